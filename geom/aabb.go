@@ -1,0 +1,88 @@
+package geom
+
+import (
+	"math"
+
+	"github.com/spatial/spatial/internal/slab"
+)
+
+// AABB is a closed axis-aligned box. It may be a single point, and it may
+// reach to infinity.
+type AABB struct{ Min, Max Vec3 }
+
+// Box returns the box that reaches half from center along each axis.
+func Box(center, half Vec3) AABB { return AABB{center.Sub(half), center.Add(half)} }
+
+// Point returns the box that holds only p.
+func Point(p Vec3) AABB { return AABB{p, p} }
+
+// Rect returns a 2D box, in the plane Z = 0.
+func Rect(minX, minY, maxX, maxY float32) AABB {
+	return AABB{Vec3{minX, minY, 0}, Vec3{maxX, maxY, 0}}
+}
+
+// Valid reports whether b holds a finite point. A box is invalid if it has a
+// NaN, is inverted, or lies wholly at infinity.
+func (b AABB) Valid() bool {
+	// At infinity, the difference is NaN.
+	return b.Max.X-b.Min.X >= 0 && b.Max.Y-b.Min.Y >= 0 && b.Max.Z-b.Min.Z >= 0
+}
+
+// Overlaps reports whether b and c share a point. Touching counts, so a
+// resting crate keeps its floor. An invalid box overlaps nothing.
+func (b AABB) Overlaps(c AABB) bool {
+	return b.Min.X <= c.Max.X && c.Min.X <= b.Max.X &&
+		b.Min.Y <= c.Max.Y && c.Min.Y <= b.Max.Y &&
+		b.Min.Z <= c.Max.Z && c.Min.Z <= b.Max.Z &&
+		b.Valid() && c.Valid()
+}
+
+// Bounds returns b, which makes a box a [Volume].
+func (b AABB) Bounds() AABB { return b }
+
+// Contains reports whether p is a finite point in or on b.
+func (b AABB) Contains(p Vec3) bool { return b.Overlaps(Point(p)) }
+
+// Center returns the middle of b. On an axis where b is infinite both ways it
+// is 0, and where b is infinite one way it is that infinity.
+func (b AABB) Center() Vec3 {
+	return Vec3{middle(b.Min.X, b.Max.X), middle(b.Min.Y, b.Max.Y), middle(b.Min.Z, b.Max.Z)}
+}
+
+func middle(lo, hi float32) float32 {
+	if lo == -hi {
+		return 0
+	}
+	return float32((float64(lo) + float64(hi)) / 2)
+}
+
+// Translate returns b moved by offset.
+func (b AABB) Translate(offset Vec3) AABB { return AABB{b.Min.Add(offset), b.Max.Add(offset)} }
+
+// Grow returns b with every face moved outward by margin. A negative margin
+// shrinks it, and can make it invalid.
+func (b AABB) Grow(margin float32) AABB {
+	m := Vec3{margin, margin, margin}
+	return AABB{b.Min.Sub(m), b.Max.Add(m)}
+}
+
+// Union returns the smallest box that holds both b and c.
+func (b AABB) Union(c AABB) AABB {
+	return AABB{
+		Vec3{min(b.Min.X, c.Min.X), min(b.Min.Y, c.Min.Y), min(b.Min.Z, c.Min.Z)},
+		Vec3{max(b.Max.X, c.Max.X), max(b.Max.Y, c.Max.Y), max(b.Max.Z, c.Max.Z)},
+	}
+}
+
+// Distance returns the distance from p to the nearest point of b, which is 0
+// inside. It is NaN if b is invalid or p is not finite. No box is farther from
+// p than a box inside it.
+func (b AABB) Distance(p Vec3) float32 {
+	if !b.Valid() || !p.Finite() {
+		return float32(math.NaN())
+	}
+	return float32(slab.Length(
+		slab.Gap(float64(b.Min.X), float64(b.Max.X), float64(p.X)),
+		slab.Gap(float64(b.Min.Y), float64(b.Max.Y), float64(p.Y)),
+		slab.Gap(float64(b.Min.Z), float64(b.Max.Z), float64(p.Z))))
+}

@@ -1,0 +1,32 @@
+package geom
+
+// Vec3 is a point or a direction.
+type Vec3 struct{ X, Y, Z float32 }
+
+// V returns the vector (x, y, z).
+func V(x, y, z float32) Vec3 { return Vec3{x, y, z} }
+
+// FromArray converts a vector as mathgl stores it.
+func FromArray(a [3]float32) Vec3 { return Vec3{a[0], a[1], a[2]} }
+
+// Add returns v + w.
+func (v Vec3) Add(w Vec3) Vec3 { return Vec3{v.X + w.X, v.Y + w.Y, v.Z + w.Z} }
+
+// Sub returns v - w.
+func (v Vec3) Sub(w Vec3) Vec3 { return Vec3{v.X - w.X, v.Y - w.Y, v.Z - w.Z} }
+
+// Scale returns v times k. The conversions keep a following Add from being
+// fused with it, so the sum has the same bits on every CPU.
+func (v Vec3) Scale(k float32) Vec3 {
+	return Vec3{float32(v.X * k), float32(v.Y * k), float32(v.Z * k)}
+}
+
+// Dot returns the dot product of v and w, with the same bits on every CPU.
+func (v Vec3) Dot(w Vec3) float32 {
+	return float32(v.X*w.X) + float32(v.Y*w.Y) + float32(v.Z*w.Z)
+}
+
+// Finite reports whether no component of v is NaN or infinite.
+func (v Vec3) Finite() bool {
+	return (v.X-v.X)+(v.Y-v.Y)+(v.Z-v.Z) == 0
+}

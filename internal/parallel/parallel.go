@@ -1,0 +1,32 @@
+// Package parallel runs one function on several goroutines.
+package parallel
+
+import "sync"
+
+// Do calls work(0) to work(workers-1) at once, the first on the calling
+// goroutine, and returns when all have. If any panics, Do then panics with the
+// value of the lowest worker that did.
+func Do(workers int, work func(worker int)) {
+	if workers <= 1 {
+		work(0)
+		return
+	}
+	var group sync.WaitGroup
+	panics := make([]any, workers)
+	run := func(worker int) {
+		defer group.Done()
+		defer func() { panics[worker] = recover() }()
+		work(worker)
+	}
+	group.Add(workers)
+	for worker := 1; worker < workers; worker++ {
+		go run(worker)
+	}
+	run(0)
+	group.Wait()
+	for _, p := range panics {
+		if p != nil {
+			panic(p)
+		}
+	}
+}

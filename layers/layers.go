@@ -1,0 +1,42 @@
+// Package layers sorts proxies into up to 32 groups, so that a query or a pair
+// search can leave some out. Make a [Mask] with [Of] or [All].
+//
+// A layer index lasts for one run of the program. Nothing here serializes or
+// names one.
+package layers
+
+import "fmt"
+
+// Mask is a set of layers. The zero Mask is empty and matches nothing. It is a
+// struct so that it cannot be mixed up with a layer index.
+type Mask struct{ bits uint32 }
+
+// Of returns the mask of the given layers. It panics on an index outside 0..31.
+func Of(indices ...int) Mask {
+	var m Mask
+	for _, i := range indices {
+		if i < 0 || i > 31 {
+			panic(fmt.Sprintf("layers: index %d is outside 0..31", i))
+		}
+		m.bits |= 1 << i
+	}
+	return m
+}
+
+// All returns the mask of every layer.
+func All() Mask { return Mask{1<<32 - 1} }
+
+// FromBits returns the mask that holds layer i when bit i is set.
+func FromBits(bits uint32) Mask { return Mask{bits} }
+
+// Bits is the inverse of [FromBits].
+func (m Mask) Bits() uint32 { return m.bits }
+
+// Overlaps reports whether m and o share a layer.
+func (m Mask) Overlaps(o Mask) bool { return m.bits&o.bits != 0 }
+
+// Union returns the layers that are in m or o.
+func (m Mask) Union(o Mask) Mask { return Mask{m.bits | o.bits} }
+
+// Without returns the layers of m that are not in o.
+func (m Mask) Without(o Mask) Mask { return Mask{m.bits &^ o.bits} }
