@@ -21,6 +21,12 @@ func Rect(minX, minY, maxX, maxY float32) AABB {
 	return AABB{Vec3{minX, minY, 0}, Vec3{maxX, maxY, 0}}
 }
 
+// nowhere returns the invalid box that adds nothing to a union.
+func nowhere() AABB {
+	inf := float32(math.Inf(1))
+	return AABB{Vec3{inf, inf, inf}, Vec3{-inf, -inf, -inf}}
+}
+
 // Valid reports whether b holds a finite point. A box is invalid if it has a
 // NaN, is inverted, or lies wholly at infinity.
 func (b AABB) Valid() bool {

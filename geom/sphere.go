@@ -15,7 +15,7 @@ func (s Sphere) Overlaps(b AABB) bool { return b.Distance(s.Center) <= s.Radius 
 // overlap nothing.
 func (s Sphere) Bounds() AABB {
 	if !(s.Radius >= 0) {
-		return Point(s.Center).Grow(float32(math.NaN()))
+		return nowhere()
 	}
 	// A distance up to half an ulp past the radius rounds down to it. The sums
 	// below need no care: rounding never carries one past a float32 face.

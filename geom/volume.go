@@ -2,17 +2,22 @@
 // that define its answers.
 //
 // Build boxes with [Box], [Point] and [Rect]. A query takes a [Volume], and
-// reports exactly the boxes for which the volume's Overlaps method is true.
+// reports exactly the boxes for which the volume's Overlaps method is true: use
+// a [Sphere] for a blast, a [Cone] for sight, and [FrustumFromMatrix] or
+// [NewFrustum] for culling.
 package geom
 
-// Volume is a region to query: an [AABB] or a [Sphere], or a pointer to one.
+// Volume is a region to query: an [AABB], a [Sphere], a [Cone] or a [Frustum],
+// or a pointer to one.
 type Volume interface {
-	// Overlaps reports whether the volume and the box share a point.
+	// Overlaps reports whether a query of the volume finds the box.
 	Overlaps(AABB) bool
 	// Bounds returns a box that overlaps every box that the volume overlaps.
 	Bounds() AABB
 	volume()
 }
 
-func (AABB) volume()   {}
-func (Sphere) volume() {}
+func (AABB) volume()    {}
+func (Sphere) volume()  {}
+func (Cone) volume()    {}
+func (Frustum) volume() {}
