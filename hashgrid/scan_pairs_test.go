@@ -1,0 +1,138 @@
+package hashgrid_test
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/gen"
+	"github.com/spatial/spatial/internal/oracle"
+)
+
+var lastPair = hashgrid.Pair{A: math.MaxInt32, B: math.MaxInt32}
+
+func TestPairsMatchAScan(t *testing.T) {
+	forEachFixture(t, 1, func(t rapid.TB, r gen.Rand, f *fixture) {
+		want := f.scan.Pairs()
+		for _, g := range f.grids {
+			got := appended(t, lastPair, g.AppendPairs)
+			if diff := mismatch(oracle.Sorted(got), want); diff != "" {
+				t.Fatalf("AppendPairs at cell size %v: %s", g.cellSize, diff)
+			}
+			if diff := mismatch(slices.Collect(g.Pairs()), got); diff != "" {
+				t.Fatalf("Pairs against AppendPairs at cell size %v: %s", g.cellSize, diff)
+			}
+			n := 1 + r.Below(len(got)+1)
+			if diff := mismatch(takeFirst(g.Pairs(), n), firstFew(got, n)); diff != "" {
+				t.Fatalf("the first %d of Pairs at cell size %v: %s", n, g.cellSize, diff)
+			}
+		}
+	})
+}
+
+func checkPairsWith(t rapid.TB, a, b sizedGrid, want []hashgrid.Pair) {
+	t.Helper()
+	got := appended(t, lastPair, func(dst []hashgrid.Pair) []hashgrid.Pair { return a.AppendPairsWith(dst, b.Grid) })
+	if diff := mismatch(oracle.Sorted(got), want); diff != "" {
+		t.Fatalf("%d proxies at cell size %v with %d at %v: %s", a.Len(), a.cellSize, b.Len(), b.cellSize, diff)
+	}
+}
+
+func TestPairsWithAnotherGridMatchAScan(t *testing.T) {
+	forEachFixture(t, 1, func(t rapid.TB, r gen.Rand, f *fixture) {
+		n := r.Below(min(2*len(f.Proxies), gen.Pick(r, 3000, 30)) + 1)
+		other := drawFixture(t, r, gen.Pick(r, r.Beside(f.Scene, n), r.Beside(f.Scene, n), r.Scene(min(n, 200))))
+		there, back := f.scan.PairsWith(other.scan), other.scan.PairsWith(f.scan)
+		for i, g := range f.grids {
+			checkPairsWith(t, g, other.grids[i], there)
+			checkPairsWith(t, gen.Pick(r, other.grids...), g, back)
+		}
+	})
+}
+
+func TestAGridPairsWithItselfBothWaysRound(t *testing.T) {
+	forEachFixture(t, 1, func(t rapid.TB, r gen.Rand, f *fixture) {
+		want := f.scan.PairsWith(f.scan)
+		g := gen.Pick(r, f.grids...)
+		checkPairsWith(t, g, g, want)
+		checkPairsWith(t, g, gen.Pick(r, f.grids...), want)
+	})
+}
+
+func TestWorkersDoNotChangeAnyOrder(t *testing.T) {
+	for seed, counts := range [][]int{{2, 16}, {1, 3}, {4, 7}, {2, 13}} {
+		if testing.Short() && seed > 0 {
+			break
+		}
+		r := gen.Seeded(uint64(seed))
+		s := r.Scene(20_000 + r.Below(20_000))
+		size := float32(seed%2) * r.CellSize(s)
+		other := buildGrid(t, hashgrid.Options{}, r.Beside(s, gen.Pick(r, 20_000, 500)).Proxies)
+		alone := buildGrid(t, hashgrid.Options{CellSize: size}, s.Proxies)
+		for _, workers := range counts {
+			checkSameOrders(t, buildGrid(t, hashgrid.Options{CellSize: size, Workers: workers}, s.Proxies), alone, other)
+		}
+	}
+	gen.Check(t, func(t *rapid.T, r gen.Rand) {
+		s := r.Scene(r.Below(300))
+		o := hashgrid.Options{CellSize: gen.Pick(r, 0, r.CellSize(s))}
+		alone := buildGrid(t, o, s.Proxies)
+		o.Workers = r.Below(17)
+		checkSameOrders(t, buildGrid(t, o, s.Proxies), alone, alone)
+	})
+}
+
+// drawPairs returns pairs of any indices, with runs, repeats and negatives.
+func drawPairs(r gen.Rand) []hashgrid.Pair {
+	index := func() func() int32 {
+		base := gen.Pick[int32](r, 0, 0, 0, -5, 1<<26, math.MaxInt32-40, math.MinInt32)
+		spread := gen.Pick(r, 1, 4, 300, 70_000, math.MaxInt32)
+		return func() int32 { return base + int32(r.Below(spread)) }
+	}
+	a, b := index(), index()
+	pairs := make([]hashgrid.Pair, r.Below(gen.Pick(r, 4, 100, 1000, 10_000)))
+	for i := range pairs {
+		pairs[i] = hashgrid.Pair{A: a(), B: b()}
+	}
+	return pairs
+}
+
+func TestSortPairsSortsAnyIndices(t *testing.T) {
+	gen.Check(t, func(t *rapid.T, r gen.Rand) {
+		pairs := drawPairs(r)
+		if r.OneIn(3) {
+			pairs = append(pairs, drawPairs(r)...)
+		}
+		want := oracle.Sorted(pairs)
+		for _, state := range []string{"shuffled", "reversed"} {
+			hashgrid.SortPairs(pairs)
+			if diff := mismatch(pairs, want); diff != "" {
+				t.Fatalf("%s pairs: %s", state, diff)
+			}
+			slices.Reverse(pairs)
+		}
+	})
+}
+
+func TestMatchesFindEachPairInThePreviousList(t *testing.T) {
+	gen.Check(t, func(t *rapid.T, r gen.Rand) {
+		var prev, cur []hashgrid.Pair
+		var want []int32
+		for _, p := range slices.Compact(oracle.Sorted(drawPairs(r))) {
+			match := int32(-1)
+			if !r.OneIn(3) {
+				match, prev = int32(len(prev)), append(prev, p)
+			}
+			if !r.OneIn(3) {
+				cur, want = append(cur, p), append(want, match)
+			}
+		}
+		got := appended(t, -7, func(dst []int32) []int32 { return hashgrid.AppendMatches(dst, prev, cur) })
+		if diff := mismatch(got, want); diff != "" {
+			t.Fatal(diff)
+		}
+	})
+}
