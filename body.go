@@ -1,0 +1,59 @@
+package spatial
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/layers"
+)
+
+var (
+	// ErrUnknownKey is wrapped by the error for a key that names no body.
+	ErrUnknownKey = errors.New("unknown key")
+	// ErrInvalidKey is wrapped by the error for a key that could never be found
+	// again, because it is or holds a NaN.
+	ErrInvalidKey = errors.New("not equal to itself")
+	// ErrFull is wrapped by the error for a body that a world has no room for.
+	// It takes [hashgrid.MaxProxies] moving bodies, and as many static ones.
+	ErrFull = errors.New("the world is full")
+)
+
+// Body is what a [World] knows of an object. It is invalid if its box is, or if
+// it is on no layer.
+//
+// Two bodies pair when their boxes overlap, at least one is not static, and each
+// is on some layer that the other does not ignore.
+type Body struct {
+	Bounds  geom.AABB
+	Layers  layers.Mask // the layers it is on
+	Ignores layers.Mask // the layers it does not pair with
+	Static  bool        // scenery: indexed apart, and never paired with other scenery
+}
+
+func bodyOf(p hashgrid.Proxy, static bool) Body {
+	return Body{Bounds: p.Bounds, Layers: p.Layers, Ignores: p.Ignores, Static: static}
+}
+
+// checkBounds returns the error for giving key a box that is not valid.
+func checkBounds[K comparable](key K, bounds geom.AABB) error {
+	return checkBody(key, &Body{Bounds: bounds, Layers: layers.All()})
+}
+
+func checkBody[K comparable](key K, b *Body) error {
+	if err := (hashgrid.Proxy{Bounds: b.Bounds, Layers: b.Layers}).Check(); err != nil {
+		return keyError(key, err)
+	}
+	return nil
+}
+
+// findable reports whether a lookup of key could ever succeed.
+func findable[K comparable](key K) bool {
+	same := key
+	return key == same
+}
+
+func keyError[K comparable](key K, cause error) error {
+	return fmt.Errorf("spatial: key %v: %w", key, cause)
+}

@@ -1,0 +1,58 @@
+package spatial
+
+import (
+	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/cow"
+	"github.com/spatial/spatial/internal/keyed"
+)
+
+// frame is a world at one tick. Frames share the grids and the indexes that
+// did not change between them.
+type frame[K comparable] struct {
+	parts []part[K] // the moving bodies, then the scenery; neither if it is empty
+	array [2]part[K]
+}
+
+// part is the readers' side of a table.
+type part[K comparable] struct {
+	grid   *hashgrid.Grid
+	keys   []K // by proxy ID, which is also the proxy's index
+	static bool
+
+	heldGrid  *cow.Shared[*hashgrid.Grid]
+	heldIndex *cow.Shared[keyed.Index[K]]
+}
+
+// include adds to f what t built last.
+func (f *frame[K]) include(t *table[K], static bool) {
+	if t.grid == nil {
+		return
+	}
+	f.parts = f.array[:len(f.parts)+1]
+	f.parts[len(f.parts)-1] = part[K]{
+		grid: t.grid.Value, keys: t.index.Value.Keys(), static: static,
+		heldGrid: t.grid.Retain(), heldIndex: t.index.Retain(),
+	}
+}
+
+func (f *frame[K]) reset() {
+	for i := range f.parts {
+		f.parts[i].heldGrid.Release(nil)
+		f.parts[i].heldIndex.Release((*keyed.Index[K]).Reset)
+	}
+	clear(f.parts)
+	f.parts = nil
+}
+
+func releaseFrame[K comparable](f *cow.Shared[frame[K]]) { f.Release((*frame[K]).reset) }
+
+func (p *part[K]) slot(key K) (int, bool) { return p.heldIndex.Value.Slot(key) }
+
+func (p *part[K]) body(slot int) Body { return bodyOf(p.grid.Proxy(slot), p.static) }
+
+func bodyCount[K comparable](parts []part[K]) (n int) {
+	for i := range parts {
+		n += len(parts[i].keys)
+	}
+	return n
+}

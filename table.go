@@ -1,0 +1,110 @@
+package spatial
+
+import (
+	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/cow"
+	"github.com/spatial/spatial/internal/keyed"
+)
+
+// table is the writer's side of a world's moving bodies, or of its scenery.
+// Each body has a slot, which is both the index and the ID of its proxy.
+type table[K comparable] struct {
+	keyed.Directory[K]
+	proxies []hashgrid.Proxy
+	named   []bool // by the Sync in progress
+
+	// What was published last, and whether it is out of date.
+	grid            *cow.Shared[*hashgrid.Grid]
+	index           *cow.Shared[keyed.Index[K]]
+	edited, rekeyed bool
+
+	spares *tableSpares[K]
+}
+
+type tableSpares[K comparable] struct {
+	grids   cow.Pool[*hashgrid.Grid]
+	indexes cow.Pool[keyed.Index[K]]
+}
+
+func (t *table[K]) add(key K, b *Body) {
+	slot := t.Add(key)
+	t.proxies, t.named = append(t.proxies, hashgrid.Proxy{ID: uint64(slot)}), append(t.named, true)
+	t.edited, t.rekeyed = true, true
+	t.set(slot, b)
+}
+
+// set and move are not edits if they change nothing, so that a caller may name
+// its scenery at every tick.
+func (t *table[K]) set(slot int, b *Body) {
+	p := &t.proxies[slot]
+	t.edited = t.edited || p.Layers != b.Layers || p.Ignores != b.Ignores
+	p.Layers, p.Ignores, t.named[slot] = b.Layers, b.Ignores, true
+	t.move(slot, &b.Bounds)
+}
+
+func (t *table[K]) move(slot int, bounds *geom.AABB) {
+	p := &t.proxies[slot]
+	if !t.edited {
+		t.edited = p.Bounds != *bounds
+	}
+	p.Bounds = *bounds
+}
+
+func (t *table[K]) remove(slot int) {
+	t.Remove(slot)
+	t.proxies[len(t.proxies)-1].ID = uint64(slot)
+	t.proxies, t.named = keyed.SwapRemove(t.proxies, slot), keyed.SwapRemove(t.named, slot)
+	t.edited, t.rekeyed = true, true
+}
+
+func (t *table[K]) clear() {
+	if len(t.proxies) > 0 {
+		t.Clear()
+		t.proxies, t.named = t.proxies[:0], t.named[:0]
+		t.edited, t.rekeyed = true, true
+	}
+}
+
+// shrink lets go of the memory that a bigger population left behind. What is
+// published is as big, so it is made again, from new pools.
+func (t *table[K]) shrink() {
+	if t.Slack() {
+		t.Shrink()
+		t.proxies, t.named = append([]hashgrid.Proxy(nil), t.proxies...), append([]bool(nil), t.named...)
+		t.edited, t.rekeyed, t.spares = true, true, nil
+	}
+}
+
+// rebuild brings the grid and the index up to date. Both are nil for no bodies.
+func (t *table[K]) rebuild(o hashgrid.Options) {
+	if !t.edited {
+		return
+	}
+	t.grid.Release(nil)
+	t.grid = nil
+	if t.rekeyed {
+		t.index.Release((*keyed.Index[K]).Reset)
+		t.index = nil
+	}
+	t.edited, t.rekeyed = false, false
+	if len(t.proxies) == 0 {
+		return
+	}
+	if t.spares == nil {
+		t.spares = new(tableSpares[K])
+	}
+	if t.index == nil {
+		t.index = t.spares.indexes.Take()
+		t.spares.indexes.Age(0)
+		t.CopyTo(&t.index.Value)
+	}
+	t.grid = t.spares.grids.Take()
+	t.spares.grids.Age(0)
+	if t.grid.Value == nil {
+		t.grid.Value = hashgrid.New(o)
+	}
+	if err := t.grid.Value.Rebuild(t.proxies); err != nil {
+		panic("spatial: a body that was checked is invalid: " + err.Error())
+	}
+}
