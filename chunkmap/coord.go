@@ -1,0 +1,39 @@
+package chunkmap
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/spatial/spatial/geom"
+)
+
+// Coord is the position of a chunk, counted in chunks from the origin.
+type Coord struct{ X, Y, Z int32 }
+
+// CoordOf returns the chunk that holds p, among chunks of a positive size: the
+// floor of the float32 quotient p / size. A quotient beyond int32 is clamped,
+// and a NaN counts as 0.
+func CoordOf(p geom.Vec3, size float32) Coord {
+	return Coord{clampedFloor(p.X / size), clampedFloor(p.Y / size), clampedFloor(p.Z / size)}
+}
+
+// Compare orders chunks by Z, then Y, then X. It returns -1, 0 or +1.
+func (c Coord) Compare(o Coord) int {
+	return cmp.Or(cmp.Compare(c.Z, o.Z), cmp.Compare(c.Y, o.Y), cmp.Compare(c.X, o.X))
+}
+
+// clampedFloor settles the cases in which CPUs convert differently.
+func clampedFloor(q float32) int32 {
+	switch {
+	case q >= 1<<31:
+		return math.MaxInt32
+	case q >= -1<<31:
+		return floor(q)
+	case q < 0:
+		return math.MinInt32
+	}
+	return 0
+}
+
+// floor needs q to be within int32.
+func floor(q float32) int32 { return int32(math.Floor(float64(q))) }

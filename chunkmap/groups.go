@@ -1,0 +1,42 @@
+package chunkmap
+
+import "github.com/spatial/spatial/internal/buffer"
+
+// groups lists the indices of a slice of small keys, key by key.
+type groups struct {
+	starts  buffer.Of[int32]
+	indices buffer.Of[int32]
+}
+
+// rebuild counts, then fills. Every key must be below n.
+func (g *groups) rebuild(keys []int32, n int) {
+	// Each key's cursor is one place after its start, and so ends as the next key's start.
+	starts := g.starts.Resize(n + 1)
+	clear(starts)
+	cursors := starts[1:]
+	for _, key := range keys {
+		cursors[key]++
+	}
+	countsToStarts(cursors)
+	indices := g.indices.Resize(len(keys))
+	for i, key := range keys {
+		at := cursors[key]
+		indices[at] = int32(i)
+		cursors[key] = at + 1
+	}
+}
+
+// of returns the indices that have key, ascending. An append to it copies.
+func (g *groups) of(key int) []int32 {
+	start, end := g.starts.S[key], g.starts.S[key+1]
+	return g.indices.S[start:end:end]
+}
+
+// countsToStarts replaces each count with the sum of those before it.
+func countsToStarts(counts []int32) {
+	var sum int32
+	for i, count := range counts {
+		counts[i] = sum
+		sum += count
+	}
+}
