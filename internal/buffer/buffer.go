@@ -11,29 +11,56 @@ const (
 	trivial = 1024
 )
 
-// Of is a reusable slice. The zero value is empty.
-type Of[T any] struct {
-	S    []T
-	idle int
+// Lease decides when memory has been far too big for long enough.
+type Lease struct{ idle int }
+
+// Expired records that one use needed so many of the bytes held, and reports
+// whether to let them go.
+func (l *Lease) Expired(needed, held int) bool {
+	l.idle++
+	if needed >= held/4 || held <= trivial {
+		l.idle = 0
+	}
+	if l.idle <= patience {
+		return false
+	}
+	l.idle = 0
+	return true
 }
 
-// Resize sets S to length n and returns it. What it holds is unspecified. A new
-// array has an eighth to spare, so that a size that wavers allocates nothing.
+// Resize returns s with length n, keeping what it holds. A new array has an
+// eighth to spare, so that a size that wavers allocates nothing.
+func Resize[T any](s []T, n int) []T {
+	if n <= cap(s) {
+		return s[:n]
+	}
+	grown := make([]T, n, n+n/8)
+	copy(grown, s)
+	return grown
+}
+
+// Bytes returns the size of the array behind s.
+func Bytes[T any](s []T) int { return sizeOf[T](cap(s)) }
+
+func sizeOf[T any](n int) int {
+	var element T
+	return n * int(unsafe.Sizeof(element))
+}
+
+// Of is a reusable slice with a lease of its own. The zero value is empty.
+type Of[T any] struct {
+	S     []T
+	lease Lease
+}
+
+// Resize sets S to length n and returns it. What it holds is unspecified.
 func (b *Of[T]) Resize(n int) []T {
-	if n >= cap(b.S)/4 || b.Bytes() <= trivial {
-		b.idle = 0
-	} else {
-		b.idle++
+	if b.lease.Expired(sizeOf[T](n), b.Bytes()) {
+		b.S = nil
 	}
-	if n > cap(b.S) || b.idle > patience {
-		b.S, b.idle = make([]T, n, n+n/8), 0
-	}
-	b.S = b.S[:n]
+	b.S = Resize(b.S[:0], n)
 	return b.S
 }
 
 // Bytes returns the size of the array behind S.
-func (b *Of[T]) Bytes() int {
-	var element T
-	return cap(b.S) * int(unsafe.Sizeof(element))
-}
+func (b *Of[T]) Bytes() int { return Bytes(b.S) }

@@ -1,0 +1,122 @@
+package hashgrid
+
+import (
+	"github.com/spatial/spatial/internal/blocks"
+	"github.com/spatial/spatial/internal/buffer"
+	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/parallel"
+	"github.com/spatial/spatial/internal/plan"
+)
+
+const (
+	// chunk is how many proxies go through a chain of kernels together, so that
+	// they stay in the first-level cache. It is part of what defines the order of
+	// entries, so workers never split one.
+	chunk = 256
+	// proxiesPerWorker is the least that repay waking a goroutine.
+	proxiesPerWorker = 8192
+)
+
+// builder makes the levels of a grid, one at a time. It holds the scratch memory.
+type builder struct {
+	grid *Grid
+
+	// The proxies that no level has taken yet. After the first level they are a
+	// copy, in rest.
+	proxies []kernel.Proxy
+	places  []int32 // of each: first its block in a worker's census, and then its slot
+	rest    struct {
+		proxies         []kernel.Proxy
+		indices, places []int32
+	}
+
+	level   *level
+	sieve   kernel.Sieve
+	census  blocks.Census  // of all the workers, if there are several
+	taken   []blocks.Tally // the blocks of the level
+	binOf   []int32        // each block of the census
+	workers []worker
+}
+
+// worker is one goroutine's part of a level. Each takes a consecutive range of
+// the input and is given the next free places in every bin and bucket, so the
+// result is that of a single worker.
+type worker struct {
+	census  blocks.Census
+	binOf   []int32
+	bins    []kernel.Bin
+	records kernel.Records
+	count   int      // of records
+	cursors []uint32 // for each bucket: first how many records it gets, then where the next goes
+}
+
+func (b *builder) begin(g *Grid, proxies []kernel.Proxy) {
+	b.grid, b.proxies, b.places, b.rest.indices = g, proxies, g.slots, b.rest.indices[:0]
+	g.kept = len(proxies)
+}
+
+// end drops the caller's slice.
+func (b *builder) end() { b.proxies = nil }
+
+// addLevel stores the proxies from a slot on: first those that suit p, as a new
+// level, and then the rest. It returns how many the level took. If that is none,
+// there is no level.
+func (b *builder) addLevel(p plan.Level, from int) (took int) {
+	g := b.grid
+	b.workers = buffer.Resize(b.workers[:cap(b.workers)], workersFor(len(b.proxies), g.options.Workers))
+	b.level = g.nextLevel()
+	b.level.cellSize, b.level.Frame = p.CellSize, p.Frame
+	for ; ; p.Reach = p.Reach.Shorter() {
+		b.sieve = p.Sieve()
+		if took = b.gather(from); took == 0 {
+			g.levels = g.levels[:len(g.levels)-1]
+			return 0
+		}
+		if b.fill() {
+			return took
+		}
+	}
+}
+
+// takeRest makes the items from a slot on the input of the next level.
+func (b *builder) takeRest(from int) {
+	items, r := b.grid.items[from:b.grid.kept], &b.rest
+	r.proxies = buffer.Resize(r.proxies[:0], len(items))
+	r.indices, r.places = buffer.Resize(r.indices[:0], len(items)), buffer.Resize(r.places[:0], len(items))
+	for i := range items {
+		r.proxies[i], r.indices[i] = items[i].Proxy, items[i].Index
+	}
+	b.proxies, b.places = r.proxies, r.places
+}
+
+// each runs a step on every worker.
+func (b *builder) each(step func(b *builder, part share)) {
+	if n := len(b.workers); n > 1 {
+		parallel.Do(n, func(i int) { step(b, share{i, n}) })
+		return
+	}
+	step(b, everything)
+}
+
+func workersFor(proxies, most int) int { return max(min(most, proxies/proxiesPerWorker), 1) }
+
+// share is one of several equal parts of a job.
+type share struct{ index, parts int }
+
+var everything = share{0, 1}
+
+// of returns the share's part of [from, to), in whole chunks.
+func (s share) of(from, to int) (start, end int) {
+	chunks := (to - from + chunk - 1) / chunk
+	edge := func(i int) int { return min(from+int(int64(chunks)*int64(i)/int64(s.parts))*chunk, to) }
+	return edge(s.index), edge(s.index + 1)
+}
+
+func (b *builder) bytes() int {
+	total := buffer.Bytes(b.rest.proxies) + buffer.Bytes(b.rest.indices) + buffer.Bytes(b.rest.places) +
+		b.census.Bytes() + buffer.Bytes(b.taken) + buffer.Bytes(b.binOf) + buffer.Bytes(b.workers)
+	for _, w := range b.workers[:cap(b.workers)] {
+		total += w.census.Bytes() + buffer.Bytes(w.binOf) + buffer.Bytes(w.bins) + w.records.Bytes() + buffer.Bytes(w.cursors)
+	}
+	return total
+}

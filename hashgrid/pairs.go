@@ -1,0 +1,106 @@
+package hashgrid
+
+import (
+	"iter"
+
+	"github.com/spatial/spatial/internal/parallel"
+)
+
+// Pair holds two indices into the slices that were given to Rebuild, because a
+// solver indexes its own arrays with them.
+type Pair struct{ A, B int32 }
+
+// AppendPairs appends each pair of proxies that overlap and do not ignore each
+// other, once, with A < B. [SortPairs] gives them an order that lasts.
+func (g *Grid) AppendPairs(dst []Pair) []Pair {
+	for j := range g.joins {
+		dst = j.appendPairs(dst, g.options.Workers)
+	}
+	return dst
+}
+
+// AppendPairsWith is [Grid.AppendPairs] with A in g and B in other. It uses the
+// workers of g. Keep scenery in a grid that is seldom rebuilt, and pass it as other.
+func (g *Grid) AppendPairsWith(dst []Pair, other *Grid) []Pair {
+	for i := range g.levels {
+		for k := range other.levels {
+			if j, ok := crossJoin(side{g, &g.levels[i]}, side{other, &other.levels[k]}); ok {
+				dst = j.appendPairs(dst, g.options.Workers)
+			}
+		}
+	}
+	return dst
+}
+
+// Pairs yields what [Grid.AppendPairs] appends, in the same order. It finds them
+// as it goes, in bounded memory and on the caller's goroutine.
+func (g *Grid) Pairs() iter.Seq[Pair] {
+	return func(yield func(Pair) bool) { g.eachPair(yield) }
+}
+
+func (g *Grid) eachPair(yield func(Pair) bool) {
+	emit := func(pairs []Pair) bool {
+		for _, p := range pairs {
+			if !yield(p) {
+				return false
+			}
+		}
+		return true
+	}
+	for j := range g.joins {
+		if !j.run(everything, emit) {
+			return
+		}
+	}
+}
+
+// joins yields the join of each level with itself and with each later one.
+func (g *Grid) joins(yield func(join) bool) {
+	for i := range g.levels {
+		first := side{g, &g.levels[i]}
+		if !yield(join{probe: first, target: first, self: true, lowFirst: true}) {
+			return
+		}
+		for k := i + 1; k < len(g.levels); k++ {
+			j, ok := crossJoin(first, side{g, &g.levels[k]})
+			if j.lowFirst = true; ok && !yield(j) {
+				return
+			}
+		}
+	}
+}
+
+func (j join) appendPairs(dst []Pair, workers int) []Pair {
+	if workers = workersFor(j.probe.root().Len(), workers); workers > 1 {
+		return j.appendInParallel(dst, workers)
+	}
+	return j.appendShare(dst, everything)
+}
+
+func (j join) appendShare(dst []Pair, part share) []Pair {
+	j.run(part, func(pairs []Pair) bool {
+		dst = append(dst, pairs...)
+		return true
+	})
+	return dst
+}
+
+// appendInParallel gives each worker a consecutive share, and joins their pairs
+// in that order. The first worker appends to dst itself.
+func (j join) appendInParallel(dst []Pair, workers int) []Pair {
+	found := make([]*pairBuffer, workers)
+	parallel.Do(workers, func(i int) {
+		if i == 0 {
+			dst = j.appendShare(dst, share{i, workers})
+			return
+		}
+		found[i] = pairBuffers.Get().(*pairBuffer)
+		found[i].S = j.appendShare(found[i].S[:0], share{i, workers})
+	})
+	for _, b := range found[1:] {
+		dst = append(dst, b.S...)
+		b.Resize(len(b.S)) // lets go of one that stays too big
+		pairBuffers.Put(b)
+	}
+	return dst
+}

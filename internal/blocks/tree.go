@@ -1,0 +1,117 @@
+// Package blocks groups the proxies of a level into blocks of cells. A [Census]
+// finds the blocks that are occupied, and a [Tree] puts them in an order that
+// keeps neighbors together.
+//
+// Proxies are stored in that order. So a rebuild works on a cache-sized part of
+// the scene at a time, and a search too wide for the cells scans only the
+// proxies that are near it.
+package blocks
+
+import (
+	"iter"
+	"math/bits"
+
+	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/layers"
+)
+
+// Node is a run of slots.
+type Node struct {
+	Bounds   geom.AABB   // around its proxies
+	Layers   layers.Mask // that any of them is on
+	From, To int32
+	Size     int32 // the nodes under it, and itself
+}
+
+// Len returns the number of proxies under n.
+func (n *Node) Len() int { return int(n.To - n.From) }
+
+// Leaf reports whether n has no children.
+func (n *Node) Leaf() bool { return n.Size == 1 }
+
+// Tree is a binary tree in preorder: the root, its first subtree, its second.
+// No node is empty.
+type Tree []Node
+
+// Children returns the subtrees of a root that is not a leaf.
+func (t Tree) Children() (first, second Tree) {
+	split := 1 + t[1].Size
+	return t[1:split], t[split:]
+}
+
+// leafProxies is how many proxies may share a leaf though they are in different
+// blocks. Scanning them costs about as much as going down two more nodes.
+const leafProxies = 32
+
+// Append appends a tree over tallies, which it reorders, with slots that begin at
+// from. It sets leafOf[id] to the position of each block's leaf. The bounds and
+// layers are left to be filled in.
+func (t Tree) Append(tallies []Tally, from int32, leafOf []int32) Tree {
+	var count int32
+	var differing kernel.Block
+	for _, tally := range tallies {
+		count += tally.Count
+		differing |= tally.Block ^ tallies[0].Block
+	}
+	root := len(t)
+	t = append(t, Node{From: from, To: from + count, Size: 1})
+	if differing == 0 || count <= leafProxies {
+		for _, tally := range tallies {
+			leafOf[tally.ID] = int32(root)
+		}
+		return t
+	}
+	low := partition(tallies, coarsestBit(differing))
+	t = t.Append(tallies[:low], from, leafOf)
+	t = t.Append(tallies[low:], t[root+1].To, leafOf)
+	t[root].Size = int32(len(t) - root)
+	return t
+}
+
+// coarsestBit returns the position of the set bit that is highest in its axis.
+func coarsestBit(b kernel.Block) (position int) {
+	width := 0
+	for axis := range 3 {
+		if w := bits.Len64(uint64(b) >> (axis * kernel.BlockBits) & (1<<kernel.BlockBits - 1)); w >= width {
+			width, position = w, axis*kernel.BlockBits+w-1
+		}
+	}
+	return position
+}
+
+// partition moves the tallies that lack a bit to the front, and counts them.
+func partition(tallies []Tally, position int) (low int) {
+	for i, tally := range tallies {
+		tallies[i], tallies[low] = tallies[low], tally
+		low += int(^tally.Block >> (position & 63) & 1)
+	}
+	return low
+}
+
+// Refit works out the bounds and layers of every node from those of the leaves.
+func (t Tree) Refit() {
+	for i := len(t) - 1; i >= 0; i-- {
+		if n := &t[i]; !n.Leaf() {
+			first, second := t[i:].Children()
+			n.Bounds, n.Layers = first[0].Bounds.Union(second[0].Bounds), first[0].Layers.Union(second[0].Layers)
+		}
+	}
+}
+
+// Leaves yields the leaves that may hold a proxy in r, in slot order.
+func (t Tree) Leaves(r *kernel.Region) iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		for i := 0; i < len(t); {
+			n := &t[i]
+			if !r.Touches(&n.Bounds, n.Layers) {
+				i += int(n.Size)
+				continue
+			}
+			if n.Leaf() && !yield(n) {
+				return
+			}
+			i++
+		}
+	}
+}

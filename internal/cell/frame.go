@@ -1,0 +1,93 @@
+// Package cell is the arithmetic of one level of a grid: a [Frame] turns
+// coordinates into cells, a [Table] turns cells into buckets, and a [Word]
+// holds a box clipped to a cell.
+package cell
+
+import (
+	"math"
+
+	"github.com/spatial/spatial/geom"
+)
+
+const (
+	// Bits is the precision of a position within a cell.
+	Bits = 7
+	// Quanta is the number of steps across a cell. A position in quanta, shifted
+	// right by Bits, is a cell.
+	Quanta = 1 << Bits
+	// MaxSpan is the most cells that a proxy covers on one axis.
+	MaxSpan = 8
+	// Horizon bounds every position in quanta. It is 2^22 cells, which is where
+	// a float32 stops telling the halves of a cell apart.
+	Horizon = 1 << 29
+	// MinSize is the smallest cell. Anything less would overflow a frame's scale.
+	MinSize = 0x1p-100
+)
+
+// Frame places the cells of a level in space.
+type Frame struct {
+	Origin [3]float32
+	Scale  [3]float32 // quanta for each unit of length; 0 if the axis is not divided
+	Limit  [3]float32 // offsets from Origin are clamped to this
+	Within [3]int32   // no position of at most this magnitude was clamped
+}
+
+// NewFrame returns the frame with a cell corner at origin and cells of the
+// given size on each axis. An infinite size leaves its axis undivided.
+func NewFrame(origin, size [3]float32) Frame {
+	f := Frame{Origin: origin}
+	for a, s := range size {
+		if s > math.MaxFloat32 {
+			continue
+		}
+		f.Scale[a] = Quanta / max(s, MinSize)
+		f.Limit[a] = min((Horizon-Quanta)/f.Scale[a], math.MaxFloat32)
+		f.Within[a] = int32(f.Limit[a]*f.Scale[a]) - 1
+	}
+	return f
+}
+
+// Quantize returns the position of x on an axis, in quanta. It is the one
+// definition of where a coordinate lies, and the kernels reproduce it bit for
+// bit. It never decreases as x grows, so boxes that overlap still do in quanta.
+// The clamp comes first because CPUs convert large floats differently.
+func (f *Frame) Quantize(axis int, x float32) int32 {
+	offset, limit := x-f.Origin[axis], f.Limit[axis]
+	if offset > limit {
+		offset = limit
+	} else if offset < -limit {
+		offset = -limit
+	}
+	return int32(math.Floor(float64(offset * f.Scale[axis])))
+}
+
+// Box is a closed box in quanta.
+type Box struct{ Min, Max [3]int32 }
+
+// Cover sets q to the quanta of b, which has no NaN.
+func (f *Frame) Cover(q *Box, b *geom.AABB) {
+	q.Min[0], q.Max[0] = f.Quantize(0, b.Min.X), f.Quantize(0, b.Max.X)
+	q.Min[1], q.Max[1] = f.Quantize(1, b.Min.Y), f.Quantize(1, b.Max.Y)
+	q.Min[2], q.Max[2] = f.Quantize(2, b.Min.Z), f.Quantize(2, b.Max.Z)
+}
+
+// Clip shrinks b to its part within c, and reports whether there is any.
+func (b *Box) Clip(c *Box) bool {
+	var slack int32
+	for a := range 3 {
+		b.Min[a], b.Max[a] = max(b.Min[a], c.Min[a]), min(b.Max[a], c.Max[a])
+		slack |= b.Max[a] - b.Min[a]
+	}
+	return slack >= 0
+}
+
+// Span returns how many cells b covers on an axis.
+func (b *Box) Span(axis int) int32 { return b.Max[axis]>>Bits - b.Min[axis]>>Bits + 1 }
+
+// Widest returns the largest Span.
+func (b *Box) Widest() int32 { return max(b.Span(0), b.Span(1), b.Span(2)) }
+
+// Cells returns how many cells b covers, which can be more than an integer holds.
+func (b *Box) Cells() float64 {
+	return float64(float64(b.Span(0)) * float64(b.Span(1)) * float64(b.Span(2)))
+}

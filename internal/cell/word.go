@@ -1,0 +1,46 @@
+package cell
+
+// Word is a box clipped to one cell.
+//
+//	bytes 0-2  the minimum corner, in quanta from the near faces of the cell
+//	byte 3     bit 2a is set if the box began in an earlier cell on axis a
+//	bytes 4-6  the maximum corner, in quanta from the far faces
+//	byte 7     a tag, which tells apart the cells that share a bucket
+//
+// Every field has a spare bit above it, so that one addition compares them all.
+type Word uint64
+
+// Probe is a Word arranged to be added to others: the corners change places,
+// and the tag is negated.
+type Probe uint64
+
+const (
+	// Failures has the bits of a sum that tell of a failed test.
+	Failures = 0xff_808080_2a_808080
+	// Earlier is the "began in an earlier cell" bit of axis 0.
+	Earlier = 1 << 24
+
+	corner   = 0xffffff
+	tagShift = 56
+)
+
+// Probe returns the probe for the same box in the same cell.
+func (w Word) Probe() Probe {
+	return Probe(w>>32&corner|(w&corner)<<32|w&(0xff*Earlier)) + TagProbe(uint8(w>>tagShift))
+}
+
+// Meets reports whether the two boxes have the same tag, overlap in quanta, and
+// share no earlier cell on any axis.
+func (p Probe) Meets(w Word) bool { return (uint64(p)+uint64(w))&Failures == 0 }
+
+// TagProbe returns the part of a probe that names its cell. Alone, it meets
+// every word with that tag.
+func TagProbe(tag uint8) Probe { return Probe(-tag) << tagShift }
+
+// AxisProbe returns the part of b's probe that belongs to one axis, in the cell
+// numbered at on that axis. A probe is the sum of three and a TagProbe.
+func (b *Box) AxisProbe(axis int, at int32) Probe {
+	from, to := b.Min[axis]-at<<Bits, b.Max[axis]-at<<Bits
+	corners := Probe(max(from, 0))<<32 | Probe(max(Quanta-1-to, 0))
+	return corners<<(8*axis) | Probe(uint32(from)>>31)*Earlier<<(2*axis)
+}

@@ -1,0 +1,17 @@
+module github.com/spatial/spatial/internal/kernel/asm
+
+go 1.26.0
+
+require (
+	github.com/mmcloughlin/avo v0.6.0
+	github.com/spatial/spatial v0.0.0
+)
+
+require (
+	golang.org/x/mod v0.43.0 // indirect
+	golang.org/x/sync v0.25.0 // indirect
+	golang.org/x/sys v0.50.0 // indirect
+	golang.org/x/tools v0.53.0 // indirect
+)
+
+replace github.com/spatial/spatial => ../../..

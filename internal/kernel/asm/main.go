@@ -1,0 +1,30 @@
+// Asm generates the vector kernels. Each function here writes the pass of the
+// same name in package kernel, whose portable form says what it must do.
+//
+// Operands are in Go's order: the destination comes last, and a comparison or
+// subtraction takes its second operand first.
+package main
+
+import . "github.com/mmcloughlin/avo/build"
+
+// The purego tag lets this program build before its output exists.
+//go:generate go run -tags purego . -out ../avx2_amd64.s
+
+func main() {
+	Package("github.com/spatial/spatial/internal/kernel")
+	ConstraintExpr("!purego")
+	packTable = newPackTable()
+
+	classify()
+	scatter()
+	locate()
+	expand()
+	join()
+	cross()
+	match()
+	verify()
+	filter()
+	scan()
+	gaps()
+	Generate()
+}

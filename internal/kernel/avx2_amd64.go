@@ -1,0 +1,38 @@
+//go:build !purego
+
+package kernel
+
+import "github.com/spatial/spatial/internal/cell"
+
+//go:noescape
+func classifyAVX2(blocks []Block, proxies []Proxy, s *Sieve)
+
+//go:noescape
+func scatterAVX2(items []Item, proxies []Proxy, first int, places, binOf []int32, bins []Bin)
+
+//go:noescape
+func locateAVX2(r *Records, wide []int32, at *Located, items []Item, from, to int, l *cell.Layout)
+
+//go:noescape
+func expandAVX2(r *Records, from, to int, t *cell.Table)
+
+//go:noescape
+func joinAVX2(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int)
+
+//go:noescape
+func crossAVX2(out *Candidates, at *Cursor, e *Entries, starts []uint32, t *cell.Table, r *Records, count int) (n int)
+
+//go:noescape
+func matchAVX2(out *Slots, e *Entries, runs []Run) (n, done int)
+
+//go:noescape
+func verifyAVX2(out []Pair, a, b []int32, itemsA, itemsB []Item, lowFirst bool) (n int)
+
+//go:noescape
+func filterAVX2(slots []int32, items []Item, r *Region) (n int)
+
+//go:noescape
+func scanAVX2(out []int32, items []Item, from, to int, r *Region) (n int)
+
+//go:noescape
+func gapsAVX2(out *[Shares][Group]uint32, group *Boxes, others []Boxes)

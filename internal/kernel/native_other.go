@@ -1,0 +1,8 @@
+//go:build !amd64 || purego
+
+package kernel
+
+type native struct{ Portable }
+
+// Name returns the name of the passes in Best.
+func Name() string { return "portable" }

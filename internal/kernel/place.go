@@ -1,0 +1,98 @@
+package kernel
+
+import (
+	"math"
+
+	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/internal/cell"
+	"github.com/spatial/spatial/layers"
+)
+
+// Block names a cube of cells, with BlockBits bits for each axis.
+type Block uint64
+
+const (
+	// BlockBits covers the horizon with blocks of MinBlockShift.
+	BlockBits = 21
+	// MinBlockShift makes blocks of four cells a side.
+	MinBlockShift = cell.Bits + 2
+
+	// Unfit stands in for the block of a proxy that is too large or too far away.
+	Unfit Block = math.MaxUint64 - 1
+	// Invalid stands in for the block of a proxy that cannot be indexed.
+	Invalid Block = math.MaxUint64
+)
+
+// Sieve says which proxies a level can take, and how they are grouped.
+type Sieve struct {
+	cell.Frame
+	Reach int32  // the longest side that fits, in quanta
+	Shift uint32 // a block is 2^Shift quanta across
+}
+
+// Classify sets blocks[i] to the block that holds the minimum corner of
+// proxies[i], or to Unfit or Invalid.
+func (Portable) Classify(blocks []Block, proxies []Proxy, s *Sieve) {
+	var q cell.Box
+	for i := range proxies {
+		p := &proxies[i]
+		if !p.Indexable() {
+			blocks[i] = Invalid
+			continue
+		}
+		s.Cover(&q, &p.Bounds)
+		var block Block
+		var slack int32
+		for a := 2; a >= 0; a-- {
+			slack |= (s.Reach - (q.Max[a] - q.Min[a])) | (s.Within[a] + q.Min[a]) | (s.Within[a] - q.Max[a])
+			block = block<<BlockBits | Block(uint32(q.Min[a]+cell.Horizon)>>(s.Shift&31))
+		}
+		if slack < 0 {
+			block = Unfit
+		}
+		blocks[i] = block
+	}
+}
+
+// Bin is a run of items that is being filled.
+type Bin struct {
+	Bounds geom.AABB   // around the items so far
+	Layers layers.Mask // that any of them is on
+	Next   int32       // the slot of the next one
+}
+
+// NewBin returns an empty bin that begins at a slot.
+func NewBin(slot int32) Bin {
+	inf := float32(math.Inf(1))
+	return Bin{Bounds: geom.AABB{Min: geom.V(inf, inf, inf), Max: geom.V(-inf, -inf, -inf)}, Next: slot}
+}
+
+// Add takes in one item and returns its slot.
+func (b *Bin) Add(p *Proxy) (slot int32) {
+	stretch(&b.Bounds.Min.X, &b.Bounds.Max.X, p.Bounds.Min.X, p.Bounds.Max.X)
+	stretch(&b.Bounds.Min.Y, &b.Bounds.Max.Y, p.Bounds.Min.Y, p.Bounds.Max.Y)
+	stretch(&b.Bounds.Min.Z, &b.Bounds.Max.Z, p.Bounds.Min.Z, p.Bounds.Max.Z)
+	b.Layers = b.Layers.Union(p.Layers)
+	b.Next++
+	return b.Next - 1
+}
+
+// stretch treats zeros and NaNs as the vector instructions do, unlike min and max.
+func stretch(lo, hi *float32, from, to float32) {
+	if from < *lo {
+		*lo = from
+	}
+	if to > *hi {
+		*hi = to
+	}
+}
+
+// Scatter copies proxies[i], with index first+i, to the next slot of
+// bins[binOf[places[i]]], and replaces places[i] with that slot.
+func (Portable) Scatter(items []Item, proxies []Proxy, first int, places, binOf []int32, bins []Bin) {
+	for i := range proxies {
+		slot := bins[binOf[places[i]]].Add(&proxies[i])
+		items[slot].Proxy, items[slot].Index = proxies[i], int32(first+i)
+		places[i] = slot
+	}
+}

@@ -1,0 +1,60 @@
+package kernel
+
+import (
+	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/layers"
+)
+
+// Verify writes the indices of each candidate pair, itemsA[a[i]] and
+// itemsB[b[i]], that really overlaps and does not ignore each other. It returns
+// how many there are. With lowFirst, the lower index is A.
+func (Portable) Verify(out []Pair, a, b []int32, itemsA, itemsB []Item, lowFirst bool) (n int) {
+	for i := range a {
+		p, q := &itemsA[a[i]], &itemsB[b[i]]
+		pair := Pair{p.Index, q.Index}
+		if lowFirst {
+			pair = Pair{min(pair.A, pair.B), max(pair.A, pair.B)}
+		}
+		out[n] = pair
+		n += overlap(&p.Bounds, &q.Bounds) & bit(p.Layers.Without(q.Ignores).Bits() != 0) & bit(q.Layers.Without(p.Ignores).Bits() != 0)
+	}
+	return n
+}
+
+// Region is a valid box to search, and the layers to look for.
+type Region struct {
+	Box  geom.AABB
+	Mask layers.Mask
+	_    uint32 // so that a region fills a vector
+}
+
+// Touches reports whether a valid box on the given layers is in r.
+func (r *Region) Touches(b *geom.AABB, on layers.Mask) bool {
+	return overlap(&r.Box, b)&bit(r.Mask.Overlaps(on)) != 0
+}
+
+// Filter moves the slots of the items in r to the front, and returns how many.
+func (Portable) Filter(slots []int32, items []Item, r *Region) (n int) {
+	for _, slot := range slots {
+		slots[n] = slot
+		n += bit(r.Touches(&items[slot].Bounds, items[slot].Layers))
+	}
+	return n
+}
+
+// Scan writes the slot of each of items[from:to] that is in r, and returns how
+// many. There is room in out for them all.
+func (Portable) Scan(out []int32, items []Item, from, to int, r *Region) (n int) {
+	for slot := from; slot < to; slot++ {
+		out[n] = int32(slot)
+		n += bit(r.Touches(&items[slot].Bounds, items[slot].Layers))
+	}
+	return n
+}
+
+// overlap is AABB.Overlaps for valid boxes, without its branches.
+func overlap(b, c *geom.AABB) int {
+	return bit(b.Min.X <= c.Max.X) & bit(c.Min.X <= b.Max.X) &
+		bit(b.Min.Y <= c.Max.Y) & bit(c.Min.Y <= b.Max.Y) &
+		bit(b.Min.Z <= c.Max.Z) & bit(c.Min.Z <= b.Max.Z)
+}
