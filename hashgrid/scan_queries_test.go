@@ -148,14 +148,12 @@ func (f *fixture) checkCast(v verdict, cast castMethods, maxT float32, want []ha
 // hitMismatch is mismatch, and also minds the -0 that == takes for 0.
 func hitMismatch(got, want []hashgrid.Hit) string {
 	for _, h := range got {
-		if slices.ContainsFunc([]float32{h.T, h.Normal.X, h.Normal.Y, h.Normal.Z}, isNegZero) {
+		if oracle.HasNegZero(h.T, h.Normal.X, h.Normal.Y, h.Normal.Z) {
 			return fmt.Sprintf("%+v has a -0", h)
 		}
 	}
 	return mismatch(got, want)
 }
-
-func isNegZero(x float32) bool { return math.Float32bits(x) == 1<<31 }
 
 func (f *fixture) checkRay(t rapid.TB, r ray.Ray, maxT float32, mask layers.Mask) {
 	want := f.scan.Raycast(r, maxT, mask)
@@ -195,7 +193,7 @@ func (f *fixture) checkNearest(t rapid.TB, p geom.Vec3, k int, maxDistance float
 			return g.AppendNearest(dst, p, k, maxDistance, mask)
 		})
 		v.require("AppendNearest", mismatch(got, firstFew(want, k)))
-		if slices.ContainsFunc(got, func(n hashgrid.Neighbor) bool { return isNegZero(n.Distance) }) {
+		if slices.ContainsFunc(got, func(n hashgrid.Neighbor) bool { return oracle.HasNegZero(n.Distance) }) {
 			v.require("AppendNearest", "a distance is -0")
 		}
 		v.require("Nearest", mismatch(found(g.Nearest(p, maxDistance, mask)), firstFew(want, 1)))

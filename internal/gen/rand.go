@@ -61,6 +61,17 @@ func Check(t *testing.T, property func(*rapid.T, Rand)) {
 	})
 }
 
+// CheckMany is [Check] for a property that is cheap enough to try many times
+// in each case.
+func CheckMany(t *testing.T, times int, property func(*rapid.T, Rand)) {
+	t.Helper()
+	Check(t, func(t *rapid.T, r Rand) {
+		for range times {
+			property(t, r)
+		}
+	})
+}
+
 // Pick returns one of choices.
 func Pick[T any](r Rand, choices ...T) T { return choices[r.Below(len(choices))] }
 
@@ -134,6 +145,11 @@ func (r Rand) Box(unit float32) geom.AABB {
 		*r.Component(&b.Max) = Inf
 	}
 	return b
+}
+
+// WholeBox returns a box with whole coordinates in [-n, n].
+func (r Rand) WholeBox(n int) geom.AABB {
+	return geom.Point(r.WholeVec(n)).Union(geom.Point(r.WholeVec(n)))
 }
 
 // InvalidBox returns a box that has a NaN, is inverted or lies at infinity.

@@ -48,6 +48,12 @@ func (r Rand) Scene(n int) *Scene {
 	return s
 }
 
+// Lone returns a scene of one box, which is seldom invalid, and that box.
+func (r Rand) Lone() (*Scene, geom.AABB) {
+	s := r.Scene(1)
+	return s, s.Proxies[0].Bounds
+}
+
 // Beside returns n proxies that lie on and around those of s.
 func (r Rand) Beside(s *Scene, n int) *Scene {
 	boxes := make([]geom.AABB, n)

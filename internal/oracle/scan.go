@@ -1,6 +1,8 @@
 // Package oracle answers queries the slow and obvious way, for tests to compare
 // with. A [Scan] is the specification of a grid: it tries the exported
-// predicate on every proxy.
+// predicate on every proxy. A scan shares any fault of that predicate, so
+// [Cast], [Distance], [InAngle] and [Hull] work the predicates out again, by
+// other methods and in exact arithmetic.
 package oracle
 
 import (
