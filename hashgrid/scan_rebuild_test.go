@@ -1,8 +1,10 @@
 package hashgrid_test
 
 import (
+	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -38,6 +40,37 @@ func TestRebuildKeepsACopyOfEveryProxy(t *testing.T) {
 
 // sameProxy is ==, but takes a NaN to equal itself.
 func sameProxy(p, q hashgrid.Proxy) bool { return p == q || fmt.Sprint(p) == fmt.Sprint(q) }
+
+func TestRebuildErrorGivesTheCountAndTheFirstOffender(t *testing.T) {
+	forEachFixture(t, 1, func(t rapid.TB, r gen.Rand, f *fixture) {
+		var offenders []int
+		for i, p := range f.Proxies {
+			if p != (hashgrid.Proxy{}) && (!p.Bounds.Valid() || p.Layers == layers.Mask{}) {
+				offenders = append(offenders, i)
+			}
+		}
+		err := hashgrid.New(hashgrid.Options{Workers: r.Below(5)}).Rebuild(f.Proxies)
+		if len(offenders) == 0 {
+			if err != nil {
+				t.Fatalf("valid proxies and empty slots gave the error %q", err)
+			}
+			return
+		}
+		if !errors.Is(err, hashgrid.ErrInvalidProxy) {
+			t.Fatalf("the error is %v, want ErrInvalidProxy", err)
+		}
+		first := f.Proxies[offenders[0]]
+		numbers := regexp.MustCompile(`\d+`).FindAllString(err.Error(), -1)
+		for _, want := range []uint64{uint64(len(offenders)), uint64(offenders[0]), first.ID} {
+			if !slices.Contains(numbers, fmt.Sprint(want)) {
+				t.Fatalf("%q should name %d offenders, index %d and ID %d", err, len(offenders), offenders[0], first.ID)
+			}
+		}
+		if !strings.Contains(err.Error(), first.Check().Error()) {
+			t.Fatalf("%q does not give the fault, %q", err, first.Check())
+		}
+	})
+}
 
 func TestARebuildLeavesNoTraceOfTheLast(t *testing.T) {
 	forEachFixture(t, 1, func(t rapid.TB, r gen.Rand, f *fixture) {
