@@ -9,19 +9,37 @@ import (
 )
 
 // Intersect returns the first t in [0, maxT] at which box, moved by t·motion,
-// touches target. The t is rounded before it is compared with maxT, so a hit
-// is still a hit when its own t is the limit.
+// touches target.
 func Intersect(box geom.AABB, motion geom.Vec3, maxT float32, target geom.AABB) (t float32, normal geom.Vec3, ok bool) {
 	if !box.Valid() || !motion.Finite() || !target.Valid() {
 		return 0, geom.Vec3{}, false
 	}
-	lo, hi := offset(target.Min, box.Max), offset(target.Max, box.Min)
-	speed := offset(motion, geom.Vec3{})
-	exact, n, ok := slab.Contact(&lo, &hi, &speed)
-	if t = float32(exact); !ok || !(t <= maxT) || t > math.MaxFloat32 {
+	t, axis, ok := Contact(&box, motion, min(maxT, math.MaxFloat32), &target)
+	if !ok {
 		return 0, geom.Vec3{}, false
 	}
-	return t, geom.FromArray(n), true
+	return t, Normal(motion, axis), true
+}
+
+// Contact is Intersect for valid arguments and a finite maxT, with the axis of
+// the normal. The t is rounded before it is compared with maxT, so a hit is
+// still a hit when its own t is the limit.
+func Contact(box *geom.AABB, motion geom.Vec3, maxT float32, target *geom.AABB) (t float32, axis int, ok bool) {
+	enter, leave, axis := Interval(box, motion, target)
+	return float32(enter), axis, enter <= leave && float32(enter) <= maxT
+}
+
+// Interval is [slab.Interval] for valid boxes. Every step rounds monotonically,
+// so the interval of a target holds that of each box inside it.
+func Interval(box *geom.AABB, motion geom.Vec3, target *geom.AABB) (enter, leave float64, axis int) {
+	lo, hi, speed := offset(target.Min, box.Max), offset(target.Max, box.Min), offset(motion, geom.Vec3{})
+	return slab.Interval(&lo, &hi, &speed)
+}
+
+// Normal is [slab.Normal] for a vector.
+func Normal(motion geom.Vec3, axis int) geom.Vec3 {
+	speed := offset(motion, geom.Vec3{})
+	return geom.FromArray(slab.Normal(&speed, axis))
 }
 
 func offset(to, from geom.Vec3) [3]float64 {

@@ -1768,3 +1768,270 @@ DATA constant29<>+8(SB)/8, $0xffffffffffffffff
 DATA constant29<>+16(SB)/8, $0xffffffffffffffff
 DATA constant29<>+24(SB)/8, $0xffffffffffffffff
 GLOBL constant29<>(SB), RODATA|NOPTR, $32
+
+// func pierceAVX2(out *[24]int32, e *Entries, stops []Stop, b *Beam) (n int, done int)
+// Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
+TEXT ·pierceAVX2(SB), $128-64
+	MOVQ    e+8(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), AX
+	LEAQ    packTable<>+0(SB), DX
+	MOVQ    out+0(FP), BX
+	XORL    SI, SI
+	VMOVUPS constant21<>+0(SB), Y0
+	VMOVUPS constant0<>+0(SB), Y0
+	MOVQ    b+40(FP), DI
+	MOVQ    stops_base+16(FP), R8
+	XORL    R9, R9
+	MOVQ    stops_len+24(FP), R10
+	CMPQ    R9, R10
+	JGE     prefetch_done
+
+prefetch:
+	MOVL       16(R8), R11
+	PREFETCHT0 (CX)(R11*8)
+	PREFETCHT0 64(CX)(R11*8)
+	PREFETCHT0 128(CX)(R11*8)
+	PREFETCHT0 192(CX)(R11*8)
+	PREFETCHT0 (AX)(R11*4)
+	PREFETCHT0 64(AX)(R11*4)
+	ADDQ       $0x18, R8
+	ADDQ       $0x01, R9
+	CMPQ       R9, R10
+	JLT        prefetch
+
+prefetch_done:
+	VPBROADCASTD 24(DI), Y0
+	VMOVUPS      Y0, (SP)
+	VPBROADCASTD 28(DI), Y0
+	VMOVUPS      Y0, 32(SP)
+	VPBROADCASTD 32(DI), Y0
+	VMOVUPS      Y0, 64(SP)
+	VPBROADCASTD 40(DI), Y0
+	VMOVUPS      Y0, 96(SP)
+	VPBROADCASTD 36(DI), Y0
+	MOVQ         stops_base+16(FP), R8
+	XORL         R9, R9
+	MOVQ         stops_len+24(FP), R11
+	CMPQ         R9, R11
+	JGE          stop_done
+
+stop:
+	MOVL         16(R8), R10
+	MOVL         20(R8), R12
+	VPBROADCASTD 12(R8), Y1
+	VPBROADCASTD (R8), Y2
+	VPBROADCASTD (DI), Y3
+	VSUBPS       Y2, Y3, Y3
+	VMOVUPS      constant30<>+0(SB), Y4
+	VPBROADCASTD 12(DI), Y5
+	VSUBPS       Y2, Y5, Y2
+	VSUBPS       Y2, Y4, Y2
+	VPBROADCASTD 4(R8), Y4
+	VPBROADCASTD 4(DI), Y5
+	VSUBPS       Y4, Y5, Y5
+	VMOVUPS      constant30<>+0(SB), Y6
+	VPBROADCASTD 16(DI), Y7
+	VSUBPS       Y4, Y7, Y4
+	VSUBPS       Y4, Y6, Y4
+	VPBROADCASTD 8(R8), Y6
+	VPBROADCASTD 8(DI), Y7
+	VSUBPS       Y6, Y7, Y7
+	VMOVUPS      constant30<>+0(SB), Y8
+	VPBROADCASTD 20(DI), Y9
+	VSUBPS       Y6, Y9, Y6
+	VSUBPS       Y6, Y8, Y6
+	CMPQ         R10, R12
+	JGE          step_done
+
+step:
+	CMPQ      SI, $0x00000010
+	JGT       full
+	VMOVUPS   (CX)(R10*8), Y8
+	VSHUFPS   $0x88, 32(CX)(R10*8), Y8, Y9
+	VSHUFPS   $0xdd, 32(CX)(R10*8), Y8, Y8
+	VPXOR     Y8, Y9, Y10
+	VPAND     Y0, Y10, Y10
+	VPXOR     Y10, Y9, Y9
+	VPXOR     Y10, Y8, Y8
+	VPSHUFB   constant31<>+0(SB), Y9, Y10
+	VCVTDQ2PS Y10, Y10
+	VSUBPS    Y3, Y10, Y10
+	VMULPS    (SP), Y10, Y10
+	VPMAXSD   constant0<>+0(SB), Y10, Y10
+	VPSHUFB   constant31<>+0(SB), Y8, Y11
+	VCVTDQ2PS Y11, Y11
+	VSUBPS    Y11, Y2, Y11
+	VMULPS    (SP), Y11, Y11
+	VPMINSD   96(SP), Y11, Y11
+	VPSHUFB   constant32<>+0(SB), Y9, Y12
+	VCVTDQ2PS Y12, Y12
+	VSUBPS    Y5, Y12, Y12
+	VMULPS    32(SP), Y12, Y12
+	VPMAXSD   Y10, Y12, Y10
+	VPSHUFB   constant32<>+0(SB), Y8, Y12
+	VCVTDQ2PS Y12, Y12
+	VSUBPS    Y12, Y4, Y12
+	VMULPS    32(SP), Y12, Y12
+	VPMINSD   Y11, Y12, Y11
+	VPSHUFB   constant33<>+0(SB), Y9, Y9
+	VCVTDQ2PS Y9, Y9
+	VSUBPS    Y7, Y9, Y9
+	VMULPS    64(SP), Y9, Y9
+	VPMAXSD   Y10, Y9, Y9
+	VPSHUFB   constant33<>+0(SB), Y8, Y10
+	VCVTDQ2PS Y10, Y10
+	VSUBPS    Y10, Y6, Y10
+	VMULPS    64(SP), Y10, Y10
+	VPMINSD   Y11, Y10, Y10
+	VPSRLD    $0x18, Y8, Y8
+	VPCMPEQD  Y1, Y8, Y8
+	VPCMPGTD  Y10, Y9, Y9
+	VPANDN    Y8, Y9, Y8
+	VPERMQ    $0xd8, Y8, Y8
+	VMOVMSKPS Y8, R13
+	MOVQ      R12, R14
+	MOVL      $0x00000008, R15
+	SUBQ      R10, R14
+	CMPQ      R14, R15
+	CMOVQGT   R15, R14
+	BZHIL     R14, R13, R13
+	VPMOVZXBD (DX)(R13*8), Y8
+	VPERMD    (AX)(R10*4), Y8, Y8
+	VMOVDQU   Y8, (BX)(SI*4)
+	POPCNTL   R13, R13
+	ADDQ      R13, SI
+	ADDQ      $0x08, R10
+	CMPQ      R10, R12
+	JLT       step
+
+step_done:
+	ADDQ $0x18, R8
+	ADDQ $0x01, R9
+	CMPQ R9, R11
+	JLT  stop
+
+stop_done:
+	MOVQ SI, n+48(FP)
+	MOVQ R9, done+56(FP)
+	VZEROUPPER
+	RET
+
+full:
+	MOVL R10, 16(R8)
+	MOVQ SI, n+48(FP)
+	MOVQ R9, done+56(FP)
+	VZEROUPPER
+	RET
+
+DATA constant30<>+0(SB)/8, $0x4300000043000000
+DATA constant30<>+8(SB)/8, $0x4300000043000000
+DATA constant30<>+16(SB)/8, $0x4300000043000000
+DATA constant30<>+24(SB)/8, $0x4300000043000000
+GLOBL constant30<>(SB), RODATA|NOPTR, $32
+
+DATA constant31<>+0(SB)/8, $0x8080800480808000
+DATA constant31<>+8(SB)/8, $0x8080800c80808008
+DATA constant31<>+16(SB)/8, $0x8080800480808000
+DATA constant31<>+24(SB)/8, $0x8080800c80808008
+GLOBL constant31<>(SB), RODATA|NOPTR, $32
+
+DATA constant32<>+0(SB)/8, $0x8080800580808001
+DATA constant32<>+8(SB)/8, $0x8080800d80808009
+DATA constant32<>+16(SB)/8, $0x8080800580808001
+DATA constant32<>+24(SB)/8, $0x8080800d80808009
+GLOBL constant32<>(SB), RODATA|NOPTR, $32
+
+DATA constant33<>+0(SB)/8, $0x8080800680808002
+DATA constant33<>+8(SB)/8, $0x8080800e8080800a
+DATA constant33<>+16(SB)/8, $0x8080800680808002
+DATA constant33<>+24(SB)/8, $0x8080800e8080800a
+GLOBL constant33<>(SB), RODATA|NOPTR, $32
+
+// func strikeAVX2(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int)
+// Requires: AVX, AVX2
+TEXT ·strikeAVX2(SB), $0-96
+	MOVQ      out_base+0(FP), AX
+	MOVQ      slots_base+24(FP), CX
+	MOVQ      items_base+48(FP), DX
+	MOVQ      c+72(FP), BX
+	VPERMILPS $0xa4, (BX), X0
+	VCVTPS2PD X0, Y0
+	VPERMILPS $0xa4, 12(BX), X1
+	VCVTPS2PD X1, Y1
+	VPERMILPS $0xa4, 24(BX), X2
+	VCVTPS2PD X2, Y2
+	MOVL      36(BX), BX
+	XORL      SI, SI
+	XORL      DI, DI
+	VMOVSS    maxT+80(FP), X3
+	MOVQ      slots_len+32(FP), R8
+	CMPQ      DI, R8
+	JGE       slot_done
+
+slot:
+	MOVL      (CX)(DI*4), R9
+	IMUL3Q    $0x30, R9, R9
+	ADDQ      DX, R9
+	VPERMILPS $0xa4, 8(R9), X4
+	VCVTPS2PD X4, Y4
+	VSUBPD    Y1, Y4, Y4
+	VDIVPD    Y2, Y4, Y4
+	VPERMILPS $0xa4, 20(R9), X5
+	VCVTPS2PD X5, Y5
+	VSUBPD    Y0, Y5, Y5
+	VDIVPD    Y2, Y5, Y5
+	VBLENDVPD Y2, Y5, Y4, Y6
+	VBLENDVPD Y2, Y4, Y5, Y4
+
+	// Resting on a face gives 0/0. MAX and MIN then choose the constant.
+	VMAXPD     constant0<>+0(SB), Y6, Y5
+	VPERMPD    $0x4e, Y5, Y7
+	VMAXPD     Y7, Y5, Y5
+	VPERMILPD  $0x05, Y5, Y7
+	VMAXPD     Y7, Y5, Y5
+	VMINPD     constant34<>+0(SB), Y4, Y4
+	VPERMPD    $0x4e, Y4, Y7
+	VMINPD     Y7, Y4, Y4
+	VPERMILPD  $0x05, Y4, Y7
+	VMINPD     Y7, Y4, Y4
+	VCVTPD2PSX X5, X7
+	VCMPPD     $0x00, Y5, Y6, Y6
+	VMOVMSKPD  Y6, R10
+	ORL        $0x08, R10
+	BSFL       R10, R10
+	MOVQ       SI, R11
+	IMUL3Q     $0x10, R11, R11
+	ADDQ       AX, R11
+	VMOVD      40(R9), X6
+	VUNPCKLPS  X7, X6, X6
+	VMOVQ      X6, (R11)
+	MOVL       (CX)(DI*4), R12
+	MOVL       R12, 8(R11)
+	MOVL       R10, 12(R11)
+	XORL       R10, R10
+	XORL       R11, R11
+	XORL       R12, R12
+	VUCOMISD   X5, X4
+	SETCC      R10
+	VUCOMISS   X7, X3
+	SETCC      R11
+	TESTL      BX, 32(R9)
+	SETNE      R12
+	ANDL       R11, R10
+	ANDL       R12, R10
+	ADDQ       R10, SI
+	ADDQ       $0x01, DI
+	CMPQ       DI, R8
+	JLT        slot
+
+slot_done:
+	MOVQ SI, n+88(FP)
+	VZEROUPPER
+	RET
+
+DATA constant34<>+0(SB)/8, $0x7ff0000000000000
+DATA constant34<>+8(SB)/8, $0x7ff0000000000000
+DATA constant34<>+16(SB)/8, $0x7ff0000000000000
+DATA constant34<>+24(SB)/8, $0x7ff0000000000000
+GLOBL constant34<>(SB), RODATA|NOPTR, $32

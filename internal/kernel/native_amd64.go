@@ -109,3 +109,17 @@ func (k native) Gaps(out *[Shares][Group]uint32, g *Boxes, others []Boxes) {
 	}
 	k.Portable.Gaps(out, g, others)
 }
+
+func (k native) Pierce(out *[CastBatch]int32, e *Entries, stops []Stop, b *Beam) (n, done int) {
+	if hasAVX2 {
+		return pierceAVX2(out, e, stops, b)
+	}
+	return k.Portable.Pierce(out, e, stops, b)
+}
+
+func (k native) Strike(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) int {
+	if hasAVX2 {
+		return strikeAVX2(out, slots, items, c, maxT)
+	}
+	return k.Portable.Strike(out, slots, items, c, maxT)
+}

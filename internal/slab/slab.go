@@ -26,24 +26,40 @@ func Span(lo, hi, speed float64) (enter, leave float64) {
 	return math.Inf(1), math.Inf(-1)
 }
 
-// Contact returns the first t >= 0 at which motion·t lies between lo and hi on
-// every axis. The normal opposes the motion on the first axis that is entered
-// at t, and is zero if all were entered before 0.
-func Contact(lo, hi, motion *[3]float64) (t float64, normal [3]float32, ok bool) {
-	first, last, axis := math.Inf(-1), math.Inf(1), 0
+// NoAxis is the axis of a contact that has no normal.
+const NoAxis = 3
+
+// Interval returns the first and last t >= 0 at which motion·t lies between lo
+// and hi on every axis. If there is none, enter is after leave. It also returns
+// the first axis that is entered at that time, or NoAxis if all were before 0.
+func Interval(lo, hi, motion *[3]float64) (enter, leave float64, axis int) {
+	enter, leave = math.Inf(-1), math.Inf(1)
 	for a, speed := range motion {
-		enter, leave := Span(lo[a], hi[a], speed)
-		if enter > first {
-			first, axis = enter, a
+		from, to := Span(lo[a], hi[a], speed)
+		if from > enter {
+			enter, axis = from, a
 		}
-		last = min(last, leave)
+		leave = min(leave, to)
 	}
-	t = max(first, 0)
-	if !(t <= last) {
-		return 0, normal, false
+	if enter < 0 {
+		axis = NoAxis
 	}
-	if first >= 0 {
+	return max(enter, 0), leave, axis
+}
+
+// Normal returns the unit vector that opposes motion on an axis, or zero for NoAxis.
+func Normal(motion *[3]float64, axis int) (normal [3]float32) {
+	if axis != NoAxis {
 		normal[axis] = float32(math.Copysign(1, -motion[axis]))
 	}
-	return t, normal, true
+	return normal
+}
+
+// Contact returns the start of [Interval] and its [Normal], if there is one.
+func Contact(lo, hi, motion *[3]float64) (t float64, normal [3]float32, ok bool) {
+	enter, leave, axis := Interval(lo, hi, motion)
+	if !(enter <= leave) {
+		return 0, normal, false
+	}
+	return enter, Normal(motion, axis), true
 }

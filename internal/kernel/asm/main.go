@@ -26,5 +26,7 @@ func main() {
 	filter()
 	scan()
 	gaps()
+	pierce()
+	strike()
 	Generate()
 }

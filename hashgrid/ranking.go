@@ -1,0 +1,123 @@
+package hashgrid
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/spatial/spatial/internal/kernel"
+)
+
+// fewRanked is the most results that are kept in order as they come, on the stack.
+const fewRanked = 16
+
+// ranking keeps the k best items that a cast or a nearest search offers it: those
+// with the least measure, and the lower index on a tie. An item may be offered
+// more than once, and is kept once. Call release when done with the results.
+type ranking struct {
+	k     int
+	bound float32 // no larger measure can be kept, so a search stops there
+	floor uint64  // smaller keys were the results of an earlier round
+	any   bool    // the first item ends the search
+
+	count int
+	few   [fewRanked]kernel.Ranked
+	many  *[]kernel.Ranked // in place of few, and in no order
+}
+
+var rankedLists = sync.Pool{New: func() any { return new([]kernel.Ranked) }}
+
+// reset empties r, to keep k > 0 items.
+func (r *ranking) reset(k int, bound float32) { r.k, r.bound, r.count = k, bound, 0 }
+
+func (r *ranking) release() {
+	if r.many != nil {
+		rankedLists.Put(r.many)
+		r.many = nil
+	}
+}
+
+// offer considers an item whose measure was within the bound when it was measured.
+func (r *ranking) offer(item kernel.Ranked) {
+	switch {
+	case item.Key < r.floor:
+		return
+	case r.many != nil:
+		r.offerToMany(item)
+		return
+	}
+	at := r.count
+	for at > 0 && r.few[at-1].Key > item.Key {
+		at--
+	}
+	if at == r.k || at > 0 && r.few[at-1].Key == item.Key {
+		return
+	}
+	if r.count == fewRanked && r.k > fewRanked {
+		r.many = rankedLists.Get().(*[]kernel.Ranked)
+		*r.many = append((*r.many)[:0], r.few[:]...)
+		r.offerToMany(item)
+		return
+	}
+	r.count = min(r.count+1, r.k)
+	for i := r.count - 1; i > at; i-- {
+		r.few[i] = r.few[i-1]
+	}
+	r.few[at] = item
+	if r.any {
+		r.bound = -1
+	} else if r.count == r.k {
+		r.bound = r.few[r.k-1].Measure()
+	}
+}
+
+// offerToMany sorts only when the list has doubled, so an offer costs O(log k).
+func (r *ranking) offerToMany(item kernel.Ranked) {
+	*r.many = append(*r.many, item)
+	if len(*r.many) >= 2*r.count {
+		r.trim()
+	}
+}
+
+func (r *ranking) trim() {
+	list := *r.many
+	slices.SortFunc(list, func(a, b kernel.Ranked) int { return cmp.Compare(a.Key, b.Key) })
+	list = slices.Compact(list)
+	if len(list) >= r.k {
+		list = list[:r.k]
+		r.bound = list[r.k-1].Measure()
+	}
+	*r.many, r.count = list, len(list)
+}
+
+// results returns the kept items, best first.
+func (r *ranking) results() []kernel.Ranked {
+	if r.many == nil {
+		return r.few[:r.count]
+	}
+	r.trim()
+	return *r.many
+}
+
+// inOrder passes each item that search offers to visit, once and best first, until
+// their measure is past *bound, which visit may lower. It searches for a few
+// items at a time and more in each round, so stopping early saves the rest.
+func (r *ranking) inOrder(bound *float32, search func(), visit func(kernel.Ranked)) {
+	defer r.release()
+	for k := 2; ; k = min(4*k, math.MaxInt32/4) {
+		r.release()
+		r.reset(k, *bound)
+		search()
+		for _, item := range r.results() {
+			if item.Measure() > *bound {
+				return
+			}
+			visit(item)
+			r.floor = item.Key + 1
+		}
+		if r.count < k {
+			return
+		}
+	}
+}
