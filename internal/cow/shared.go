@@ -73,14 +73,14 @@ func (p *Pool[T]) Take() *Shared[T] {
 }
 
 // Age ends a round of the writer's work. It lets go of the spares that
-// [Patience] rounds have not needed, unless they are at most margin.
+// [Patience] rounds have not needed, except for margin of them.
 func (p *Pool[T]) Age(margin int) {
 	if p.rounds++; p.rounds < Patience {
 		return
 	}
 	p.mu.Lock()
 	if p.unused > margin {
-		p.spare = append([]*Shared[T](nil), p.spare[p.unused:]...)
+		p.spare = append([]*Shared[T](nil), p.spare[p.unused-margin:]...)
 	}
 	p.unused, p.rounds = len(p.spare), 0
 	p.mu.Unlock()

@@ -7,9 +7,6 @@ import "hash/maphash"
 
 var seed = maphash.MakeSeed()
 
-// Hash returns a hash of key that lasts for one run of the program.
-func Hash[K comparable](key K) uint64 { return maphash.Comparable(seed, key) }
-
 // Index finds the slot of a key in constant time. Unlike a Go map, it is two
 // flat slices, so copying one costs about a nanosecond a key. The zero Index is
 // empty.

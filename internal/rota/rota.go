@@ -1,0 +1,162 @@
+// Package rota decides whose turn it is at each tick, at a cost that follows
+// the turns taken and not the members. A [Member] that has attention takes a turn
+// at every tick. The others take one every so many ticks, spread evenly, and may
+// stop altogether. Start with [Rota.Join], and call [Rota.Advance] at each tick.
+package rota
+
+import (
+	"container/heap"
+	"math"
+
+	"github.com/spatial/spatial/internal/keyed"
+)
+
+// Rota schedules members that each stand for a T. The zero Rota is empty.
+type Rota[T any] struct {
+	now    uint64 // the number of calls to Advance
+	joined uint64
+	queue  queue[T]
+	shifts map[int]*shift[T] // by period
+}
+
+// Member is a place in a [Rota].
+type Member[T any] struct {
+	value      T
+	serial     uint64
+	shift      *shift[T]
+	sleepAfter uint64
+
+	attention  int
+	idleSince  uint64
+	last, next uint64 // its turns
+	rank       int    // in shift.idle, or -1
+	position   int    // in the queue, or -1
+}
+
+// shift is the members that share a period. An idle one takes its turn when the
+// tick equals its rank, modulo the period. Ranks are dense, so the loads of two
+// ticks differ by one at most.
+type shift[T any] struct {
+	period  int
+	members int
+	idle    []*Member[T]
+}
+
+// Join makes m, which is new, stand for value. While it has no attention it
+// takes a turn every period ticks, and none after sleepAfter ticks unless that is 0.
+func (r *Rota[T]) Join(m *Member[T], value T, period, sleepAfter int) {
+	s := r.shifts[period]
+	if s == nil {
+		if r.shifts == nil {
+			r.shifts = make(map[int]*shift[T])
+		}
+		s = &shift[T]{period: period}
+		r.shifts[period] = s
+	}
+	s.members++
+	r.joined++
+	*m = Member[T]{
+		value: value, serial: r.joined, shift: s, sleepAfter: uint64(sleepAfter),
+		idleSince: r.now, last: r.now, rank: -1, position: -1,
+	}
+	r.schedule(m)
+}
+
+// Leave removes m.
+func (r *Rota[T]) Leave(m *Member[T]) {
+	r.unschedule(m)
+	if m.shift.members--; m.shift.members == 0 {
+		delete(r.shifts, m.shift.period)
+	}
+}
+
+// Attend adds change to the number of reasons for m to take every turn.
+func (r *Rota[T]) Attend(m *Member[T], change int) {
+	was := m.attention
+	if m.attention += change; (was == 0) != (m.attention == 0) {
+		m.idleSince = r.now
+		r.schedule(m)
+	}
+}
+
+// Asleep reports whether m has been without attention for its sleepAfter ticks.
+func (r *Rota[T]) Asleep(m *Member[T]) bool { return m.asleepAt(r.now + 1) }
+
+func (m *Member[T]) asleepAt(tick uint64) bool {
+	return m.attention == 0 && m.sleepAfter > 0 && tick-m.idleSince > m.sleepAfter
+}
+
+// Advance begins the next tick. It calls turn for each member that is due, in
+// the order that they joined, with the ticks since its last turn or since it joined.
+func (r *Rota[T]) Advance(turn func(value T, ticks int)) {
+	for r.now++; len(r.queue) > 0 && r.queue[0].next == r.now; {
+		m := r.queue[0]
+		turn(m.value, int(min(r.now-m.last, math.MaxInt)))
+		m.last = r.now
+		r.schedule(m)
+	}
+}
+
+func (r *Rota[T]) schedule(m *Member[T]) {
+	m.next = r.now + 1
+	if m.attention > 0 {
+		m.dropRank()
+	} else {
+		if m.rank < 0 {
+			m.rank, m.shift.idle = len(m.shift.idle), append(m.shift.idle, m)
+		}
+		period := uint64(m.shift.period)
+		m.next += (uint64(m.rank) + period - r.now%period) % period
+	}
+	switch {
+	case m.asleepAt(m.next):
+		r.unschedule(m)
+	case m.position < 0:
+		heap.Push(&r.queue, m)
+	default:
+		heap.Fix(&r.queue, m.position)
+	}
+}
+
+func (r *Rota[T]) unschedule(m *Member[T]) {
+	m.dropRank()
+	if m.position >= 0 {
+		heap.Remove(&r.queue, m.position)
+	}
+}
+
+// dropRank gives m's rank to the last of its shift. That one keeps the turn it
+// has, so no member ever waits longer than its period.
+func (m *Member[T]) dropRank() {
+	if m.rank < 0 {
+		return
+	}
+	s := m.shift
+	s.idle[len(s.idle)-1].rank = m.rank
+	s.idle, m.rank = keyed.SwapRemove(s.idle, m.rank), -1
+}
+
+// queue is a [heap.Interface] of members, by next turn and then by serial.
+type queue[T any] []*Member[T]
+
+func (q queue[T]) Len() int { return len(q) }
+
+func (q queue[T]) Less(i, j int) bool {
+	return q[i].next < q[j].next || q[i].next == q[j].next && q[i].serial < q[j].serial
+}
+
+func (q queue[T]) Swap(i, j int) {
+	q[i], q[j] = q[j], q[i]
+	q[i].position, q[j].position = i, j
+}
+
+func (q *queue[T]) Push(member any) {
+	m := member.(*Member[T])
+	m.position, *q = len(*q), append(*q, m)
+}
+
+func (q *queue[T]) Pop() any {
+	m := (*q)[len(*q)-1]
+	m.position, *q = -1, keyed.SwapRemove(*q, len(*q)-1)
+	return m
+}

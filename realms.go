@@ -1,0 +1,192 @@
+package spatial
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/buffer"
+	"github.com/spatial/spatial/internal/cow"
+	"github.com/spatial/spatial/internal/keyed"
+	"github.com/spatial/spatial/internal/rota"
+)
+
+var (
+	// ErrUnknownRealm is wrapped by the error for a name that no open realm has.
+	ErrUnknownRealm = errors.New("unknown realm")
+	// ErrRealmOpen is wrapped by the error for opening a realm twice.
+	ErrRealmOpen = errors.New("already open")
+	// ErrRealmNotEmpty is wrapped by the error for closing a realm that holds bodies.
+	ErrRealmNotEmpty = errors.New("not empty")
+)
+
+// Realms is many isolated worlds under one set of keys: planets, interiors,
+// instanced dungeons. R names a realm and K a body. A body is in exactly one
+// realm, and no query or pair crosses from one to another.
+//
+// As in a [World], one goroutine edits and ticks, [Realms.Tick] publishes all
+// edits at once, and any goroutine may call [Realms.Snapshot]. A call that
+// returns an error changes nothing.
+//
+// The zero Realms has no realms and starts no goroutines. It must not be copied.
+type Realms[R, K comparable] struct {
+	workers int
+	realms  keyed.Map[R, *realm[R, K]]
+	homes   keyed.Map[K, home[R, K]]
+
+	rota   rota.Rota[R]
+	due    buffer.Of[Due[R]]
+	edited []*realm[R, K] // since the last tick
+	slack  []*realm[R, K] // that hold too much memory
+	ticks  uint64
+
+	// What readers will see at the next tick, and what they see now.
+	frames    cow.Map[R, heldFrame[K]]
+	addresses cow.Map[K, address[R]]
+	views     cow.Pool[view[R, K]]
+	latest    cow.Latest[view[R, K]]
+}
+
+type realm[R, K comparable] struct {
+	name      R
+	world     World[K]
+	member    rota.Member[R]
+	observers int
+	pinned    bool
+	closed    bool
+
+	edited, slack bool   // whether it is on those lists
+	editedAt      uint64 // the last tick that published it
+}
+
+type home[R, K comparable] struct {
+	realm    *realm[R, K]
+	observer bool
+}
+
+// RealmOptions configures one realm. With the zero value it is due at every tick.
+type RealmOptions struct {
+	Grid hashgrid.Options
+
+	// IdlePeriod makes the realm due only every so many ticks while it is idle,
+	// that is, neither observed nor pinned. 0 means 1.
+	//
+	// Idle realms of one period are spread evenly over its ticks. To keep them
+	// so when one stops being idle, another may be due early, but never late.
+	IdlePeriod int
+
+	// DormantAfter is the number of idle ticks after which the realm is not due
+	// at all, until it is observed or pinned. 0 means never.
+	DormantAfter int
+}
+
+// RealmInfo describes a realm, with the edits since the last tick.
+type RealmInfo struct {
+	Bodies, Observers int
+	Pinned, Dormant   bool
+}
+
+// NewRealms returns a set of no realms, whose ticks rebuild up to workers of them
+// at once. 0 or 1 starts no goroutines. The results are the same for any count.
+func NewRealms[R, K comparable](workers int) *Realms[R, K] {
+	return &Realms[R, K]{workers: workers}
+}
+
+// Open adds an empty, idle realm. The error wraps [ErrRealmOpen] or
+// [ErrInvalidKey]. It panics on a negative option, and on those that
+// [hashgrid.New] panics on.
+func (rs *Realms[R, K]) Open(name R, o RealmOptions) error {
+	switch {
+	case o.IdlePeriod < 0:
+		panic(fmt.Sprintf("spatial: IdlePeriod %d is negative", o.IdlePeriod))
+	case o.DormantAfter < 0:
+		panic(fmt.Sprintf("spatial: DormantAfter %d is negative", o.DormantAfter))
+	case !findable(name):
+		return realmError(name, ErrInvalidKey)
+	case rs.realms.Find(name) != nil:
+		return realmError(name, ErrRealmOpen)
+	}
+	r := &realm[R, K]{name: name, world: World[K]{options: checkOptions(o.Grid)}}
+	rs.realms.Add(name, r)
+	rs.frames.Put(name, heldFrame[K]{})
+	rs.rota.Join(&r.member, name, max(o.IdlePeriod, 1), o.DormantAfter)
+	rs.touch(r)
+	return nil
+}
+
+// Close removes an empty realm, and frees its name. Snapshots that have it keep
+// it. The error wraps [ErrUnknownRealm] or [ErrRealmNotEmpty]: teleport the
+// bodies out first, or call [Realms.Clear].
+func (rs *Realms[R, K]) Close(name R) error {
+	r, err := rs.realm(name)
+	if err != nil {
+		return err
+	}
+	if n := r.world.Len(); n > 0 {
+		return realmError(name, fmt.Errorf("%w (bodies: %d)", ErrRealmNotEmpty, n))
+	}
+	rs.realms.Remove(name)
+	rs.frames.Delete(name)
+	rs.rota.Leave(&r.member)
+	r.closed = true
+	rs.touch(r)
+	return nil
+}
+
+// Pin makes a realm due at every tick whether it is observed or not, or undoes
+// that. The error wraps [ErrUnknownRealm].
+func (rs *Realms[R, K]) Pin(name R, pinned bool) error {
+	r, err := rs.realm(name)
+	if err == nil && r.pinned != pinned {
+		r.pinned = pinned
+		rs.rota.Attend(&r.member, plusOrMinus(pinned))
+	}
+	return err
+}
+
+// Observe makes a body an observer, as a player is, or undoes that. A realm is
+// due at every tick while it holds an observer. A body stays one wherever it
+// goes, until it is removed. The error wraps [ErrUnknownKey].
+func (rs *Realms[R, K]) Observe(key K, observer bool) error {
+	h := rs.homes.Find(key)
+	if h == nil {
+		return keyError(key, ErrUnknownKey)
+	}
+	if h.observer != observer {
+		h.observer = observer
+		rs.addObservers(h.realm, plusOrMinus(observer))
+	}
+	return nil
+}
+
+// Info describes a realm. The error wraps [ErrUnknownRealm].
+func (rs *Realms[R, K]) Info(name R) (RealmInfo, error) {
+	r, err := rs.realm(name)
+	if err != nil {
+		return RealmInfo{}, err
+	}
+	return RealmInfo{Bodies: r.world.Len(), Observers: r.observers, Pinned: r.pinned, Dormant: rs.rota.Asleep(&r.member)}, nil
+}
+
+func (rs *Realms[R, K]) addObservers(r *realm[R, K], n int) {
+	r.observers += n
+	rs.rota.Attend(&r.member, n)
+}
+
+func plusOrMinus(plus bool) int {
+	if plus {
+		return 1
+	}
+	return -1
+}
+
+func (rs *Realms[R, K]) realm(name R) (*realm[R, K], error) {
+	if r := rs.realms.Find(name); r != nil {
+		return *r, nil
+	}
+	return nil, realmError(name, ErrUnknownRealm)
+}
+
+func realmError[R comparable](name R, cause error) error {
+	return fmt.Errorf("spatial: realm %v: %w", name, cause)
+}

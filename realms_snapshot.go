@@ -1,0 +1,83 @@
+package spatial
+
+import "github.com/spatial/spatial/internal/cow"
+
+// RealmsSnapshot is a hold on all of a [Realms] as one tick left it, so it has
+// each body in exactly one realm. It never changes, and its hold works as that of
+// a [Snapshot] does. The zero RealmsSnapshot has no realms.
+type RealmsSnapshot[R, K comparable] struct {
+	view *cow.Shared[view[R, K]] // nil before the first tick
+	hold hold
+}
+
+// view is a set of realms at one tick. It shares with the tick before all that
+// did not change.
+type view[R, K comparable] struct {
+	frames    cow.Version[R, heldFrame[K]]
+	addresses cow.Version[K, address[R]]
+}
+
+func (v *view[R, K]) reset() {
+	v.frames.Release()
+	v.addresses.Release()
+	*v = view[R, K]{}
+}
+
+// heldFrame and address are the [cow.Holder] values of a view's maps.
+type (
+	heldFrame[K comparable] struct{ frame *cow.Shared[frame[K]] }
+	address[R comparable]   struct{ realm R }
+)
+
+func (h heldFrame[K]) Retain()  { h.frame.Retain() }
+func (h heldFrame[K]) Release() { releaseFrame(h.frame) }
+func (address[R]) Retain()      {}
+func (address[R]) Release()     {}
+
+// Snapshot returns a new hold on what the last tick published, in constant time.
+// Any goroutine may call it at any time, and it never waits for a rebuild.
+func (rs *Realms[R, K]) Snapshot() RealmsSnapshot[R, K] {
+	return RealmsSnapshot[R, K]{rs.latest.Retain(), newHold()}
+}
+
+// Retain returns another, independent hold on the same tick.
+func (s RealmsSnapshot[R, K]) Retain() RealmsSnapshot[R, K] {
+	s.hold.check()
+	return RealmsSnapshot[R, K]{s.view.Retain(), newHold()}
+}
+
+// Release ends the hold, as [Snapshot.Release] does. The snapshots that
+// [RealmsSnapshot.Realm] gave have holds of their own.
+func (s RealmsSnapshot[R, K]) Release() {
+	if s.hold.end() {
+		s.view.Release((*view[R, K]).reset)
+	}
+}
+
+func (s RealmsSnapshot[R, K]) contents() view[R, K] {
+	s.hold.check()
+	if s.view == nil {
+		return view[R, K]{}
+	}
+	return s.view.Value
+}
+
+// Len returns the number of bodies in all realms.
+func (s RealmsSnapshot[R, K]) Len() int { return s.contents().addresses.Len() }
+
+// RealmOf returns the realm that key is in.
+func (s RealmsSnapshot[R, K]) RealmOf(key K) (name R, ok bool) {
+	a, ok := s.contents().addresses.Get(key)
+	return a.realm, ok
+}
+
+// Realm returns a new hold on one realm at this tick, for queries, triggers and
+// contacts. If the realm was not open, the error wraps [ErrUnknownRealm] and the
+// snapshot is empty.
+func (s RealmsSnapshot[R, K]) Realm(name R) (Snapshot[K], error) {
+	h, ok := s.contents().frames.Get(name)
+	if !ok {
+		return Snapshot[K]{}, realmError(name, ErrUnknownRealm)
+	}
+	return Snapshot[K]{h.frame.Retain(), newHold()}, nil
+}

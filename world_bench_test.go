@@ -1,0 +1,184 @@
+package spatial_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/spatial/spatial"
+	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/scenes"
+)
+
+// versus runs two jobs in turn, and reports the median time of each, for one of
+// its ops, and the ratio of ours to the baseline.
+func versus(b *testing.B, ops int, ours, baseline func()) {
+	var times [2][]float64
+	for range 3 {
+		ours()
+		baseline()
+	}
+	for b.Loop() {
+		for i, job := range []func(){ours, baseline} {
+			start := time.Now()
+			job()
+			times[i] = append(times[i], float64(time.Since(start))/float64(ops))
+		}
+	}
+	median := func(s []float64) float64 { slices.Sort(s); return s[len(s)/2] }
+	b.ReportMetric(median(times[0]), "ns/op")
+	b.ReportMetric(median(times[1]), "base-ns/op")
+	b.ReportMetric(median(times[0])/median(times[1]), "x-base")
+}
+
+// film is the frames of a scene, to be played forward and backward.
+type film struct {
+	static []hashgrid.Proxy
+	moving [][]hashgrid.Proxy
+}
+
+func filmOf(recipe scenes.Recipe) (f film) {
+	scene := recipe.Build(1)
+	for i := range 4 {
+		static, moving := scene.Split(scene.Frame(i))
+		f.static, f.moving = static, append(f.moving, moving)
+	}
+	f.moving = append(f.moving, f.moving[2], f.moving[1])
+	return f
+}
+
+func (f film) player() func() []hashgrid.Proxy {
+	frame := 0
+	return func() []hashgrid.Proxy { frame++; return f.moving[frame%len(f.moving)] }
+}
+
+// gridTick returns the plain grids' tick of f.
+func (f film) gridTick(b *testing.B) func() {
+	var moving, static hashgrid.Grid
+	var pairs []hashgrid.Pair
+	must(b, static.Rebuild(f.static))
+	next := f.player()
+	return func() {
+		must(b, moving.Rebuild(next()))
+		pairs = moving.AppendPairsWith(moving.AppendPairs(pairs[:0]), &static)
+	}
+}
+
+// worldOf returns a world with the first frame of f, and the keys of its moving bodies.
+func worldOf[K comparable](b *testing.B, f film, newKey func() K) (*spatial.World[K], []K) {
+	w := new(spatial.World[K])
+	for _, p := range f.static {
+		must(b, w.Set(newKey(), spatial.Body{Bounds: p.Bounds, Layers: p.Layers, Static: true}))
+	}
+	var keys []K
+	for i, p := range f.moving[0] {
+		keys = append(keys, newKey())
+		must(b, w.Set(keys[i], spatial.Body{Bounds: p.Bounds, Layers: p.Layers}))
+	}
+	w.Tick()
+	return w, keys
+}
+
+func stringKey() string { return fmt.Sprintf("player-%x", rand.Uint64()) }
+
+func named(b *testing.B, name string) scenes.Recipe {
+	recipe, ok := scenes.Named(name)
+	if !ok {
+		b.Fatal("no scene is named", name)
+	}
+	return recipe
+}
+
+// tickPlan is how a benchmark's caller treats its keys.
+type tickPlan struct {
+	orders   int // shuffled orders to visit in turn; 0 is the order of insertion
+	replaced int // keys replaced at each tick
+	sync     bool
+}
+
+// The baseline is Rebuild and AppendPairs on plain grids. An op is one moving body.
+func BenchmarkWorldTick(b *testing.B) {
+	gas := filmOf(named(b, "uniform-100k"))
+	level := filmOf(named(b, "level-100k"))
+	b.Run("steady", func(b *testing.B) { benchTick(b, gas, rand.Uint64, tickPlan{}) })
+	b.Run("steady-permuted", func(b *testing.B) { benchTick(b, gas, rand.Uint64, tickPlan{orders: 1}) })
+	b.Run("shuffled", func(b *testing.B) { benchTick(b, gas, rand.Uint64, tickPlan{orders: 3}) })
+	b.Run("strings", func(b *testing.B) { benchTick(b, gas, stringKey, tickPlan{}) })
+	b.Run("churn", func(b *testing.B) { benchTick(b, gas, rand.Uint64, tickPlan{replaced: 1000}) })
+	b.Run("sync", func(b *testing.B) { benchTick(b, gas, rand.Uint64, tickPlan{sync: true}) })
+	b.Run("level", func(b *testing.B) { benchTick(b, level, rand.Uint64, tickPlan{}) })
+	b.Run("level-churn", func(b *testing.B) { benchTick(b, level, rand.Uint64, tickPlan{replaced: 100}) })
+	b.Run("1k", func(b *testing.B) { benchTick(b, filmOf(scenes.Uniform(1000)), rand.Uint64, tickPlan{}) })
+	b.Run("10", func(b *testing.B) { benchTick(b, filmOf(scenes.Uniform(10)), rand.Uint64, tickPlan{}) })
+}
+
+func benchTick[K comparable](b *testing.B, f film, newKey func() K, plan tickPlan) {
+	w, keys := worldOf(b, f, newKey)
+	// The bodies of a gas are alike, so a key may be given another's box.
+	orders := [][]K{keys}
+	for range plan.orders {
+		order := slices.Clone(keys)
+		rand.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+		orders = append(orders, order)
+	}
+	orders = orders[min(plan.orders, 1):]
+
+	var pairs []spatial.Pair[K]
+	next, tick := f.player(), 0
+	versus(b, len(keys), func() {
+		tick++
+		keys, frame := orders[tick%len(orders)], next()
+		for range plan.replaced {
+			i := rand.IntN(len(keys))
+			w.Remove(keys[i])
+			keys[i] = newKey()
+			must(b, w.Set(keys[i], spatial.Body{Bounds: frame[i].Bounds, Layers: frame[i].Layers}))
+		}
+		if plan.sync {
+			must(b, w.Sync(func(yield func(K, spatial.Body) bool) {
+				for i := 0; i < len(keys) && yield(keys[i], spatial.Body{Bounds: frame[i].Bounds, Layers: frame[i].Layers}); {
+					i++
+				}
+			}))
+		} else {
+			for i, key := range keys {
+				if err := w.Move(key, frame[i].Bounds); err != nil {
+					b.Fatal(err)
+				}
+			}
+		}
+		w.Tick()
+		s := w.Snapshot()
+		pairs = s.AppendPairs(pairs[:0])
+		s.Release()
+	}, f.gridTick(b))
+}
+
+// The baseline is AppendPairs, on a snapshot and on a plain grid. An op is one body.
+func BenchmarkContactsUpdate(b *testing.B) {
+	f := filmOf(named(b, "uniform-100k"))
+	w, keys := worldOf(b, f, rand.Uint64)
+	var ticks []spatial.Snapshot[uint64]
+	var grids []*hashgrid.Grid
+	for _, frame := range f.moving {
+		for i, key := range keys {
+			must(b, w.Move(key, frame[i].Bounds))
+		}
+		w.Tick()
+		ticks, grids = append(ticks, w.Snapshot()), append(grids, new(hashgrid.Grid))
+		must(b, grids[len(grids)-1].Rebuild(frame))
+	}
+	var contacts spatial.Contacts[uint64]
+	var keyPairs []spatial.Pair[uint64]
+	var pairs []hashgrid.Pair
+	tick := 0
+	update := func() { tick++; contacts.Update(ticks[tick%len(ticks)]) }
+	b.Run("snapshot", func(b *testing.B) {
+		versus(b, len(keys), update, func() { keyPairs = ticks[(tick+3)%len(ticks)].AppendPairs(keyPairs[:0]) })
+	})
+	b.Run("grid", func(b *testing.B) {
+		versus(b, len(keys), update, func() { pairs = grids[(tick+3)%len(ticks)].AppendPairs(pairs[:0]) })
+	})
+}
