@@ -26,9 +26,12 @@ func (g *groups) rebuild(keys []int32, n int) {
 	}
 }
 
-// of returns the indices that have key, ascending. An append to it copies.
+// of returns the indices that have key, ascending, or nil. An append to it copies.
 func (g *groups) of(key int) []int32 {
 	start, end := g.starts.S[key], g.starts.S[key+1]
+	if start == end {
+		return nil
+	}
 	return g.indices.S[start:end:end]
 }
 

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"sync"
 
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/buffer"
@@ -23,7 +24,7 @@ import (
 // The zero Map is empty and ready to use. Between rebuilds, any number of
 // goroutines may read it.
 type Map struct {
-	_       noCopy
+	_       [0]sync.Mutex // makes go vet report a copy
 	chunkOf buffer.Of[int32]
 	members groups
 	chunks  []chunk // in order; a view of the sorter's memory
@@ -39,12 +40,6 @@ type chunk struct {
 	at    [3]int32
 	sight int32
 }
-
-// noCopy makes go vet report a copy of the struct that holds it.
-type noCopy struct{}
-
-func (*noCopy) Lock()   {}
-func (*noCopy) Unlock() {}
 
 // Rebuild puts each proxy in the chunk CoordOf(Bounds.Center(), size), whatever
 // its box or layers, and keeps no reference to the slice. Time and memory follow

@@ -3,6 +3,7 @@ package chunkmap
 import (
 	"fmt"
 	"math"
+	"sync"
 
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/buffer"
@@ -24,8 +25,8 @@ func (b Batch) len() int { return len(b.Moving) + len(b.Static) }
 // The zero Schedule is empty and ready to use. Between rebuilds, any number of
 // goroutines may read or run it.
 type Schedule struct {
-	_       noCopy
-	waves   [][]Batch // views of batches
+	_       [0]sync.Mutex // makes go vet report a copy
+	waves   [][]Batch     // views of batches
 	batches buffer.Of[Batch]
 	jobs    buffer.Of[job]
 	widest  int // the most jobs in one wave
