@@ -12,7 +12,8 @@ import (
 )
 
 var _ = golden("hashgrid", func(t *testing.T, out io.Writer, workers int) {
-	for seed, proxies := range []int{10, 50, 200, 300, 400, 500, 700, 1000, 1500, 2000, 3000} {
+	// The largest scene is for workers to start on.
+	for seed, proxies := range []int{10, 50, 200, 300, 20_000, 400, 500, 700, 1000, 1500, 2000, 3000} {
 		r := gen.Seeded(uint64(seed))
 		s := r.Scene(proxies)
 		scenery := r.Beside(s, min(proxies, 1000))

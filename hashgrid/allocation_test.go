@@ -6,6 +6,7 @@ package hashgrid_test
 
 import (
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
 	"testing"
@@ -86,6 +87,43 @@ func TestVolumeQueriesAllocateNothing(t *testing.T) {
 						ids = append(ids, id)
 					}
 				},
+			})
+		}
+	})
+}
+
+func TestCastsAllocateNothing(t *testing.T) {
+	forEachSteadyGrid(t, func(t *testing.T, r gen.Rand, s *gen.Scene, g *hashgrid.Grid) {
+		var hits []hashgrid.Hit
+		for range 10 {
+			cast, maxT := r.Ray(s)
+			sweep, mask, shooter := r.Sweep(s), r.Mask(), r.Below(g.Len())
+			requireNoAllocations(t, map[string]func(){
+				"Raycast":         func() { g.Raycast(cast, maxT, mask) },
+				"RaycastAny":      func() { g.RaycastAny(cast, maxT, mask) },
+				"AppendRaycast":   func() { hits = g.AppendRaycast(hits[:0], cast, maxT, mask) },
+				"Shapecast":       func() { g.Shapecast(sweep, mask) },
+				"AppendShapecast": func() { hits = g.AppendShapecast(hits[:0], sweep, mask) },
+				"RaycastFunc": func() {
+					g.RaycastFunc(cast, maxT, mask, func(h hashgrid.Hit) (hashgrid.Hit, bool) { return h, h.Index != shooter })
+				},
+				"ShapecastFunc": func() {
+					g.ShapecastFunc(sweep, mask, func(h hashgrid.Hit) (hashgrid.Hit, bool) { return h, h.Index != shooter })
+				},
+			})
+		}
+	})
+}
+
+func TestNearestQueriesAllocateNothing(t *testing.T) {
+	forEachSteadyGrid(t, func(t *testing.T, r gen.Rand, s *gen.Scene, g *hashgrid.Grid) {
+		var near []hashgrid.Neighbor
+		for _, k := range []int{1, 8, 8, 100, math.MaxInt} {
+			p, mask := r.Position(s), r.Mask()
+			requireNoAllocations(t, map[string]func(){
+				"Nearest":       func() { g.Nearest(p, gen.Inf, mask) },
+				"AppendNearest": func() { near = g.AppendNearest(near[:0], p, k, gen.Inf, mask) },
+				"NearestFunc":   func() { g.NearestFunc(p, gen.Inf, mask, func(n hashgrid.Neighbor) bool { return n.Index > k }) },
 			})
 		}
 	})

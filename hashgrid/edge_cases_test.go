@@ -178,8 +178,12 @@ func TestQueriesCrossTheGapBetweenFarClusters(t *testing.T) {
 		boxes[i] = unitBox.Translate(r.WholeVec(12).Add(geom.V(1, 1, 1).Scale(float32(i%2) * 4e6)))
 	}
 	f := newFixture(t, &gen.Scene{Proxies: proxiesOf(boxes...), Unit: 1}, 0, 4, 1)
-	for range 20 {
-		f.checkAnyQuery(t, r)
+	for range 5 {
+		from, to := boxes[2*r.Below(2000)], boxes[2*r.Below(2000)+1]
+		across := to.Min.Sub(from.Min)
+		f.checkRay(t, ray.Ray{Origin: from.Min, Dir: across}, gen.Inf, layerZero)
+		f.checkSweep(t, shapecast.Sweep{Box: to, Motion: across.Scale(-1)}, layerZero)
+		f.checkVolume(t, from.Union(to), layerZero)
 		f.checkNearest(t, geom.V(2e6, 2e6, 2e6).Add(r.WholeVec(9)), 8, gen.Inf, layerZero)
 	}
 	requireEqual(t, "pairs", oracle.Sorted(f.grids[0].AppendPairs(nil)), f.scan.Pairs())

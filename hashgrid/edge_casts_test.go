@@ -91,3 +91,25 @@ func TestSweepEdgeCases(t *testing.T) {
 		})
 	}
 }
+
+func TestASearchStopsOnceNothingCloserCanCome(t *testing.T) {
+	// The farthest comes first, so that the order of a scan is the worst.
+	row := make([]geom.AABB, 5000)
+	for i := range row {
+		row[i] = unitBox.Translate(plusX.Scale(float32(2 * (len(row) - i))))
+	}
+	for _, size := range []float32{0, 1, 4} {
+		g, calls := buildGrid(t, hashgrid.Options{CellSize: size}, proxiesOf(row...)), map[string]int{}
+		counting := func(query string) func(hashgrid.Hit) (hashgrid.Hit, bool) {
+			return func(h hashgrid.Hit) (hashgrid.Hit, bool) { calls[query]++; return h, true }
+		}
+		g.RaycastFunc(ray.Ray{Origin: unitBox.Center(), Dir: plusX}, gen.Inf, layerZero, counting("RaycastFunc"))
+		g.ShapecastFunc(shapecast.Sweep{Box: unitBox, Motion: plusX.Scale(2e4)}, layerZero, counting("ShapecastFunc"))
+		g.NearestFunc(geom.Vec3{}, gen.Inf, layerZero, func(hashgrid.Neighbor) bool { calls["NearestFunc"]++; return true })
+		for _, query := range []string{"RaycastFunc", "ShapecastFunc", "NearestFunc"} {
+			if n := calls[query]; n == 0 || n > len(row)/10 {
+				t.Errorf("cell size %v: %s called back %d times", size, query, n)
+			}
+		}
+	}
+}

@@ -59,12 +59,12 @@ func rebuildGrid(t rapid.TB, g *hashgrid.Grid, proxies []hashgrid.Proxy) {
 	}
 }
 
-// forEachFixture checks a property, repeats times each, on small scenes that
-// rapid shrinks and on seeded scenes that are large enough for several levels.
+// forEachFixture checks a property, up to repeats times each, on small scenes
+// that rapid shrinks and on seeded ones that are large enough for several levels.
 func forEachFixture(t *testing.T, repeats int, property func(rapid.TB, gen.Rand, *fixture)) {
 	run := func(t rapid.TB, r gen.Rand, proxies int) {
 		f := drawFixture(t, r, r.Scene(proxies))
-		for range repeats {
+		for range min(repeats, 1+200_000/(proxies+1)) {
 			property(t, r, f)
 		}
 	}

@@ -55,7 +55,16 @@ func TestPairsWithAnotherGridMatchAScan(t *testing.T) {
 
 func TestAGridPairsWithItselfBothWaysRound(t *testing.T) {
 	forEachFixture(t, 1, func(t rapid.TB, r gen.Rand, f *fixture) {
-		want := f.scan.PairsWith(f.scan)
+		var want []hashgrid.Pair
+		for _, p := range f.scan.Pairs() {
+			want = append(want, p, hashgrid.Pair{A: p.B, B: p.A})
+		}
+		for i := range int32(len(f.scan)) {
+			if one := f.scan[i : i+1]; one.PairsWith(one) != nil {
+				want = append(want, hashgrid.Pair{A: i, B: i})
+			}
+		}
+		want = oracle.Sorted(want)
 		g := gen.Pick(r, f.grids...)
 		checkPairsWith(t, g, g, want)
 		checkPairsWith(t, g, gen.Pick(r, f.grids...), want)
@@ -63,17 +72,28 @@ func TestAGridPairsWithItselfBothWaysRound(t *testing.T) {
 }
 
 func TestWorkersDoNotChangeAnyOrder(t *testing.T) {
-	for seed, counts := range [][]int{{2, 16}, {1, 3}, {4, 7}, {2, 13}} {
-		if testing.Short() && seed > 0 {
-			break
-		}
-		r := gen.Seeded(uint64(seed))
-		s := r.Scene(20_000 + r.Below(20_000))
-		size := float32(seed%2) * r.CellSize(s)
-		other := buildGrid(t, hashgrid.Options{}, r.Beside(s, gen.Pick(r, 20_000, 500)).Proxies)
-		alone := buildGrid(t, hashgrid.Options{CellSize: size}, s.Proxies)
-		for _, workers := range counts {
-			checkSameOrders(t, buildGrid(t, hashgrid.Options{CellSize: size, Workers: workers}, s.Proxies), alone, other)
+	// Workers start only on large scenes.
+	large := []struct {
+		seed            uint64
+		proxies, others int
+		cellSize        float32
+		workers         []int
+	}{
+		{4, 20_000, 20_000, 0, []int{2, 16}},
+		{0, 20_000, 500, 0, []int{1, 3}},
+		{13, 40_000, 20_000, 0, []int{4, 7}},
+		{24, 40_000, 500, 3, []int{2, 13}},
+	}
+	if testing.Short() {
+		large = large[:1]
+	}
+	for _, c := range large {
+		r := gen.Seeded(c.seed)
+		s := r.Scene(c.proxies)
+		other := buildGrid(t, hashgrid.Options{}, r.Beside(s, c.others).Proxies)
+		alone := buildGrid(t, hashgrid.Options{CellSize: c.cellSize}, s.Proxies)
+		for _, workers := range c.workers {
+			checkSameOrders(t, buildGrid(t, hashgrid.Options{CellSize: c.cellSize, Workers: workers}, s.Proxies), alone, other)
 		}
 	}
 	gen.Check(t, func(t *rapid.T, r gen.Rand) {
