@@ -46,6 +46,26 @@ func TestNearestMatchesAScan(t *testing.T) {
 	})
 }
 
+// A few proxies over many cells make the smallest hashed table, in which a long
+// query meets cells that share both bucket and tag.
+func TestBucketCollisionsNeverRepeatAnAnswer(t *testing.T) {
+	gen.Check(t, func(t *rapid.T, r gen.Rand) {
+		boxes := make([]geom.AABB, 20)
+		for i := range boxes {
+			boxes[i] = r.WholeBox(1).Translate(r.WholeVec(60))
+		}
+		f := newFixture(t, &gen.Scene{Proxies: proxiesOf(boxes...), Unit: 1}, 1)
+		for range 20 {
+			from, along := r.Corner(gen.Pick(r, boxes...)), r.WholeVec(gen.Pick(r, 20, 100))
+			*r.Component(&along) = r.Whole(1)
+			*r.Component(&along) = r.Whole(8)
+			f.checkVolume(t, geom.Point(from).Union(geom.Point(from.Add(along))), layerZero)
+			f.checkRay(t, ray.Ray{Origin: from, Dir: along}, gen.Inf, layerZero)
+			f.checkSweep(t, shapecast.Sweep{Box: unitBox.Translate(from), Motion: along}, layerZero)
+		}
+	})
+}
+
 // verdict fails a test in terms of the query that was asked.
 type verdict struct {
 	t     rapid.TB

@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/gen"
 	"github.com/spatial/spatial/layers"
@@ -146,4 +147,38 @@ func panicOf(f func()) (message string) {
 	defer func() { message = fmt.Sprint(recover()) }()
 	f()
 	return ""
+}
+
+func TestAVolumeOfAnotherTypePanics(t *testing.T) {
+	type wrapped struct{ geom.Sphere }
+	for _, v := range []geom.Volume{nil, wrapped{}} {
+		if message := panicOf(func() { new(hashgrid.Grid).CountOverlapping(v, layerZero) }); !strings.Contains(message, "Volume") {
+			t.Errorf("%T panicked with %q", v, message)
+		}
+	}
+}
+
+func TestStatsAccountForEveryProxy(t *testing.T) {
+	forEachFixture(t, 1, func(t rapid.TB, _ gen.Rand, f *fixture) {
+		for _, g := range f.grids {
+			stats := g.Stats()
+			members := make([]int, len(stats.Levels))
+			for i := range g.Len() {
+				if level, ok := g.LevelOf(i); ok {
+					members[level]++
+				}
+			}
+			proxies, entries := stats.Oversized, 0
+			for i, level := range stats.Levels {
+				if level.Proxies != members[i] || level.Entries < level.Proxies {
+					t.Fatalf("LevelOf puts %d proxies in level %d of %+v", members[i], i, stats)
+				}
+				proxies, entries = proxies+level.Proxies, entries+level.Entries
+			}
+			scanned := proxies == 0 && g.cellSize == 0
+			if proxies != stats.Proxies && !scanned || entries != stats.Entries || stats.FullestCell > entries {
+				t.Fatalf("%+v does not add up", stats)
+			}
+		}
+	})
 }
