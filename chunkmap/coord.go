@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/hashgrid"
 )
 
 // Coord is the position of a chunk, counted in chunks from the origin.
@@ -15,6 +16,22 @@ type Coord struct{ X, Y, Z int32 }
 // and a NaN counts as 0.
 func CoordOf(p geom.Vec3, size float32) Coord {
 	return Coord{clampedFloor(p.X / size), clampedFloor(p.Y / size), clampedFloor(p.Z / size)}
+}
+
+// centerCoords fills dst with CoordOf the center of each proxy. A float32 sum that
+// does not overflow gives the same center as [geom.AABB.Center], and one test of
+// all three quotients finds the few proxies that need more care.
+func centerCoords(dst []Coord, proxies []hashgrid.Proxy, size float32) {
+	dst = dst[:len(proxies)]
+	for i := range proxies {
+		b, c := &proxies[i].Bounds, &dst[i]
+		q := geom.V((b.Min.X+b.Max.X)/2/size, (b.Min.Y+b.Max.Y)/2/size, (b.Min.Z+b.Max.Z)/2/size)
+		if q.Dot(q) < 1<<60 {
+			c.X, c.Y, c.Z = floor(q.X), floor(q.Y), floor(q.Z)
+		} else {
+			*c = CoordOf(b.Center(), size)
+		}
+	}
 }
 
 // Compare orders chunks by Z, then Y, then X. It returns -1, 0 or +1.
@@ -36,4 +53,10 @@ func clampedFloor(q float32) int32 {
 }
 
 // floor needs q to be within int32.
-func floor(q float32) int32 { return int32(math.Floor(float64(q))) }
+func floor(q float32) int32 {
+	whole, over := int32(q), int32(0)
+	if float32(whole) > q {
+		over = 1
+	}
+	return whole - over
+}

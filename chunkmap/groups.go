@@ -26,6 +26,8 @@ func (g *groups) rebuild(keys []int32, n int) {
 	}
 }
 
+func (g *groups) count(key int) int32 { return g.starts.S[key+1] - g.starts.S[key] }
+
 // of returns the indices that have key, ascending, or nil. An append to it copies.
 func (g *groups) of(key int) []int32 {
 	start, end := g.starts.S[key], g.starts.S[key+1]

@@ -11,7 +11,6 @@ package chunkmap
 import (
 	"fmt"
 	"math"
-	"math/bits"
 	"sync"
 
 	"github.com/spatial/spatial/hashgrid"
@@ -27,18 +26,12 @@ type Map struct {
 	_       [0]sync.Mutex // makes go vet report a copy
 	chunkOf buffer.Of[int32]
 	members groups
-	chunks  []chunk // in order; a view of the sorter's memory
+	coords  []Coord  // the finder's, in order of first sight
+	sights  []uint64 // the sorter's: the position in coords of each chunk
 
-	table   buffer.Of[int32] // a hash table of positions in found, plus one
-	found   buffer.Of[chunk] // in order of first sight
-	numbers buffer.Of[int32] // the position in chunks of each of found
+	finder  finder
 	sorter  sorter
-}
-
-// chunk is a coordinate, X first, and the order in which it was first seen.
-type chunk struct {
-	at    [3]int32
-	sight int32
+	numbers buffer.Of[int32] // the inverse of sights
 }
 
 // Rebuild puts each proxy in the chunk CoordOf(Bounds.Center(), size), whatever
@@ -59,55 +52,24 @@ func (m *Map) Rebuild(proxies []hashgrid.Proxy, size float32) error {
 }
 
 func (m *Map) partition(proxies []hashgrid.Proxy, size float32) {
-	m.chunks = m.sorter.sort(m.findChunks(proxies, size))
+	chunkOf := m.chunkOf.Resize(len(proxies))
+	m.coords = m.finder.find(chunkOf, proxies, size)
+	m.sights = m.sorter.sort(m.coords)
 	numbers := m.numbers.Resize(len(proxies))
-	for number, c := range m.chunks {
-		numbers[c.sight] = int32(number)
+	for number, sight := range m.sights {
+		numbers[sight] = int32(number)
 	}
-	chunkOf := m.chunkOf.S
 	for i, sight := range chunkOf {
 		chunkOf[i] = numbers[sight]
 	}
-	m.members.rebuild(chunkOf, len(m.chunks))
-}
-
-// findChunks returns the occupied chunks, and fills chunkOf with positions among them.
-func (m *Map) findChunks(proxies []hashgrid.Proxy, size float32) []chunk {
-	tableBits := bits.Len(uint(len(proxies))) + 1
-	table := m.table.Resize(1 << tableBits)
-	clear(table)
-	found := m.found.Resize(len(proxies))[:0]
-	chunkOf := m.chunkOf.Resize(len(proxies))
-	for i := range proxies {
-		c := CoordOf(proxies[i].Bounds.Center(), size)
-		at := [3]int32{c.X, c.Y, c.Z}
-		slot := int(hash(c) >> (64 - tableBits))
-		for table[slot] != 0 && found[table[slot]-1].at != at {
-			slot = (slot + 1) & (len(table) - 1)
-		}
-		if table[slot] == 0 {
-			found = append(found, chunk{at, int32(len(found))})
-			table[slot] = int32(len(found))
-		}
-		chunkOf[i] = table[slot] - 1
-	}
-	return found
-}
-
-// hash mixes c into its high bits.
-func hash(c Coord) uint64 {
-	h := uint64(c.X)*0x9E3779B97F4A7C15 + uint64(c.Y)*0xC2B2AE3D27D4EB4F + uint64(c.Z)*0x165667B19E3779F9
-	return (h ^ h>>32) * 0xD6E8FEB86659FD93
+	m.members.rebuild(chunkOf, len(m.coords))
 }
 
 // Len returns the number of chunks that hold a proxy.
-func (m *Map) Len() int { return len(m.chunks) }
+func (m *Map) Len() int { return len(m.coords) }
 
 // Coord returns the position of a chunk.
-func (m *Map) Coord(chunk int) Coord {
-	at := m.chunks[chunk].at
-	return Coord{at[0], at[1], at[2]}
-}
+func (m *Map) Coord(chunk int) Coord { return m.coords[m.sights[chunk]] }
 
 // Members returns the indices of the proxies in a chunk, ascending. The slice is
 // a read-only view that lasts until the next rebuild.

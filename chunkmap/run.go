@@ -25,20 +25,20 @@ type job struct {
 	after      int32 // the number of jobs in earlier waves
 }
 
-// planJobs divides the waves, which hold the given number of batches, into jobs.
-func (s *Schedule) planJobs(batches int) {
-	jobs := s.jobs.Resize(batches)[:0]
+// planJobs divides the waves into jobs.
+func (s *Schedule) planJobs() {
+	jobs := s.jobs.Resize(len(s.batches.S))[:0]
 	s.widest = 0
 	var start, end int32
 	for _, wave := range s.waves {
 		pairs := 0
-		for _, b := range wave {
-			pairs += b.len()
+		for i := range wave {
+			pairs += wave[i].len()
 		}
 		after, enough, taken := len(jobs), min(jobPairs, pairs/waveJobs), 0
-		for i, b := range wave {
+		for i := range wave {
 			end++
-			if taken += b.len(); taken >= enough || i == len(wave)-1 {
+			if taken += wave[i].len(); taken >= enough || i == len(wave)-1 {
 				jobs = append(jobs, job{start, end, int32(after)})
 				start, taken = end, 0
 			}

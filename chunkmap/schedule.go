@@ -13,7 +13,7 @@ import (
 // that were given to [Schedule.Rebuild]. No batch is empty.
 type Batch struct{ Moving, Static []int32 }
 
-func (b Batch) len() int { return len(b.Moving) + len(b.Static) }
+func (b *Batch) len() int { return len(b.Moving) + len(b.Static) }
 
 // Schedule sorts pairs into waves of batches. No two batches of one wave share a
 // body, so a solver can work on them at once and write to bodies without locks.
@@ -56,10 +56,11 @@ func (s *Schedule) Rebuild(m *Map, moving, static []hashgrid.Pair) {
 	s.static.rebuild(staticKeys, chunks)
 	borderBatches := s.border.rebuild(m, moving, s.moving.of(chunks))
 
+	before := s.batches.S
 	batches := s.batches.Resize(min(chunks, len(moving)+len(static)) + borderBatches)[:0]
 	for chunk := range chunks {
-		if b := (Batch{s.moving.of(chunk), s.static.of(chunk)}); b.len() > 0 {
-			batches = append(batches, b)
+		if s.moving.count(chunk)+s.static.count(chunk) > 0 {
+			batches = append(batches, Batch{s.moving.of(chunk), s.static.of(chunk)})
 		}
 	}
 	if s.waves == nil {
@@ -74,8 +75,9 @@ func (s *Schedule) Rebuild(m *Map, moving, static []hashgrid.Pair) {
 		s.addWave(batches[start:])
 	}
 	// Batches of a bigger tick would keep its memory alive.
-	clear(batches[len(batches):cap(batches)])
-	s.planJobs(len(batches))
+	clear(before[min(len(batches), len(before)):])
+	s.batches.S = batches
+	s.planJobs()
 }
 
 func (s *Schedule) addWave(batches []Batch) {

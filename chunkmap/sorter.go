@@ -7,51 +7,77 @@ import (
 )
 
 // maxDigitBits keeps the counts of one pass in cache.
-const maxDigitBits = 16
+const maxDigitBits = 12
 
 // sorter is a radix sort of chunks. A sparse world has nearly a chunk for each
 // proxy, and comparing them would cost several ticks.
 type sorter struct {
-	spare  buffer.Of[chunk]
-	counts buffer.Of[int32]
+	words, spare buffer.Of[uint64]
+	counts       buffer.Of[int32]
 }
 
-// sort returns chunks in the order of [Coord.Compare], in their own memory or in the sorter's.
-func (s *sorter) sort(chunks []chunk) []chunk {
-	spare := s.spare.Resize(cap(chunks))[:len(chunks)]
-	counts := s.counts.Resize(1 << digitBitsFor(cap(chunks)))
+// sort returns the positions in chunks, in the order of [Coord.Compare].
+func (s *sorter) sort(chunks []Coord) []uint64 {
+	s.words.S = s.words.Resize(cap(chunks))[:len(chunks)]
+	s.spare.S = s.spare.Resize(cap(chunks))[:len(chunks)]
+	s.counts.Resize(1 << digitBitsFor(cap(chunks)))
 	if len(chunks) == 0 {
-		return chunks
+		return nil
 	}
-	digitBits := digitBitsFor(len(chunks))
-	for axis := range 3 {
-		least, most := chunks[0].at[axis], chunks[0].at[axis]
-		for i := range chunks {
-			least, most = min(least, chunks[i].at[axis]), max(most, chunks[i].at[axis])
-		}
-		spanBits := bits.Len32(uint32(most - least))
-		for shift := 0; shift < spanBits; shift += digitBits {
-			sortByDigit(spare, chunks, counts[:1<<min(digitBits, spanBits-shift)], axis, least, shift)
-			chunks, spare = spare, chunks
-		}
+	lo, hi := chunks[0], chunks[0]
+	for i, c := range chunks {
+		lo = Coord{min(lo.X, c.X), min(lo.Y, c.Y), min(lo.Z, c.Z)}
+		hi = Coord{max(hi.X, c.X), max(hi.Y, c.Y), max(hi.Z, c.Z)}
+		s.words.S[i] = uint64(i)
 	}
-	return chunks
+	width := func(lo, hi int32) int { return bits.Len32(uint32(hi - lo)) }
+	x, y, z := width(lo.X, hi.X), width(lo.Y, hi.Y), width(lo.Z, hi.Z)
+
+	// The offsets from lo, end to end, are one number of up to 96 bits. Above a
+	// position, a word has room for part of it, and nearly always for all.
+	position := bits.Len(uint(len(chunks)))
+	for done := 0; done < x+y+z; done += 64 - position {
+		for i, word := range s.words.S {
+			word &= 1<<position - 1
+			c := &chunks[word]
+			key := shifted(c.X-lo.X, -done) | shifted(c.Y-lo.Y, x-done) | shifted(c.Z-lo.Z, x+y-done)
+			s.words.S[i] = key<<position | word
+		}
+		s.sortWords(position, min(position+x+y+z-done, 64))
+	}
+	for i := range s.words.S {
+		s.words.S[i] &= 1<<position - 1
+	}
+	return s.words.S
 }
 
-// digitBitsFor gives a pass over n chunks about as many counts as chunks.
+// shifted moves an offset left by n bits, or right if n is negative.
+func shifted(offset int32, n int) uint64 {
+	if n < 0 {
+		return uint64(uint32(offset)) >> -n
+	}
+	return uint64(uint32(offset)) << n
+}
+
+// digitBitsFor gives a pass over n words about as many counts as words.
 func digitBitsFor(n int) int { return min(bits.Len(uint(n))+1, maxDigitBits) }
 
-// sortByDigit copies src to dst, in stable order of one digit of the distance from least on an axis.
-func sortByDigit(dst, src []chunk, counts []int32, axis int, least int32, shift int) {
-	digit := func(c *chunk) uint32 { return uint32(c.at[axis]-least) >> (shift & 31) & uint32(len(counts)-1) }
-	clear(counts)
-	for i := range src {
-		counts[digit(&src[i])]++
-	}
-	countsToStarts(counts)
-	for i := range src {
-		cursor := &counts[digit(&src[i])]
-		dst[*cursor] = src[i]
-		*cursor++
+// sortWords puts the words in stable order of their bits in [from, to).
+func (s *sorter) sortWords(from, to int) {
+	for shift := from; shift < to; shift += digitBitsFor(len(s.words.S)) {
+		src, dst := s.words.S, s.spare.S
+		counts := s.counts.S[:1<<min(digitBitsFor(len(src)), to-shift)]
+		mask := uint64(len(counts) - 1)
+		clear(counts)
+		for _, word := range src {
+			counts[word>>(shift&63)&mask]++
+		}
+		countsToStarts(counts)
+		for _, word := range src {
+			cursor := &counts[word>>(shift&63)&mask]
+			dst[*cursor] = word
+			*cursor++
+		}
+		s.words.S, s.spare.S = dst, src
 	}
 }

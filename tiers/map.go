@@ -4,12 +4,14 @@
 // Space is cut into chunks, and each chunk has a [Tier] with its own period. Give
 // tiers to regions with [Map.AddBox], sort the bodies into them with
 // [Map.Rebuild], and update those that [Map.AppendDue] lists. A [Map] takes a
-// slice of proxies, and a [Keyed] takes the snapshots of a [spatial.World].
+// slice of proxies. For the bodies of a keyed world, use
+// [github.com/spatial/spatial.Tiers].
 package tiers
 
 import (
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/spatial/spatial/chunkmap"
 	"github.com/spatial/spatial/geom"
@@ -87,9 +89,7 @@ func (m *Map) Rebuild(proxies []hashgrid.Proxy) error {
 		return err
 	}
 	chunkTiers := m.chunkTiers.Resize(m.chunks.Len())
-	for chunk := range chunkTiers {
-		chunkTiers[chunk] = m.tierOf(m.chunks.Coord(chunk))
-	}
+	m.regions.assign(chunkTiers, &m.chunks, m.options.lastTier())
 	bodies := m.bodies.Resize(len(proxies))
 	for i := range proxies {
 		p := &proxies[i]
@@ -103,15 +103,13 @@ func (m *Map) Rebuild(proxies []hashgrid.Proxy) error {
 
 func (m *Map) chunkAt(p geom.Vec3) chunkmap.Coord { return chunkmap.CoordOf(p, m.options.chunkSize()) }
 
-func (m *Map) tierOf(c chunkmap.Coord) Tier { return m.regions.tierOf(c, m.options.lastTier()) }
-
-// At returns the tier of the chunk that holds p, whether or not a body is there.
-// A position that is not finite is in no region.
+// At returns the tier that a body centered at p has, whether or not one is there.
+// A position with a NaN is in no region.
 func (m *Map) At(p geom.Vec3) Tier {
-	if !p.Finite() {
+	if math.IsNaN(float64(max(p.X, p.Y, p.Z))) {
 		return m.options.lastTier()
 	}
-	return m.tierOf(m.chunkAt(p))
+	return m.regions.tierOf(m.chunkAt(p), m.options.lastTier())
 }
 
 // Of returns the tier of the body at an index of the rebuilt slice. For an empty

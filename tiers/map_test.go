@@ -20,8 +20,8 @@ import (
 )
 
 func must(t rapid.TB, errs ...error) {
-	t.Helper()
 	if err := errors.Join(errs...); err != nil {
+		t.Helper()
 		t.Fatal(err)
 	}
 }
@@ -43,7 +43,7 @@ func TestMapMatchesTheModel(t *testing.T) {
 		for range 3 {
 			want.edit(t, r, s, m)
 			must(t, m.Rebuild(s.Proxies))
-			want.checkPositions(t, r, s, m.At)
+			want.checkPositions(t, r, s, m)
 			checkMapBodies(t, m, want, s.Proxies, gen.Pick[uint64](r, 0, 1<<32-5, math.MaxUint64-cycle))
 			s = r.Beside(s, r.Below(300))
 		}

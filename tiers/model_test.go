@@ -2,6 +2,7 @@ package tiers_test
 
 import (
 	"errors"
+	"math"
 
 	"pgregory.net/rapid"
 
@@ -10,13 +11,6 @@ import (
 	"github.com/spatial/spatial/internal/gen"
 	"github.com/spatial/spatial/tiers"
 )
-
-// regionEditor is what a Map and a Keyed have in common.
-type regionEditor interface {
-	AddBox(geom.AABB, tiers.Tier) error
-	AddChunk(chunkmap.Coord, tiers.Tier) error
-	Reset()
-}
 
 // model finds a tier by trying every region.
 type model struct {
@@ -52,29 +46,29 @@ func (m *model) tierOf(p geom.Vec3) tiers.Tier {
 	return tier
 }
 
-// edit makes the same edits to m and to editor, and some to editor alone that must be refused.
-func (m *model) edit(t *rapid.T, r gen.Rand, s *gen.Scene, editor regionEditor) {
+// edit makes the same edits to m and to tested, and some to tested alone that must be refused.
+func (m *model) edit(t *rapid.T, r gen.Rand, s *gen.Scene, tested *tiers.Map) {
 	if r.OneIn(2) {
 		m.regions = nil
-		editor.Reset()
+		tested.Reset()
 	}
 	for range r.Below(gen.Pick(r, 4, 30, 400)) {
 		tier := tiers.Tier(r.Below(len(m.Periods)))
 		var got, want error
 		switch box := r.QueryBox(s); {
 		case r.OneIn(20):
-			got, want = editor.AddBox(geom.AABB{}, gen.Pick(r, -1, m.last()+1)), tiers.ErrUnknownTier
+			got, want = tested.AddBox(geom.AABB{}, gen.Pick(r, -1, m.last()+1)), tiers.ErrUnknownTier
 		case r.OneIn(20):
-			got, want = editor.AddChunk(chunkmap.Coord{}, gen.Pick(r, -1, m.last()+1)), tiers.ErrUnknownTier
+			got, want = tested.AddChunk(chunkmap.Coord{}, gen.Pick(r, -1, m.last()+1)), tiers.ErrUnknownTier
 		case r.OneIn(3):
 			c := chunkmap.CoordOf(r.Position(s), m.ChunkSize)
 			c.X += int32(r.Below(2)) // far out, a float32 cannot tell this from its neighbor
-			got, m.regions = editor.AddChunk(c, tier), append(m.regions, modelRegion{c, c, tier})
+			got, m.regions = tested.AddChunk(c, tier), append(m.regions, modelRegion{c, c, tier})
 		case box.Valid():
 			lo, hi := chunkmap.CoordOf(box.Min, m.ChunkSize), chunkmap.CoordOf(box.Max, m.ChunkSize)
-			got, m.regions = editor.AddBox(box, tier), append(m.regions, modelRegion{lo, hi, tier})
+			got, m.regions = tested.AddBox(box, tier), append(m.regions, modelRegion{lo, hi, tier})
 		default:
-			got, want = editor.AddBox(box, tier), tiers.ErrInvalidRegion
+			got, want = tested.AddBox(box, tier), tiers.ErrInvalidRegion
 		}
 		if !errors.Is(got, want) {
 			t.Fatalf("got error %v, want %v", got, want)
@@ -82,14 +76,14 @@ func (m *model) edit(t *rapid.T, r gen.Rand, s *gen.Scene, editor regionEditor) 
 	}
 }
 
-// checkPositions compares at with m, at positions in and around s.
-func (m *model) checkPositions(t *rapid.T, r gen.Rand, s *gen.Scene, at func(geom.Vec3) tiers.Tier) {
+// checkPositions compares tested with m, at positions in and around s.
+func (m *model) checkPositions(t *rapid.T, r gen.Rand, s *gen.Scene, tested *tiers.Map) {
 	for range 20 {
 		p, want := r.Spoil(r.Position(s)), m.last()
-		if p.Finite() {
+		if !math.IsNaN(float64(p.X)) && !math.IsNaN(float64(p.Y)) && !math.IsNaN(float64(p.Z)) {
 			want = m.tierOf(p)
 		}
-		if got := at(p); got != want {
+		if got := tested.At(p); got != want {
 			t.Fatalf("%v is in tier %d, want %d", p, got, want)
 		}
 	}

@@ -2,6 +2,7 @@ package tiers
 
 import (
 	"fmt"
+	"math/bits"
 
 	"github.com/spatial/spatial/chunkmap"
 	"github.com/spatial/spatial/geom"
@@ -16,10 +17,39 @@ type region struct {
 	tier     Tier
 }
 
-func (r *region) holds(c chunkmap.Coord) bool {
-	return r.min.X <= c.X && c.X <= r.max.X &&
-		r.min.Y <= c.Y && c.Y <= r.max.Y &&
-		r.min.Z <= c.Z && c.Z <= r.max.Z
+// rowWidth is how many chunks share a search.
+const rowWidth = 16
+
+// row is a set of chunks that differ only in X: bit i stands for the chunk i after first.
+type row struct {
+	first chunkmap.Coord
+	bits  uint32
+}
+
+// add adds c, which must not come before first, and reports whether it fits.
+func (w *row) add(c chunkmap.Coord) bool {
+	offset := uint32(c.X - w.first.X)
+	if c.Y != w.first.Y || c.Z != w.first.Z || offset >= rowWidth {
+		return false
+	}
+	w.bits |= 1 << offset
+	return true
+}
+
+func (w *row) bounds() geom.AABB {
+	lo, hi := w.first, w.first
+	lo.X += int32(bits.TrailingZeros32(w.bits))
+	hi.X += int32(bits.Len32(w.bits) - 1)
+	return boxOf(lo, hi)
+}
+
+// within returns the bits of the chunks that r holds.
+func (w *row) within(r *region) uint32 {
+	if c := w.first; c.Y < r.min.Y || c.Y > r.max.Y || c.Z < r.min.Z || c.Z > r.max.Z {
+		return 0
+	}
+	before := func(x int64) uint32 { return 1<<max(0, min(x-int64(w.first.X), rowWidth)) - 1 }
+	return w.bits & before(int64(r.max.X)+1) &^ before(int64(r.min.X))
 }
 
 // regions finds the tier of a chunk. Its grid counts in chunks, and has a layer
@@ -48,35 +78,60 @@ func (rs *regions) rebuild() error {
 	for i, r := range indexed {
 		proxies[i] = hashgrid.Proxy{
 			ID:     uint64(i),
-			Bounds: geom.AABB{Min: position(r.min), Max: position(r.max)},
+			Bounds: boxOf(r.min, r.max),
 			Layers: layers.Of(int(r.tier)),
 		}
 	}
 	return rs.grid.Rebuild(proxies)
 }
 
-// tierOf returns the most detailed tier that a region gives c, or tier if none
-// improves on that. Each search stops at its first improvement, so a chunk
-// under a thousand regions costs no more than one under a few.
-func (rs *regions) tierOf(c chunkmap.Coord, tier Tier) Tier {
-	for tier > 0 {
-		better := rs.improve(c, tier)
-		if better == tier {
+// assign fills tiers with the tier of each chunk. Neighbors along X are numbered
+// in a run, and are searched for together.
+func (rs *regions) assign(tiers []Tier, chunks *chunkmap.Map, last Tier) {
+	for start, end := 0, 0; start < len(tiers); start = end {
+		w := row{first: chunks.Coord(start)}
+		for end < len(tiers) && w.add(chunks.Coord(end)) {
+			end++
+		}
+		rs.assignRow(tiers[start:end], w, last)
+	}
+}
+
+// assignRow fills tiers with the most detailed tier that a region gives each chunk
+// of w, or last. It stops when all have one, so chunks under a thousand regions
+// cost little more than chunks under a few.
+func (rs *regions) assignRow(tiers []Tier, w row, last Tier) {
+	all := w.bits
+	for tier := Tier(0); w.bits != 0; tier++ {
+		found := w.bits
+		if tier < last {
+			found = rs.covered(w, tier)
+		}
+		for w.bits &^= found; found != 0; found &= found - 1 {
+			tiers[bits.OnesCount32(all&(found&-found-1))] = tier
+		}
+	}
+}
+
+// covered returns the bits of the chunks of w that are in a region of tier.
+func (rs *regions) covered(w row, tier Tier) (found uint32) {
+	for id := range rs.grid.Overlapping(w.bounds(), layers.FromBits(1<<tier)) {
+		if found |= w.within(&rs.indexed.S[id]); found == w.bits {
 			break
 		}
-		tier = better
 	}
-	return tier
+	return found
 }
 
-// improve returns any tier more detailed than tier that a region gives c, or else tier.
-func (rs *regions) improve(c chunkmap.Coord, tier Tier) Tier {
-	for id := range rs.grid.Overlapping(geom.Point(position(c)), layers.FromBits(1<<tier-1)) {
-		if r := &rs.indexed.S[id]; r.holds(c) {
-			return r.tier
-		}
-	}
-	return tier
+func (rs *regions) tierOf(c chunkmap.Coord, last Tier) Tier {
+	var tier [1]Tier
+	rs.assignRow(tier[:], row{c, 1}, last)
+	return tier[0]
 }
 
-func position(c chunkmap.Coord) geom.Vec3 { return geom.V(float32(c.X), float32(c.Y), float32(c.Z)) }
+func boxOf(lo, hi chunkmap.Coord) geom.AABB {
+	return geom.AABB{
+		Min: geom.V(float32(lo.X), float32(lo.Y), float32(lo.Z)),
+		Max: geom.V(float32(hi.X), float32(hi.Y), float32(hi.Z)),
+	}
+}

@@ -1,0 +1,107 @@
+package spatial
+
+import (
+	"sync"
+
+	"github.com/spatial/spatial/chunkmap"
+	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/buffer"
+	"github.com/spatial/spatial/tiers"
+)
+
+// Tiers is level of detail for simulation: a [tiers.Map] that names the bodies of
+// a [World] by key. Its lists hold moving bodies, in the order of [Snapshot.All],
+// and leave scenery out.
+//
+// The zero Tiers is empty and has the default [tiers.Options]. Between rebuilds,
+// any number of goroutines may query it. At a steady size it allocates nothing.
+type Tiers[K comparable] struct {
+	byIndex tiers.Map
+	keys    buffer.Of[K]
+	proxies buffer.Of[hashgrid.Proxy]
+}
+
+// NewTiers returns an empty Tiers. It panics on the same options as [tiers.New].
+func NewTiers[K comparable](o tiers.Options) *Tiers[K] {
+	return &Tiers[K]{byIndex: *tiers.New(o)}
+}
+
+// AddBox gives a tier to every chunk that box touches, as [tiers.Map.AddBox] does.
+func (t *Tiers[K]) AddBox(box geom.AABB, tier tiers.Tier) error { return t.byIndex.AddBox(box, tier) }
+
+// AddChunk gives a tier to one chunk, as [tiers.Map.AddChunk] does.
+func (t *Tiers[K]) AddChunk(chunk chunkmap.Coord, tier tiers.Tier) error {
+	return t.byIndex.AddChunk(chunk, tier)
+}
+
+// Reset removes every region. Like any edit, it shows at the next rebuild.
+func (t *Tiers[K]) Reset() { t.byIndex.Reset() }
+
+// Rebuild applies the regions to the bodies of s, and keeps no hold on it.
+//
+// The ticks at which a body is due follow from id(key), so id must always give a
+// key the same number, and should give different keys different ones.
+// [tiers.IntID] and [tiers.StringID] do.
+func (t *Tiers[K]) Rebuild(s Snapshot[K], id func(K) uint64) {
+	var moving part[K]
+	if parts := s.parts(); len(parts) > 0 && !parts[0].static {
+		moving = parts[0]
+	}
+	keys, proxies := t.keys.Resize(len(moving.keys)), t.proxies.Resize(len(moving.keys))
+	copy(keys, moving.keys)
+	clear(keys[len(keys):cap(keys)]) // a removed key may point to anything
+	for slot := range proxies {
+		proxies[slot] = moving.grid.Proxy(slot)
+	}
+	for slot, key := range keys {
+		proxies[slot].ID = id(key)
+	}
+	if err := t.byIndex.Rebuild(proxies); err != nil {
+		panic(err) // a world has the same limit, so this cannot happen
+	}
+}
+
+// At returns the tier of a position, as [tiers.Map.At] does.
+func (t *Tiers[K]) At(p geom.Vec3) tiers.Tier { return t.byIndex.At(p) }
+
+// Of returns the tier of a body, moving or static, where s has it. If s has no
+// such body, the error wraps [ErrUnknownKey].
+func (t *Tiers[K]) Of(s Snapshot[K], key K) (tiers.Tier, error) {
+	b, ok := s.Get(key)
+	if !ok {
+		return 0, keyError(key, ErrUnknownKey)
+	}
+	return t.At(b.Bounds.Center()), nil
+}
+
+// AppendBodies appends the key of each moving body of a tier. An error wraps
+// [tiers.ErrUnknownTier], and comes with dst as it was.
+func (t *Tiers[K]) AppendBodies(dst []K, tier tiers.Tier) ([]K, error) {
+	var err error
+	dst = t.appendKeys(dst, func(slots []int32) []int32 {
+		slots, err = t.byIndex.AppendBodies(slots, tier)
+		return slots
+	})
+	return dst, err
+}
+
+// AppendDue appends the key of each moving body that is due at a tick, by the
+// rules of [tiers.Map.AppendDue].
+func (t *Tiers[K]) AppendDue(dst []K, tick uint64) []K {
+	return t.appendKeys(dst, func(slots []int32) []int32 { return t.byIndex.AppendDue(slots, tick) })
+}
+
+var slotPool = sync.Pool{New: func() any { return new(buffer.Of[int32]) }}
+
+// appendKeys appends the keys of the slots that list appends.
+func (t *Tiers[K]) appendKeys(dst []K, list func([]int32) []int32) []K {
+	room := slotPool.Get().(*buffer.Of[int32])
+	defer slotPool.Put(room)
+	slots := list(room.Resize(len(t.keys.S))[:0])
+	dst, added := extend(dst, len(slots))
+	for i, slot := range slots {
+		added[i] = t.keys.S[slot]
+	}
+	return dst
+}
