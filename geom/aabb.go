@@ -80,6 +80,12 @@ func (b AABB) Union(c AABB) AABB {
 	}
 }
 
+// Closest returns the point of a valid b that is nearest to p, which is p itself
+// inside.
+func (b AABB) Closest(p Vec3) Vec3 {
+	return Vec3{min(max(p.X, b.Min.X), b.Max.X), min(max(p.Y, b.Min.Y), b.Max.Y), min(max(p.Z, b.Min.Z), b.Max.Z)}
+}
+
 // Distance returns the distance from p to the nearest point of b, which is 0
 // inside. It is NaN if b is invalid or p is not finite. No box is farther from
 // p than a box inside it.

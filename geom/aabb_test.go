@@ -85,3 +85,15 @@ func TestVectorProductsAreNeverFused(t *testing.T) {
 		}
 	}
 }
+
+func TestClosestIsThePointThatDistanceMeasuresTo(t *testing.T) {
+	gen.CheckMany(t, 20, func(t *rapid.T, r gen.Rand) {
+		b, p := r.Box(1), r.Box(1).Center()
+		if !p.Finite() {
+			return
+		}
+		if c := b.Closest(p); !b.Contains(c) || geom.Point(c).Distance(p) != b.Distance(p) {
+			t.Fatalf("the point of %v closest to %v is given as %v", b, p, c)
+		}
+	})
+}

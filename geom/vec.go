@@ -1,5 +1,7 @@
 package geom
 
+import "github.com/spatial/spatial/internal/slab"
+
 // Vec3 is a point or a direction.
 type Vec3 struct{ X, Y, Z float32 }
 
@@ -25,6 +27,22 @@ func (v Vec3) Scale(k float32) Vec3 {
 func (v Vec3) Dot(w Vec3) float32 {
 	return float32(v.X*w.X) + float32(v.Y*w.Y) + float32(v.Z*w.Z)
 }
+
+// Length returns the length of v, with the same bits on every CPU. The squares
+// neither overflow nor vanish.
+func (v Vec3) Length() float32 { return float32(v.length()) }
+
+// Normalize returns the vector of length 1 that points along a finite v. The
+// zero vector stays zero.
+func (v Vec3) Normalize() Vec3 {
+	length := v.length()
+	if length == 0 {
+		return Vec3{}
+	}
+	return Vec3{float32(float64(v.X) / length), float32(float64(v.Y) / length), float32(float64(v.Z) / length)}
+}
+
+func (v Vec3) length() float64 { return slab.Length(float64(v.X), float64(v.Y), float64(v.Z)) }
 
 // Finite reports whether no component of v is NaN or infinite.
 func (v Vec3) Finite() bool {
