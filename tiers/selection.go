@@ -1,45 +1,47 @@
 package tiers
 
+import "math"
+
 // emptySlot is the tier of a proxy that is no body. No selection picks it.
 const emptySlot = MaxTiers
 
 type body struct {
-	phase uint32 // the body is due when this and the tick are equal, modulo the period
+	phase uint32 // the body is due when its period divides the sum of this and the tick
 	tier  uint8
 }
 
 // phase scrambles an ID, with the finalizer of SplitMix64, so that no pattern in
-// the IDs can crowd bodies into one tick.
+// the IDs can crowd bodies into one tick. It is below 2^31, as periods are.
 func phase(id uint64) uint32 {
 	id = (id ^ id>>30) * 0xBF58476D1CE4E5B9
 	id = (id ^ id>>27) * 0x94D049BB133111EB
-	return uint32(id ^ id>>31)
+	return uint32(id >> 33)
 }
 
-// selection says, tier by tier, which bodies to list.
+// selection says, tier by tier, which bodies to list. The zero selection lists none.
 type selection [MaxTiers + 1]turn
 
-// turn picks the phases that leave a remainder when divided by a period.
-type turn struct{ period, remainder uint32 }
+// turn tests divisibility without dividing. With step as 2^64/period rounded up, a
+// 32-bit number is a multiple of period just when its product with step wraps
+// to less than step.
+type turn struct{ step, offset, limit uint64 }
 
-func selectNone() (s selection) {
-	for tier := range s {
-		s[tier] = turn{period: 1, remainder: 1}
-	}
+func turnAt(tick, period uint64) turn {
+	step := math.MaxUint64/period + 1 // wraps to 0 for period 1, where every number is a multiple
+	return turn{step: step, offset: tick % period * step, limit: max(step, 1)}
+}
+
+func (t *turn) takes(phase uint32) bool { return uint64(phase)*t.step+t.offset < t.limit }
+
+func selectTier(tier Tier) (s selection) {
+	s[tier] = turnAt(0, 1)
 	return s
 }
 
-func selectTier(tier Tier) selection {
-	s := selectNone()
-	s[tier] = turn{period: 1, remainder: 0}
-	return s
-}
-
-func selectDue(periods []int, tick uint64) selection {
-	s := selectNone()
+func selectDue(periods []int, tick uint64) (s selection) {
 	for tier, period := range periods {
 		if period != Never {
-			s[tier] = turn{uint32(period), uint32(tick % uint64(period))}
+			s[tier] = turnAt(tick, uint64(period))
 		}
 	}
 	return s
@@ -54,7 +56,7 @@ func (s *selection) pick(picked *block, bodies []body, start int) []int32 {
 	n := 0
 	for i, b := range bodies[start:min(start+len(picked), len(bodies))] {
 		picked[uint8(n)] = int32(start + i)
-		if t := s[b.tier]; b.phase%t.period == t.remainder {
+		if s[b.tier].takes(b.phase) {
 			n++
 		}
 	}
