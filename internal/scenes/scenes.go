@@ -72,6 +72,7 @@ type Query struct {
 	Box  geom.AABB
 	Ray  ray.Ray // Dir has unit length
 	MaxT float32
+	Near int // the index of that body
 }
 
 // Len returns the number of boxes, static and moving.
@@ -119,7 +120,8 @@ func bodies(n int, at func(i int) body) layout {
 }
 
 func (l layout) query(d dice) Query {
-	near := l.moving[d.IntN(len(l.moving))]
+	index := d.IntN(len(l.moving))
+	near := l.moving[index]
 	unit := cmp.Or(l.unit, 2*near.half[0])
 	at := near.center.add(d.heading(2 * unit))
 	origin, direction := at, d.heading(1)
@@ -133,5 +135,6 @@ func (l layout) query(d dice) Query {
 		Box:  box(at, splat(2*unit)),
 		Ray:  ray.Ray{Origin: origin.rounded(), Dir: direction.withLength(1).rounded()},
 		MaxT: float32(100 * unit),
+		Near: len(l.static) + index,
 	}
 }

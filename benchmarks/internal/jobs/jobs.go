@@ -1,0 +1,150 @@
+// Package jobs times the library on a [Workload], through its public API. [Tick],
+// [Box], [Ray] and [Nearest] are the jobs that the peers do too.
+package jobs
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spatial/spatial/benchmarks/internal/timing"
+	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/scenes"
+	"github.com/spatial/spatial/layers"
+)
+
+// Result is the time of one tick or query, and how much was found: the pairs of
+// the last frame, or the results of all the queries.
+type Result struct {
+	Nanoseconds float64
+	Count       int
+}
+
+// Line returns r as the C++ peers print theirs.
+func (r Result) Line(peer, scene, job string) string {
+	return fmt.Sprintf("%s\t%s\t%s\t%.0f\t%d", peer, scene, job, r.Nanoseconds, r.Count)
+}
+
+// Workload is a scene with its frames in memory, where the peers have theirs, so
+// that no tick reads a frame that generating it has left in the cache.
+type Workload struct {
+	*scenes.Scene
+	Played [][]hashgrid.Proxy // ends with the scene's last frame
+}
+
+// Load generates every frame of s.
+func Load(s *scenes.Scene) Workload { return LoadTail(s, s.Frames) }
+
+// LoadTail generates the last few frames of s.
+func LoadTail(s *scenes.Scene, frames int) Workload {
+	w := Workload{Scene: s}
+	for frame := max(0, s.Frames-frames); frame < s.Frames; frame++ {
+		w.Played = append(w.Played, s.Frame(frame))
+	}
+	return w
+}
+
+// Tail returns w with only its last few frames.
+func (w Workload) Tail(frames int) Workload {
+	return Workload{w.Scene, w.Played[max(0, len(w.Played)-frames):]}
+}
+
+// Final returns the last frame.
+func (w Workload) Final() []hashgrid.Proxy { return w.Played[len(w.Played)-1] }
+
+// Must panics on an error, which no generated scene should cause.
+func Must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+// Index returns a grid of proxies with the default options.
+func Index(proxies []hashgrid.Proxy) *hashgrid.Grid {
+	g := new(hashgrid.Grid)
+	Must(g.Rebuild(proxies))
+	return g
+}
+
+// Centers returns proxies with each box shrunk to its center.
+func Centers(proxies []hashgrid.Proxy) []hashgrid.Proxy {
+	points := slices.Clone(proxies)
+	for i := range points {
+		points[i].Bounds = geom.Point(points[i].Bounds.Center())
+	}
+	return points
+}
+
+// Ticker is the broad phase of a scene: a static grid that is built once, and a
+// moving one that each step rebuilds.
+type Ticker struct {
+	Pairs          []hashgrid.Pair // of the last step: the moving, and then the static
+	scene          *scenes.Scene
+	static, moving *hashgrid.Grid
+}
+
+// NewTicker returns a ticker whose moving grid has the options o.
+func NewTicker(w Workload, o hashgrid.Options) *Ticker {
+	static, _ := w.Split(w.Final())
+	return &Ticker{scene: w.Scene, static: Index(static), moving: hashgrid.New(o)}
+}
+
+// Step finds the pairs of a frame.
+func (t *Ticker) Step(frame []hashgrid.Proxy) {
+	static, moving := t.scene.Split(frame)
+	Must(t.moving.Rebuild(moving))
+	t.Pairs = t.moving.AppendPairs(t.Pairs[:0])
+	if len(static) > 0 {
+		t.Pairs = t.moving.AppendPairsWith(t.Pairs, t.static)
+	}
+}
+
+// Tick times rebuilding and finding all pairs.
+func Tick(w Workload, o hashgrid.Options) Result {
+	t := NewTicker(w, o)
+	mean := timing.Ticks(len(w.Played), func(frame int) { t.Step(w.Played[frame]) })
+	return Result{mean, len(t.Pairs)}
+}
+
+// Each times ask, which returns how much it found, over all the queries.
+func Each[Q any](queries []Q, ask func(*Q) int) Result {
+	count := 0
+	total := timing.Median(func() {
+		count = 0
+		for i := range queries {
+			count += ask(&queries[i])
+		}
+	})
+	return Result{total / float64(len(queries)), count}
+}
+
+// Box times AppendOverlapping with each query's box.
+func Box(g *hashgrid.Grid, queries []scenes.Query) Result {
+	var ids []uint64
+	return Each(queries, func(q *scenes.Query) int {
+		ids = g.AppendOverlapping(ids[:0], q.Box, layers.All())
+		return len(ids)
+	})
+}
+
+// Ray times Raycast with each query's ray.
+func Ray(g *hashgrid.Grid, queries []scenes.Query) Result {
+	return Each(queries, func(q *scenes.Query) int { return Found(g.Raycast(q.Ray, q.MaxT, layers.All())) })
+}
+
+// Nearest times AppendNearest for the eight proxies nearest each ray's origin.
+func Nearest(g *hashgrid.Grid, queries []scenes.Query) Result {
+	var found []hashgrid.Neighbor
+	return Each(queries, func(q *scenes.Query) int {
+		found = g.AppendNearest(found[:0], q.Ray.Origin, 8, Unlimited, layers.All())
+		return len(found)
+	})
+}
+
+// Found counts the result of a query that has at most one.
+func Found[T hashgrid.Hit | hashgrid.Neighbor](_ T, ok bool) int {
+	if ok {
+		return 1
+	}
+	return 0
+}
