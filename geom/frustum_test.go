@@ -21,6 +21,16 @@ func perspective(scale, shift float32) [16]float32 {
 	return [16]float32{0: 1, 5: 1, 10: scale, 11: -1, 14: shift}
 }
 
+// clamped returns b with the largest floats in place of infinities.
+func clamped(b geom.AABB) geom.AABB {
+	for axis := range 3 {
+		for _, x := range []*float32{gen.Axis(&b.Min, axis), gen.Axis(&b.Max, axis)} {
+			*x = max(-math.MaxFloat32, min(*x, math.MaxFloat32))
+		}
+	}
+	return b
+}
+
 var nearly = cmpopts.EquateApprox(1e-6, 0)
 
 func TestEveryDepthConventionGivesTheSameFrustum(t *testing.T) {
@@ -134,7 +144,7 @@ func TestFrustumBoundsHugItsCornersOnAnyFloats(t *testing.T) {
 			for _, p := range planes {
 				margin = max(margin, 1e-9*math.Abs(float64(p.D)), 0x1p-149)
 			}
-			if diff := cmp.Diff(want, f.Bounds(), cmpopts.EquateApprox(1e-6, margin)); diff != "" {
+			if diff := cmp.Diff(clamped(want), clamped(f.Bounds()), cmpopts.EquateApprox(1e-6, margin)); diff != "" {
 				t.Fatalf("bounds of %v (-want +got):\n%s", planes, diff)
 			}
 		}
@@ -164,13 +174,10 @@ func TestFrustumOverlapsEveryBoxInOneThatItEncloses(t *testing.T) {
 	gen.CheckMany(t, 200, func(t *rapid.T, r gen.Rand) {
 		s, b := r.Lone()
 		f := r.Frustum(s)
-		// Corners at infinity are stood in for by the largest floats.
-		corners, finite := b.Valid(), b.Min.Finite() && b.Max.Finite()
+		corners, finite := b.Valid(), clamped(b) == b
+		ends := []geom.Vec3{clamped(b).Min, clamped(b).Max}
 		for i := range 8 {
-			var p geom.Vec3
-			for axis := range 3 {
-				*gen.Axis(&p, axis) = max(-math.MaxFloat32, min(*gen.Axis([]*geom.Vec3{&b.Min, &b.Max}[i>>axis&1], axis), math.MaxFloat32))
-			}
+			p := geom.V(ends[i&1].X, ends[i>>1&1].Y, ends[i>>2].Z)
 			corners = corners && f.Overlaps(geom.Point(p))
 		}
 		if got := f.Encloses(b); got && !corners || !got && corners && finite {
