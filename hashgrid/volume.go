@@ -6,11 +6,13 @@ import (
 
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/wedge"
 	"github.com/spatial/spatial/layers"
 )
 
 // AppendOverlapping appends the ID of each proxy that overlaps v and shares a
 // layer with mask, once each. A caller who wants indices uses the index as the ID.
+// It panics if v is nil or a nil pointer.
 func (g *Grid) AppendOverlapping(dst []uint64, v geom.Volume, mask layers.Mask) []uint64 {
 	var found kernel.Slots
 	g.searchVolume(&found, v, mask, func(n int) bool {
@@ -57,41 +59,60 @@ func (g *Grid) CountOverlapping(v geom.Volume, mask layers.Mask) int {
 func (g *Grid) searchVolume(found *kernel.Slots, v geom.Volume, mask layers.Mask, emit func(n int) bool) {
 	switch v := v.(type) {
 	case geom.AABB:
-		g.searchBox(found, v, mask, emit)
+		g.searchBox(found, &v, mask, emit)
 	case *geom.AABB:
-		g.searchBox(found, *v, mask, emit)
+		g.searchBox(found, notNil(v), mask, emit)
 	case geom.Sphere:
-		g.searchWithin(found, v.Bounds(), v.Overlaps, mask, emit)
+		g.searchSphere(found, &v, mask, emit)
 	case *geom.Sphere:
-		g.searchWithin(found, v.Bounds(), v.Overlaps, mask, emit)
+		g.searchSphere(found, notNil(v), mask, emit)
 	case geom.Cone:
-		g.searchWithin(found, v.Bounds(), v.Overlaps, mask, emit)
+		g.searchCone(found, &v, mask, emit)
 	case *geom.Cone:
-		g.searchWithin(found, v.Bounds(), v.Overlaps, mask, emit)
+		g.searchCone(found, notNil(v), mask, emit)
 	case geom.Frustum:
-		g.searchWithin(found, v.Bounds(), v.Overlaps, mask, emit)
+		g.searchFrustum(found, &v, mask, emit)
 	case *geom.Frustum:
-		g.searchWithin(found, v.Bounds(), v.Overlaps, mask, emit)
+		g.searchFrustum(found, notNil(v), mask, emit)
+	case nil:
+		panic("hashgrid: the Volume is nil")
 	default:
 		panic("hashgrid: a Volume must be an AABB, Sphere, Cone or Frustum, or a pointer to one")
 	}
 }
 
-func (g *Grid) searchBox(found *kernel.Slots, box geom.AABB, mask layers.Mask, emit func(n int) bool) {
+func notNil[V geom.Volume](v *V) *V {
+	if v == nil {
+		panic("hashgrid: the Volume is a nil pointer")
+	}
+	return v
+}
+
+func (g *Grid) searchBox(found *kernel.Slots, box *geom.AABB, mask layers.Mask, emit func(n int) bool) {
 	if box.Valid() {
-		g.search(found, &kernel.Region{Box: box, Mask: mask}, emit)
+		g.search(found, &kernel.Region{Box: *box, Mask: mask}, emit)
 	}
 }
 
-// searchWithin finds the items within bounds that pass a test.
-func (g *Grid) searchWithin(found *kernel.Slots, bounds geom.AABB, test func(geom.AABB) bool, mask layers.Mask, emit func(n int) bool) {
-	g.searchBox(found, bounds, mask, func(n int) bool {
-		kept := 0
-		for _, slot := range found[:n] {
-			if found[kept] = slot; test(g.items[slot].Bounds) {
-				kept++
-			}
+func (g *Grid) searchSphere(found *kernel.Slots, s *geom.Sphere, mask layers.Mask, emit func(n int) bool) {
+	if r := (kernel.Region{Box: s.Bounds(), Mask: mask}); r.Box.Valid() {
+		g.searchShape(found, &r, shape{sphere: s}, emit)
+	}
+}
+
+func (g *Grid) searchCone(found *kernel.Slots, c *geom.Cone, mask layers.Mask, emit func(n int) bool) {
+	if r := (kernel.Region{Box: c.Bounds(), Mask: mask}); r.Box.Valid() {
+		// Clipping takes as long as searching a cell, so it does not repay a short cone.
+		if len(g.levels) > 0 && c.Range > g.levels[0].cellSize/2 && c.FOVDegrees <= 180 {
+			w := wedge.New(c.Apex, c.Facing, c.Up, c.FOVDegrees)
+			r.Box.Min, r.Box.Max = w.Clip(r.Box.Min, r.Box.Max)
 		}
-		return emit(kept)
-	})
+		g.searchShape(found, &r, shape{sphere: &geom.Sphere{Center: c.Apex, Radius: c.Range}, cone: c}, emit)
+	}
+}
+
+func (g *Grid) searchFrustum(found *kernel.Slots, f *geom.Frustum, mask layers.Mask, emit func(n int) bool) {
+	if r := (kernel.Region{Box: f.Bounds(), Mask: mask}); r.Box.Valid() {
+		g.searchShape(found, &r, shape{frustum: f}, emit)
+	}
 }

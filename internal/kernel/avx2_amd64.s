@@ -1568,6 +1568,1072 @@ slot_done:
 	VZEROUPPER
 	RET
 
+// func guessInSphereAVX2(found *Slots, n int, items []Item, s *geom.Sphere, mask uint32) (kept int, doubts int)
+// Requires: AVX, AVX2, BMI2, CMOV, POPCNT
+TEXT ·guessInSphereAVX2(SB), $736-72
+	MOVQ         s+40(FP), AX
+	VPBROADCASTD 12(AX), Y0
+	MOVL         mask+48(FP), AX
+
+	// The margins cover overflow and underflow too.
+	VMULPS       Y0, Y0, Y0
+	VMOVQ        AX, X1
+	VPBROADCASTD X1, Y1
+	VMOVUPS      Y1, 640(SP)
+	XORL         AX, AX
+	VMINPS       constant30<>+0(SB), Y0, Y1
+	VMULPS       constant31<>+0(SB), Y1, Y1
+	VSUBPS       constant29<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 672(SP)
+	VMULPS       constant32<>+0(SB), Y0, Y0
+	VADDPS       constant29<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, 704(SP)
+	MOVQ         found+0(FP), CX
+	MOVQ         n+8(FP), DX
+	MOVQ         items_base+16(FP), BX
+	XORL         SI, SI
+
+	// The lanes past the end read slot 0.
+	VMOVQ        DX, X0
+	VPBROADCASTD X0, Y0
+	VPSUBD       constant5<>+0(SB), Y0, Y0
+	CMPQ         SI, DX
+	JGE          sphere_locate_done
+
+sphere_locate:
+	VPCMPGTD constant0<>+0(SB), Y0, Y1
+	VPAND    (CX)(SI*4), Y1, Y1
+	VPMULLD  constant33<>+0(SB), Y1, Y1
+	VMOVDQU  Y1, (SP)(SI*4)
+	VPSUBD   constant34<>+0(SB), Y0, Y0
+	ADDQ     $0x08, SI
+	CMPQ     SI, DX
+	JLT      sphere_locate
+
+sphere_locate_done:
+	XORL CX, CX
+	CMPQ CX, DX
+	JGE  sphere_test_done
+
+sphere_test:
+	MOVL           (SP)(CX*4), SI
+	MOVL           4(SP)(CX*4), DI
+	MOVL           8(SP)(CX*4), R8
+	MOVL           12(SP)(CX*4), R9
+	MOVL           16(SP)(CX*4), R10
+	MOVL           20(SP)(CX*4), R11
+	MOVL           24(SP)(CX*4), R12
+	MOVL           28(SP)(CX*4), R13
+	VBROADCASTF128 8(BX)(SI*1), Y0
+	VINSERTF128    $0x01, 8(BX)(R10*1), Y0, Y0
+	VBROADCASTF128 8(BX)(DI*1), Y1
+	VINSERTF128    $0x01, 8(BX)(R11*1), Y1, Y1
+	VBROADCASTF128 8(BX)(R8*1), Y2
+	VINSERTF128    $0x01, 8(BX)(R12*1), Y2, Y2
+	VBROADCASTF128 8(BX)(R9*1), Y3
+	VINSERTF128    $0x01, 8(BX)(R13*1), Y3, Y3
+	VUNPCKLPS      Y1, Y0, Y4
+	VUNPCKHPS      Y1, Y0, Y0
+	VUNPCKLPS      Y3, Y2, Y1
+	VUNPCKHPS      Y3, Y2, Y2
+	VUNPCKLPD      Y1, Y4, Y3
+	VUNPCKHPD      Y1, Y4, Y1
+	VUNPCKLPD      Y2, Y0, Y4
+	VUNPCKHPD      Y2, Y0, Y0
+	VBROADCASTF128 20(BX)(SI*1), Y0
+	VINSERTF128    $0x01, 20(BX)(R10*1), Y0, Y0
+	VBROADCASTF128 20(BX)(DI*1), Y2
+	VINSERTF128    $0x01, 20(BX)(R11*1), Y2, Y2
+	VBROADCASTF128 20(BX)(R8*1), Y5
+	VINSERTF128    $0x01, 20(BX)(R12*1), Y5, Y5
+	VBROADCASTF128 20(BX)(R9*1), Y6
+	VINSERTF128    $0x01, 20(BX)(R13*1), Y6, Y6
+	VUNPCKLPS      Y2, Y0, Y7
+	VUNPCKHPS      Y2, Y0, Y0
+	VUNPCKLPS      Y6, Y5, Y2
+	VUNPCKHPS      Y6, Y5, Y5
+	VUNPCKLPD      Y2, Y7, Y6
+	VUNPCKHPD      Y2, Y7, Y2
+	VUNPCKLPD      Y5, Y0, Y7
+	VUNPCKHPD      Y5, Y0, Y0
+	MOVQ           found+0(FP), SI
+	VPAND          640(SP), Y0, Y0
+	VPCMPEQD       constant0<>+0(SB), Y0, Y0
+	MOVQ           s+40(FP), DI
+	VPBROADCASTD   (DI), Y5
+	VSUBPS         Y3, Y5, Y3
+	VSUBPS         Y5, Y6, Y5
+	VMINPS         Y5, Y3, Y3
+	VMINPS         constant0<>+0(SB), Y3, Y3
+	VMULPS         Y3, Y3, Y3
+	VPBROADCASTD   4(DI), Y5
+	VSUBPS         Y1, Y5, Y1
+	VSUBPS         Y5, Y2, Y2
+	VMINPS         Y2, Y1, Y1
+	VMINPS         constant0<>+0(SB), Y1, Y1
+	VMULPS         Y1, Y1, Y1
+	VADDPS         Y1, Y3, Y1
+	VPBROADCASTD   8(DI), Y2
+	VSUBPS         Y4, Y2, Y3
+	VSUBPS         Y2, Y7, Y2
+	VMINPS         Y2, Y3, Y2
+	VMINPS         constant0<>+0(SB), Y2, Y2
+	VMULPS         Y2, Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VCMPPS         $0x11, 672(SP), Y1, Y2
+	VCMPPS         $0x1e, 704(SP), Y1, Y1
+	VPOR           Y0, Y1, Y0
+	VMOVUPS        constant1<>+0(SB), Y1
+	VPOR           Y0, Y2, Y2
+	VPANDN         Y1, Y2, Y1
+	VPOR           (SI)(CX*4), Y1, Y2
+	VMOVDQU        Y2, (SI)(CX*4)
+	VMOVMSKPS      Y1, SI
+	ORQ            SI, AX
+	VMOVMSKPS      Y0, SI
+	NOTL           SI
+	MOVL           SI, 512(SP)(CX*1)
+	ADDQ           $0x08, CX
+	CMPQ           CX, DX
+	JLT            sphere_test
+
+sphere_test_done:
+	LEAQ packTable<>+0(SB), CX
+	MOVQ found+0(FP), BX
+	XORL SI, SI
+	XORL DI, DI
+	CMPQ DI, DX
+	JGE  sphere_pack_done
+
+sphere_pack:
+	MOVL      512(SP)(DI*1), R8
+	MOVQ      DX, R9
+	MOVL      $0x00000008, R10
+	SUBQ      DI, R9
+	CMPQ      R9, R10
+	CMOVQGT   R10, R9
+	BZHIL     R9, R8, R8
+	VPMOVZXBD (CX)(R8*8), Y0
+	VPERMD    (BX)(DI*4), Y0, Y0
+	VMOVDQU   Y0, (BX)(SI*4)
+	POPCNTL   R8, R8
+	ADDQ      R8, SI
+	ADDQ      $0x08, DI
+	CMPQ      DI, DX
+	JLT       sphere_pack
+
+sphere_pack_done:
+	MOVQ SI, kept+56(FP)
+	MOVQ AX, doubts+64(FP)
+	VZEROUPPER
+	RET
+
+DATA constant29<>+0(SB)/8, $0x0080000000800000
+DATA constant29<>+8(SB)/8, $0x0080000000800000
+DATA constant29<>+16(SB)/8, $0x0080000000800000
+DATA constant29<>+24(SB)/8, $0x0080000000800000
+GLOBL constant29<>(SB), RODATA|NOPTR, $32
+
+DATA constant30<>+0(SB)/8, $0x7f0000007f000000
+DATA constant30<>+8(SB)/8, $0x7f0000007f000000
+DATA constant30<>+16(SB)/8, $0x7f0000007f000000
+DATA constant30<>+24(SB)/8, $0x7f0000007f000000
+GLOBL constant30<>(SB), RODATA|NOPTR, $32
+
+DATA constant31<>+0(SB)/8, $0x3f7fffe03f7fffe0
+DATA constant31<>+8(SB)/8, $0x3f7fffe03f7fffe0
+DATA constant31<>+16(SB)/8, $0x3f7fffe03f7fffe0
+DATA constant31<>+24(SB)/8, $0x3f7fffe03f7fffe0
+GLOBL constant31<>(SB), RODATA|NOPTR, $32
+
+DATA constant32<>+0(SB)/8, $0x3f8000103f800010
+DATA constant32<>+8(SB)/8, $0x3f8000103f800010
+DATA constant32<>+16(SB)/8, $0x3f8000103f800010
+DATA constant32<>+24(SB)/8, $0x3f8000103f800010
+GLOBL constant32<>(SB), RODATA|NOPTR, $32
+
+DATA constant33<>+0(SB)/8, $0x0000003000000030
+DATA constant33<>+8(SB)/8, $0x0000003000000030
+DATA constant33<>+16(SB)/8, $0x0000003000000030
+DATA constant33<>+24(SB)/8, $0x0000003000000030
+GLOBL constant33<>(SB), RODATA|NOPTR, $32
+
+DATA constant34<>+0(SB)/8, $0x0000000800000008
+DATA constant34<>+8(SB)/8, $0x0000000800000008
+DATA constant34<>+16(SB)/8, $0x0000000800000008
+DATA constant34<>+24(SB)/8, $0x0000000800000008
+GLOBL constant34<>(SB), RODATA|NOPTR, $32
+
+// func guessInConeAVX2(found *Slots, n int, items []Item, s *geom.Sphere, w *wedge.Sketch, mask uint32) (kept int, doubts int)
+// Requires: AVX, AVX2, BMI2, CMOV, POPCNT
+TEXT ·guessInConeAVX2(SB), $736-80
+	MOVQ         s+40(FP), AX
+	VPBROADCASTD 12(AX), Y0
+	MOVL         mask+56(FP), AX
+
+	// The margins cover overflow and underflow too.
+	VMULPS       Y0, Y0, Y0
+	VMOVQ        AX, X1
+	VPBROADCASTD X1, Y1
+	VMOVUPS      Y1, 640(SP)
+	XORL         AX, AX
+	VMINPS       constant30<>+0(SB), Y0, Y1
+	VMULPS       constant31<>+0(SB), Y1, Y1
+	VSUBPS       constant29<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 672(SP)
+	VMULPS       constant32<>+0(SB), Y0, Y0
+	VADDPS       constant29<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, 704(SP)
+	MOVQ         w+48(FP), CX
+	CMPL         32(CX), $0x00
+	JNE          not_up0
+	MOVQ         found+0(FP), CX
+	MOVQ         n+8(FP), DX
+	MOVQ         items_base+16(FP), BX
+	XORL         SI, SI
+
+	// The lanes past the end read slot 0.
+	VMOVQ        DX, X0
+	VPBROADCASTD X0, Y0
+	VPSUBD       constant5<>+0(SB), Y0, Y0
+	CMPQ         SI, DX
+	JGE          up0_locate_done
+
+up0_locate:
+	VPCMPGTD constant0<>+0(SB), Y0, Y1
+	VPAND    (CX)(SI*4), Y1, Y1
+	VPMULLD  constant33<>+0(SB), Y1, Y1
+	VMOVDQU  Y1, (SP)(SI*4)
+	VPSUBD   constant34<>+0(SB), Y0, Y0
+	ADDQ     $0x08, SI
+	CMPQ     SI, DX
+	JLT      up0_locate
+
+up0_locate_done:
+	XORL CX, CX
+	CMPQ CX, DX
+	JGE  up0_test_done
+
+up0_test:
+	MOVL           (SP)(CX*4), SI
+	MOVL           4(SP)(CX*4), DI
+	MOVL           8(SP)(CX*4), R8
+	MOVL           12(SP)(CX*4), R9
+	MOVL           16(SP)(CX*4), R10
+	MOVL           20(SP)(CX*4), R11
+	MOVL           24(SP)(CX*4), R12
+	MOVL           28(SP)(CX*4), R13
+	VBROADCASTF128 8(BX)(SI*1), Y0
+	VINSERTF128    $0x01, 8(BX)(R10*1), Y0, Y0
+	VBROADCASTF128 8(BX)(DI*1), Y1
+	VINSERTF128    $0x01, 8(BX)(R11*1), Y1, Y1
+	VBROADCASTF128 8(BX)(R8*1), Y2
+	VINSERTF128    $0x01, 8(BX)(R12*1), Y2, Y2
+	VBROADCASTF128 8(BX)(R9*1), Y3
+	VINSERTF128    $0x01, 8(BX)(R13*1), Y3, Y3
+	VUNPCKLPS      Y1, Y0, Y4
+	VUNPCKHPS      Y1, Y0, Y0
+	VUNPCKLPS      Y3, Y2, Y1
+	VUNPCKHPS      Y3, Y2, Y2
+	VUNPCKLPD      Y1, Y4, Y3
+	VUNPCKHPD      Y1, Y4, Y1
+	VUNPCKLPD      Y2, Y0, Y4
+	VUNPCKHPD      Y2, Y0, Y0
+	VBROADCASTF128 20(BX)(SI*1), Y0
+	VINSERTF128    $0x01, 20(BX)(R10*1), Y0, Y0
+	VBROADCASTF128 20(BX)(DI*1), Y2
+	VINSERTF128    $0x01, 20(BX)(R11*1), Y2, Y2
+	VBROADCASTF128 20(BX)(R8*1), Y5
+	VINSERTF128    $0x01, 20(BX)(R12*1), Y5, Y5
+	VBROADCASTF128 20(BX)(R9*1), Y6
+	VINSERTF128    $0x01, 20(BX)(R13*1), Y6, Y6
+	VUNPCKLPS      Y2, Y0, Y7
+	VUNPCKHPS      Y2, Y0, Y0
+	VUNPCKLPS      Y6, Y5, Y2
+	VUNPCKHPS      Y6, Y5, Y5
+	VUNPCKLPD      Y2, Y7, Y6
+	VUNPCKHPD      Y2, Y7, Y2
+	VUNPCKLPD      Y5, Y0, Y7
+	VUNPCKHPD      Y5, Y0, Y0
+	MOVQ           found+0(FP), SI
+	VPAND          640(SP), Y0, Y0
+	VPCMPEQD       constant0<>+0(SB), Y0, Y0
+	MOVQ           s+40(FP), DI
+	VPBROADCASTD   4(DI), Y5
+	VSUBPS         Y1, Y5, Y1
+	VSUBPS         Y5, Y2, Y2
+	VMINPS         Y2, Y1, Y5
+	VMINPS         constant0<>+0(SB), Y5, Y5
+	VMULPS         Y5, Y5, Y5
+	VPBROADCASTD   8(DI), Y8
+	VSUBPS         Y4, Y8, Y4
+	VSUBPS         Y8, Y7, Y7
+	VMINPS         Y7, Y4, Y8
+	VMINPS         constant0<>+0(SB), Y8, Y8
+	VMULPS         Y8, Y8, Y8
+	VADDPS         Y8, Y5, Y5
+	VPBROADCASTD   (DI), Y8
+	VSUBPS         Y3, Y8, Y3
+	VSUBPS         Y8, Y6, Y6
+	VMINPS         Y6, Y3, Y3
+	VMINPS         constant0<>+0(SB), Y3, Y3
+	VMULPS         Y3, Y3, Y3
+	VADDPS         Y3, Y5, Y3
+	VCMPPS         $0x11, 672(SP), Y3, Y6
+	VCMPPS         $0x1e, 704(SP), Y3, Y3
+	VPOR           Y0, Y3, Y0
+	MOVQ           w+48(FP), DI
+	VPBROADCASTD   (DI), Y3
+	VMULPS         Y2, Y3, Y8
+	VPXOR          constant1<>+0(SB), Y3, Y3
+	VMULPS         Y1, Y3, Y3
+	VMAXPS         Y3, Y8, Y3
+	VPBROADCASTD   4(DI), Y8
+	VMULPS         Y7, Y8, Y9
+	VPXOR          constant1<>+0(SB), Y8, Y8
+	VMULPS         Y4, Y8, Y8
+	VMAXPS         Y8, Y9, Y8
+	VADDPS         Y8, Y3, Y3
+	VPBROADCASTD   8(DI), Y8
+	VMULPS         Y2, Y8, Y9
+	VPXOR          constant1<>+0(SB), Y8, Y8
+	VMULPS         Y1, Y8, Y8
+	VMAXPS         Y8, Y9, Y8
+	VPBROADCASTD   12(DI), Y9
+	VMULPS         Y7, Y9, Y10
+	VPXOR          constant1<>+0(SB), Y9, Y9
+	VMULPS         Y4, Y9, Y9
+	VMAXPS         Y9, Y10, Y9
+	VADDPS         Y9, Y8, Y8
+	VMINPS         Y8, Y3, Y9
+	VPBROADCASTD   16(DI), Y10
+	VMAXPS         Y1, Y10, Y10
+	VPBROADCASTD   20(DI), Y11
+	VMAXPS         Y2, Y11, Y11
+	VMINPS         Y11, Y10, Y10
+	VPBROADCASTD   24(DI), Y11
+	VMAXPS         Y4, Y11, Y11
+	VPBROADCASTD   28(DI), Y12
+	VMAXPS         Y7, Y12, Y12
+	VMINPS         Y12, Y11, Y11
+	VMINPS         Y11, Y10, Y10
+	VMINPS         Y10, Y9, Y9
+	VPBROADCASTD   36(DI), Y10
+	VMAXPS         Y8, Y3, Y3
+	VBLENDVPS      Y10, Y3, Y9, Y3
+	VMAXPS         Y2, Y1, Y1
+	VMAXPS         Y7, Y4, Y2
+	VMAXPS         Y2, Y1, Y1
+	VMULPS         constant35<>+0(SB), Y1, Y1
+	VCMPPS         $0x1e, Y1, Y3, Y2
+	VCMPPS         $0x11, constant36<>+0(SB), Y5, Y4
+	VPOR           Y4, Y2, Y2
+	VADDPS         Y1, Y3, Y1
+	VCMPPS         $0x11, constant0<>+0(SB), Y1, Y1
+	VCMPPS         $0x1e, constant37<>+0(SB), Y5, Y3
+	VPAND          Y3, Y1, Y1
+	VPAND          Y2, Y6, Y2
+	VPOR           Y1, Y0, Y0
+	VMOVUPS        constant1<>+0(SB), Y1
+	VPOR           Y0, Y2, Y2
+	VPANDN         Y1, Y2, Y1
+	VPOR           (SI)(CX*4), Y1, Y2
+	VMOVDQU        Y2, (SI)(CX*4)
+	VMOVMSKPS      Y1, SI
+	ORQ            SI, AX
+	VMOVMSKPS      Y0, SI
+	NOTL           SI
+	MOVL           SI, 512(SP)(CX*1)
+	ADDQ           $0x08, CX
+	CMPQ           CX, DX
+	JLT            up0_test
+
+up0_test_done:
+	LEAQ packTable<>+0(SB), CX
+	MOVQ found+0(FP), BX
+	XORL SI, SI
+	XORL DI, DI
+	CMPQ DI, DX
+	JGE  up0_pack_done
+
+up0_pack:
+	MOVL      512(SP)(DI*1), R8
+	MOVQ      DX, R9
+	MOVL      $0x00000008, R10
+	SUBQ      DI, R9
+	CMPQ      R9, R10
+	CMOVQGT   R10, R9
+	BZHIL     R9, R8, R8
+	VPMOVZXBD (CX)(R8*8), Y0
+	VPERMD    (BX)(DI*4), Y0, Y0
+	VMOVDQU   Y0, (BX)(SI*4)
+	POPCNTL   R8, R8
+	ADDQ      R8, SI
+	ADDQ      $0x08, DI
+	CMPQ      DI, DX
+	JLT       up0_pack
+
+up0_pack_done:
+	MOVQ SI, kept+64(FP)
+	MOVQ AX, doubts+72(FP)
+	VZEROUPPER
+	RET
+
+not_up0:
+	MOVQ w+48(FP), CX
+	CMPL 32(CX), $0x01
+	JNE  not_up1
+	MOVQ found+0(FP), CX
+	MOVQ n+8(FP), DX
+	MOVQ items_base+16(FP), BX
+	XORL SI, SI
+
+	// The lanes past the end read slot 0.
+	VMOVQ        DX, X0
+	VPBROADCASTD X0, Y0
+	VPSUBD       constant5<>+0(SB), Y0, Y0
+	CMPQ         SI, DX
+	JGE          up1_locate_done
+
+up1_locate:
+	VPCMPGTD constant0<>+0(SB), Y0, Y1
+	VPAND    (CX)(SI*4), Y1, Y1
+	VPMULLD  constant33<>+0(SB), Y1, Y1
+	VMOVDQU  Y1, (SP)(SI*4)
+	VPSUBD   constant34<>+0(SB), Y0, Y0
+	ADDQ     $0x08, SI
+	CMPQ     SI, DX
+	JLT      up1_locate
+
+up1_locate_done:
+	XORL CX, CX
+	CMPQ CX, DX
+	JGE  up1_test_done
+
+up1_test:
+	MOVL           (SP)(CX*4), SI
+	MOVL           4(SP)(CX*4), DI
+	MOVL           8(SP)(CX*4), R8
+	MOVL           12(SP)(CX*4), R9
+	MOVL           16(SP)(CX*4), R10
+	MOVL           20(SP)(CX*4), R11
+	MOVL           24(SP)(CX*4), R12
+	MOVL           28(SP)(CX*4), R13
+	VBROADCASTF128 8(BX)(SI*1), Y0
+	VINSERTF128    $0x01, 8(BX)(R10*1), Y0, Y0
+	VBROADCASTF128 8(BX)(DI*1), Y1
+	VINSERTF128    $0x01, 8(BX)(R11*1), Y1, Y1
+	VBROADCASTF128 8(BX)(R8*1), Y2
+	VINSERTF128    $0x01, 8(BX)(R12*1), Y2, Y2
+	VBROADCASTF128 8(BX)(R9*1), Y3
+	VINSERTF128    $0x01, 8(BX)(R13*1), Y3, Y3
+	VUNPCKLPS      Y1, Y0, Y4
+	VUNPCKHPS      Y1, Y0, Y0
+	VUNPCKLPS      Y3, Y2, Y1
+	VUNPCKHPS      Y3, Y2, Y2
+	VUNPCKLPD      Y1, Y4, Y3
+	VUNPCKHPD      Y1, Y4, Y1
+	VUNPCKLPD      Y2, Y0, Y4
+	VUNPCKHPD      Y2, Y0, Y0
+	VBROADCASTF128 20(BX)(SI*1), Y0
+	VINSERTF128    $0x01, 20(BX)(R10*1), Y0, Y0
+	VBROADCASTF128 20(BX)(DI*1), Y2
+	VINSERTF128    $0x01, 20(BX)(R11*1), Y2, Y2
+	VBROADCASTF128 20(BX)(R8*1), Y5
+	VINSERTF128    $0x01, 20(BX)(R12*1), Y5, Y5
+	VBROADCASTF128 20(BX)(R9*1), Y6
+	VINSERTF128    $0x01, 20(BX)(R13*1), Y6, Y6
+	VUNPCKLPS      Y2, Y0, Y7
+	VUNPCKHPS      Y2, Y0, Y0
+	VUNPCKLPS      Y6, Y5, Y2
+	VUNPCKHPS      Y6, Y5, Y5
+	VUNPCKLPD      Y2, Y7, Y6
+	VUNPCKHPD      Y2, Y7, Y2
+	VUNPCKLPD      Y5, Y0, Y7
+	VUNPCKHPD      Y5, Y0, Y0
+	MOVQ           found+0(FP), SI
+	VPAND          640(SP), Y0, Y0
+	VPCMPEQD       constant0<>+0(SB), Y0, Y0
+	MOVQ           s+40(FP), DI
+	VPBROADCASTD   (DI), Y5
+	VSUBPS         Y3, Y5, Y3
+	VSUBPS         Y5, Y6, Y5
+	VMINPS         Y5, Y3, Y6
+	VMINPS         constant0<>+0(SB), Y6, Y6
+	VMULPS         Y6, Y6, Y6
+	VPBROADCASTD   8(DI), Y8
+	VSUBPS         Y4, Y8, Y4
+	VSUBPS         Y8, Y7, Y7
+	VMINPS         Y7, Y4, Y8
+	VMINPS         constant0<>+0(SB), Y8, Y8
+	VMULPS         Y8, Y8, Y8
+	VADDPS         Y8, Y6, Y6
+	VPBROADCASTD   4(DI), Y8
+	VSUBPS         Y1, Y8, Y1
+	VSUBPS         Y8, Y2, Y2
+	VMINPS         Y2, Y1, Y1
+	VMINPS         constant0<>+0(SB), Y1, Y1
+	VMULPS         Y1, Y1, Y1
+	VADDPS         Y1, Y6, Y1
+	VCMPPS         $0x11, 672(SP), Y1, Y2
+	VCMPPS         $0x1e, 704(SP), Y1, Y1
+	VPOR           Y0, Y1, Y0
+	MOVQ           w+48(FP), DI
+	VPBROADCASTD   (DI), Y1
+	VMULPS         Y5, Y1, Y8
+	VPXOR          constant1<>+0(SB), Y1, Y1
+	VMULPS         Y3, Y1, Y1
+	VMAXPS         Y1, Y8, Y1
+	VPBROADCASTD   4(DI), Y8
+	VMULPS         Y7, Y8, Y9
+	VPXOR          constant1<>+0(SB), Y8, Y8
+	VMULPS         Y4, Y8, Y8
+	VMAXPS         Y8, Y9, Y8
+	VADDPS         Y8, Y1, Y1
+	VPBROADCASTD   8(DI), Y8
+	VMULPS         Y5, Y8, Y9
+	VPXOR          constant1<>+0(SB), Y8, Y8
+	VMULPS         Y3, Y8, Y8
+	VMAXPS         Y8, Y9, Y8
+	VPBROADCASTD   12(DI), Y9
+	VMULPS         Y7, Y9, Y10
+	VPXOR          constant1<>+0(SB), Y9, Y9
+	VMULPS         Y4, Y9, Y9
+	VMAXPS         Y9, Y10, Y9
+	VADDPS         Y9, Y8, Y8
+	VMINPS         Y8, Y1, Y9
+	VPBROADCASTD   16(DI), Y10
+	VMAXPS         Y3, Y10, Y10
+	VPBROADCASTD   20(DI), Y11
+	VMAXPS         Y5, Y11, Y11
+	VMINPS         Y11, Y10, Y10
+	VPBROADCASTD   24(DI), Y11
+	VMAXPS         Y4, Y11, Y11
+	VPBROADCASTD   28(DI), Y12
+	VMAXPS         Y7, Y12, Y12
+	VMINPS         Y12, Y11, Y11
+	VMINPS         Y11, Y10, Y10
+	VMINPS         Y10, Y9, Y9
+	VPBROADCASTD   36(DI), Y10
+	VMAXPS         Y8, Y1, Y1
+	VBLENDVPS      Y10, Y1, Y9, Y1
+	VMAXPS         Y5, Y3, Y3
+	VMAXPS         Y7, Y4, Y4
+	VMAXPS         Y4, Y3, Y3
+	VMULPS         constant35<>+0(SB), Y3, Y3
+	VCMPPS         $0x1e, Y3, Y1, Y4
+	VCMPPS         $0x11, constant36<>+0(SB), Y6, Y5
+	VPOR           Y5, Y4, Y4
+	VADDPS         Y3, Y1, Y1
+	VCMPPS         $0x11, constant0<>+0(SB), Y1, Y1
+	VCMPPS         $0x1e, constant37<>+0(SB), Y6, Y3
+	VPAND          Y3, Y1, Y1
+	VPAND          Y4, Y2, Y2
+	VPOR           Y1, Y0, Y0
+	VMOVUPS        constant1<>+0(SB), Y1
+	VPOR           Y0, Y2, Y2
+	VPANDN         Y1, Y2, Y1
+	VPOR           (SI)(CX*4), Y1, Y2
+	VMOVDQU        Y2, (SI)(CX*4)
+	VMOVMSKPS      Y1, SI
+	ORQ            SI, AX
+	VMOVMSKPS      Y0, SI
+	NOTL           SI
+	MOVL           SI, 512(SP)(CX*1)
+	ADDQ           $0x08, CX
+	CMPQ           CX, DX
+	JLT            up1_test
+
+up1_test_done:
+	LEAQ packTable<>+0(SB), CX
+	MOVQ found+0(FP), BX
+	XORL SI, SI
+	XORL DI, DI
+	CMPQ DI, DX
+	JGE  up1_pack_done
+
+up1_pack:
+	MOVL      512(SP)(DI*1), R8
+	MOVQ      DX, R9
+	MOVL      $0x00000008, R10
+	SUBQ      DI, R9
+	CMPQ      R9, R10
+	CMOVQGT   R10, R9
+	BZHIL     R9, R8, R8
+	VPMOVZXBD (CX)(R8*8), Y0
+	VPERMD    (BX)(DI*4), Y0, Y0
+	VMOVDQU   Y0, (BX)(SI*4)
+	POPCNTL   R8, R8
+	ADDQ      R8, SI
+	ADDQ      $0x08, DI
+	CMPQ      DI, DX
+	JLT       up1_pack
+
+up1_pack_done:
+	MOVQ SI, kept+64(FP)
+	MOVQ AX, doubts+72(FP)
+	VZEROUPPER
+	RET
+
+not_up1:
+	MOVQ found+0(FP), CX
+	MOVQ n+8(FP), DX
+	MOVQ items_base+16(FP), BX
+	XORL SI, SI
+
+	// The lanes past the end read slot 0.
+	VMOVQ        DX, X0
+	VPBROADCASTD X0, Y0
+	VPSUBD       constant5<>+0(SB), Y0, Y0
+	CMPQ         SI, DX
+	JGE          up2_locate_done
+
+up2_locate:
+	VPCMPGTD constant0<>+0(SB), Y0, Y1
+	VPAND    (CX)(SI*4), Y1, Y1
+	VPMULLD  constant33<>+0(SB), Y1, Y1
+	VMOVDQU  Y1, (SP)(SI*4)
+	VPSUBD   constant34<>+0(SB), Y0, Y0
+	ADDQ     $0x08, SI
+	CMPQ     SI, DX
+	JLT      up2_locate
+
+up2_locate_done:
+	XORL CX, CX
+	CMPQ CX, DX
+	JGE  up2_test_done
+
+up2_test:
+	MOVL           (SP)(CX*4), SI
+	MOVL           4(SP)(CX*4), DI
+	MOVL           8(SP)(CX*4), R8
+	MOVL           12(SP)(CX*4), R9
+	MOVL           16(SP)(CX*4), R10
+	MOVL           20(SP)(CX*4), R11
+	MOVL           24(SP)(CX*4), R12
+	MOVL           28(SP)(CX*4), R13
+	VBROADCASTF128 8(BX)(SI*1), Y0
+	VINSERTF128    $0x01, 8(BX)(R10*1), Y0, Y0
+	VBROADCASTF128 8(BX)(DI*1), Y1
+	VINSERTF128    $0x01, 8(BX)(R11*1), Y1, Y1
+	VBROADCASTF128 8(BX)(R8*1), Y2
+	VINSERTF128    $0x01, 8(BX)(R12*1), Y2, Y2
+	VBROADCASTF128 8(BX)(R9*1), Y3
+	VINSERTF128    $0x01, 8(BX)(R13*1), Y3, Y3
+	VUNPCKLPS      Y1, Y0, Y4
+	VUNPCKHPS      Y1, Y0, Y0
+	VUNPCKLPS      Y3, Y2, Y1
+	VUNPCKHPS      Y3, Y2, Y2
+	VUNPCKLPD      Y1, Y4, Y3
+	VUNPCKHPD      Y1, Y4, Y1
+	VUNPCKLPD      Y2, Y0, Y4
+	VUNPCKHPD      Y2, Y0, Y0
+	VBROADCASTF128 20(BX)(SI*1), Y0
+	VINSERTF128    $0x01, 20(BX)(R10*1), Y0, Y0
+	VBROADCASTF128 20(BX)(DI*1), Y2
+	VINSERTF128    $0x01, 20(BX)(R11*1), Y2, Y2
+	VBROADCASTF128 20(BX)(R8*1), Y5
+	VINSERTF128    $0x01, 20(BX)(R12*1), Y5, Y5
+	VBROADCASTF128 20(BX)(R9*1), Y6
+	VINSERTF128    $0x01, 20(BX)(R13*1), Y6, Y6
+	VUNPCKLPS      Y2, Y0, Y7
+	VUNPCKHPS      Y2, Y0, Y0
+	VUNPCKLPS      Y6, Y5, Y2
+	VUNPCKHPS      Y6, Y5, Y5
+	VUNPCKLPD      Y2, Y7, Y6
+	VUNPCKHPD      Y2, Y7, Y2
+	VUNPCKLPD      Y5, Y0, Y7
+	VUNPCKHPD      Y5, Y0, Y0
+	MOVQ           found+0(FP), SI
+	VPAND          640(SP), Y0, Y0
+	VPCMPEQD       constant0<>+0(SB), Y0, Y0
+	MOVQ           s+40(FP), DI
+	VPBROADCASTD   (DI), Y5
+	VSUBPS         Y3, Y5, Y3
+	VSUBPS         Y5, Y6, Y5
+	VMINPS         Y5, Y3, Y6
+	VMINPS         constant0<>+0(SB), Y6, Y6
+	VMULPS         Y6, Y6, Y6
+	VPBROADCASTD   4(DI), Y8
+	VSUBPS         Y1, Y8, Y1
+	VSUBPS         Y8, Y2, Y2
+	VMINPS         Y2, Y1, Y8
+	VMINPS         constant0<>+0(SB), Y8, Y8
+	VMULPS         Y8, Y8, Y8
+	VADDPS         Y8, Y6, Y6
+	VPBROADCASTD   8(DI), Y8
+	VSUBPS         Y4, Y8, Y4
+	VSUBPS         Y8, Y7, Y7
+	VMINPS         Y7, Y4, Y4
+	VMINPS         constant0<>+0(SB), Y4, Y4
+	VMULPS         Y4, Y4, Y4
+	VADDPS         Y4, Y6, Y4
+	VCMPPS         $0x11, 672(SP), Y4, Y7
+	VCMPPS         $0x1e, 704(SP), Y4, Y4
+	VPOR           Y0, Y4, Y0
+	MOVQ           w+48(FP), DI
+	VPBROADCASTD   (DI), Y4
+	VMULPS         Y5, Y4, Y8
+	VPXOR          constant1<>+0(SB), Y4, Y4
+	VMULPS         Y3, Y4, Y4
+	VMAXPS         Y4, Y8, Y4
+	VPBROADCASTD   4(DI), Y8
+	VMULPS         Y2, Y8, Y9
+	VPXOR          constant1<>+0(SB), Y8, Y8
+	VMULPS         Y1, Y8, Y8
+	VMAXPS         Y8, Y9, Y8
+	VADDPS         Y8, Y4, Y4
+	VPBROADCASTD   8(DI), Y8
+	VMULPS         Y5, Y8, Y9
+	VPXOR          constant1<>+0(SB), Y8, Y8
+	VMULPS         Y3, Y8, Y8
+	VMAXPS         Y8, Y9, Y8
+	VPBROADCASTD   12(DI), Y9
+	VMULPS         Y2, Y9, Y10
+	VPXOR          constant1<>+0(SB), Y9, Y9
+	VMULPS         Y1, Y9, Y9
+	VMAXPS         Y9, Y10, Y9
+	VADDPS         Y9, Y8, Y8
+	VMINPS         Y8, Y4, Y9
+	VPBROADCASTD   16(DI), Y10
+	VMAXPS         Y3, Y10, Y10
+	VPBROADCASTD   20(DI), Y11
+	VMAXPS         Y5, Y11, Y11
+	VMINPS         Y11, Y10, Y10
+	VPBROADCASTD   24(DI), Y11
+	VMAXPS         Y1, Y11, Y11
+	VPBROADCASTD   28(DI), Y12
+	VMAXPS         Y2, Y12, Y12
+	VMINPS         Y12, Y11, Y11
+	VMINPS         Y11, Y10, Y10
+	VMINPS         Y10, Y9, Y9
+	VPBROADCASTD   36(DI), Y10
+	VMAXPS         Y8, Y4, Y4
+	VBLENDVPS      Y10, Y4, Y9, Y4
+	VMAXPS         Y5, Y3, Y3
+	VMAXPS         Y2, Y1, Y1
+	VMAXPS         Y1, Y3, Y1
+	VMULPS         constant35<>+0(SB), Y1, Y1
+	VCMPPS         $0x1e, Y1, Y4, Y2
+	VCMPPS         $0x11, constant36<>+0(SB), Y6, Y3
+	VPOR           Y3, Y2, Y2
+	VADDPS         Y1, Y4, Y1
+	VCMPPS         $0x11, constant0<>+0(SB), Y1, Y1
+	VCMPPS         $0x1e, constant37<>+0(SB), Y6, Y3
+	VPAND          Y3, Y1, Y1
+	VPAND          Y2, Y7, Y2
+	VPOR           Y1, Y0, Y0
+	VMOVUPS        constant1<>+0(SB), Y1
+	VPOR           Y0, Y2, Y2
+	VPANDN         Y1, Y2, Y1
+	VPOR           (SI)(CX*4), Y1, Y2
+	VMOVDQU        Y2, (SI)(CX*4)
+	VMOVMSKPS      Y1, SI
+	ORQ            SI, AX
+	VMOVMSKPS      Y0, SI
+	NOTL           SI
+	MOVL           SI, 512(SP)(CX*1)
+	ADDQ           $0x08, CX
+	CMPQ           CX, DX
+	JLT            up2_test
+
+up2_test_done:
+	LEAQ packTable<>+0(SB), CX
+	MOVQ found+0(FP), BX
+	XORL SI, SI
+	XORL DI, DI
+	CMPQ DI, DX
+	JGE  up2_pack_done
+
+up2_pack:
+	MOVL      512(SP)(DI*1), R8
+	MOVQ      DX, R9
+	MOVL      $0x00000008, R10
+	SUBQ      DI, R9
+	CMPQ      R9, R10
+	CMOVQGT   R10, R9
+	BZHIL     R9, R8, R8
+	VPMOVZXBD (CX)(R8*8), Y0
+	VPERMD    (BX)(DI*4), Y0, Y0
+	VMOVDQU   Y0, (BX)(SI*4)
+	POPCNTL   R8, R8
+	ADDQ      R8, SI
+	ADDQ      $0x08, DI
+	CMPQ      DI, DX
+	JLT       up2_pack
+
+up2_pack_done:
+	MOVQ SI, kept+64(FP)
+	MOVQ AX, doubts+72(FP)
+	VZEROUPPER
+	RET
+
+DATA constant35<>+0(SB)/8, $0x3680000036800000
+DATA constant35<>+8(SB)/8, $0x3680000036800000
+DATA constant35<>+16(SB)/8, $0x3680000036800000
+DATA constant35<>+24(SB)/8, $0x3680000036800000
+GLOBL constant35<>(SB), RODATA|NOPTR, $32
+
+DATA constant36<>+0(SB)/8, $0x358637ad358637ad
+DATA constant36<>+8(SB)/8, $0x358637ad358637ad
+DATA constant36<>+16(SB)/8, $0x358637ad358637ad
+DATA constant36<>+24(SB)/8, $0x358637ad358637ad
+GLOBL constant36<>(SB), RODATA|NOPTR, $32
+
+DATA constant37<>+0(SB)/8, $0x358637cf358637cf
+DATA constant37<>+8(SB)/8, $0x358637cf358637cf
+DATA constant37<>+16(SB)/8, $0x358637cf358637cf
+DATA constant37<>+24(SB)/8, $0x358637cf358637cf
+GLOBL constant37<>(SB), RODATA|NOPTR, $32
+
+// func keepInPlanesAVX2(found *Slots, n int, items []Item, planes []geom.Plane, within *geom.AABB) (kept int)
+// Requires: AVX, AVX2, BMI2, CMOV, POPCNT
+TEXT ·keepInPlanesAVX2(SB), $1088-80
+	XORL      AX, AX
+	MOVQ      within+64(FP), CX
+	MOVQ      planes_base+40(FP), DX
+	VMOVUPS   constant38<>+0(SB), Y0
+	VPERMILPS $0xa4, (CX), X1
+	VCVTPS2PD X1, Y1
+	VMAXPD    constant39<>+0(SB), Y1, Y1
+	VPBLENDD  $0xc0, Y0, Y1, Y1
+	VCVTPS2PD 8(CX), Y2
+	VPERMPD   $0x39, Y2, Y2
+	VMINPD    constant40<>+0(SB), Y2, Y2
+	VPBLENDD  $0xc0, Y0, Y2, Y0
+	XORL      CX, CX
+	MOVQ      planes_len+48(FP), BX
+	CMPQ      CX, BX
+	JGE       plane_done
+
+plane:
+	VCVTPS2PD (DX), Y2
+	VMOVUPS   Y2, (SP)(AX*1)
+	VBLENDVPD Y2, Y0, Y1, Y3
+	VMULPD    Y3, Y2, Y2
+	VPERMPD   $0x01, Y2, Y3
+	VADDPD    Y3, Y2, Y3
+	VPERMPD   $0x02, Y2, Y4
+	VADDPD    Y4, Y3, Y3
+	VPERMPD   $0x03, Y2, Y2
+	VADDPD    Y2, Y3, Y2
+	VCMPPD    $0x11, constant0<>+0(SB), Y2, Y2
+	VMOVMSKPS Y2, SI
+	ANDL      $0x01, SI
+	SHLL      $0x05, SI
+	ADDQ      SI, AX
+	ADDQ      $0x10, DX
+	ADDQ      $0x01, CX
+	CMPQ      CX, BX
+	JLT       plane
+
+plane_done:
+	MOVQ found+0(FP), CX
+	MOVQ n+8(FP), DX
+	MOVQ items_base+16(FP), BX
+	XORL SI, SI
+
+	// The lanes past the end read slot 0.
+	VMOVQ        DX, X0
+	VPBROADCASTD X0, Y0
+	VPSUBD       constant5<>+0(SB), Y0, Y0
+	CMPQ         SI, DX
+	JGE          planes_locate_done
+
+planes_locate:
+	VPCMPGTD constant0<>+0(SB), Y0, Y1
+	VPAND    (CX)(SI*4), Y1, Y1
+	VPMULLD  constant33<>+0(SB), Y1, Y1
+	VMOVDQU  Y1, 256(SP)(SI*4)
+	VPSUBD   constant34<>+0(SB), Y0, Y0
+	ADDQ     $0x08, SI
+	CMPQ     SI, DX
+	JLT      planes_locate
+
+planes_locate_done:
+	XORL CX, CX
+	CMPQ CX, DX
+	JGE  planes_test_done
+
+planes_test:
+	MOVL           256(SP)(CX*4), SI
+	MOVL           260(SP)(CX*4), DI
+	MOVL           264(SP)(CX*4), R8
+	MOVL           268(SP)(CX*4), R9
+	MOVL           272(SP)(CX*4), R10
+	MOVL           276(SP)(CX*4), R11
+	MOVL           280(SP)(CX*4), R12
+	MOVL           284(SP)(CX*4), R13
+	VBROADCASTF128 8(BX)(SI*1), Y0
+	VINSERTF128    $0x01, 8(BX)(R10*1), Y0, Y0
+	VBROADCASTF128 8(BX)(DI*1), Y1
+	VINSERTF128    $0x01, 8(BX)(R11*1), Y1, Y1
+	VBROADCASTF128 8(BX)(R8*1), Y2
+	VINSERTF128    $0x01, 8(BX)(R12*1), Y2, Y2
+	VBROADCASTF128 8(BX)(R9*1), Y3
+	VINSERTF128    $0x01, 8(BX)(R13*1), Y3, Y3
+	VUNPCKLPS      Y1, Y0, Y4
+	VUNPCKHPS      Y1, Y0, Y0
+	VUNPCKLPS      Y3, Y2, Y1
+	VUNPCKHPS      Y3, Y2, Y2
+	VUNPCKLPD      Y1, Y4, Y3
+	VUNPCKHPD      Y1, Y4, Y1
+	VUNPCKLPD      Y2, Y0, Y4
+	VUNPCKHPD      Y2, Y0, Y0
+	VBROADCASTF128 20(BX)(SI*1), Y0
+	VINSERTF128    $0x01, 20(BX)(R10*1), Y0, Y0
+	VBROADCASTF128 20(BX)(DI*1), Y2
+	VINSERTF128    $0x01, 20(BX)(R11*1), Y2, Y2
+	VBROADCASTF128 20(BX)(R8*1), Y5
+	VINSERTF128    $0x01, 20(BX)(R12*1), Y5, Y5
+	VBROADCASTF128 20(BX)(R9*1), Y6
+	VINSERTF128    $0x01, 20(BX)(R13*1), Y6, Y6
+	VUNPCKLPS      Y2, Y0, Y7
+	VUNPCKHPS      Y2, Y0, Y0
+	VUNPCKLPS      Y6, Y5, Y2
+	VUNPCKHPS      Y6, Y5, Y5
+	VUNPCKLPD      Y2, Y7, Y6
+	VUNPCKHPD      Y2, Y7, Y2
+	VUNPCKLPD      Y5, Y0, Y7
+	VUNPCKHPD      Y5, Y0, Y0
+	MOVQ           found+0(FP), SI
+	VCVTPS2PD      X6, Y0
+	VMINPD         constant40<>+0(SB), Y0, Y0
+	VMOVUPS        Y0, 896(SP)
+	VCVTPS2PD      X3, Y0
+	VMAXPD         constant39<>+0(SB), Y0, Y0
+	VEXTRACTF128   $0x01, Y6, X5
+	VCVTPS2PD      X5, Y5
+	VMINPD         constant40<>+0(SB), Y5, Y5
+	VMOVUPS        Y5, 928(SP)
+	VEXTRACTF128   $0x01, Y3, X3
+	VCVTPS2PD      X3, Y3
+	VMAXPD         constant39<>+0(SB), Y3, Y3
+	VCVTPS2PD      X2, Y5
+	VMINPD         constant40<>+0(SB), Y5, Y5
+	VMOVUPS        Y5, 960(SP)
+	VCVTPS2PD      X1, Y5
+	VMAXPD         constant39<>+0(SB), Y5, Y5
+	VEXTRACTF128   $0x01, Y2, X2
+	VCVTPS2PD      X2, Y2
+	VMINPD         constant40<>+0(SB), Y2, Y2
+	VMOVUPS        Y2, 992(SP)
+	VEXTRACTF128   $0x01, Y1, X1
+	VCVTPS2PD      X1, Y1
+	VMAXPD         constant39<>+0(SB), Y1, Y1
+	VCVTPS2PD      X7, Y2
+	VMINPD         constant40<>+0(SB), Y2, Y2
+	VMOVUPS        Y2, 1024(SP)
+	VCVTPS2PD      X4, Y2
+	VMAXPD         constant39<>+0(SB), Y2, Y2
+	VEXTRACTF128   $0x01, Y7, X6
+	VCVTPS2PD      X6, Y6
+	VMINPD         constant40<>+0(SB), Y6, Y6
+	VMOVUPS        Y6, 1056(SP)
+	VEXTRACTF128   $0x01, Y4, X4
+	VCVTPS2PD      X4, Y4
+	VMAXPD         constant39<>+0(SB), Y4, Y4
+	VMOVUPS        constant0<>+0(SB), Y6
+	VMOVUPS        constant0<>+0(SB), Y7
+	XORL           SI, SI
+	CMPQ           SI, AX
+	JGE            cut_done
+
+cut:
+	VBROADCASTSD (SP)(SI*1), Y8
+	VBROADCASTSD 8(SP)(SI*1), Y9
+	VBROADCASTSD 16(SP)(SI*1), Y10
+	VBROADCASTSD 24(SP)(SI*1), Y11
+	VMOVUPS      896(SP), Y12
+	VBLENDVPD    Y8, Y0, Y12, Y12
+	VMULPD       Y12, Y8, Y12
+	VMOVUPS      960(SP), Y13
+	VBLENDVPD    Y9, Y5, Y13, Y13
+	VMULPD       Y13, Y9, Y13
+	VADDPD       Y13, Y12, Y12
+	VMOVUPS      1024(SP), Y13
+	VBLENDVPD    Y10, Y2, Y13, Y13
+	VMULPD       Y13, Y10, Y13
+	VADDPD       Y13, Y12, Y12
+	VADDPD       Y11, Y12, Y12
+	VMINPD       Y12, Y6, Y6
+	VMOVUPS      928(SP), Y12
+	VBLENDVPD    Y8, Y3, Y12, Y12
+	VMULPD       Y12, Y8, Y8
+	VMOVUPS      992(SP), Y12
+	VBLENDVPD    Y9, Y1, Y12, Y12
+	VMULPD       Y12, Y9, Y9
+	VADDPD       Y9, Y8, Y8
+	VMOVUPS      1056(SP), Y9
+	VBLENDVPD    Y10, Y4, Y9, Y9
+	VMULPD       Y9, Y10, Y9
+	VADDPD       Y9, Y8, Y8
+	VADDPD       Y11, Y8, Y8
+	VMINPD       Y8, Y7, Y7
+	ADDQ         $0x20, SI
+	CMPQ         SI, AX
+	JLT          cut
+
+cut_done:
+	VCMPPD    $0x1d, constant0<>+0(SB), Y6, Y0
+	VMOVMSKPD Y0, SI
+	VCMPPD    $0x1d, constant0<>+0(SB), Y7, Y0
+	VMOVMSKPD Y0, DI
+	SHLL      $0x04, DI
+	ORL       DI, SI
+	MOVL      SI, 768(SP)(CX*1)
+	ADDQ      $0x08, CX
+	CMPQ      CX, DX
+	JLT       planes_test
+
+planes_test_done:
+	LEAQ packTable<>+0(SB), AX
+	MOVQ found+0(FP), CX
+	XORL BX, BX
+	XORL SI, SI
+	CMPQ SI, DX
+	JGE  planes_pack_done
+
+planes_pack:
+	MOVL      768(SP)(SI*1), DI
+	MOVQ      DX, R8
+	MOVL      $0x00000008, R9
+	SUBQ      SI, R8
+	CMPQ      R8, R9
+	CMOVQGT   R9, R8
+	BZHIL     R8, DI, DI
+	VPMOVZXBD (AX)(DI*8), Y0
+	VPERMD    (CX)(SI*4), Y0, Y0
+	VMOVDQU   Y0, (CX)(BX*4)
+	POPCNTL   DI, DI
+	ADDQ      DI, BX
+	ADDQ      $0x08, SI
+	CMPQ      SI, DX
+	JLT       planes_pack
+
+planes_pack_done:
+	MOVQ BX, kept+72(FP)
+	VZEROUPPER
+	RET
+
+DATA constant38<>+0(SB)/8, $0x3ff0000000000000
+DATA constant38<>+8(SB)/8, $0x3ff0000000000000
+DATA constant38<>+16(SB)/8, $0x3ff0000000000000
+DATA constant38<>+24(SB)/8, $0x3ff0000000000000
+GLOBL constant38<>(SB), RODATA|NOPTR, $32
+
+DATA constant39<>+0(SB)/8, $0xf1f0000000000000
+DATA constant39<>+8(SB)/8, $0xf1f0000000000000
+DATA constant39<>+16(SB)/8, $0xf1f0000000000000
+DATA constant39<>+24(SB)/8, $0xf1f0000000000000
+GLOBL constant39<>(SB), RODATA|NOPTR, $32
+
+DATA constant40<>+0(SB)/8, $0x71f0000000000000
+DATA constant40<>+8(SB)/8, $0x71f0000000000000
+DATA constant40<>+16(SB)/8, $0x71f0000000000000
+DATA constant40<>+24(SB)/8, $0x71f0000000000000
+GLOBL constant40<>(SB), RODATA|NOPTR, $32
+
 // func gapsAVX2(out *[4][8]uint32, group *Boxes, others []Boxes)
 // Requires: AVX, AVX2
 TEXT ·gapsAVX2(SB), $0-40
@@ -1580,10 +2646,10 @@ TEXT ·gapsAVX2(SB), $0-40
 	VMOVUPS 128(AX), Y3
 	VMOVUPS 64(AX), Y4
 	VMOVUPS 160(AX), Y5
-	VMOVUPS constant29<>+0(SB), Y6
-	VMOVUPS constant29<>+0(SB), Y7
-	VMOVUPS constant29<>+0(SB), Y8
-	VMOVUPS constant29<>+0(SB), Y9
+	VMOVUPS constant41<>+0(SB), Y6
+	VMOVUPS constant41<>+0(SB), Y7
+	VMOVUPS constant41<>+0(SB), Y8
+	VMOVUPS constant41<>+0(SB), Y9
 	MOVQ    others_len+24(FP), AX
 	CMPQ    DX, AX
 	JGE     group_done
@@ -1607,7 +2673,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant29<>+0(SB), Y10, Y10
+	VPADDD       constant41<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y6, Y6
 	VPBROADCASTD 4(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -1627,7 +2693,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant29<>+0(SB), Y10, Y10
+	VPADDD       constant41<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y7, Y7
 	VPBROADCASTD 8(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -1647,7 +2713,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant29<>+0(SB), Y10, Y10
+	VPADDD       constant41<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y8, Y8
 	VPBROADCASTD 12(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -1667,7 +2733,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant29<>+0(SB), Y10, Y10
+	VPADDD       constant41<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y9, Y9
 	VPBROADCASTD 16(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -1687,7 +2753,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant29<>+0(SB), Y10, Y10
+	VPADDD       constant41<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y6, Y6
 	VPBROADCASTD 20(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -1707,7 +2773,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant29<>+0(SB), Y10, Y10
+	VPADDD       constant41<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y7, Y7
 	VPBROADCASTD 24(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -1727,7 +2793,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant29<>+0(SB), Y10, Y10
+	VPADDD       constant41<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y8, Y8
 	VPBROADCASTD 28(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -1747,7 +2813,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant29<>+0(SB), Y10, Y10
+	VPADDD       constant41<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y9, Y9
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x01, DX
@@ -1763,11 +2829,11 @@ group_done:
 	VZEROUPPER
 	RET
 
-DATA constant29<>+0(SB)/8, $0xffffffffffffffff
-DATA constant29<>+8(SB)/8, $0xffffffffffffffff
-DATA constant29<>+16(SB)/8, $0xffffffffffffffff
-DATA constant29<>+24(SB)/8, $0xffffffffffffffff
-GLOBL constant29<>(SB), RODATA|NOPTR, $32
+DATA constant41<>+0(SB)/8, $0xffffffffffffffff
+DATA constant41<>+8(SB)/8, $0xffffffffffffffff
+DATA constant41<>+16(SB)/8, $0xffffffffffffffff
+DATA constant41<>+24(SB)/8, $0xffffffffffffffff
+GLOBL constant41<>(SB), RODATA|NOPTR, $32
 
 // func pierceAVX2(out *[24]int32, e *Entries, stops []Stop, b *Beam) (n int, done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
@@ -1823,21 +2889,21 @@ stop:
 	VPBROADCASTD (R8), Y2
 	VPBROADCASTD (DI), Y3
 	VSUBPS       Y2, Y3, Y3
-	VMOVUPS      constant30<>+0(SB), Y4
+	VMOVUPS      constant42<>+0(SB), Y4
 	VPBROADCASTD 12(DI), Y5
 	VSUBPS       Y2, Y5, Y2
 	VSUBPS       Y2, Y4, Y2
 	VPBROADCASTD 4(R8), Y4
 	VPBROADCASTD 4(DI), Y5
 	VSUBPS       Y4, Y5, Y5
-	VMOVUPS      constant30<>+0(SB), Y6
+	VMOVUPS      constant42<>+0(SB), Y6
 	VPBROADCASTD 16(DI), Y7
 	VSUBPS       Y4, Y7, Y4
 	VSUBPS       Y4, Y6, Y4
 	VPBROADCASTD 8(R8), Y6
 	VPBROADCASTD 8(DI), Y7
 	VSUBPS       Y6, Y7, Y7
-	VMOVUPS      constant30<>+0(SB), Y8
+	VMOVUPS      constant42<>+0(SB), Y8
 	VPBROADCASTD 20(DI), Y9
 	VSUBPS       Y6, Y9, Y6
 	VSUBPS       Y6, Y8, Y6
@@ -1854,32 +2920,32 @@ step:
 	VPAND     Y0, Y10, Y10
 	VPXOR     Y10, Y9, Y9
 	VPXOR     Y10, Y8, Y8
-	VPSHUFB   constant31<>+0(SB), Y9, Y10
+	VPSHUFB   constant43<>+0(SB), Y9, Y10
 	VCVTDQ2PS Y10, Y10
 	VSUBPS    Y3, Y10, Y10
 	VMULPS    (SP), Y10, Y10
 	VPMAXSD   constant0<>+0(SB), Y10, Y10
-	VPSHUFB   constant31<>+0(SB), Y8, Y11
+	VPSHUFB   constant43<>+0(SB), Y8, Y11
 	VCVTDQ2PS Y11, Y11
 	VSUBPS    Y11, Y2, Y11
 	VMULPS    (SP), Y11, Y11
 	VPMINSD   96(SP), Y11, Y11
-	VPSHUFB   constant32<>+0(SB), Y9, Y12
+	VPSHUFB   constant44<>+0(SB), Y9, Y12
 	VCVTDQ2PS Y12, Y12
 	VSUBPS    Y5, Y12, Y12
 	VMULPS    32(SP), Y12, Y12
 	VPMAXSD   Y10, Y12, Y10
-	VPSHUFB   constant32<>+0(SB), Y8, Y12
+	VPSHUFB   constant44<>+0(SB), Y8, Y12
 	VCVTDQ2PS Y12, Y12
 	VSUBPS    Y12, Y4, Y12
 	VMULPS    32(SP), Y12, Y12
 	VPMINSD   Y11, Y12, Y11
-	VPSHUFB   constant33<>+0(SB), Y9, Y9
+	VPSHUFB   constant45<>+0(SB), Y9, Y9
 	VCVTDQ2PS Y9, Y9
 	VSUBPS    Y7, Y9, Y9
 	VMULPS    64(SP), Y9, Y9
 	VPMAXSD   Y10, Y9, Y9
-	VPSHUFB   constant33<>+0(SB), Y8, Y10
+	VPSHUFB   constant45<>+0(SB), Y8, Y10
 	VCVTDQ2PS Y10, Y10
 	VSUBPS    Y10, Y6, Y10
 	VMULPS    64(SP), Y10, Y10
@@ -1924,29 +2990,29 @@ full:
 	VZEROUPPER
 	RET
 
-DATA constant30<>+0(SB)/8, $0x4300000043000000
-DATA constant30<>+8(SB)/8, $0x4300000043000000
-DATA constant30<>+16(SB)/8, $0x4300000043000000
-DATA constant30<>+24(SB)/8, $0x4300000043000000
-GLOBL constant30<>(SB), RODATA|NOPTR, $32
+DATA constant42<>+0(SB)/8, $0x4300000043000000
+DATA constant42<>+8(SB)/8, $0x4300000043000000
+DATA constant42<>+16(SB)/8, $0x4300000043000000
+DATA constant42<>+24(SB)/8, $0x4300000043000000
+GLOBL constant42<>(SB), RODATA|NOPTR, $32
 
-DATA constant31<>+0(SB)/8, $0x8080800480808000
-DATA constant31<>+8(SB)/8, $0x8080800c80808008
-DATA constant31<>+16(SB)/8, $0x8080800480808000
-DATA constant31<>+24(SB)/8, $0x8080800c80808008
-GLOBL constant31<>(SB), RODATA|NOPTR, $32
+DATA constant43<>+0(SB)/8, $0x8080800480808000
+DATA constant43<>+8(SB)/8, $0x8080800c80808008
+DATA constant43<>+16(SB)/8, $0x8080800480808000
+DATA constant43<>+24(SB)/8, $0x8080800c80808008
+GLOBL constant43<>(SB), RODATA|NOPTR, $32
 
-DATA constant32<>+0(SB)/8, $0x8080800580808001
-DATA constant32<>+8(SB)/8, $0x8080800d80808009
-DATA constant32<>+16(SB)/8, $0x8080800580808001
-DATA constant32<>+24(SB)/8, $0x8080800d80808009
-GLOBL constant32<>(SB), RODATA|NOPTR, $32
+DATA constant44<>+0(SB)/8, $0x8080800580808001
+DATA constant44<>+8(SB)/8, $0x8080800d80808009
+DATA constant44<>+16(SB)/8, $0x8080800580808001
+DATA constant44<>+24(SB)/8, $0x8080800d80808009
+GLOBL constant44<>(SB), RODATA|NOPTR, $32
 
-DATA constant33<>+0(SB)/8, $0x8080800680808002
-DATA constant33<>+8(SB)/8, $0x8080800e8080800a
-DATA constant33<>+16(SB)/8, $0x8080800680808002
-DATA constant33<>+24(SB)/8, $0x8080800e8080800a
-GLOBL constant33<>(SB), RODATA|NOPTR, $32
+DATA constant45<>+0(SB)/8, $0x8080800680808002
+DATA constant45<>+8(SB)/8, $0x8080800e8080800a
+DATA constant45<>+16(SB)/8, $0x8080800680808002
+DATA constant45<>+24(SB)/8, $0x8080800e8080800a
+GLOBL constant45<>(SB), RODATA|NOPTR, $32
 
 // func strikeAVX2(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int)
 // Requires: AVX, AVX2
@@ -1990,7 +3056,7 @@ slot:
 	VMAXPD     Y7, Y5, Y5
 	VPERMILPD  $0x05, Y5, Y7
 	VMAXPD     Y7, Y5, Y5
-	VMINPD     constant34<>+0(SB), Y4, Y4
+	VMINPD     constant46<>+0(SB), Y4, Y4
 	VPERMPD    $0x4e, Y4, Y7
 	VMINPD     Y7, Y4, Y4
 	VPERMILPD  $0x05, Y4, Y7
@@ -2030,8 +3096,8 @@ slot_done:
 	VZEROUPPER
 	RET
 
-DATA constant34<>+0(SB)/8, $0x7ff0000000000000
-DATA constant34<>+8(SB)/8, $0x7ff0000000000000
-DATA constant34<>+16(SB)/8, $0x7ff0000000000000
-DATA constant34<>+24(SB)/8, $0x7ff0000000000000
-GLOBL constant34<>(SB), RODATA|NOPTR, $32
+DATA constant46<>+0(SB)/8, $0x7ff0000000000000
+DATA constant46<>+8(SB)/8, $0x7ff0000000000000
+DATA constant46<>+16(SB)/8, $0x7ff0000000000000
+DATA constant46<>+24(SB)/8, $0x7ff0000000000000
+GLOBL constant46<>(SB), RODATA|NOPTR, $32

@@ -1,0 +1,66 @@
+//go:build !purego
+
+package kernel
+
+import (
+	"math"
+
+	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/internal/wedge"
+	"github.com/spatial/spatial/layers"
+)
+
+func (k native) KeepInSphere(found *Slots, n int, items []Item, s *geom.Sphere, mask layers.Mask) int {
+	if !hasAVX2 {
+		return k.Portable.KeepInSphere(found, n, items, s, mask)
+	}
+	n, doubts := guessInSphereAVX2(found, n, items, s, mask.Bits())
+	if doubts != 0 {
+		return settle(found[:n], items, s.Overlaps)
+	}
+	return n
+}
+
+func (k native) KeepInCone(found *Slots, n int, items []Item, c *geom.Cone, mask layers.Mask) int {
+	if !hasAVX2 {
+		return k.Portable.KeepInCone(found, n, items, c, mask)
+	}
+	s := geom.Sphere{Center: c.Apex, Radius: c.Range}
+	var w wedge.Sketch
+	if whole := w.Set(c.Facing, c.Up, c.FOVDegrees); whole {
+		return k.KeepInSphere(found, n, items, &s, mask)
+	}
+	n, doubts := guessInConeAVX2(found, n, items, &s, &w, mask.Bits())
+	if doubts != 0 {
+		return settle(found[:n], items, c.Overlaps)
+	}
+	return n
+}
+
+// settle gives the exact test to the slots that a guess marked with their top bit.
+func settle(slots []int32, items []Item, overlaps func(geom.AABB) bool) (n int) {
+	for _, marked := range slots {
+		if slot := marked & math.MaxInt32; slot == marked || overlaps(items[slot].Bounds) {
+			slots[n] = slot
+			n++
+		}
+	}
+	return n
+}
+
+func (k native) KeepInFrustum(found *Slots, n int, items []Item, f *geom.Frustum, within *geom.AABB) int {
+	if hasAVX2 {
+		var planes [geom.MaxPlanes]geom.Plane
+		return keepInPlanesAVX2(found, n, items, f.AppendPlanes(planes[:0]), within)
+	}
+	return k.Portable.KeepInFrustum(found, n, items, f, within)
+}
+
+//go:noescape
+func guessInSphereAVX2(found *Slots, n int, items []Item, s *geom.Sphere, mask uint32) (kept, doubts int)
+
+//go:noescape
+func guessInConeAVX2(found *Slots, n int, items []Item, s *geom.Sphere, w *wedge.Sketch, mask uint32) (kept, doubts int)
+
+//go:noescape
+func keepInPlanesAVX2(found *Slots, n int, items []Item, planes []geom.Plane, within *geom.AABB) (kept int)
