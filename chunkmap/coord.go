@@ -53,10 +53,4 @@ func clampedFloor(q float32) int32 {
 }
 
 // floor needs q to be within int32.
-func floor(q float32) int32 {
-	whole, over := int32(q), int32(0)
-	if float32(whole) > q {
-		over = 1
-	}
-	return whole - over
-}
+func floor(q float32) int32 { return int32(math.Floor(float64(q))) }
