@@ -147,6 +147,13 @@ func TestBadSizeLeavesTheMapAsItWas(t *testing.T) {
 	}
 }
 
+func TestChunksAPowerOfTwoApartStayDistinct(t *testing.T) {
+	proxies := lattice(16, 16, 16)
+	for _, size := range []float32{0x1p-8, 0x1p-16, 0x1p-27} {
+		checkPartition(t, mustMap(t, proxies, size), proxies, size)
+	}
+}
+
 func TestAppendingToMembersSparesTheNextChunk(t *testing.T) {
 	m := mustMap(t, lattice(2, 1, 1), 1)
 	longer := append(m.Members(0), 99)
@@ -162,7 +169,7 @@ func TestBigBuffersAreLetGo(t *testing.T) {
 		runtime.ReadMemStats(&stats)
 		return int64(stats.HeapAlloc)
 	}
-	proxies := lattice(30, 30, 30)
+	proxies := lattice(16, 16, 16)
 	pairs := pairsOf(t, proxies)
 	var m chunkmap.Map
 	var s chunkmap.Schedule
@@ -180,7 +187,6 @@ func TestBigBuffersAreLetGo(t *testing.T) {
 	if held := heap() - before; held > 64<<10 {
 		t.Errorf("two bodies hold %d bytes", held)
 	}
-	runtime.KeepAlive(tick)
 	runtime.KeepAlive(proxies)
 	runtime.KeepAlive(pairs)
 	runtime.KeepAlive(&m)

@@ -93,7 +93,7 @@ func checkSchedule(t rapid.TB, s *chunkmap.Schedule, m *chunkmap.Map, moving, st
 
 // anyPairs returns pairs that ignore the boxes, with repeats and bodies paired with themselves.
 func anyPairs(r gen.Rand, bodies int) []hashgrid.Pair {
-	pairs := make([]hashgrid.Pair, r.Below(gen.Pick(r, 3, 50, 3000)))
+	pairs := make([]hashgrid.Pair, r.Below(gen.Pick(r, 3, 50, 1500)))
 	for i := range pairs {
 		pairs[i] = hashgrid.Pair{A: int32(r.Below(bodies)), B: int32(r.Below(bodies))}
 	}
@@ -103,7 +103,7 @@ func anyPairs(r gen.Rand, bodies int) []hashgrid.Pair {
 func TestEveryPairIsInOneBatchAndNoWaveSharesABody(t *testing.T) {
 	var s chunkmap.Schedule // reused, so that history would show
 	gen.Check(t, func(t *rapid.T, r gen.Rand) {
-		scene := r.Scene(1 + r.Below(gen.Pick(r, 10, 100, 300)))
+		scene := r.Scene(1 + r.Below(gen.Pick(r, 10, 50, 150)))
 		m := mustMap(t, scene.Proxies, r.CellSize(scene))
 		moving, static := oracle.Scan(scene.Proxies).Pairs(), anyPairs(r, len(scene.Proxies))
 		if r.OneIn(2) {

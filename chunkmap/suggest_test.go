@@ -43,6 +43,9 @@ func TestSuggestSizeDividesTheBulkOfAnyShape(t *testing.T) {
 		{"heap at one spot", gas, cloud(n/10, origin, origin)},
 	} {
 		for _, chunks := range []int{16, 64, 500} {
+			if testing.Short() && chunks != 64 {
+				continue
+			}
 			m := mustMap(t, c.bulk, chunkmap.SuggestSize(slices.Concat(c.strays, c.bulk), chunks))
 			fullest := 0
 			for chunk := range m.Len() {

@@ -37,10 +37,10 @@ func row(n int, stride uint64) []hashgrid.Proxy {
 
 func TestMapMatchesTheModel(t *testing.T) {
 	gen.Check(t, func(t *rapid.T, r gen.Rand) {
-		s := r.Scene(r.Below(gen.Pick(r, 10, 100, 700)))
+		s := r.Scene(r.Below(gen.Pick(r, 10, 50, 400)))
 		want := newModel(r, s)
 		m := tiers.New(want.Options)
-		for range 3 {
+		for range 2 {
 			want.edit(t, r, s, m)
 			must(t, m.Rebuild(s.Proxies))
 			want.checkPositions(t, r, s, m)

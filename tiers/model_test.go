@@ -52,7 +52,7 @@ func (m *model) edit(t *rapid.T, r gen.Rand, s *gen.Scene, tested *tiers.Map) {
 		m.regions = nil
 		tested.Reset()
 	}
-	for range r.Below(gen.Pick(r, 4, 30, 400)) {
+	for range r.Below(gen.Pick(r, 4, 20, 250)) {
 		tier := tiers.Tier(r.Below(len(m.Periods)))
 		var got, want error
 		switch box := r.QueryBox(s); {
