@@ -1,0 +1,193 @@
+//go:build !race
+
+// Under the race detector, pools drop what they hold.
+
+package spatial_test
+
+import (
+	"runtime"
+	"runtime/debug"
+	"testing"
+	"weak"
+
+	"github.com/spatial/spatial"
+	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/layers"
+)
+
+// wantNoAllocs fails if tick still allocates once it has warmed up. It counts
+// over all the runs, so that a rare allocation is not rounded away.
+func wantNoAllocs(t *testing.T, name string, tick func()) {
+	t.Helper()
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	if n := testing.AllocsPerRun(1, func() {
+		for range 150 {
+			tick()
+		}
+	}); n > 0 {
+		t.Errorf("%s: %v allocations in 150 runs", name, n)
+	}
+}
+
+// bytesHeldBy returns how much the heap grows by while build runs, with what it
+// returns still alive.
+func bytesHeldBy[T any](build func() T) int {
+	live := func() int {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.GC() // the second empties the pools
+		runtime.ReadMemStats(&stats)
+		return int(stats.HeapAlloc)
+	}
+	before := live()
+	built := build()
+	defer runtime.KeepAlive(built)
+	return live() - before
+}
+
+func wantBelow(t *testing.T, what string, got, limit int) {
+	t.Helper()
+	if t.Log(what, got); got >= limit {
+		t.Errorf("%s: %d, want under %d", what, got, limit)
+	}
+}
+
+func TestQueriesAllocateNothing(t *testing.T) {
+	for _, bodies := range []int{6, 300} {
+		s := rowWorld(t, bodies).Snapshot()
+		for _, queries := range []map[string]func(){otherQueries(s), callbackQueries(s, func() bool { return true })} {
+			for name, query := range queries {
+				wantNoAllocs(t, name, query)
+			}
+		}
+		count := 0
+		wantNoAllocs(t, "range loops and closures", func() {
+			for range s.All() {
+				count++
+			}
+			for range s.Pairs() {
+				count++
+			}
+			for range s.Overlapping(geom.Sphere{Radius: float32(count)}, layers.All()) {
+				count++
+			}
+			refine := func(h spatial.Hit[int]) (spatial.Hit[int], bool) { count++; return h, true }
+			s.RaycastFunc(rowRay, 99, layers.All(), refine)
+			s.ShapecastFunc(rowSweep, layers.All(), refine)
+			s.NearestFunc(geom.Vec3{}, 9, layers.All(), func(spatial.Neighbor[int]) bool { return count > 0 })
+		})
+	}
+}
+
+func TestASteadyWorldAllocatesNothing(t *testing.T) {
+	type key struct {
+		kind string
+		id   int
+	}
+	var (
+		w        spatial.World[key]
+		trigger  spatial.Trigger[key]
+		contacts spatial.Contacts[key]
+		history  [5]spatial.Snapshot[key]
+		n        int
+	)
+	wantNoAllocs(t, "tick", func() {
+		n++
+		must(t, w.Sync(func(yield func(key, spatial.Body) bool) {
+			for id := n; id < n+100; id++ {
+				yield(key{"unit", id}, mover(float32(id-n), float32(id-n+1)))
+			}
+		}))
+		must(t, w.Move(key{"unit", n}, span(-1, 1)))
+		w.Remove(key{"wall", n - 1})
+		must(t, w.Set(key{"wall", n}, wall(3, 9)))
+		s := ticked(&w)
+		trigger.Update(s, span(0, 20), layers.All())
+		contacts.Update(s)
+		history[n%len(history)].Release()
+		history[n%len(history)] = s
+	})
+}
+
+func TestAMillionKeysThatComeAndGoLeaveMemoryFlat(t *testing.T) {
+	keys := 1_000_000
+	if testing.Short() {
+		keys = 50_000
+	}
+	wantBelow(t, "bytes held", bytesHeldBy(func() *spatial.World[int] {
+		w := new(spatial.World[int])
+		for key := range keys {
+			w.Remove(key - 100)
+			must(t, w.Set(key, mover(float32(key), float32(key))))
+			if key%100 == 0 {
+				if s := ticked(w); key%300 != 0 { // the others are forgotten
+					s.Release()
+				}
+			}
+		}
+		return w
+	}), 200_000)
+}
+
+func TestTheMemoryOfABurstIsLetGo(t *testing.T) {
+	wantBelow(t, "bytes held", bytesHeldBy(func() any {
+		var trigger spatial.Trigger[int]
+		var contacts spatial.Contacts[int]
+		w := rowWorld(t, 20_000)
+		var held []spatial.Snapshot[int]
+		for n := range 200 {
+			must(t, w.Move(0, span(0, float32(n%2))))
+			s := ticked(w)
+			trigger.Update(s, span(0, 1e9), layers.All())
+			contacts.Update(s)
+			held = append(held, s)
+			if n == 3 {
+				for key := 10; key < 20_000; key++ {
+					w.Remove(key)
+				}
+			}
+		}
+		for _, s := range held {
+			s.Release()
+		}
+		for n := range 200 {
+			must(t, w.Move(0, span(0, float32(n%2))))
+			w.Tick()
+		}
+		return []any{w, &trigger, &contacts}
+	}), 40_000)
+}
+
+func TestARemovedPointerKeyCanBeCollected(t *testing.T) {
+	type entity struct{ _ [64]byte }
+	type world = spatial.World[*entity]
+	for name, remove := range map[string]func(*world, *entity){
+		"Remove": (*world).Remove,
+		"Clear":  func(w *world, _ *entity) { w.Clear() },
+		"Sync":   func(w *world, _ *entity) { must(t, w.Sync(func(func(*entity, spatial.Body) bool) {})) },
+	} {
+		var w world
+		var trigger spatial.Trigger[*entity]
+		var contacts spatial.Contacts[*entity]
+		tick := func() {
+			s := ticked(&w)
+			defer s.Release()
+			trigger.Update(s, span(0, 1), layers.All())
+			contacts.Update(s)
+		}
+		key := new(entity)
+		watch := weak.Make(key)
+		must(t, w.Set(key, mover(0, 1)))
+		for range 3 {
+			must(t, w.Set(new(entity), mover(0, 1)))
+			tick()
+		}
+		remove(&w, key)
+		tick() // reports the key as having left
+		tick()
+		if runtime.GC(); watch.Value() != nil {
+			t.Errorf("a key is still held after %s", name)
+		}
+		runtime.KeepAlive([]any{&w, &trigger, &contacts})
+	}
+}

@@ -1,0 +1,222 @@
+package spatial_test
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/spatial/spatial"
+	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/gen"
+	"github.com/spatial/spatial/layers"
+)
+
+// worldMachine applies each action to a world and to plain maps.
+type worldMachine struct {
+	r                 gen.Rand
+	scene             *gen.Scene
+	world             *spatial.World[int]
+	edited, published bodyMap
+	holds             []modelHold
+	events            eventModel
+}
+
+type modelHold struct {
+	snapshot spatial.Snapshot[int]
+	bodies   bodyMap
+}
+
+func TestAWorldMatchesAPlainMap(t *testing.T) {
+	gen.Check(t, func(t *rapid.T, r gen.Rand) {
+		m := worldMachine{r: r, edited: bodyMap{}}
+		m.scene = gen.Seeded(uint64(r.Below(1000))).Scene(gen.Pick(r, 4, 12, 24, 300))
+		m.world = spatial.NewWorld[int](hashgrid.Options{CellSize: gen.Pick(r, 0, r.CellSize(m.scene))})
+		m.sync(t)
+		t.Repeat(map[string]func(*rapid.T){
+			"set": m.set, "move": m.move, "remove": m.remove, "sync": m.sync, "clear": m.clear,
+			"tick": m.tick, "tick again": m.tick, "hold": m.hold, "release": m.release, "query": m.query,
+			"": m.compareEdits,
+		})
+	})
+}
+
+func (m *worldMachine) key() int { return m.r.Below(len(m.scene.Proxies)) }
+
+func (m *worldMachine) set(t *rapid.T) {
+	key, b := m.key(), drawBody(m.r, m.scene)
+	wantError(t, m.world.Set(key, b), refusal(b), fmt.Sprint("key ", key))
+	if refusal(b) == nil {
+		m.edited[key] = b
+	}
+}
+
+func (m *worldMachine) move(t *rapid.T) {
+	key := m.key()
+	b, known := m.edited[key]
+	b.Bounds = drawBody(m.r, m.scene).Bounds
+	want := refusal(b)
+	if !known {
+		want = spatial.ErrUnknownKey
+	}
+	wantError(t, m.world.Move(key, b.Bounds), want, fmt.Sprint("key ", key))
+	if want == nil {
+		m.edited[key] = b
+	}
+}
+
+func (m *worldMachine) remove(*rapid.T) {
+	key := m.key()
+	m.world.Remove(key)
+	delete(m.edited, key)
+}
+
+func (m *worldMachine) sync(t *rapid.T) {
+	r, named := gen.Seeded(uint64(m.r.Below(1000))), map[int]bool{}
+	var want error
+	err := m.world.Sync(func(yield func(int, spatial.Body) bool) {
+		for range m.scene.Proxies {
+			key, b := r.Below(len(m.scene.Proxies)), drawBody(r, m.scene)
+			if old, ok := m.edited[key]; ok && r.OneIn(2) {
+				b.Bounds = old.Bounds
+			}
+			if named[key] = true; refusal(b) == nil {
+				m.edited[key] = b
+			} else {
+				want = refusal(b)
+			}
+			yield(key, b)
+		}
+	})
+	wantError(t, err, want)
+	maps.DeleteFunc(m.edited, func(key int, b spatial.Body) bool { return !named[key] && !b.Static })
+}
+
+func (m *worldMachine) clear(*rapid.T) {
+	if m.r.OneIn(3) {
+		m.world.Clear()
+		clear(m.edited)
+	}
+}
+
+// Sometimes it ticks for long enough that the world lets memory go.
+func (m *worldMachine) tick(t *rapid.T) {
+	for range gen.Pick(m.r, 1, 1, 1, 70) {
+		m.world.Tick()
+	}
+	m.published = maps.Clone(m.edited)
+	m.compare(t, m.world.Snapshot(), m.published)
+}
+
+func (m *worldMachine) hold(*rapid.T) {
+	m.holds = append(m.holds, modelHold{m.world.Snapshot(), m.published})
+}
+
+func (m *worldMachine) release(t *rapid.T) {
+	if len(m.holds) > 0 {
+		i := m.r.Below(len(m.holds))
+		s := m.holds[i].snapshot
+		m.holds = slices.Delete(m.holds, i, i+1)
+		s.Release()
+		m.hold(t)
+		s.Release()
+		wantPanic(t, "after Release", func() { s.Len() })
+	}
+}
+
+func (m *worldMachine) query(t *rapid.T) {
+	if len(m.holds) > 0 {
+		h := gen.Pick(m.r, m.holds...)
+		m.compare(t, h.snapshot.Retain(), h.bodies)
+	}
+}
+
+// compare releases s.
+func (m *worldMachine) compare(t *rapid.T, s spatial.Snapshot[int], want bodyMap) {
+	defer s.Release()
+	want.check(t, m.r, m.scene, s)
+	m.events.check(t, m.r, m.scene, s, want)
+}
+
+func (m *worldMachine) compareEdits(t *rapid.T) {
+	wantList(t, "Len", []int{m.world.Len()}, len(m.edited))
+	for key := range m.scene.Proxies {
+		want, ok := m.edited[key]
+		wantList(t, "Get", listOf(m.world.Get(key)), listOf(want, ok)...)
+	}
+}
+
+func TestZeroValuesAreEmpty(t *testing.T) {
+	var w spatial.World[int]
+	r := gen.Seeded(1)
+	scene := r.Scene(5)
+	bodyMap{}.check(t, r, scene, spatial.Snapshot[int]{}.Retain())
+	bodyMap{}.check(t, r, scene, w.Snapshot())
+	must(t, w.Set(1, mover(0, 1)))
+	bodyMap{}.check(t, r, scene, w.Snapshot())
+	bodyMap{1: mover(0, 1)}.check(t, r, scene, ticked(&w))
+	spatial.Snapshot[int]{}.Release()
+}
+
+func TestNewWorldPanicsOnABadCellSize(t *testing.T) {
+	wantPanic(t, "CellSize", func() { spatial.NewWorld[int](hashgrid.Options{CellSize: -1}) })
+}
+
+func TestSyncReportsTheFirstRefusalAndTheCount(t *testing.T) {
+	var w spatial.World[int]
+	err := w.Sync(slices.All([]spatial.Body{mover(0, 1), mover(1, 0), {}, mover(2, 3)}))
+	wantError(t, err, hashgrid.ErrInvalidProxy, "key 1", "2 bodies")
+	wantList(t, "Len", []int{w.Len()}, 2)
+}
+
+func TestAKeyThatHoldsANaNIsRefused(t *testing.T) {
+	var w spatial.World[any]
+	must(t, w.Set(1, mover(0, 1)))
+	for _, key := range []any{math.NaN(), geom.V(0, gen.NaN, 0), [1]any{gen.NaN}} {
+		wantError(t, w.Set(key, mover(0, 1)), spatial.ErrInvalidKey, "NaN")
+		wantError(t, w.Move(key, span(0, 1)), spatial.ErrUnknownKey, "NaN")
+		w.Remove(key)
+	}
+	wantList(t, "Len", []int{ticked(&w).Len()}, 1)
+}
+
+func TestKeysAreEqualAsInAGoMap(t *testing.T) {
+	type pair struct {
+		name string
+		id   any
+	}
+	var w spatial.World[any]
+	keys := []any{nil, 0, uint8(0), "", "a", float32(0), true, false, new(int), pair{"a", 1}, pair{"a", nil}, 1i}
+	for i, key := range keys {
+		must(t, w.Set(key, mover(float32(i), 99)))
+	}
+	must(t, w.Set(gen.NegZero, mover(5, 99)))
+	s := ticked(&w)
+	wantList(t, "Len", []int{s.Len()}, len(keys))
+	for i, key := range keys {
+		wantList(t, fmt.Sprint("Get of ", key), listOf(s.Get(key)), mover(float32(i), 99))
+	}
+}
+
+func TestEveryKindOfEditShowsAtTheNextTick(t *testing.T) {
+	for _, static := range []bool{false, true} {
+		var w spatial.World[int]
+		b := mover(0, 1)
+		b.Static = static
+		for _, edit := range []func(){
+			func() {},
+			func() { b.Bounds.Max.Z++ },
+			func() { b.Layers = layers.Of(1) },
+			func() { b.Ignores = layers.Of(2) },
+			func() { b.Static = !static },
+		} {
+			edit()
+			must(t, w.Set(7, b))
+			wantList(t, "Get", listOf(ticked(&w).Get(7)), b)
+		}
+	}
+}
