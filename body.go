@@ -32,13 +32,10 @@ type Body struct {
 	Static  bool        // scenery: indexed apart, and never paired with other scenery
 }
 
-func bodyOf(p hashgrid.Proxy, static bool) Body {
-	return Body{Bounds: p.Bounds, Layers: p.Layers, Ignores: p.Ignores, Static: static}
-}
-
-// checkBounds returns the error for giving key a box that is not valid.
-func checkBounds[K comparable](key K, bounds geom.AABB) error {
-	return checkBody(key, &Body{Bounds: bounds, Layers: layers.All()})
+// from sets b to the body that p stands for. It copies corner by corner, and b is
+// not a result, because a wide load of what narrow stores just wrote is slow.
+func (b *Body) from(p *hashgrid.Proxy, static bool) {
+	b.Bounds.Min, b.Bounds.Max, b.Layers, b.Ignores, b.Static = p.Bounds.Min, p.Bounds.Max, p.Layers, p.Ignores, static
 }
 
 func checkBody[K comparable](key K, b *Body) error {

@@ -18,7 +18,7 @@ type Hit[K comparable] struct {
 	Normal geom.Vec3
 }
 
-func (p *part[K]) hit(h hashgrid.Hit) Hit[K] { return Hit[K]{p.keys[h.Index], h.T, h.Normal} }
+func (p *part[K]) hit(h hashgrid.Hit) Hit[K] { return Hit[K]{p.key(h.ID), h.T, h.Normal} }
 
 // Raycast returns the closest hit of r, up to maxT, on a body that shares a
 // layer with mask.

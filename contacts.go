@@ -18,9 +18,9 @@ import (
 type Contacts[K comparable] struct {
 	_        noCopy
 	touching buffer.Of[Pair[K]]
-	places   buffer.Of[hashgrid.Pair] // of touching
+	places   buffer.Of[hashgrid.Pair] // of touching, in the last snapshot
 	ended    buffer.Of[Pair[K]]
-	found    sightings
+	found    pairSet
 }
 
 // Update returns the pairs that have begun and ended since the last update. A
@@ -28,42 +28,74 @@ type Contacts[K comparable] struct {
 // until the next update.
 func (c *Contacts[K]) Update(s Snapshot[K]) (began, ended []Pair[K]) {
 	moving, parts := s.pairing()
-	tmp := borrowScratch(bodyCount(parts))
-	words := c.found.words.S[:0]
+	found := c.found.pairs.S[:0]
 	for i := range parts {
-		tmp.pairs = moving.appendPairs(tmp.pairs[:0], &parts[i])
-		for _, p := range tmp.pairs {
-			words = append(words, pairWord(p.A, p.B+int32(i*staticPlaces)))
+		start := len(found)
+		found = moving.appendPairs(found, &parts[i])
+		for n := start; parts[i].static && n < len(found); n++ {
+			found[n].B += firstStaticPlace
 		}
 	}
-	tmp.giveBack()
-	c.found.words.S = words
+	c.found.pairs.S = found
 	c.found.index()
 
+	var movingKeys []K
+	if moving != nil {
+		movingKeys = moving.keys
+	}
 	truncate(&c.ended, 0)
-	stayed := 0
-	for i, p := range c.touching.S {
-		a, b := placeOf(parts, p.A, c.places.S[i].A), placeOf(parts, p.B, c.places.S[i].B)
-		if a|b >= 0 && c.found.claim(pairWord(a, b)) {
-			c.touching.S[stayed], c.places.S[stayed] = p, hashgrid.Pair{A: a, B: b}
+	touching, places, stayed := c.touching.S, c.places.S, 0
+	for i, p := range touching {
+		a, b := places[i].A, places[i].B
+		if !holds(movingKeys, a, p.A) {
+			a = placeOf(parts, p.A, a)
+		}
+		if !holds(movingKeys, b, p.B) {
+			b = placeOf(parts, p.B, b)
+		}
+		if c.found.claim(a, b) {
+			touching[stayed], places[stayed] = p, hashgrid.Pair{A: a, B: b}
 			stayed++
 		} else {
 			c.ended.S = append(c.ended.S, p)
 		}
 	}
 	truncate(&c.touching, stayed)
-	c.places.S = c.places.S[:stayed]
-	for _, word := range c.found.words.S {
-		if word&claimed == 0 {
-			a, b := int32(word>>32), int32(word)
-			c.touching.S = append(c.touching.S, Pair[K]{keyAt(parts, a), keyAt(parts, b)})
-			c.places.S = append(c.places.S, hashgrid.Pair{A: a, B: b})
+	touching, places = touching[:stayed], places[:stayed]
+	for _, p := range c.found.pairs.S {
+		if !claimed(p) {
+			b := parts[p.B/firstStaticPlace].keys[p.B%firstStaticPlace]
+			touching, places = append(touching, Pair[K]{movingKeys[p.A], b}), append(places, p)
 		}
 	}
+	c.touching.S, c.places.S = touching, places
 	settle(&c.touching)
 	settle(&c.places)
 	settle(&c.ended)
 	return slices.Clip(c.touching.S[stayed:]), slices.Clip(c.ended.S)
 }
 
-func pairWord(a, b int32) uint64 { return uint64(min(a, b))<<32 | uint64(max(a, b)) }
+// An update compares places, not keys. A moving body's place is its slot, and
+// those of scenery begin at firstStaticPlace. Few bodies change places between
+// ticks, so few keys are hashed.
+const (
+	firstStaticPlace = hashgrid.MaxProxies
+	noPlace          = 2 * firstStaticPlace
+)
+
+func holds[K comparable](keys []K, slot int32, key K) bool {
+	return uint(slot) < uint(len(keys)) && keys[slot] == key
+}
+
+// placeOf returns the place of key, which was last seen at was.
+func placeOf[K comparable](parts []part[K], key K, was int32) int32 {
+	if len(parts) == 2 && holds(parts[1].keys, was-firstStaticPlace, key) {
+		return was
+	}
+	for i := range parts {
+		if slot, ok := parts[i].slot(key); ok {
+			return int32(i*firstStaticPlace + slot)
+		}
+	}
+	return noPlace
+}

@@ -3,8 +3,10 @@ package spatial_test
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
+	"testing"
 
 	"github.com/spatial/spatial"
 	"github.com/spatial/spatial/geom"
@@ -73,6 +75,24 @@ func setOf[T comparable](items []T) map[T]bool {
 		set[x] = true
 	}
 	return set
+}
+
+// wantNoAllocs fails if tick still allocates once it has warmed up. It counts
+// over all the runs, so that a rare allocation is not rounded away.
+func wantNoAllocs(t *testing.T, tick func()) {
+	t.Helper()
+	info, _ := debug.ReadBuildInfo()
+	if info != nil && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("pools drop items under the race detector")
+	}
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	if n := testing.AllocsPerRun(1, func() {
+		for range 200 {
+			tick()
+		}
+	}); n > 0 {
+		t.Errorf("%v allocations in 200 ticks", n)
+	}
 }
 
 // span returns the unit cube, with x from lo to hi.

@@ -16,7 +16,8 @@ type frame[K comparable] struct {
 // part is the readers' side of a table.
 type part[K comparable] struct {
 	grid   *hashgrid.Grid
-	keys   []K // by proxy ID, which is also the proxy's index
+	keys   []K // by slot
+	packed bool
 	static bool
 
 	heldGrid  *cow.Shared[*hashgrid.Grid]
@@ -30,7 +31,7 @@ func (f *frame[K]) include(t *table[K], static bool) {
 	}
 	f.parts = f.array[:len(f.parts)+1]
 	f.parts[len(f.parts)-1] = part[K]{
-		grid: t.grid.Value, keys: t.index.Value.Keys(), static: static,
+		grid: t.grid.Value, keys: t.index.Value.Keys(), packed: t.packed, static: static,
 		heldGrid: t.grid.Retain(), heldIndex: t.index.Retain(),
 	}
 }
@@ -48,7 +49,13 @@ func releaseFrame[K comparable](f *cow.Shared[frame[K]]) { f.Release((*frame[K])
 
 func (p *part[K]) slot(key K) (int, bool) { return p.heldIndex.Value.Slot(key) }
 
-func (p *part[K]) body(slot int) Body { return bodyOf(p.grid.Proxy(slot), p.static) }
+// key returns the key of the proxy that has this ID.
+func (p *part[K]) key(id uint64) K {
+	if p.packed {
+		return keyed.Unpack[K](id)
+	}
+	return p.keys[id]
+}
 
 func bodyCount[K comparable](parts []part[K]) (n int) {
 	for i := range parts {

@@ -6,7 +6,6 @@ package spatial_test
 
 import (
 	"runtime"
-	"runtime/debug"
 	"testing"
 	"weak"
 
@@ -14,20 +13,6 @@ import (
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/layers"
 )
-
-// wantNoAllocs fails if tick still allocates once it has warmed up. It counts
-// over all the runs, so that a rare allocation is not rounded away.
-func wantNoAllocs(t *testing.T, name string, tick func()) {
-	t.Helper()
-	defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	if n := testing.AllocsPerRun(1, func() {
-		for range 150 {
-			tick()
-		}
-	}); n > 0 {
-		t.Errorf("%s: %v allocations in 150 runs", name, n)
-	}
-}
 
 // bytesHeldBy returns how much the heap grows by while build runs, with what it
 // returns still alive.
@@ -57,11 +42,11 @@ func TestQueriesAllocateNothing(t *testing.T) {
 		s := rowWorld(t, bodies).Snapshot()
 		for _, queries := range []map[string]func(){otherQueries(s), callbackQueries(s, func() bool { return true })} {
 			for name, query := range queries {
-				wantNoAllocs(t, name, query)
+				t.Run(name, func(t *testing.T) { wantNoAllocs(t, query) })
 			}
 		}
 		count := 0
-		wantNoAllocs(t, "range loops and closures", func() {
+		wantNoAllocs(t, func() {
 			for range s.All() {
 				count++
 			}
@@ -91,7 +76,7 @@ func TestASteadyWorldAllocatesNothing(t *testing.T) {
 		history  [5]spatial.Snapshot[key]
 		n        int
 	)
-	wantNoAllocs(t, "tick", func() {
+	wantNoAllocs(t, func() {
 		n++
 		must(t, w.Sync(func(yield func(key, spatial.Body) bool) {
 			for id := n; id < n+100; id++ {
@@ -106,6 +91,18 @@ func TestASteadyWorldAllocatesNothing(t *testing.T) {
 		contacts.Update(s)
 		history[n%len(history)].Release()
 		history[n%len(history)] = s
+	})
+}
+
+func TestAnOrderThatDriftsFromTheSlotsAllocatesNothing(t *testing.T) {
+	const bodies = 1100
+	w, n := new(spatial.World[int]), 0
+	wantNoAllocs(t, func() {
+		n++
+		for i := range bodies {
+			must(t, w.Set(i*(1+6*(n/20%2))%bodies, mover(float32(i), float32(i+n%2))))
+		}
+		w.Tick()
 	})
 }
 

@@ -216,9 +216,9 @@ func (e *eventModel) check(t failer, r gen.Rand, scene *gen.Scene, s spatial.Sna
 		entered, left = e.trigger.Update(s, enter, mask)
 	}
 	wantSet(t, "entered", entered, wantEntered)
-	wantList(t, "left", left, wantLeft...)
+	wantSet(t, "left", left, wantLeft)
 	e.inside = append(without(e.inside, left), entered...)
-	wantList(t, "Inside", e.trigger.Inside(), e.inside...)
+	wantSet(t, "Inside", e.trigger.Inside(), e.inside)
 
 	pairs := m.pairs()
 	began, ended := e.contacts.Update(s)

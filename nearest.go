@@ -13,7 +13,7 @@ type Neighbor[K comparable] struct {
 }
 
 func (p *part[K]) neighbor(n hashgrid.Neighbor) Neighbor[K] {
-	return Neighbor[K]{p.keys[n.Index], n.Distance}
+	return Neighbor[K]{p.key(n.ID), n.Distance}
 }
 
 // Nearest returns the body nearest to p that shares a layer with mask and is at

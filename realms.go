@@ -34,29 +34,31 @@ type Realms[R, K comparable] struct {
 	realms  keyed.Map[R, *realm[R, K]]
 	homes   keyed.Map[K, home[R, K]]
 
-	rota   rota.Rota[R]
-	due    buffer.Of[Due[R]]
-	edited []*realm[R, K] // since the last tick
-	slack  []*realm[R, K] // that hold too much memory
-	ticks  uint64
+	rota    rota.Rota[R]
+	due     buffer.Of[Due[R]]
+	edited  []*realm[R, K] // since the last tick
+	watched []*realm[R, K] // to be tidied once they have been left alone
+	cursor  int            // in watched
+	ticks   uint64
 
 	// What readers will see at the next tick, and what they see now.
-	frames    cow.Map[R, heldFrame[K]]
-	addresses cow.Map[K, address[R]]
-	views     cow.Pool[view[R, K]]
-	latest    cow.Latest[view[R, K]]
+	busy, quiet cow.Map[R, heldFrame[K]]
+	addresses   cow.Map[K, address[R]]
+	views       cow.Pool[view[R, K]]
+	latest      cow.Latest[view[R, K]]
 }
 
 type realm[R, K comparable] struct {
 	name      R
 	world     World[K]
+	cellSize  float32
 	member    rota.Member[R]
 	observers int
 	pinned    bool
 	closed    bool
 
-	edited, slack bool   // whether it is on those lists
-	editedAt      uint64 // the last tick that published it
+	edited, watched, busy bool   // whether it is in those fields of its Realms
+	editedAt              uint64 // the last tick that published it
 }
 
 type home[R, K comparable] struct {
@@ -66,6 +68,8 @@ type home[R, K comparable] struct {
 
 // RealmOptions configures one realm. With the zero value it is due at every tick.
 type RealmOptions struct {
+	// Grid is as for [NewWorld], but a realm of a few bodies is scanned whatever
+	// the CellSize, to keep it small.
 	Grid hashgrid.Options
 
 	// IdlePeriod makes the realm due only every so many ticks while it is idle,
@@ -106,9 +110,9 @@ func (rs *Realms[R, K]) Open(name R, o RealmOptions) error {
 	case rs.realms.Find(name) != nil:
 		return realmError(name, ErrRealmOpen)
 	}
-	r := &realm[R, K]{name: name, world: World[K]{options: checkOptions(o.Grid)}}
+	r := &realm[R, K]{name: name, cellSize: o.Grid.CellSize, world: World[K]{options: checkOptions(o.Grid)}}
 	rs.realms.Add(name, r)
-	rs.frames.Put(name, heldFrame[K]{})
+	rs.quiet.Put(name, heldFrame[K]{})
 	rs.rota.Join(&r.member, name, max(o.IdlePeriod, 1), o.DormantAfter)
 	rs.touch(r)
 	return nil
@@ -126,7 +130,7 @@ func (rs *Realms[R, K]) Close(name R) error {
 		return realmError(name, fmt.Errorf("%w (bodies: %d)", ErrRealmNotEmpty, n))
 	}
 	rs.realms.Remove(name)
-	rs.frames.Delete(name)
+	rs.framesOf(r).Delete(name)
 	rs.rota.Leave(&r.member)
 	r.closed = true
 	rs.touch(r)

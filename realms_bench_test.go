@@ -23,6 +23,7 @@ func realmsTick(b *testing.B, f film, workers, idle int, o spatial.RealmOptions)
 			}
 		}
 	}
+	rs.Tick()
 	next := f.player()
 	return func() {
 		frame := next()

@@ -80,7 +80,7 @@ func TestSteadyRealmsAllocateNothing(t *testing.T) {
 	}
 	must(t, rs.Observe(0, true))
 	n := 0
-	wantNoAllocs(t, "tick", func() {
+	wantNoAllocs(t, func() {
 		n++
 		for key := range bodies {
 			must(t, rs.Move(key, span(0, float32(n))))

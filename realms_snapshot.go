@@ -13,12 +13,15 @@ type RealmsSnapshot[R, K comparable] struct {
 // view is a set of realms at one tick. It shares with the tick before all that
 // did not change.
 type view[R, K comparable] struct {
-	frames    cow.Version[R, heldFrame[K]]
-	addresses cow.Version[K, address[R]]
+	// Publishing a frame copies a path through its map, so the realms that change
+	// at every tick have a map to themselves, as shallow as their number allows.
+	busy, quiet cow.Version[R, heldFrame[K]]
+	addresses   cow.Version[K, address[R]]
 }
 
 func (v *view[R, K]) reset() {
-	v.frames.Release()
+	v.busy.Release()
+	v.quiet.Release()
 	v.addresses.Release()
 	*v = view[R, K]{}
 }
@@ -75,7 +78,11 @@ func (s RealmsSnapshot[R, K]) RealmOf(key K) (name R, ok bool) {
 // contacts. If the realm was not open, the error wraps [ErrUnknownRealm] and the
 // snapshot is empty.
 func (s RealmsSnapshot[R, K]) Realm(name R) (Snapshot[K], error) {
-	h, ok := s.contents().frames.Get(name)
+	v := s.contents()
+	h, ok := v.busy.Get(name)
+	if !ok {
+		h, ok = v.quiet.Get(name)
+	}
 	if !ok {
 		return Snapshot[K]{}, realmError(name, ErrUnknownRealm)
 	}

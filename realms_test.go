@@ -293,6 +293,26 @@ func TestRealmErrorsNameTheirCause(t *testing.T) {
 	wantList(t, "Len", []int{rs.Snapshot().Len()}, 1)
 }
 
+func TestARealmUsesItsCellSizeWhileItHasEnoughBodies(t *testing.T) {
+	var rs spatial.Realms[int, int]
+	must(t, rs.Open(0, spatial.RealmOptions{Grid: hashgrid.Options{CellSize: 8}}))
+	for _, bodies := range []int{5, 5, 40, 40, 40, 5, 5, 40} {
+		must(t, rs.Clear(0))
+		for key := range bodies {
+			must(t, rs.Set(0, key, mover(float32(key), float32(key))))
+		}
+		rs.Tick()
+		all := rs.Snapshot()
+		s, err := all.Realm(0)
+		must(t, err)
+		moving, _ := s.Stats()
+		sizes := mapped(moving.Levels, func(l hashgrid.LevelStats) float32 { return l.CellSize })
+		wantList(t, "cell sizes", sizes, listOf[float32](8, bodies > 5)...)
+		s.Release()
+		all.Release()
+	}
+}
+
 func TestReadersSeeATeleportedBodyInOneRealm(t *testing.T) {
 	const realms, bodies = 20, 50
 	rs := spatial.NewRealms[int, int](2)

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/spatial/spatial/internal/cow"
+	"github.com/spatial/spatial/internal/keyed"
 	"github.com/spatial/spatial/internal/parallel"
 )
 
@@ -24,15 +25,12 @@ type Due[R comparable] struct {
 // allocates nothing but a few small objects for its workers, provided that
 // snapshots are released.
 func (rs *Realms[R, K]) Tick() []Due[R] {
-	if rs.ticks++; rs.ticks%cow.Patience == 0 {
-		rs.shrink()
-	}
+	rs.ticks++
+	rs.tidy()
 	if len(rs.edited) > 0 {
 		rs.rebuild()
 		rs.publish()
 	}
-	rs.frames.Age()
-	rs.addresses.Age()
 
 	truncate(&rs.due, 0)
 	rs.rota.Advance(func(name R, ticks int) { rs.due.S = append(rs.due.S, Due[R]{name, ticks}) })
@@ -50,26 +48,45 @@ func (rs *Realms[R, K]) rebuild() {
 	workers := min(rs.workers, len(rs.edited))
 	if workers <= 1 {
 		for _, r := range rs.edited {
-			r.world.Tick()
+			r.tick()
 		}
 		return
 	}
 	var taken atomic.Int64
 	parallel.Do(workers, func(int) {
 		for n := taken.Add(1); n <= int64(len(rs.edited)); n = taken.Add(1) {
-			rs.edited[n-1].world.Tick()
+			rs.edited[n-1].tick()
 		}
 	})
 }
 
+// fewBodies is the most that a realm scans in spite of its CellSize. Cells would
+// double its memory and gain nothing. They come back at twice as many, so that a
+// size that wavers allocates nothing.
+const fewBodies = 16
+
+func (r *realm[R, K]) tick() {
+	if n := r.world.Len(); n <= fewBodies {
+		r.world.setCellSize(0)
+	} else if n > 2*fewBodies {
+		r.world.setCellSize(r.cellSize)
+	}
+	r.world.Tick()
+}
+
 func (rs *Realms[R, K]) publish() {
 	for _, r := range rs.edited {
-		if r.edited, r.editedAt = false, rs.ticks; r.closed {
+		if r.edited = false; r.closed {
 			continue
 		}
-		rs.frames.Put(r.name, heldFrame[K]{r.world.latest.Retain()})
-		if !r.slack && r.world.slack() {
-			r.slack, rs.slack = true, append(rs.slack, r)
+		busy := r.editedAt > 0 && r.editedAt+1 == rs.ticks
+		if r.editedAt = rs.ticks; busy != r.busy {
+			rs.framesOf(r).Delete(r.name)
+			r.busy = busy
+		}
+		rs.framesOf(r).Put(r.name, heldFrame[K]{r.world.latest.Retain()})
+		if !r.watched && (busy || r.world.slack()) {
+			r.watched, rs.watched = true, append(rs.watched, r)
 		}
 	}
 	clear(rs.edited)
@@ -77,20 +94,35 @@ func (rs *Realms[R, K]) publish() {
 
 	v := rs.views.Take()
 	rs.views.Age(0)
-	v.Value = view[R, K]{rs.frames.Version(), rs.addresses.Version()}
+	v.Value = view[R, K]{rs.busy.Version(), rs.quiet.Version(), rs.addresses.Version()}
 	rs.latest.Swap(v).Release((*view[R, K]).reset)
 }
 
-// shrink lets go of memory that a bigger population left behind. A world that
-// ticks does so itself, but one that is no longer edited never ticks.
-func (rs *Realms[R, K]) shrink() {
-	rs.slack = slices.DeleteFunc(rs.slack, func(r *realm[R, K]) bool {
-		if r.slack = !r.closed && r.world.slack(); r.slack && !r.edited && rs.ticks-r.editedAt > cow.Patience {
-			r.world.shrink()
+func (rs *Realms[R, K]) framesOf(r *realm[R, K]) *cow.Map[R, heldFrame[K]] {
+	if r.busy {
+		return &rs.busy
+	}
+	return &rs.quiet
+}
+
+// tidy looks at a share of the watched realms. One that is no longer edited never
+// ticks, so it is made to, once: that lets its spare memory go, and moves it to
+// the quiet map.
+func (rs *Realms[R, K]) tidy() {
+	for range (len(rs.watched) + cow.Patience - 1) / cow.Patience {
+		rs.cursor = (rs.cursor + 1) % len(rs.watched)
+		if r := rs.watched[rs.cursor]; r.closed || !r.edited && rs.ticks-r.editedAt > cow.Patience {
+			r.watched, rs.watched = false, keyed.SwapRemove(rs.watched, rs.cursor)
+			if r.world.slack() {
+				r.world.shrink()
+			}
 			rs.touch(r)
 		}
-		return !r.slack
-	})
-	rs.homes.Age()
+	}
 	rs.realms.Age()
+	rs.homes.Age()
+	rs.homes.Regroup()
+	rs.busy.Age()
+	rs.quiet.Age()
+	rs.addresses.Age()
 }

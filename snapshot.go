@@ -50,14 +50,16 @@ func (s Snapshot[K]) parts() []part[K] {
 func (s Snapshot[K]) Len() int { return bodyCount(s.parts()) }
 
 // Get returns the body of key, in constant time.
-func (s Snapshot[K]) Get(key K) (Body, bool) {
+func (s Snapshot[K]) Get(key K) (b Body, ok bool) {
 	parts := s.parts()
 	for i := range parts {
 		if slot, ok := parts[i].slot(key); ok {
-			return parts[i].body(slot), true
+			p := parts[i].grid.Proxy(slot)
+			b.from(&p, parts[i].static)
+			return b, true
 		}
 	}
-	return Body{}, false
+	return b, false
 }
 
 // All yields every body with its key: the moving ones, then the scenery.
@@ -70,7 +72,9 @@ func (s Snapshot[K]) eachBody(yield func(K, Body) bool) {
 	parts := s.parts()
 	for i := range parts {
 		for slot, key := range parts[i].keys {
-			if !yield(key, parts[i].body(slot)) {
+			var b Body
+			p := parts[i].grid.Proxy(slot)
+			if b.from(&p, parts[i].static); !yield(key, b) {
 				return
 			}
 			s.hold.check()

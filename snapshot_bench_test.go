@@ -1,6 +1,7 @@
 package spatial_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"testing"
 
@@ -15,7 +16,7 @@ import (
 // on one of the scenery if there is any. An op is one query.
 func BenchmarkSnapshot(b *testing.B) {
 	for _, recipe := range []scenes.Recipe{scenes.Uniform(10), scenes.Uniform(1000), named(b, "uniform-100k"), named(b, "level-100k")} {
-		b.Run(recipe.Name, func(b *testing.B) {
+		b.Run(fmt.Sprint(recipe.Name, "=", recipe.Size), func(b *testing.B) {
 			scene := recipe.Build(1)
 			static, moving := scene.Split(scene.Last())
 			w, keys := worldOf(b, film{static, [][]hashgrid.Proxy{moving}}, rand.Uint64)
@@ -106,7 +107,7 @@ func benchQueries(b *testing.B, s spatial.Snapshot[uint64], grids []*hashgrid.Gr
 		func(g grid, q query) {
 			gridNeighbors = g.AppendNearest(gridNeighbors[:0], q.Ray.Origin, 8, q.MaxT, all)
 		})
-	run("Trigger", func(q query) { trigger.Update(s, &q.Box, all) }, appendOverlapping)
+	run("Trigger-all-new", func(q query) { trigger.Update(s, &q.Box, all) }, appendOverlapping)
 }
 
 // benchWholeWorld times the calls that take no query. An op is one moving body.

@@ -3,22 +3,27 @@ package spatial
 import (
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/buffer"
 	"github.com/spatial/spatial/internal/cow"
 	"github.com/spatial/spatial/internal/keyed"
 )
 
 // table is the writer's side of a world's moving bodies, or of its scenery.
-// Each body has a slot, which is both the index and the ID of its proxy.
+// Each body has a slot, which is the index of its proxy. The proxy's ID is the
+// key itself if that can be packed, which saves a query a cache miss for each
+// result. Otherwise it is the slot.
 type table[K comparable] struct {
 	keyed.Directory[K]
 	proxies []hashgrid.Proxy
 	named   []bool // by the Sync in progress
+	packed  bool
 
 	// What was published last, and whether it is out of date.
 	grid            *cow.Shared[*hashgrid.Grid]
 	index           *cow.Shared[keyed.Index[K]]
 	edited, rekeyed bool
 
+	lease  buffer.Lease
 	spares *tableSpares[K]
 }
 
@@ -28,8 +33,15 @@ type tableSpares[K comparable] struct {
 }
 
 func (t *table[K]) add(key K, b *Body) {
+	if cap(t.proxies) == 0 {
+		t.packed = keyed.Packable[K]()
+	}
 	slot := t.Add(key)
-	t.proxies, t.named = append(t.proxies, hashgrid.Proxy{ID: uint64(slot)}), append(t.named, true)
+	id := uint64(slot)
+	if t.packed {
+		id = keyed.Pack(key)
+	}
+	t.proxies, t.named = append(t.proxies, hashgrid.Proxy{ID: id}), append(t.named, true)
 	t.edited, t.rekeyed = true, true
 	t.set(slot, b)
 }
@@ -48,14 +60,26 @@ func (t *table[K]) move(slot int, bounds *geom.AABB) {
 	if !t.edited {
 		t.edited = p.Bounds != *bounds
 	}
-	p.Bounds = *bounds
+	// One corner at a time: the box was just stored float by float, and a wider
+	// load would wait for those stores to finish.
+	p.Bounds.Min, p.Bounds.Max = bounds.Min, bounds.Max
 }
 
 func (t *table[K]) remove(slot int) {
 	t.Remove(slot)
-	t.proxies[len(t.proxies)-1].ID = uint64(slot)
+	if !t.packed {
+		t.proxies[len(t.proxies)-1].ID = uint64(slot)
+	}
 	t.proxies, t.named = keyed.SwapRemove(t.proxies, slot), keyed.SwapRemove(t.named, slot)
 	t.edited, t.rekeyed = true, true
+}
+
+func (t *table[K]) swap(i, j int) {
+	p, q := &t.proxies[i], &t.proxies[j]
+	if *p, *q = *q, *p; !t.packed {
+		p.ID, q.ID = q.ID, p.ID
+	}
+	t.named[i], t.named[j] = t.named[j], t.named[i]
 }
 
 func (t *table[K]) clear() {
@@ -63,6 +87,12 @@ func (t *table[K]) clear() {
 		t.Clear()
 		t.proxies, t.named = t.proxies[:0], t.named[:0]
 		t.edited, t.rekeyed = true, true
+	}
+}
+
+func (t *table[K]) age() {
+	if t.Expired(&t.lease) {
+		t.shrink()
 	}
 }
 
@@ -81,6 +111,7 @@ func (t *table[K]) rebuild(o hashgrid.Options) {
 	if !t.edited {
 		return
 	}
+	t.rekeyed = t.Regroup(t.swap) || t.rekeyed
 	t.grid.Release(nil)
 	t.grid = nil
 	if t.rekeyed {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/buffer"
+	"github.com/spatial/spatial/internal/keyed"
 	"github.com/spatial/spatial/layers"
 )
 
@@ -18,68 +19,57 @@ import (
 // update. The zero Trigger is empty. It is for one goroutine at a time, and must
 // not be copied.
 type Trigger[K comparable] struct {
-	_      noCopy
-	inside buffer.Of[K]
-	places buffer.Of[int32] // of inside
-	left   buffer.Of[K]
-	found  sightings
+	_           noCopy
+	inside      keyed.Map[K, bool] // whether the update in progress has found it
+	found, left buffer.Of[K]
 }
 
 // Update finds the bodies that overlap v and share a layer with mask, and
 // returns the keys that have entered and left since the last update.
 func (t *Trigger[K]) Update(s Snapshot[K], v geom.Volume, mask layers.Mask) (entered, left []K) {
-	parts := s.parts()
-	t.found.words.S = appendPlaces(t.found.words.S[:0], parts, v, mask)
-	return t.compare(parts, len(t.found.words.S))
+	truncate(&t.found, 0)
+	t.found.S = s.AppendOverlapping(t.found.S, v, mask)
+	return t.compare(len(t.found.S))
 }
 
 // UpdateSticky is [Trigger.Update] with a margin, so that nothing flickers at
 // the edge: a body enters when it overlaps enter, and leaves when it overlaps
 // neither enter nor stay.
 func (t *Trigger[K]) UpdateSticky(s Snapshot[K], enter, stay geom.Volume, mask layers.Mask) (entered, left []K) {
-	parts := s.parts()
-	entering := appendPlaces(t.found.words.S[:0], parts, enter, mask)
-	t.found.words.S = appendPlaces(entering, parts, stay, mask)
-	return t.compare(parts, len(entering))
+	truncate(&t.found, 0)
+	entering := s.AppendOverlapping(t.found.S, enter, mask)
+	t.found.S = s.AppendOverlapping(entering, stay, mask)
+	return t.compare(len(entering))
 }
 
-// Inside returns the keys that have entered and not left, the earliest first.
-func (t *Trigger[K]) Inside() []K { return slices.Clip(t.inside.S) }
-
-func appendPlaces[K comparable](dst []uint64, parts []part[K], v geom.Volume, mask layers.Mask) []uint64 {
-	for i := range parts {
-		start := len(dst)
-		dst = parts[i].grid.AppendOverlapping(dst, v, mask)
-		for n := start; n < len(dst); n++ {
-			dst[n] += uint64(i * staticPlaces)
-		}
-	}
-	return dst
-}
+// Inside returns the keys that have entered and not left.
+func (t *Trigger[K]) Inside() []K { return slices.Clip(t.inside.Keys()) }
 
 // compare keeps what is inside if it was found at all, and lets in what is new
 // among the first mayEnter that were found.
-func (t *Trigger[K]) compare(parts []part[K], mayEnter int) (entered, left []K) {
-	t.found.index()
+func (t *Trigger[K]) compare(mayEnter int) (entered, left []K) {
+	settle(&t.found)
+	entered = t.found.S[:0]
+	for i, key := range t.found.S {
+		if found := t.inside.Visit(key); found != nil {
+			*found = true
+		} else if i < mayEnter {
+			entered = append(entered, key)
+		}
+	}
 	truncate(&t.left, 0)
-	stayed := 0
-	for i, key := range t.inside.S {
-		if place := placeOf(parts, key, t.places.S[i]); place >= 0 && t.found.claim(uint64(place)) {
-			t.inside.S[stayed], t.places.S[stayed] = key, place
-			stayed++
+	for slot := t.inside.Len() - 1; slot >= 0; slot-- {
+		if found := &t.inside.Values()[slot]; *found {
+			*found = false
 		} else {
-			t.left.S = append(t.left.S, key)
+			t.left.S = append(t.left.S, t.inside.Keys()[slot])
+			t.inside.RemoveAt(slot)
 		}
 	}
-	truncate(&t.inside, stayed)
-	t.places.S = t.places.S[:stayed]
-	for _, word := range t.found.words.S[:mayEnter] {
-		if word&claimed == 0 {
-			t.inside.S, t.places.S = append(t.inside.S, keyAt(parts, int32(word))), append(t.places.S, int32(word))
-		}
-	}
-	settle(&t.inside)
-	settle(&t.places)
 	settle(&t.left)
-	return t.Inside()[stayed:], slices.Clip(t.left.S)
+	for _, key := range entered {
+		t.inside.Add(key, false)
+	}
+	t.inside.Age()
+	return slices.Clip(entered), slices.Clip(t.left.S)
 }

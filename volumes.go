@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/internal/keyed"
 	"github.com/spatial/spatial/layers"
 )
 
@@ -11,12 +12,20 @@ import (
 // shares a layer with mask, once each.
 func (s Snapshot[K]) AppendOverlapping(dst []K, v geom.Volume, mask layers.Mask) []K {
 	parts := s.parts()
+	if keyed.FillsWord[K]() && len(parts) > 0 && parts[0].packed {
+		ids := keyed.AsWords(dst)
+		for i := range parts {
+			ids = parts[i].grid.AppendOverlapping(ids, v, mask)
+		}
+		return keyed.AsKeys[K](ids)
+	}
 	tmp := borrowScratch(bodyCount(parts))
 	for i := range parts {
 		tmp.ids = parts[i].grid.AppendOverlapping(tmp.ids[:0], v, mask)
-		keys := parts[i].keys
-		for _, id := range tmp.ids {
-			dst = append(dst, keys[id])
+		var added []K
+		dst, added = extend(dst, len(tmp.ids))
+		for n, id := range tmp.ids {
+			added[n] = parts[i].key(id)
 		}
 	}
 	tmp.giveBack()
@@ -32,11 +41,15 @@ func (s Snapshot[K]) Overlapping(v geom.Volume, mask layers.Mask) iter.Seq[K] {
 func (s Snapshot[K]) eachOverlapping(v geom.Volume, mask layers.Mask, yield func(K) bool) {
 	parts := s.parts()
 	for i := range parts {
-		for id := range parts[i].grid.Overlapping(v, mask) {
-			if !yield(parts[i].keys[id]) {
-				return
+		p, more := &parts[i], true
+		p.grid.Overlapping(v, mask)(func(id uint64) bool {
+			if more = yield(p.key(id)); more {
+				s.hold.check()
 			}
-			s.hold.check()
+			return more
+		})
+		if !more {
+			return
 		}
 	}
 }

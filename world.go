@@ -20,7 +20,6 @@ import (
 type World[K comparable] struct {
 	options        hashgrid.Options
 	moving, static table[K]
-	slackTicks     int // how long the tables have been far too big
 	sync           *syncState[K]
 
 	frames *cow.Pool[frame[K]]
@@ -43,14 +42,14 @@ func checkOptions(o hashgrid.Options) hashgrid.Options {
 func (w *World[K]) Len() int { return len(w.moving.proxies) + len(w.static.proxies) }
 
 // Get returns the body of key, with the edits since the last tick.
-func (w *World[K]) Get(key K) (Body, bool) {
-	if slot, ok := w.moving.Find(key); ok {
-		return bodyOf(w.moving.proxies[slot], false), true
+func (w *World[K]) Get(key K) (b Body, ok bool) {
+	for _, t := range [...]*table[K]{&w.moving, &w.static} {
+		if slot, ok := t.Find(key); ok {
+			b.from(&t.proxies[slot], t == &w.static)
+			return b, true
+		}
 	}
-	if slot, ok := w.static.Find(key); ok {
-		return bodyOf(w.static.proxies[slot], true), true
-	}
-	return Body{}, false
+	return b, false
 }
 
 // visit returns where the body of key is, or a nil table.
@@ -99,6 +98,9 @@ func (w *World[K]) Set(key K, b Body) error {
 //
 // Moving a static body has all the scenery indexed again at the next tick.
 func (w *World[K]) Move(key K, bounds geom.AABB) error {
+	if !bounds.Valid() {
+		return w.moveError(key, bounds)
+	}
 	t := &w.moving
 	slot, ok := t.Expects(key)
 	if ok {
@@ -106,11 +108,17 @@ func (w *World[K]) Move(key K, bounds geom.AABB) error {
 	} else if t, slot = w.visit(key); t == nil {
 		return keyError(key, ErrUnknownKey)
 	}
-	if !bounds.Valid() {
-		return checkBounds(key, bounds)
-	}
 	t.move(slot, &bounds)
 	return nil
+}
+
+func (w *World[K]) moveError(key K, bounds geom.AABB) error {
+	b, ok := w.Get(key)
+	if !ok {
+		return keyError(key, ErrUnknownKey)
+	}
+	b.Bounds = bounds
+	return checkBody(key, &b)
 }
 
 // Remove removes the body of key, if there is one.
@@ -183,11 +191,8 @@ func (w *World[K]) syncOne(key K, b Body) bool {
 // At a steady size it allocates nothing, provided that snapshots are released.
 // Memory that stays far too big for many ticks is let go.
 func (w *World[K]) Tick() {
-	if !w.slack() {
-		w.slackTicks = 0
-	} else if w.slackTicks++; w.slackTicks > cow.Patience {
-		w.shrink()
-	}
+	w.moving.age()
+	w.static.age()
 	if !w.moving.edited && !w.static.edited {
 		return
 	}
@@ -208,10 +213,19 @@ func (w *World[K]) Tick() {
 
 func (w *World[K]) slack() bool { return w.moving.Slack() || w.static.Slack() }
 
+// setCellSize applies to grids that are built from now on. A spare grid has the
+// old size, so there must be none.
+func (w *World[K]) setCellSize(size float32) {
+	if size != w.options.CellSize {
+		w.options.CellSize, w.moving.spares, w.static.spares = size, nil, nil
+	}
+}
+
+// shrink lets spare memory go at the next tick, instead of after many.
 func (w *World[K]) shrink() {
 	w.moving.shrink()
 	w.static.shrink()
-	w.frames, w.slackTicks = nil, 0
+	w.frames = nil
 }
 
 // Snapshot returns a new hold on what the last tick published, which is nothing

@@ -16,7 +16,7 @@ import (
 // its ops, and the ratio of ours to the baseline.
 func versus(b *testing.B, ops int, ours, baseline func()) {
 	var times [2][]float64
-	for range 3 {
+	for range 8 {
 		ours()
 		baseline()
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -219,4 +220,54 @@ func TestEveryKindOfEditShowsAtTheNextTick(t *testing.T) {
 			wantList(t, "Get", listOf(ticked(&w).Get(7)), b)
 		}
 	}
+}
+
+// A big world gives its bodies new slots to suit the order of their edits.
+func TestAnyOrderOfEditsKeepsEachBodyWithItsKey(t *testing.T) {
+	t.Run("packed", func(t *testing.T) { checkSteadyOrder(t, func(i int) int { return i }) })
+	t.Run("strings", func(t *testing.T) { checkSteadyOrder(t, strconv.Itoa) })
+}
+
+func checkSteadyOrder[K comparable](t *testing.T, key func(int) K) {
+	const bodies = 1100
+	var w spatial.World[K]
+	var contacts spatial.Contacts[K]
+	for tick := range 10 {
+		x := func(i int) float32 { return float32(i + tick) }
+		for n := range bodies {
+			i := n * min(1+6*tick, 7) % bodies
+			must(t, w.Set(key(i), mover(x(i), x(i+1))))
+		}
+		s := ticked(&w)
+		if began, ended := contacts.Update(s); tick > 0 && len(began)+len(ended) > 0 {
+			t.Fatalf("%v began and %v ended at tick %d", began, ended, tick)
+		}
+		for i := range bodies {
+			wantList(t, "Get", listOf(s.Get(key(i))), mover(x(i), x(i+1)))
+			wantList(t, "keys", s.AppendOverlapping(nil, span(x(i)+0.5, x(i)+0.5), layers.All()), key(i))
+		}
+		s.Release()
+	}
+}
+
+func TestKeysOfAnySizeAnswerAlike(t *testing.T) {
+	checkKeys(t, "a", "b", "c")
+	checkKeys[int8](t, -1, 0, 1)
+	checkKeys[uint64](t, 1<<64-1, 0, 1<<32)
+	checkKeys(t, [2]uint32{1, 2}, [2]uint32{2, 1}, [2]uint32{})
+	checkKeys(t, new(int), new(int), nil)
+}
+
+func checkKeys[K comparable](t *testing.T, gone, crate, floor K) {
+	var w spatial.World[K]
+	must(t, w.Set(gone, mover(0, 1)))
+	must(t, w.Set(crate, mover(1, 2)))
+	must(t, w.Set(floor, wall(2, 3)))
+	w.Remove(gone)
+	s, all := ticked(&w), layers.All()
+	wantList(t, "AppendOverlapping", s.AppendOverlapping([]K{gone}, rowBox, all), gone, crate, floor)
+	wantList(t, "Overlapping", slices.Collect(s.Overlapping(rowBox, all)), crate, floor)
+	wantList(t, "AppendPairs", s.AppendPairs(nil), spatial.Pair[K]{A: crate, B: floor})
+	wantList(t, "AppendRaycast", mapped(s.AppendRaycast(nil, rowRay, 99, all), func(h spatial.Hit[K]) K { return h.Key }), crate, floor)
+	wantList(t, "Nearest", listOf(s.Nearest(geom.V(4, 0, 0), 9, all)), spatial.Neighbor[K]{Key: floor, Distance: 1})
 }

@@ -12,8 +12,7 @@ import (
 	"sync/atomic"
 )
 
-// Patience is how many rounds of work may pass without a use for some memory
-// before it is let go.
+// Patience is how many rounds of work a spare value may go unused.
 const Patience = 64
 
 // Shared is a value and the count of its holders. A nil *Shared may be retained

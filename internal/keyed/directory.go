@@ -1,6 +1,10 @@
 package keyed
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/spatial/spatial/internal/buffer"
+)
 
 // Directory is an [Index] that can be edited. It also learns the order in which
 // its keys are visited: a program walks its objects the same way at every tick,
@@ -10,6 +14,7 @@ type Directory[K comparable] struct {
 	next  []int32 // for each slot, the one that was visited after it
 	last  int32   // the slot of the last visit
 	guess int32   // next[last]; like the others, it may be out of range
+	jumps uint64  // expected visits that were not to the following slot
 }
 
 // Expects reports whether key is the one that came next the last time, and if
@@ -20,7 +25,12 @@ func (d *Directory[K]) Expects(key K) (slot int, ok bool) {
 }
 
 // Advance records a visit to the slot that [Directory.Expects] gave.
-func (d *Directory[K]) Advance() { d.last, d.guess = d.guess, d.next[d.guess] }
+func (d *Directory[K]) Advance() {
+	if d.guess != d.last+1 {
+		d.jumps++
+	}
+	d.last, d.guess = d.guess, d.next[d.guess]
+}
 
 // Find returns the slot of key, and writes nothing.
 func (d *Directory[K]) Find(key K) (slot int, ok bool) {
@@ -44,8 +54,7 @@ func (d *Directory[K]) learn(slot int) {
 	if int(d.last) < len(d.next) {
 		d.next[d.last] = int32(slot)
 	}
-	d.guess = int32(slot)
-	d.Advance()
+	d.last, d.guess = int32(slot), d.next[slot]
 }
 
 // Add gives key, which must be new and equal to itself, the slot after the last.
@@ -73,8 +82,13 @@ func (d *Directory[K]) Clear() {
 // Slack reports whether d is far bigger than its keys need, or is empty and
 // holds any memory at all.
 func (d *Directory[K]) Slack() bool {
-	n, room := len(d.keys), cap(d.keys)
-	return n < room/4 && room > 16 || n == 0 && room > 0
+	return len(d.keys) < cap(d.keys)/4 || len(d.keys) == 0 && cap(d.keys) > 0
+}
+
+// Expired ends a round of work, and reports whether d has long been far too big.
+func (d *Directory[K]) Expired(lease *buffer.Lease) bool {
+	const bytesPerKey = 32 // roughly, with its cells
+	return lease.Expired(len(d.keys)*bytesPerKey, cap(d.keys)*bytesPerKey)
 }
 
 // Shrink lets go of the memory that d's keys do not need.

@@ -5,8 +5,9 @@
 package rota
 
 import (
-	"container/heap"
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/spatial/spatial/internal/keyed"
 )
@@ -15,7 +16,8 @@ import (
 type Rota[T any] struct {
 	now    uint64 // the number of calls to Advance
 	joined uint64
-	queue  queue[T]
+	wheel  wheel[T]
+	due    []*Member[T]
 	shifts map[int]*shift[T] // by period
 }
 
@@ -30,7 +32,9 @@ type Member[T any] struct {
 	idleSince  uint64
 	last, next uint64 // its turns
 	rank       int    // in shift.idle, or -1
-	position   int    // in the queue, or -1
+
+	link  **Member[T] // what points to it in the wheel, or nil
+	after *Member[T]
 }
 
 // shift is the members that share a period. An idle one takes its turn when the
@@ -57,14 +61,15 @@ func (r *Rota[T]) Join(m *Member[T], value T, period, sleepAfter int) {
 	r.joined++
 	*m = Member[T]{
 		value: value, serial: r.joined, shift: s, sleepAfter: uint64(sleepAfter),
-		idleSince: r.now, last: r.now, rank: -1, position: -1,
+		idleSince: r.now, last: r.now, rank: -1,
 	}
 	r.schedule(m)
 }
 
 // Leave removes m.
 func (r *Rota[T]) Leave(m *Member[T]) {
-	r.unschedule(m)
+	r.wheel.remove(m)
+	m.dropRank()
 	if m.shift.members--; m.shift.members == 0 {
 		delete(r.shifts, m.shift.period)
 	}
@@ -89,15 +94,19 @@ func (m *Member[T]) asleepAt(tick uint64) bool {
 // Advance begins the next tick. It calls turn for each member that is due, in
 // the order that they joined, with the ticks since its last turn or since it joined.
 func (r *Rota[T]) Advance(turn func(value T, ticks int)) {
-	for r.now++; len(r.queue) > 0 && r.queue[0].next == r.now; {
-		m := r.queue[0]
+	r.now++
+	r.due = r.wheel.appendDue(r.due[:0], r.now)
+	slices.SortFunc(r.due, func(a, b *Member[T]) int { return cmp.Compare(a.serial, b.serial) })
+	for _, m := range r.due {
 		turn(m.value, int(min(r.now-m.last, math.MaxInt)))
 		m.last = r.now
 		r.schedule(m)
 	}
+	clear(r.due)
 }
 
 func (r *Rota[T]) schedule(m *Member[T]) {
+	r.wheel.remove(m)
 	m.next = r.now + 1
 	if m.attention > 0 {
 		m.dropRank()
@@ -108,20 +117,10 @@ func (r *Rota[T]) schedule(m *Member[T]) {
 		period := uint64(m.shift.period)
 		m.next += (uint64(m.rank) + period - r.now%period) % period
 	}
-	switch {
-	case m.asleepAt(m.next):
-		r.unschedule(m)
-	case m.position < 0:
-		heap.Push(&r.queue, m)
-	default:
-		heap.Fix(&r.queue, m.position)
-	}
-}
-
-func (r *Rota[T]) unschedule(m *Member[T]) {
-	m.dropRank()
-	if m.position >= 0 {
-		heap.Remove(&r.queue, m.position)
+	if m.asleepAt(m.next) {
+		m.dropRank()
+	} else {
+		r.wheel.add(m)
 	}
 }
 
@@ -134,29 +133,4 @@ func (m *Member[T]) dropRank() {
 	s := m.shift
 	s.idle[len(s.idle)-1].rank = m.rank
 	s.idle, m.rank = keyed.SwapRemove(s.idle, m.rank), -1
-}
-
-// queue is a [heap.Interface] of members, by next turn and then by serial.
-type queue[T any] []*Member[T]
-
-func (q queue[T]) Len() int { return len(q) }
-
-func (q queue[T]) Less(i, j int) bool {
-	return q[i].next < q[j].next || q[i].next == q[j].next && q[i].serial < q[j].serial
-}
-
-func (q queue[T]) Swap(i, j int) {
-	q[i], q[j] = q[j], q[i]
-	q[i].position, q[j].position = i, j
-}
-
-func (q *queue[T]) Push(member any) {
-	m := member.(*Member[T])
-	m.position, *q = len(*q), append(*q, m)
-}
-
-func (q *queue[T]) Pop() any {
-	m := (*q)[len(*q)-1]
-	m.position, *q = -1, keyed.SwapRemove(*q, len(*q)-1)
-	return m
 }

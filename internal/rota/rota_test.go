@@ -48,8 +48,8 @@ func TestASleeperCostsNothingAndCatchesUpWhenItWakes(t *testing.T) {
 		_, ticks := advance(&r)
 		got = append(got, ticks...)
 	}
-	if !r.Asleep(&m) || len(r.queue) > 0 {
-		t.Errorf("asleep: %v, with %d in the queue", r.Asleep(&m), len(r.queue))
+	if !r.Asleep(&m) || r.wheel.members > 0 {
+		t.Errorf("asleep: %v, with %d on the wheel", r.Asleep(&m), r.wheel.members)
 	}
 	r.Attend(&m, 1)
 	for range 2 {
