@@ -4,6 +4,7 @@
 # make compare    time the library beside its peers, and print the ratios
 # make bench      run the Go benchmarks, in the form that benchstat reads
 # make chart      draw the last comparison into docs/
+# make picture    draw the city of the culling example into docs/
 
 # For compare. SCENES and JOBS are lists with commas, and PEERS is yardsticks, all or go.
 SCENES ?=
@@ -24,7 +25,7 @@ GOBENCH  = go test -run '^$$' -bench '$(BENCH)' -benchtime $(BENCHTIME) -count $
 native.yardsticks := embree boost nanoflann bullet
 native.all        := $(native.yardsticks) cgal
 
-.PHONY: test ci generate compare bench chart clean
+.PHONY: test ci generate compare bench chart picture clean
 
 test:
 	go test ./...
@@ -48,6 +49,9 @@ bench:
 
 chart:
 	go run -C benchmarks ./cmd/chart '$(abspath $(RESULTS))' '$(CURDIR)/docs/ratios.png'
+
+picture:
+	go run -C examples ./culling -png '$(CURDIR)/docs/city.png'
 
 clean:
 	rm -rf '$(BUILD)'

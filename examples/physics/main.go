@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"log"
 	"runtime"
-	"time"
 
 	"github.com/spatial/spatial/examples/internal/stopwatch"
 )
@@ -25,13 +24,9 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	var laps stopwatch.Laps
-	for range steps {
-		start := time.Now()
-		if err := s.step(); err != nil {
-			log.Fatal(err)
-		}
-		laps.Since(start)
+	laps, err := stopwatch.Repeat(steps, s.step)
+	if err != nil {
+		log.Fatal(err)
 	}
 
 	held := 0

@@ -15,7 +15,6 @@ import (
 	"fmt"
 	"log"
 	"runtime"
-	"time"
 
 	"github.com/spatial/spatial/examples/internal/stopwatch"
 )
@@ -29,13 +28,9 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	var laps stopwatch.Laps
-	for range ticks {
-		start := time.Now()
-		if err := s.tick(); err != nil {
-			log.Fatal(err)
-		}
-		laps.Since(start)
+	laps, err := stopwatch.Repeat(ticks, s.tick)
+	if err != nil {
+		log.Fatal(err)
 	}
 
 	n := s.tally

@@ -10,6 +10,16 @@ import (
 // Laps is how long each run of some step took.
 type Laps []time.Duration
 
+// Repeat times n runs of step, and stops at the first error.
+func Repeat(n int, step func() error) (laps Laps, err error) {
+	for len(laps) < n && err == nil {
+		start := time.Now()
+		err = step()
+		laps.Since(start)
+	}
+	return laps, err
+}
+
 // Since records a run that began at start and ends now.
 func (l *Laps) Since(start time.Time) { *l = append(*l, time.Since(start)) }
 

@@ -1,6 +1,7 @@
 package stopwatch
 
 import (
+	"errors"
 	"testing"
 	"time"
 )
@@ -18,5 +19,15 @@ func TestLapsReportRoundedPercentiles(t *testing.T) {
 		if got := laps.String(); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestRepeatStopsAtTheCountOrTheFirstError(t *testing.T) {
+	if laps, err := Repeat(3, func() error { return nil }); len(laps) != 3 || err != nil {
+		t.Errorf("got %d laps and %v, want 3 and no error", len(laps), err)
+	}
+	fault := errors.New("fault")
+	if laps, err := Repeat(3, func() error { return fault }); len(laps) != 1 || !errors.Is(err, fault) {
+		t.Errorf("got %d laps and %v, want 1 and %v", len(laps), err, fault)
 	}
 }
