@@ -57,16 +57,8 @@ func (b *builder) countEntries(part share) {
 }
 
 func (b *builder) fillEntries(part share) {
-	w, table := &b.workers[part.index], b.level.Table
-	words, cursors := b.grid.entries.Words, w.cursors
-	slots, keys := b.grid.entries.Slots[:len(words)], w.records.Keys[:w.count]
-	lows, highs, owners := w.records.Low[:len(keys)], w.records.High[:len(keys)], w.records.Slots[:len(keys)]
-	for i, key := range keys {
-		cursor := &cursors[table.Bucket(key)]
-		at := *cursor
-		*cursor = at + 1
-		words[at], slots[at] = cell.Word(lows[i])|cell.Word(highs[i])<<32, owners[i]
-	}
+	w := &b.workers[part.index]
+	kernel.Best.Distribute(&b.grid.entries, w.cursors, &w.records, w.count, &b.level.Table)
 }
 
 // appendRecords adds to the first n of r a record for each cell of l that each of

@@ -17,6 +17,9 @@ func locateAVX2(r *Records, wide []int32, at *Located, items []Item, from, to in
 func expandAVX2(r *Records, from, to int, t *cell.Table)
 
 //go:noescape
+func distributeAVX2(e *Entries, cursors []uint32, r *Records, count int, t *cell.Table)
+
+//go:noescape
 func joinAVX2(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int)
 
 //go:noescape

@@ -263,7 +263,7 @@ DATA packTable<>+2040(SB)/8, $0x0706050403020100
 GLOBL packTable<>(SB), RODATA|NOPTR, $2048
 
 // func classifyAVX2(blocks []Block, proxies []Proxy, s *Sieve)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·classifyAVX2(SB), $0-56
 	MOVQ blocks_base+0(FP), AX
 	MOVQ proxies_base+24(FP), CX
@@ -274,6 +274,11 @@ TEXT ·classifyAVX2(SB), $0-56
 	JGE  group_done
 
 group:
+	PREFETCHT0     3072(CX)
+	PREFETCHT0     3136(CX)
+	PREFETCHT0     3200(CX)
+	PREFETCHT0     3264(CX)
+	PREFETCHT0     3328(CX)
 	VBROADCASTF128 8(CX), Y0
 	VINSERTF128    $0x01, 168(CX), Y0, Y0
 	VBROADCASTF128 48(CX), Y1
@@ -498,6 +503,7 @@ proxy:
 
 	// There are more bins than the hardware can follow.
 	PREFETCHT0 144(R11)
+	PREFETCHT0 3072(CX)
 	INCQ       DX
 	ADDQ       $0x28, CX
 	ADDQ       $0x01, R8
@@ -515,7 +521,7 @@ DATA constant3<>+24(SB)/8, $0x0000000100000001
 GLOBL constant3<>(SB), RODATA|NOPTR, $32
 
 // func locateAVX2(r *Records, wide []int32, at *Located, items []Item, from int, to int, l *cell.Layout)
-// Requires: AVX, AVX2, POPCNT
+// Requires: AVX, AVX2, MMX+, POPCNT
 TEXT ·locateAVX2(SB), $0-88
 	MOVQ    r+0(FP), AX
 	MOVQ    (AX), CX
@@ -536,6 +542,12 @@ TEXT ·locateAVX2(SB), $0-88
 	JGE     group_done
 
 group:
+	PREFETCHT0     3072(R10)
+	PREFETCHT0     3136(R10)
+	PREFETCHT0     3200(R10)
+	PREFETCHT0     3264(R10)
+	PREFETCHT0     3328(R10)
+	PREFETCHT0     3392(R10)
 	VBROADCASTF128 8(R10), Y1
 	VINSERTF128    $0x01, 200(R10), Y1, Y1
 	VBROADCASTF128 56(R10), Y2
@@ -1020,8 +1032,50 @@ DATA constant20<>+16(SB)/8, $0x000003ff000003ff
 DATA constant20<>+24(SB)/8, $0x000003ff000003ff
 GLOBL constant20<>(SB), RODATA|NOPTR, $32
 
+// func distributeAVX2(e *Entries, cursors []uint32, r *Records, count int, t *cell.Table)
+// Requires: AVX, BMI2, MMX+
+TEXT ·distributeAVX2(SB), $0-56
+	MOVQ r+32(FP), AX
+	MOVQ (AX), CX
+	MOVQ 24(AX), DX
+	MOVQ 48(AX), BX
+	MOVQ 72(AX), AX
+	MOVQ cursors_base+8(FP), SI
+	MOVQ count+40(FP), DI
+	XORL R8, R8
+	MOVQ e+0(FP), R9
+	MOVQ (R9), R9
+	MOVQ e+0(FP), R10
+	MOVQ 24(R10), R10
+	MOVQ t+48(FP), R11
+	MOVL 16(R11), R11
+	CMPQ R8, DI
+	JGE  record_done
+
+record:
+	SHRXL   R11, (BX)(R8*4), R12
+	MOVL    (SI)(R12*4), R13
+	LEAQ    1(R13), R14
+	MOVL    R14, (SI)(R12*4)
+	VMOVD   (CX)(R8*4), X0
+	VPINSRD $0x01, (DX)(R8*4), X0, X0
+	VMOVQ   X0, (R9)(R13*8)
+	MOVL    (AX)(R8*4), R12
+	MOVL    R12, (R10)(R13*4)
+
+	// Stores miss the cache one after another, but prefetches all at once.
+	PREFETCHT0 32(R9)(R13*8)
+	PREFETCHT0 16(R10)(R13*4)
+	ADDQ       $0x01, R8
+	CMPQ       R8, DI
+	JLT        record
+
+record_done:
+	VZEROUPPER
+	RET
+
 // func joinAVX2(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int)
-// Requires: AVX, AVX2, BMI2, CMOV, POPCNT
+// Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
 TEXT ·joinAVX2(SB), $0-56
 	MOVQ    e+16(FP), AX
 	MOVQ    (AX), CX
@@ -1052,6 +1106,8 @@ bucket:
 	JGE  next_bucket
 
 entry:
+	PREFETCHT0   3072(CX)(R9*8)
+	PREFETCHT0   3072(AX)(R9*4)
 	VPBROADCASTQ (CX)(R9*8), Y2
 	VPSHUFB      constant22<>+0(SB), Y2, Y2
 	VPSIGNB      constant23<>+0(SB), Y2, Y2
@@ -1360,7 +1416,7 @@ full:
 	RET
 
 // func verifyAVX2(out []Pair, a []int32, b []int32, itemsA []Item, itemsB []Item, lowFirst bool) (n int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·verifyAVX2(SB), $0-136
 	MOVQ    out_base+0(FP), AX
 	MOVQ    a_base+24(FP), CX
@@ -1376,37 +1432,51 @@ TEXT ·verifyAVX2(SB), $0-136
 	MOVB    lowFirst+120(FP), R10
 	TESTB   R10, R10
 	JZ      two_grids
+	LEAQ    -1(DI), R10
 	CMPQ    R9, DI
 	JGE     sorted_done
 
 sorted:
-	MOVL      (CX)(R9*4), R10
-	IMUL3Q    $0x30, R10, R10
-	ADDQ      BX, R10
-	MOVL      (DX)(R9*4), R11
-	IMUL3Q    $0x30, R11, R11
-	ADDQ      SI, R11
-	MOVL      40(R10), R12
-	MOVL      40(R11), R13
-	MOVQ      R12, R14
-	CMPQ      R12, R13
-	CMOVQGT   R13, R12
-	CMOVQGT   R14, R13
-	MOVL      R12, (AX)(R8*8)
-	MOVL      R13, 4(AX)(R8*8)
-	VPXOR     8(R10), Y0, Y3
-	VPERMD    8(R11), Y1, Y4
-	VPXOR     constant26<>+0(SB), Y4, Y4
-	VCMPPS    $0x1e, Y4, Y3, Y5
-	VPAND     Y4, Y3, Y3
-	VPCMPEQD  Y2, Y3, Y3
-	VPBLENDD  $0xc0, Y3, Y5, Y3
-	VMOVMSKPS Y3, R10
-	CMPL      R10, $0x01
-	ADCQ      $0x00, R8
-	ADDQ      $0x01, R9
-	CMPQ      R9, DI
-	JLT       sorted
+	LEAQ       32(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	MOVL       (CX)(R11*4), R12
+	IMUL3Q     $0x30, R12, R12
+	ADDQ       BX, R12
+	MOVL       (DX)(R11*4), R11
+	IMUL3Q     $0x30, R11, R11
+	ADDQ       SI, R11
+	PREFETCHT0 8(R12)
+	PREFETCHT0 40(R12)
+	PREFETCHT0 8(R11)
+	PREFETCHT0 40(R11)
+	MOVL       (CX)(R9*4), R11
+	IMUL3Q     $0x30, R11, R11
+	ADDQ       BX, R11
+	MOVL       (DX)(R9*4), R12
+	IMUL3Q     $0x30, R12, R12
+	ADDQ       SI, R12
+	MOVL       40(R11), R13
+	MOVL       40(R12), R14
+	MOVQ       R13, R15
+	CMPQ       R13, R14
+	CMOVQGT    R14, R13
+	CMOVQGT    R15, R14
+	MOVL       R13, (AX)(R8*8)
+	MOVL       R14, 4(AX)(R8*8)
+	VPXOR      8(R11), Y0, Y3
+	VPERMD     8(R12), Y1, Y4
+	VPXOR      constant26<>+0(SB), Y4, Y4
+	VCMPPS     $0x1e, Y4, Y3, Y5
+	VPAND      Y4, Y3, Y3
+	VPCMPEQD   Y2, Y3, Y3
+	VPBLENDD   $0xc0, Y3, Y5, Y3
+	VMOVMSKPS  Y3, R11
+	CMPL       R11, $0x01
+	ADCQ       $0x00, R8
+	ADDQ       $0x01, R9
+	CMPQ       R9, DI
+	JLT        sorted
 
 sorted_done:
 	MOVQ R8, n+128(FP)
@@ -1414,33 +1484,47 @@ sorted_done:
 	RET
 
 two_grids:
+	LEAQ -1(DI), R10
 	CMPQ R9, DI
 	JGE  unsorted_done
 
 unsorted:
-	MOVL      (CX)(R9*4), R10
-	IMUL3Q    $0x30, R10, R10
-	ADDQ      BX, R10
-	MOVL      (DX)(R9*4), R11
-	IMUL3Q    $0x30, R11, R11
-	ADDQ      SI, R11
-	MOVL      40(R10), R12
-	MOVL      40(R11), R13
-	MOVL      R12, (AX)(R8*8)
-	MOVL      R13, 4(AX)(R8*8)
-	VPXOR     8(R10), Y0, Y3
-	VPERMD    8(R11), Y1, Y4
-	VPXOR     constant26<>+0(SB), Y4, Y4
-	VCMPPS    $0x1e, Y4, Y3, Y5
-	VPAND     Y4, Y3, Y3
-	VPCMPEQD  Y2, Y3, Y3
-	VPBLENDD  $0xc0, Y3, Y5, Y3
-	VMOVMSKPS Y3, R10
-	CMPL      R10, $0x01
-	ADCQ      $0x00, R8
-	ADDQ      $0x01, R9
-	CMPQ      R9, DI
-	JLT       unsorted
+	LEAQ       32(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	MOVL       (CX)(R11*4), R12
+	IMUL3Q     $0x30, R12, R12
+	ADDQ       BX, R12
+	MOVL       (DX)(R11*4), R11
+	IMUL3Q     $0x30, R11, R11
+	ADDQ       SI, R11
+	PREFETCHT0 8(R12)
+	PREFETCHT0 40(R12)
+	PREFETCHT0 8(R11)
+	PREFETCHT0 40(R11)
+	MOVL       (CX)(R9*4), R11
+	IMUL3Q     $0x30, R11, R11
+	ADDQ       BX, R11
+	MOVL       (DX)(R9*4), R12
+	IMUL3Q     $0x30, R12, R12
+	ADDQ       SI, R12
+	MOVL       40(R11), R13
+	MOVL       40(R12), R14
+	MOVL       R13, (AX)(R8*8)
+	MOVL       R14, 4(AX)(R8*8)
+	VPXOR      8(R11), Y0, Y3
+	VPERMD     8(R12), Y1, Y4
+	VPXOR      constant26<>+0(SB), Y4, Y4
+	VCMPPS     $0x1e, Y4, Y3, Y5
+	VPAND      Y4, Y3, Y3
+	VPCMPEQD   Y2, Y3, Y3
+	VPBLENDD   $0xc0, Y3, Y5, Y3
+	VMOVMSKPS  Y3, R11
+	CMPL       R11, $0x01
+	ADCQ       $0x00, R8
+	ADDQ       $0x01, R9
+	CMPQ       R9, DI
+	JLT        unsorted
 
 unsorted_done:
 	MOVQ R8, n+128(FP)

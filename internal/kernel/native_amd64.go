@@ -60,6 +60,14 @@ func (k native) Expand(r *Records, from, to int, t *cell.Table) {
 	k.Portable.Expand(r, from, to, t)
 }
 
+func (k native) Distribute(e *Entries, cursors []uint32, r *Records, count int, t *cell.Table) {
+	if hasAVX2 {
+		distributeAVX2(e, cursors, r, count, t)
+		return
+	}
+	k.Portable.Distribute(e, cursors, r, count, t)
+}
+
 func (k native) Join(out *Candidates, at *Cursor, e *Entries, starts []uint32) int {
 	if hasAVX2 {
 		return joinAVX2(out, at, e, starts)

@@ -90,3 +90,16 @@ func farGap(reach uint32) uint32 {
 	gap := cell.Quanta - 1 - int32(reach&(1<<ReachBits-1))
 	return uint32(gap &^ (gap >> 31))
 }
+
+// Distribute makes the first count records entries. Each goes where the cursor of
+// its bucket points, and advances it.
+func (Portable) Distribute(e *Entries, cursors []uint32, r *Records, count int, t *cell.Table) {
+	table, words, slots := *t, e.Words, e.Slots[:len(e.Words)]
+	lows, highs, owners := r.Low[:count], r.High[:count], r.Slots[:count]
+	for i, key := range r.Keys[:count] {
+		cursor := &cursors[table.Bucket(key)]
+		at := *cursor
+		*cursor = at + 1
+		words[at], slots[at] = cell.Word(lows[i])|cell.Word(highs[i])<<32, owners[i]
+	}
+}

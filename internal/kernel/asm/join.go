@@ -93,6 +93,8 @@ func join() {
 	MOVL(element(data("starts"), end, 4), end.As32())
 	jumpIf(JGE, j, end, "next_bucket")
 	Label("entry")
+	prefetchAhead(element(e.words, i, 8), 1)
+	prefetchAhead(element(e.slots, i, 4), 1)
 	e.pair(probeOf(vec(VPBROADCASTQ, element(e.words, i, 8))), broadcast(element(e.slots, i, 4)), j, end)
 	INCQ(i)
 	LEAQ(field(i, 1), j)

@@ -19,6 +19,7 @@ func main() {
 	scatter()
 	locate()
 	expand()
+	distribute()
 	join()
 	cross()
 	match()

@@ -68,6 +68,7 @@ func scatter() {
 		MOVL(index.As32(), field(slot, unsafe.Offsetof(kernel.Item{}.Index)))
 		Comment("There are more bins than the hardware can follow.")
 		PREFETCHT0(field(slot, 3*itemSize))
+		prefetchAhead(field(proxy, 0), proxySize)
 		INCQ(index)
 		ADDQ(U8(proxySize), proxy)
 	})

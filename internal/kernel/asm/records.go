@@ -113,3 +113,26 @@ func expand() {
 	})
 	finish()
 }
+
+func distribute() {
+	Implement("distributeAVX2")
+	var e kernel.Entries
+	r, cursors, count, i := loadRecords(param("r")), data("cursors"), param("count"), zero()
+	words, slots := load64(field(param("e"), unsafe.Offsetof(e.Words))), load64(field(param("e"), unsafe.Offsetof(e.Slots)))
+	shift := load32(field(param("t"), unsafe.Offsetof(cell.Table{}.Shift)))
+	loop("record", i, count, 1, func() {
+		bucket := GP64()
+		SHRXL(shift.As32(), r.keys.Idx(i, 4), bucket.As32())
+		at := load32(element(cursors, bucket, 4))
+		MOVL(address(field(at, 1)).As32(), element(cursors, bucket, 4))
+		word := XMM()
+		VMOVD(r.low.Idx(i, 4), word)
+		VPINSRD(U8(1), r.high.Idx(i, 4), word, word)
+		VMOVQ(word, element(words, at, 8))
+		MOVL(load32(r.slots.Idx(i, 4)).As32(), element(slots, at, 4))
+		Comment("Stores miss the cache one after another, but prefetches all at once.")
+		PREFETCHT0(element(words, at, 8).Offset(32))
+		PREFETCHT0(element(slots, at, 4).Offset(16))
+	})
+	finish()
+}

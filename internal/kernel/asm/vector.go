@@ -222,9 +222,21 @@ func transpose(row func(i int) Mem) [4]VecVirtual {
 
 // loadBoxes loads the corners and layers of eight proxies, stride bytes apart.
 func loadBoxes(first Register, stride uintptr) (lo, hi [3]VecVirtual, layers VecVirtual) {
+	prefetchAhead(field(first, 0), lanes*stride)
 	front := transpose(func(i int) Mem { return field(first, uintptr(i)*stride+boxOffset) })
 	back := transpose(func(i int) Mem { return field(first, uintptr(i)*stride+boxOffset+12) })
 	return [3]VecVirtual(front[:3]), [3]VecVirtual(back[:3]), back[3]
+}
+
+// ahead is how far in front of its reads a pass prefetches, in bytes. The
+// hardware stops at each page, which costs a tenth of a rebuild from memory.
+const ahead = 3072
+
+// prefetchAhead asks for the bytes that follow those at m by ahead.
+func prefetchAhead(m Mem, bytes uintptr) {
+	for line := 0; line < int(bytes); line += 64 {
+		PREFETCHT0(m.Offset(ahead + line))
+	}
 }
 
 // axisField broadcasts one axis of the [3]float32 or [3]int32 at an offset.

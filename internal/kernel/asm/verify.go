@@ -52,7 +52,15 @@ func verify() {
 	out, a, b, itemsA, itemsB := data("out"), data("a"), data("b"), data("itemsA"), data("itemsB")
 	t, count, n, i := newBoxTest(), length("a"), zero(), zero()
 	pass := func(name string, lowFirst bool) {
+		last := address(field(count, 0).Offset(-1))
 		loop(name, i, count, 1, func() {
+			soon := address(field(i, 32))
+			CMPQ(soon, last)
+			CMOVQGT(last, soon)
+			for _, item := range []Register{itemAt(itemsA, element(a, soon, 4)), itemAt(itemsB, element(b, soon, 4))} {
+				PREFETCHT0(field(item, boxOffset))
+				PREFETCHT0(field(item, unsafe.Offsetof(kernel.Item{}.Index)))
+			}
 			p, q := itemAt(itemsA, element(a, i, 4)), itemAt(itemsB, element(b, i, 4))
 			first, second := load32(field(p, unsafe.Offsetof(kernel.Item{}.Index))), load32(field(q, unsafe.Offsetof(kernel.Item{}.Index)))
 			if lowFirst {
