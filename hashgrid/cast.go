@@ -79,26 +79,30 @@ func (g *Grid) ShapecastFunc(s shapecast.Sweep, mask layers.Mask, refine func(Hi
 }
 
 func (c *caster) closest(maxT float32) (Hit, bool) {
-	c.reset(1, maxT)
-	if c.search(); c.count == 0 {
+	c.best.Key = math.MaxUint64
+	if c.search(maxT); c.best.Key == math.MaxUint64 {
 		return Hit{}, false
 	}
-	return c.hit(c.few[0]), true
+	return c.hit(c.best), true
 }
 
-func (c *caster) appendAll(dst []Hit, maxT float32) []Hit {
-	c.reset(math.MaxInt, maxT)
-	c.search()
-	for _, item := range c.results() {
+func (c caster) appendAll(dst []Hit, maxT float32) []Hit {
+	var r ranking
+	r.reset(math.MaxInt, maxT)
+	c.ranking = &r
+	c.search(maxT)
+	for _, item := range r.results() {
 		dst = append(dst, c.hit(item))
 	}
-	c.release()
+	r.release()
 	return dst
 }
 
-func (c *caster) closestRefined(maxT float32, refine func(Hit) (Hit, bool)) (best Hit, found bool) {
+func (c caster) closestRefined(maxT float32, refine func(Hit) (Hit, bool)) (best Hit, found bool) {
+	var r ranking
 	bound := min(maxT, math.MaxFloat32)
-	c.inOrder(&bound, c.search, func(item kernel.Ranked) {
+	c.ranking = &r
+	r.inOrder(&bound, func() { c.search(bound) }, func(item kernel.Ranked) {
 		hit := c.hit(item)
 		exact, ok := refine(hit)
 		hit.T, hit.Normal = max(hit.T, exact.T), exact.Normal

@@ -14,15 +14,20 @@ import (
 // stopBatch is the most cells that go to the kernel at once.
 const stopBatch = 8
 
-// caster offers a ranking every hit of a moving box that could be among its best.
+// caster finds the closest hit of a moving box, or offers a ranking every hit that
+// could be among its best.
 type caster struct {
 	kernel.Cast
-	ranking
-	grid  *Grid
+	grid    *Grid
+	bound   float32       // no later hit matters
+	any     bool          // the first hit ends the search
+	best    kernel.Ranked // the closest so far, if there is no ranking
+	ranking *ranking
+
 	walk  shapecast.Walk
 	stops [stopBatch]kernel.Stop
 	slots [kernel.CastBatch]int32
-	hits  [kernel.CastBatch]kernel.Ranked
+	hits  [kernel.CastBatch / 4]kernel.Ranked
 }
 
 func (c *caster) aim(g *Grid, box geom.AABB, motion geom.Vec3, mask layers.Mask) {
@@ -31,8 +36,8 @@ func (c *caster) aim(g *Grid, box geom.AABB, motion geom.Vec3, mask layers.Mask)
 
 // search walks each level from the start of the cast. Most casts end there. What
 // is left of a long one goes by the level's tree, which skips empty space.
-func (c *caster) search() {
-	if c.bound > math.MaxFloat32 {
+func (c *caster) search(maxT float32) {
+	if c.bound = maxT; maxT > math.MaxFloat32 {
 		c.bound = math.MaxFloat32
 	}
 	if !c.Box.Valid() || !c.Motion.Finite() {
@@ -43,54 +48,68 @@ func (c *caster) search() {
 		if !c.Mask.Overlaps(l.root().Layers) {
 			continue
 		}
-		if from, done := c.walkCells(l, 0, math.Inf(1)); !done {
+		if l.root().Len() <= len(c.hits) {
+			c.scan(l.root())
+		} else if from, done := c.walkCells(l, 0, math.MaxFloat64); !done {
 			c.descend(l, l.tree, c.passage(l.root()), from)
 		}
 	}
 }
 
-// until returns the last exact time that can round to within the bound.
-func (c *caster) until() float64 { return float64(float64(c.bound)*(1+0x1p-22)) + 0x1p-149 }
+// until returns the last exact time that can round to within the bound, or an
+// earlier limit.
+func (c *caster) until(limit float64) float64 {
+	if t := float64(float64(c.bound)*(1+0x1p-22)) + 0x1p-149; t < limit {
+		return t
+	}
+	return limit
+}
 
 // walkCells offers the hits on l between two times. If it cannot reach the end, it
 // returns how far it got.
 func (c *caster) walkCells(l *level, from, to float64) (reached float64, done bool) {
 	w := &c.walk
-	if !l.hasCells() || !w.Start(&l.Layout, &c.Box, c.Motion, from) {
+	if !l.hasCells() || !kernel.Best.Aim(&w.Beam, &c.Cast, &l.Layout, from) {
 		return from, false
 	}
+	w.Begin()
 	// The first cells are the likeliest to end the search, so batches start small.
-	for batch, more := 1, w.Starts() <= c.until(); more; batch = min(2*batch, stopBatch) {
-		until, n := min(c.until(), to), 0
-		for n < batch {
-			s := &c.stops[n]
-			key, ok := w.Next(s, until)
-			if more = ok; !ok {
-				break
-			}
-			bucket := l.Bucket(key)
-			if s.From, s.To, s.Tag = l.starts[bucket], l.starts[bucket+1], uint32(l.Tag(key)); s.From != s.To {
-				n++
-			}
+	for batch := FirstBatch; w.Until(c.until(to)); batch = min(2*batch, stopBatch) {
+		if w.Done() {
+			reached, interrupted := w.Interrupted()
+			return reached, !interrupted
 		}
-		for stops := c.stops[:n]; len(stops) > 0; {
-			w.Limit(c.until())
+		for stops := c.stops[:w.Fill(c.stops[:batch], &l.Table, l.starts)]; len(stops) > 0; {
 			found, done := kernel.Best.Pierce(&c.slots, &c.grid.entries, stops, &w.Beam)
-			c.strike(found)
-			stops = stops[done:]
+			if stops = stops[done:]; found > 0 {
+				c.strike(c.slots[:found])
+			}
 		}
 	}
-	reached, interrupted := w.Interrupted()
-	return reached, !interrupted
+	return to, true
 }
 
-// strike tests the first n slots exactly.
-func (c *caster) strike(n int) {
-	if n == 0 {
-		return
-	}
-	for _, hit := range c.hits[:kernel.Best.Strike(c.hits[:], c.slots[:n], c.grid.items, &c.Cast, c.bound)] {
-		c.offer(hit)
+var FirstBatch = 1
+
+// strike tests some items exactly.
+func (c *caster) strike(slots []int32) {
+	for len(slots) > 0 {
+		some := slots[:min(len(slots), len(c.hits))]
+		slots = slots[len(some):]
+		n, closest := kernel.Best.Strike(c.hits[:], some, c.grid.items, &c.Cast, c.bound)
+		switch {
+		case n == 0:
+		case c.ranking != nil:
+			for _, hit := range c.hits[:n] {
+				c.ranking.offer(hit)
+			}
+			c.bound = min(c.bound, c.ranking.bound)
+		case c.any:
+			c.best, c.bound = c.hits[closest], -1
+		case c.hits[closest].Key < c.best.Key:
+			c.best = c.hits[closest]
+			c.bound = c.best.Measure()
+		}
 	}
 }
 
@@ -105,7 +124,7 @@ func (c *caster) passage(n *blocks.Node) passage {
 // descend offers the hits in a subtree from a time on, the nearer child first.
 func (c *caster) descend(l *level, t blocks.Tree, p passage, from float64) {
 	n := &t[0]
-	if p.enter > p.leave || p.leave < from || p.enter > c.until() || !c.Mask.Overlaps(n.Layers) {
+	if p.enter > c.until(p.leave) || p.leave < from || !c.Mask.Overlaps(n.Layers) {
 		return
 	}
 	if n.Leaf() {
@@ -135,12 +154,16 @@ func (c *caster) searchLeaf(l *level, n *blocks.Node, from, to float64) {
 		}
 		from = reached
 	}
+	c.scan(n)
+}
+
+func (c *caster) scan(n *blocks.Node) {
 	for slot := n.From; slot < n.To && c.bound >= 0; {
 		count := min(int(n.To-slot), len(c.slots))
 		for i := range c.slots[:count] {
 			c.slots[i] = slot
 			slot++
 		}
-		c.strike(count)
+		c.strike(c.slots[:count])
 	}
 }

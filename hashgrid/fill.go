@@ -11,7 +11,7 @@ import (
 // and then fills them in. It returns false, and adds none, if they are over budget.
 func (b *builder) fill() bool {
 	l, e := b.level, &b.grid.entries
-	l.Cover(&l.Bounds, &l.root().Bounds)
+	l.Enclose(&l.root().Bounds)
 	var buckets int
 	l.Table, buckets = cell.NewTable(&l.Bounds, l.root().Len()/2)
 	l.starts = buffer.Resize(l.starts[:0], buckets+1)

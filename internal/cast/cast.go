@@ -38,8 +38,9 @@ func Interval(box *geom.AABB, motion geom.Vec3, target *geom.AABB) (enter, leave
 
 // Normal is [slab.Normal] for a vector.
 func Normal(motion geom.Vec3, axis int) geom.Vec3 {
-	speed := offset(motion, geom.Vec3{})
-	return geom.FromArray(slab.Normal(&speed, axis))
+	speed := [3]float64{float64(motion.X), float64(motion.Y), float64(motion.Z)}
+	x, y, z := slab.Normal(&speed, axis)
+	return geom.Vec3{X: x, Y: y, Z: z}
 }
 
 func offset(to, from geom.Vec3) [3]float64 {

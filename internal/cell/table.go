@@ -1,6 +1,10 @@
 package cell
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/spatial/spatial/geom"
+)
 
 // Table numbers cells. A cell's key is linear in its coordinates, so that a
 // step to a neighbor is one addition. The top of the key is the bucket, and the
@@ -55,4 +59,22 @@ type Layout struct {
 	Frame
 	Table
 	Bounds Box // of everything in the level
+	Axes   Axes
+}
+
+// Axes is a layout in float64, for following a line through it. Each array has an
+// element for each axis, and then a copy of the last.
+type Axes struct {
+	Origin, Scale [4]float64
+	Middle, Half  [4]float64 // of the bounds, in quanta, grown by the error of Quantize
+}
+
+// Enclose sets the bounds of l to those of a box.
+func (l *Layout) Enclose(b *geom.AABB) {
+	l.Cover(&l.Bounds, b)
+	for i, a := range [4]int{0, 1, 2, 2} {
+		lo, hi := float64(l.Bounds.Min[a]), float64(l.Bounds.Max[a]+1)
+		l.Axes.Origin[i], l.Axes.Scale[i] = float64(l.Origin[a]), float64(l.Scale[a])
+		l.Axes.Middle[i], l.Axes.Half[i] = (lo+hi)/2, float64((hi-lo)/2)+float64(max(-lo, hi)*0x1p-22)
+	}
 }

@@ -41,7 +41,10 @@ func scanAVX2(out []int32, items []Item, from, to int, r *Region) (n int)
 func gapsAVX2(out *[Shares][Group]uint32, group *Boxes, others []Boxes)
 
 //go:noescape
+func aimAVX2(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool)
+
+//go:noescape
 func pierceAVX2(out *[CastBatch]int32, e *Entries, stops []Stop, b *Beam) (n, done int)
 
 //go:noescape
-func strikeAVX2(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int)
+func strikeAVX2(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n, closest int)

@@ -1114,24 +1114,24 @@ entry:
 	VPBROADCASTD (AX)(R9*4), Y3
 
 step:
-	CMPQ SI, $0x000003f0
-	JGT  full
+	CMPQ   SI, $0x000003f0
+	JGT    full
+	VPADDQ (CX)(R10*8), Y2, Y4
+	VPAND  Y0, Y4, Y4
+	VPADDQ 32(CX)(R10*8), Y2, Y5
+	VPAND  Y0, Y5, Y5
 
 	// Saturation keeps a failed word nonzero at half the width.
-	VPADDQ    (CX)(R10*8), Y2, Y4
-	VPAND     Y0, Y4, Y4
-	VPADDQ    32(CX)(R10*8), Y2, Y5
-	VPAND     Y0, Y5, Y5
 	VPACKSSDW Y5, Y4, Y4
 	VPERMQ    $0xd8, Y4, Y4
 	VPCMPEQD  Y1, Y4, Y4
 	VMOVMSKPS Y4, R11
-
-	// Saturation keeps a failed word nonzero at half the width.
 	VPADDQ    64(CX)(R10*8), Y2, Y4
 	VPAND     Y0, Y4, Y4
 	VPADDQ    96(CX)(R10*8), Y2, Y5
 	VPAND     Y0, Y5, Y5
+
+	// Saturation keeps a failed word nonzero at half the width.
 	VPACKSSDW Y5, Y4, Y4
 	VPERMQ    $0xd8, Y4, Y4
 	VPCMPEQD  Y1, Y4, Y4
@@ -1247,24 +1247,24 @@ record:
 	VPBROADCASTD (R11)(R8*4), Y3
 
 step:
-	CMPQ SI, $0x000003f0
-	JGT  full
+	CMPQ   SI, $0x000003f0
+	JGT    full
+	VPADDQ (CX)(R9*8), Y2, Y4
+	VPAND  Y0, Y4, Y4
+	VPADDQ 32(CX)(R9*8), Y2, Y5
+	VPAND  Y0, Y5, Y5
 
 	// Saturation keeps a failed word nonzero at half the width.
-	VPADDQ    (CX)(R9*8), Y2, Y4
-	VPAND     Y0, Y4, Y4
-	VPADDQ    32(CX)(R9*8), Y2, Y5
-	VPAND     Y0, Y5, Y5
 	VPACKSSDW Y5, Y4, Y4
 	VPERMQ    $0xd8, Y4, Y4
 	VPCMPEQD  Y1, Y4, Y4
 	VMOVMSKPS Y4, R11
-
-	// Saturation keeps a failed word nonzero at half the width.
 	VPADDQ    64(CX)(R9*8), Y2, Y4
 	VPAND     Y0, Y4, Y4
 	VPADDQ    96(CX)(R9*8), Y2, Y5
 	VPAND     Y0, Y5, Y5
+
+	// Saturation keeps a failed word nonzero at half the width.
 	VPACKSSDW Y5, Y4, Y4
 	VPERMQ    $0xd8, Y4, Y4
 	VPCMPEQD  Y1, Y4, Y4
@@ -1347,28 +1347,28 @@ prefetch_done:
 
 run:
 	MOVL         8(DI), R9
-	MOVL         12(DI), R11
 	VPBROADCASTQ (DI), Y2
+	MOVL         12(DI), R11
 
 step:
-	CMPQ SI, $0x00000070
-	JGT  full
+	CMPQ   SI, $0x00000070
+	JGT    full
+	VPADDQ (CX)(R9*8), Y2, Y3
+	VPAND  Y0, Y3, Y3
+	VPADDQ 32(CX)(R9*8), Y2, Y4
+	VPAND  Y0, Y4, Y4
 
 	// Saturation keeps a failed word nonzero at half the width.
-	VPADDQ    (CX)(R9*8), Y2, Y3
-	VPAND     Y0, Y3, Y3
-	VPADDQ    32(CX)(R9*8), Y2, Y4
-	VPAND     Y0, Y4, Y4
 	VPACKSSDW Y4, Y3, Y3
 	VPERMQ    $0xd8, Y3, Y3
 	VPCMPEQD  Y1, Y3, Y3
 	VMOVMSKPS Y3, R12
-
-	// Saturation keeps a failed word nonzero at half the width.
 	VPADDQ    64(CX)(R9*8), Y2, Y3
 	VPAND     Y0, Y3, Y3
 	VPADDQ    96(CX)(R9*8), Y2, Y4
 	VPAND     Y0, Y4, Y4
+
+	// Saturation keeps a failed word nonzero at half the width.
 	VPACKSSDW Y4, Y3, Y3
 	VPERMQ    $0xd8, Y3, Y3
 	VPCMPEQD  Y1, Y3, Y3
@@ -2919,9 +2919,364 @@ DATA constant41<>+16(SB)/8, $0xffffffffffffffff
 DATA constant41<>+24(SB)/8, $0xffffffffffffffff
 GLOBL constant41<>(SB), RODATA|NOPTR, $32
 
-// func pierceAVX2(out *[24]int32, e *Entries, stops []Stop, b *Beam) (n int, done int)
+// func aimAVX2(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool)
+// Requires: AVX, AVX2
+TEXT ·aimAVX2(SB), $0-33
+	MOVQ      b+0(FP), AX
+	MOVQ      c+8(FP), CX
+	MOVQ      l+16(FP), DX
+	VPERMILPS $0xa4, (CX), X0
+	VCVTPS2PD X0, Y0
+	VPERMILPS $0xa4, 24(CX), X1
+	VCVTPS2PD X1, Y1
+	VPERMILPS $0xa4, 12(CX), X2
+	VCVTPS2PD X2, Y2
+	VSUBPD    Y0, Y2, Y2
+	VMULPD    constant42<>+0(SB), Y2, Y2
+	VPAND     constant43<>+0(SB), Y1, Y3
+	VADDPD    Y2, Y0, Y0
+	VSUBPD    96(DX), Y0, Y0
+	VMULPD    128(DX), Y0, Y0
+	VMULPD    128(DX), Y2, Y2
+	VADDPD    constant44<>+0(SB), Y2, Y2
+	VPAND     constant45<>+0(SB), Y0, Y4
+	VMULPD    constant46<>+0(SB), Y4, Y4
+	VADDPD    Y4, Y2, Y2
+	VCMPPD    $0x16, constant47<>+0(SB), Y2, Y4
+	VTESTPD   Y4, Y4
+	JZ        narrow
+	MOVB      $0x00, AL
+	MOVB      AL, ok+32(FP)
+	VZEROUPPER
+	RET
+
+narrow:
+	VPAND        constant45<>+0(SB), Y1, Y1
+	VMULPD       128(DX), Y1, Y1
+	VADDPD       constant48<>+0(SB), Y1, Y1
+	VMOVUPS      constant38<>+0(SB), Y4
+	VDIVPD       Y1, Y4, Y4
+	VPERMPD      $0x4e, Y1, Y5
+	VMAXPD       Y5, Y1, Y5
+	VPERMILPD    $0x05, Y5, Y6
+	VMAXPD       Y6, Y5, Y5
+	VMOVUPS      160(DX), Y6
+	VSUBPD       Y0, Y6, Y6
+	VPXOR        Y3, Y6, Y6
+	VADDPD       192(DX), Y2, Y7
+	VBROADCASTSD from+24(FP), Y8
+	VSUBPD       Y7, Y6, Y9
+	VMULPD       Y4, Y9, Y9
+
+	// Most casts start inside. The branch lets them go on before the division ends.
+	VCMPPD    $0x1e, Y8, Y9, Y10
+	VTESTPD   Y10, Y10
+	JZ        started
+	VPERMPD   $0x4e, Y9, Y8
+	VMAXPD    Y8, Y9, Y8
+	VPERMILPD $0x05, Y8, Y9
+	VMAXPD    Y9, Y8, Y8
+	VMOVUPS   Y8, Y8
+
+started:
+	VMOVSD    X8, (AX)
+	VADDPD    Y7, Y6, Y6
+	VMULPD    Y4, Y6, Y6
+	VPERMPD   $0x4e, Y6, Y7
+	VMINPD    Y7, Y6, Y6
+	VPERMILPD $0x05, Y6, Y7
+	VMINPD    Y7, Y6, Y6
+	VMOVSD    X6, 8(AX)
+	VMULPD    constant49<>+0(SB), Y5, Y6
+	VMOVSD    X6, 16(AX)
+	VMULPD    Y1, Y8, Y7
+	VPXOR     Y3, Y7, Y7
+	VADDPD    Y7, Y0, Y0
+	VPAND     constant45<>+0(SB), Y0, Y7
+	VMULPD    constant50<>+0(SB), Y7, Y7
+	VADDPD    Y7, Y2, Y2
+	VPXOR     Y3, Y2, Y7
+	VSUBPD    Y7, Y0, Y7
+	VMULPD    constant51<>+0(SB), Y7, Y7
+	VROUNDPD  $0x09, Y7, Y7
+
+	// Each stride goes to the upper half of its lane, where a place has its key.
+	VMOVUPS      constant52<>+0(SB), Y8
+	VPERMD       48(DX), Y8, Y8
+	VPAND        constant53<>+0(SB), Y8, Y8
+	VPOR         constant3<>+0(SB), Y3, Y9
+	VPSIGND      Y9, Y8, Y9
+	VPOR         constant54<>+0(SB), Y9, Y9
+	VMOVDQU      Y9, 40(AX)
+	VPBROADCASTD 60(DX), Y9
+	VPSRLQ       $0x20, Y8, Y8
+	VADDPD       constant55<>+0(SB), Y7, Y10
+	VPMULUDQ     Y8, Y10, Y8
+	VPBLENDD     $0xc0, Y9, Y8, Y8
+	VPERMPD      $0x4e, Y8, Y9
+	VPADDQ       Y9, Y8, Y8
+	VPERMILPD    $0x05, Y8, Y9
+	VPADDQ       Y9, Y8, Y8
+	VPSLLQ       $0x20, Y8, Y8
+	VMOVQ        X8, 32(AX)
+	VADDPD       constant42<>+0(SB), Y7, Y7
+	VMULPD       constant56<>+0(SB), Y7, Y7
+	VSUBPD       Y7, Y0, Y0
+	VPXOR        Y3, Y0, Y0
+	VADDPD       constant57<>+0(SB), Y2, Y7
+	VADDPD       Y0, Y7, Y7
+	VADDPD       constant57<>+0(SB), Y2, Y8
+	VSUBPD       Y0, Y8, Y0
+	VMULPD       Y6, Y4, Y4
+	VMINPD       constant58<>+0(SB), Y4, Y4
+	VMOVUPS      constant56<>+0(SB), Y6
+	VSUBPD       Y7, Y6, Y6
+	VMULPD       Y4, Y6, Y6
+	VADDPD       constant55<>+0(SB), Y6, Y6
+	VPSUBQ       constant55<>+0(SB), Y6, Y6
+	VPAND        constant59<>+0(SB), Y6, Y6
+	VPOR         constant60<>+0(SB), Y6, Y6
+	VMOVDQU      Y6, 72(AX)
+	VADDPD       constant55<>+0(SB), Y4, Y6
+	VPSUBQ       constant55<>+0(SB), Y6, Y6
+	VPSLLQ       $0x07, Y6, Y6
+	VMOVDQU      Y6, 104(AX)
+	VADDPD       Y2, Y2, Y2
+	VMULPD       Y4, Y2, Y2
+	VADDPD       constant55<>+0(SB), Y2, Y2
+	VPSUBQ       constant55<>+0(SB), Y2, Y2
+	VMOVDQU      Y2, 136(AX)
+
+	// From here, lane 3 is time, and then each lane is a test.
+	VMOVUPS      constant61<>+0(SB), Y2
+	VPERMD       Y3, Y2, Y2
+	VPSRLD       $0x1d, Y2, Y2
+	VPOR         constant5<>+0(SB), Y2, Y2
+	VPBLENDD     $0x08, constant9<>+0(SB), Y2, Y2
+	VMOVUPS      constant62<>+0(SB), Y3
+	VDIVPD       Y5, Y3, Y3
+	VMULPD       Y3, Y1, Y3
+	VMOVUPS      constant0<>+0(SB), Y4
+	VCVTPD2PSY   Y3, X4
+	VPBLENDD     $0x08, constant63<>+0(SB), Y4, Y3
+	VCMPPD       $0x00, Y5, Y1, Y1
+	VMOVMSKPD    Y1, CX
+	BSFL         CX, CX
+	VMOVQ        CX, X1
+	VPBROADCASTD X1, Y1
+	VMOVUPS      constant64<>+0(SB), Y4
+	VPBLENDD     $0x40, Y1, Y4, Y4
+	VMOVUPS      constant65<>+0(SB), Y5
+	VPBLENDD     $0x80, Y1, Y5, Y1
+	VPERMD       Y3, Y4, Y5
+	VPERMD       Y3, Y1, Y3
+	VMULPS       constant66<>+0(SB), Y3, Y6
+	VCVTTPS2DQ   Y6, Y6
+	VMULPS       constant66<>+0(SB), Y5, Y8
+	VCVTTPS2DQ   Y8, Y8
+	VPERMD       Y2, Y4, Y9
+	VPERMD       Y2, Y1, Y2
+	VPXOR        constant67<>+0(SB), Y2, Y2
+	VPSLLD       $0x08, Y2, Y2
+	VPOR         Y2, Y9, Y2
+	VPSRLD       $0x07, Y6, Y9
+	VPSRLD       $0x07, Y8, Y10
+	VPSLLD       $0x08, Y10, Y10
+	VPOR         Y10, Y9, Y9
+
+	// The weights follow the picks.
+	VPACKUSDW  Y9, Y2, Y2
+	VPERMQ     $0xd8, Y2, Y2
+	VMOVDQU    Y2, 168(AX)
+	VPADDD     constant3<>+0(SB), Y8, Y2
+	VPSLLD     $0x10, Y2, Y2
+	VPSIGND    constant41<>+0(SB), Y6, Y6
+	VPAND      constant68<>+0(SB), Y6, Y6
+	VPOR       Y6, Y2, Y2
+	VMOVDQU    Y2, 232(AX)
+	VMOVUPS    constant0<>+0(SB), Y2
+	VCVTPD2PSY Y7, X2
+	VPBLENDD   $0x08, constant0<>+0(SB), Y2, Y2
+	VPERMD     Y2, Y4, Y2
+	VMULPS     Y3, Y2, Y2
+	VMOVUPS    constant0<>+0(SB), Y3
+	VCVTPD2PSY Y0, X3
+	VPBLENDD   $0x08, constant0<>+0(SB), Y3, Y0
+	VPERMD     Y0, Y1, Y0
+	VMULPS     Y5, Y0, Y0
+	VADDPS     Y0, Y2, Y0
+	VCVTTPS2DQ Y0, Y0
+	VMOVDQU    Y0, 200(AX)
+	MOVB       $0x01, AL
+	MOVB       AL, ok+32(FP)
+	VZEROUPPER
+	RET
+
+DATA constant42<>+0(SB)/8, $0x3fe0000000000000
+DATA constant42<>+8(SB)/8, $0x3fe0000000000000
+DATA constant42<>+16(SB)/8, $0x3fe0000000000000
+DATA constant42<>+24(SB)/8, $0x3fe0000000000000
+GLOBL constant42<>(SB), RODATA|NOPTR, $32
+
+DATA constant43<>+0(SB)/8, $0x8000000000000000
+DATA constant43<>+8(SB)/8, $0x8000000000000000
+DATA constant43<>+16(SB)/8, $0x8000000000000000
+DATA constant43<>+24(SB)/8, $0x8000000000000000
+GLOBL constant43<>(SB), RODATA|NOPTR, $32
+
+DATA constant44<>+0(SB)/8, $0x3fb0000000000000
+DATA constant44<>+8(SB)/8, $0x3fb0000000000000
+DATA constant44<>+16(SB)/8, $0x3fb0000000000000
+DATA constant44<>+24(SB)/8, $0x3fb0000000000000
+GLOBL constant44<>(SB), RODATA|NOPTR, $32
+
+DATA constant45<>+0(SB)/8, $0x7fffffffffffffff
+DATA constant45<>+8(SB)/8, $0x7fffffffffffffff
+DATA constant45<>+16(SB)/8, $0x7fffffffffffffff
+DATA constant45<>+24(SB)/8, $0x7fffffffffffffff
+GLOBL constant45<>(SB), RODATA|NOPTR, $32
+
+DATA constant46<>+0(SB)/8, $0x3cf0000000000000
+DATA constant46<>+8(SB)/8, $0x3cf0000000000000
+DATA constant46<>+16(SB)/8, $0x3cf0000000000000
+DATA constant46<>+24(SB)/8, $0x3cf0000000000000
+GLOBL constant46<>(SB), RODATA|NOPTR, $32
+
+DATA constant47<>+0(SB)/8, $0x4070000000000000
+DATA constant47<>+8(SB)/8, $0x4070000000000000
+DATA constant47<>+16(SB)/8, $0x4070000000000000
+DATA constant47<>+24(SB)/8, $0x4070000000000000
+GLOBL constant47<>(SB), RODATA|NOPTR, $32
+
+DATA constant48<>+0(SB)/8, $0x16687e92154ef7ac
+DATA constant48<>+8(SB)/8, $0x16687e92154ef7ac
+DATA constant48<>+16(SB)/8, $0x16687e92154ef7ac
+DATA constant48<>+24(SB)/8, $0x16687e92154ef7ac
+GLOBL constant48<>(SB), RODATA|NOPTR, $32
+
+DATA constant49<>+0(SB)/8, $0x4130000000000000
+DATA constant49<>+8(SB)/8, $0x4130000000000000
+DATA constant49<>+16(SB)/8, $0x4130000000000000
+DATA constant49<>+24(SB)/8, $0x4130000000000000
+GLOBL constant49<>(SB), RODATA|NOPTR, $32
+
+DATA constant50<>+0(SB)/8, $0x3e90000000000000
+DATA constant50<>+8(SB)/8, $0x3e90000000000000
+DATA constant50<>+16(SB)/8, $0x3e90000000000000
+DATA constant50<>+24(SB)/8, $0x3e90000000000000
+GLOBL constant50<>(SB), RODATA|NOPTR, $32
+
+DATA constant51<>+0(SB)/8, $0x3f80000000000000
+DATA constant51<>+8(SB)/8, $0x3f80000000000000
+DATA constant51<>+16(SB)/8, $0x3f80000000000000
+DATA constant51<>+24(SB)/8, $0x3f80000000000000
+GLOBL constant51<>(SB), RODATA|NOPTR, $32
+
+DATA constant52<>+0(SB)/8, $0x0000000000000000
+DATA constant52<>+8(SB)/8, $0x0000000100000000
+DATA constant52<>+16(SB)/8, $0x0000000200000000
+DATA constant52<>+24(SB)/8, $0x0000000200000000
+GLOBL constant52<>(SB), RODATA|NOPTR, $32
+
+DATA constant53<>+0(SB)/8, $0xffffffff00000000
+DATA constant53<>+8(SB)/8, $0xffffffff00000000
+DATA constant53<>+16(SB)/8, $0xffffffff00000000
+DATA constant53<>+24(SB)/8, $0xffffffff00000000
+GLOBL constant53<>(SB), RODATA|NOPTR, $32
+
+DATA constant54<>+0(SB)/8, $0x0000000000000001
+DATA constant54<>+8(SB)/8, $0x0000000000000100
+DATA constant54<>+16(SB)/8, $0x0000000000010000
+DATA constant54<>+24(SB)/8, $0x0000000000010000
+GLOBL constant54<>(SB), RODATA|NOPTR, $32
+
+DATA constant55<>+0(SB)/8, $0x4338000000000000
+DATA constant55<>+8(SB)/8, $0x4338000000000000
+DATA constant55<>+16(SB)/8, $0x4338000000000000
+DATA constant55<>+24(SB)/8, $0x4338000000000000
+GLOBL constant55<>(SB), RODATA|NOPTR, $32
+
+DATA constant56<>+0(SB)/8, $0x4060000000000000
+DATA constant56<>+8(SB)/8, $0x4060000000000000
+DATA constant56<>+16(SB)/8, $0x4060000000000000
+DATA constant56<>+24(SB)/8, $0x4060000000000000
+GLOBL constant56<>(SB), RODATA|NOPTR, $32
+
+DATA constant57<>+0(SB)/8, $0x4050000000000000
+DATA constant57<>+8(SB)/8, $0x4050000000000000
+DATA constant57<>+16(SB)/8, $0x4050000000000000
+DATA constant57<>+24(SB)/8, $0x4050000000000000
+GLOBL constant57<>(SB), RODATA|NOPTR, $32
+
+DATA constant58<>+0(SB)/8, $0x4270000000000000
+DATA constant58<>+8(SB)/8, $0x4270000000000000
+DATA constant58<>+16(SB)/8, $0x4270000000000000
+DATA constant58<>+24(SB)/8, $0x4270000000000000
+GLOBL constant58<>(SB), RODATA|NOPTR, $32
+
+DATA constant59<>+0(SB)/8, $0xfffffffffffffffc
+DATA constant59<>+8(SB)/8, $0xfffffffffffffffc
+DATA constant59<>+16(SB)/8, $0xfffffffffffffffc
+DATA constant59<>+24(SB)/8, $0xfffffffffffffffc
+GLOBL constant59<>(SB), RODATA|NOPTR, $32
+
+DATA constant60<>+0(SB)/8, $0x0000000000000000
+DATA constant60<>+8(SB)/8, $0x0000000000000001
+DATA constant60<>+16(SB)/8, $0x0000000000000002
+DATA constant60<>+24(SB)/8, $0x0000000000000002
+GLOBL constant60<>(SB), RODATA|NOPTR, $32
+
+DATA constant61<>+0(SB)/8, $0x0000000300000001
+DATA constant61<>+8(SB)/8, $0x0000000700000005
+DATA constant61<>+16(SB)/8, $0x0000000300000001
+DATA constant61<>+24(SB)/8, $0x0000000700000005
+GLOBL constant61<>(SB), RODATA|NOPTR, $32
+
+DATA constant62<>+0(SB)/8, $0x405fc00000000000
+DATA constant62<>+8(SB)/8, $0x405fc00000000000
+DATA constant62<>+16(SB)/8, $0x405fc00000000000
+DATA constant62<>+24(SB)/8, $0x405fc00000000000
+GLOBL constant62<>(SB), RODATA|NOPTR, $32
+
+DATA constant63<>+0(SB)/8, $0x42fe000042fe0000
+DATA constant63<>+8(SB)/8, $0x42fe000042fe0000
+DATA constant63<>+16(SB)/8, $0x42fe000042fe0000
+DATA constant63<>+24(SB)/8, $0x42fe000042fe0000
+GLOBL constant63<>(SB), RODATA|NOPTR, $32
+
+DATA constant64<>+0(SB)/8, $0x0000000000000000
+DATA constant64<>+8(SB)/8, $0x0000000100000001
+DATA constant64<>+16(SB)/8, $0x0000000200000002
+DATA constant64<>+24(SB)/8, $0x0000000300000000
+GLOBL constant64<>(SB), RODATA|NOPTR, $32
+
+DATA constant65<>+0(SB)/8, $0x0000000200000001
+DATA constant65<>+8(SB)/8, $0x0000000200000000
+DATA constant65<>+16(SB)/8, $0x0000000100000000
+DATA constant65<>+24(SB)/8, $0x0000000000000003
+GLOBL constant65<>(SB), RODATA|NOPTR, $32
+
+DATA constant66<>+0(SB)/8, $0x4300000043000000
+DATA constant66<>+8(SB)/8, $0x4300000043000000
+DATA constant66<>+16(SB)/8, $0x4300000043000000
+DATA constant66<>+24(SB)/8, $0x4300000043000000
+GLOBL constant66<>(SB), RODATA|NOPTR, $32
+
+DATA constant67<>+0(SB)/8, $0x0000000400000004
+DATA constant67<>+8(SB)/8, $0x0000000400000004
+DATA constant67<>+16(SB)/8, $0x0000000400000004
+DATA constant67<>+24(SB)/8, $0x0000000400000004
+GLOBL constant67<>(SB), RODATA|NOPTR, $32
+
+DATA constant68<>+0(SB)/8, $0x0000ffff0000ffff
+DATA constant68<>+8(SB)/8, $0x0000ffff0000ffff
+DATA constant68<>+16(SB)/8, $0x0000ffff0000ffff
+DATA constant68<>+24(SB)/8, $0x0000ffff0000ffff
+GLOBL constant68<>(SB), RODATA|NOPTR, $32
+
+// func pierceAVX2(out *[32]int32, e *Entries, stops []Stop, b *Beam) (n int, done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
-TEXT ·pierceAVX2(SB), $128-64
+TEXT ·pierceAVX2(SB), $0-64
 	MOVQ    e+8(FP), AX
 	MOVQ    (AX), CX
 	MOVQ    24(AX), AX
@@ -2938,169 +3293,161 @@ TEXT ·pierceAVX2(SB), $128-64
 	JGE     prefetch_done
 
 prefetch:
-	MOVL       16(R8), R11
+	MOVL       4(R8), R11
 	PREFETCHT0 (CX)(R11*8)
 	PREFETCHT0 64(CX)(R11*8)
 	PREFETCHT0 128(CX)(R11*8)
 	PREFETCHT0 192(CX)(R11*8)
 	PREFETCHT0 (AX)(R11*4)
 	PREFETCHT0 64(AX)(R11*4)
-	ADDQ       $0x18, R8
+	ADDQ       $0x0c, R8
 	ADDQ       $0x01, R9
 	CMPQ       R9, R10
 	JLT        prefetch
 
 prefetch_done:
-	VPBROADCASTD 24(DI), Y0
-	VMOVUPS      Y0, (SP)
-	VPBROADCASTD 28(DI), Y0
-	VMOVUPS      Y0, 32(SP)
-	VPBROADCASTD 32(DI), Y0
-	VMOVUPS      Y0, 64(SP)
-	VPBROADCASTD 40(DI), Y0
-	VMOVUPS      Y0, 96(SP)
-	VPBROADCASTD 36(DI), Y0
+	// A quarter of a vector holds four tests of one word, so there are two of each.
+	VPBROADCASTQ 168(DI), Y1
+	VPOR         constant69<>+0(SB), Y1, Y1
+	VPBROADCASTQ 184(DI), Y2
+	VPBROADCASTQ 176(DI), Y3
+	VPOR         constant69<>+0(SB), Y3, Y3
+	VPBROADCASTQ 192(DI), Y4
+	VPMOVZXBW    168(DI), Y5
+	VPAND        constant70<>+0(SB), Y5, Y5
+	VPOR         constant71<>+0(SB), Y5, Y5
+	VPBROADCASTQ 24(DI), Y6
+	VPSRLQ       $0x0d, Y6, Y6
+	VPADDD       constant3<>+0(SB), Y6, Y6
+	VPBLENDD     $0x40, Y6, Y0, Y6
+	VPADDD       200(DI), Y6, Y6
 	MOVQ         stops_base+16(FP), R8
 	XORL         R9, R9
 	MOVQ         stops_len+24(FP), R11
 	CMPQ         R9, R11
-	JGE          stop_done
+	JGE          run_done
 
-stop:
-	MOVL         16(R8), R10
-	MOVL         20(R8), R12
-	VPBROADCASTD 12(R8), Y1
-	VPBROADCASTD (R8), Y2
-	VPBROADCASTD (DI), Y3
-	VSUBPS       Y2, Y3, Y3
-	VMOVUPS      constant42<>+0(SB), Y4
-	VPBROADCASTD 12(DI), Y5
-	VSUBPS       Y2, Y5, Y2
-	VSUBPS       Y2, Y4, Y2
-	VPBROADCASTD 4(R8), Y4
-	VPBROADCASTD 4(DI), Y5
-	VSUBPS       Y4, Y5, Y5
-	VMOVUPS      constant42<>+0(SB), Y6
-	VPBROADCASTD 16(DI), Y7
-	VSUBPS       Y4, Y7, Y4
-	VSUBPS       Y4, Y6, Y4
-	VPBROADCASTD 8(R8), Y6
-	VPBROADCASTD 8(DI), Y7
-	VSUBPS       Y6, Y7, Y7
-	VMOVUPS      constant42<>+0(SB), Y8
-	VPBROADCASTD 20(DI), Y9
-	VSUBPS       Y6, Y9, Y6
-	VSUBPS       Y6, Y8, Y6
-	CMPQ         R10, R12
-	JGE          step_done
+run:
+	MOVL         4(R8), R10
+	VPBROADCASTD (R8), Y7
+	VPSHUFB      Y5, Y7, Y7
+	VPMADDWD     232(DI), Y7, Y7
+	VPADDD       Y7, Y6, Y7
+	VPACKSSDW    Y7, Y7, Y7
+	VPERMQ       $0x00, Y7, Y8
+	VPERMQ       $0xff, Y7, Y7
+	MOVL         8(R8), R12
 
 step:
-	CMPQ      SI, $0x00000010
-	JGT       full
-	VMOVUPS   (CX)(R10*8), Y8
-	VSHUFPS   $0x88, 32(CX)(R10*8), Y8, Y9
-	VSHUFPS   $0xdd, 32(CX)(R10*8), Y8, Y8
-	VPXOR     Y8, Y9, Y10
-	VPAND     Y0, Y10, Y10
-	VPXOR     Y10, Y9, Y9
-	VPXOR     Y10, Y8, Y8
-	VPSHUFB   constant43<>+0(SB), Y9, Y10
-	VCVTDQ2PS Y10, Y10
-	VSUBPS    Y3, Y10, Y10
-	VMULPS    (SP), Y10, Y10
-	VPMAXSD   constant0<>+0(SB), Y10, Y10
-	VPSHUFB   constant43<>+0(SB), Y8, Y11
-	VCVTDQ2PS Y11, Y11
-	VSUBPS    Y11, Y2, Y11
-	VMULPS    (SP), Y11, Y11
-	VPMINSD   96(SP), Y11, Y11
-	VPSHUFB   constant44<>+0(SB), Y9, Y12
-	VCVTDQ2PS Y12, Y12
-	VSUBPS    Y5, Y12, Y12
-	VMULPS    32(SP), Y12, Y12
-	VPMAXSD   Y10, Y12, Y10
-	VPSHUFB   constant44<>+0(SB), Y8, Y12
-	VCVTDQ2PS Y12, Y12
-	VSUBPS    Y12, Y4, Y12
-	VMULPS    32(SP), Y12, Y12
-	VPMINSD   Y11, Y12, Y11
-	VPSHUFB   constant45<>+0(SB), Y9, Y9
-	VCVTDQ2PS Y9, Y9
-	VSUBPS    Y7, Y9, Y9
-	VMULPS    64(SP), Y9, Y9
-	VPMAXSD   Y10, Y9, Y9
-	VPSHUFB   constant45<>+0(SB), Y8, Y10
-	VCVTDQ2PS Y10, Y10
-	VSUBPS    Y10, Y6, Y10
-	VMULPS    64(SP), Y10, Y10
-	VPMINSD   Y11, Y10, Y10
-	VPSRLD    $0x18, Y8, Y8
-	VPCMPEQD  Y1, Y8, Y8
-	VPCMPGTD  Y10, Y9, Y9
-	VPANDN    Y8, Y9, Y8
-	VPERMQ    $0xd8, Y8, Y8
-	VMOVMSKPS Y8, R13
+	CMPQ       SI, $0x00000010
+	JGT        full
+	VMOVUPS    (CX)(R10*8), Y9
+	VPSHUFB    Y1, Y9, Y10
+	VPMADDUBSW Y2, Y10, Y10
+	VPCMPGTW   Y8, Y10, Y10
+	VPSHUFB    Y3, Y9, Y9
+	VPMADDUBSW Y4, Y9, Y9
+	VPCMPGTW   Y7, Y9, Y9
+	VPOR       Y9, Y10, Y9
+	VMOVUPS    32(CX)(R10*8), Y10
+	VPSHUFB    Y1, Y10, Y11
+	VPMADDUBSW Y2, Y11, Y11
+	VPCMPGTW   Y8, Y11, Y11
+	VPSHUFB    Y3, Y10, Y10
+	VPMADDUBSW Y4, Y10, Y10
+	VPCMPGTW   Y7, Y10, Y10
+	VPOR       Y10, Y11, Y10
+
+	// Saturation keeps a failed word nonzero at half the width.
+	VPACKSSDW  Y10, Y9, Y9
+	VPERMQ     $0xd8, Y9, Y9
+	VPCMPEQD   Y0, Y9, Y9
+	VMOVMSKPS  Y9, R13
+	VMOVUPS    64(CX)(R10*8), Y9
+	VPSHUFB    Y1, Y9, Y10
+	VPMADDUBSW Y2, Y10, Y10
+	VPCMPGTW   Y8, Y10, Y10
+	VPSHUFB    Y3, Y9, Y9
+	VPMADDUBSW Y4, Y9, Y9
+	VPCMPGTW   Y7, Y9, Y9
+	VPOR       Y9, Y10, Y9
+	VMOVUPS    96(CX)(R10*8), Y10
+	VPSHUFB    Y1, Y10, Y11
+	VPMADDUBSW Y2, Y11, Y11
+	VPCMPGTW   Y8, Y11, Y11
+	VPSHUFB    Y3, Y10, Y10
+	VPMADDUBSW Y4, Y10, Y10
+	VPCMPGTW   Y7, Y10, Y10
+	VPOR       Y10, Y11, Y10
+
+	// Saturation keeps a failed word nonzero at half the width.
+	VPACKSSDW Y10, Y9, Y9
+	VPERMQ    $0xd8, Y9, Y9
+	VPCMPEQD  Y0, Y9, Y9
+	VMOVMSKPS Y9, R14
+	SHLL      $0x08, R14
+	ORL       R14, R13
 	MOVQ      R12, R14
-	MOVL      $0x00000008, R15
+	MOVL      $0x00000010, R15
 	SUBQ      R10, R14
 	CMPQ      R14, R15
 	CMOVQGT   R15, R14
 	BZHIL     R14, R13, R13
-	VPMOVZXBD (DX)(R13*8), Y8
-	VPERMD    (AX)(R10*4), Y8, Y8
-	VMOVDQU   Y8, (BX)(SI*4)
+	MOVL      R13, R14
+	MOVBLZX   R13, R13
+	SHRL      $0x08, R14
+	VPMOVZXBD (DX)(R13*8), Y9
+	VPERMD    (AX)(R10*4), Y9, Y9
+	VMOVDQU   Y9, (BX)(SI*4)
 	POPCNTL   R13, R13
 	ADDQ      R13, SI
-	ADDQ      $0x08, R10
+	VPMOVZXBD (DX)(R14*8), Y9
+	VPERMD    32(AX)(R10*4), Y9, Y9
+	VMOVDQU   Y9, (BX)(SI*4)
+	POPCNTL   R14, R14
+	ADDQ      R14, SI
+	ADDQ      $0x10, R10
 	CMPQ      R10, R12
 	JLT       step
+	ADDQ      $0x0c, R8
+	ADDQ      $0x01, R9
+	CMPQ      R9, R11
+	JLT       run
 
-step_done:
-	ADDQ $0x18, R8
-	ADDQ $0x01, R9
-	CMPQ R9, R11
-	JLT  stop
-
-stop_done:
+run_done:
 	MOVQ SI, n+48(FP)
 	MOVQ R9, done+56(FP)
 	VZEROUPPER
 	RET
 
 full:
-	MOVL R10, 16(R8)
+	MOVL R10, 4(R8)
 	MOVQ SI, n+48(FP)
 	MOVQ R9, done+56(FP)
 	VZEROUPPER
 	RET
 
-DATA constant42<>+0(SB)/8, $0x4300000043000000
-DATA constant42<>+8(SB)/8, $0x4300000043000000
-DATA constant42<>+16(SB)/8, $0x4300000043000000
-DATA constant42<>+24(SB)/8, $0x4300000043000000
-GLOBL constant42<>(SB), RODATA|NOPTR, $32
+DATA constant69<>+0(SB)/8, $0x0000000000000000
+DATA constant69<>+8(SB)/8, $0x0808080808080808
+DATA constant69<>+16(SB)/8, $0x0000000000000000
+DATA constant69<>+24(SB)/8, $0x0808080808080808
+GLOBL constant69<>(SB), RODATA|NOPTR, $32
 
-DATA constant43<>+0(SB)/8, $0x8080800480808000
-DATA constant43<>+8(SB)/8, $0x8080800c80808008
-DATA constant43<>+16(SB)/8, $0x8080800480808000
-DATA constant43<>+24(SB)/8, $0x8080800c80808008
-GLOBL constant43<>(SB), RODATA|NOPTR, $32
+DATA constant70<>+0(SB)/8, $0xfffbfffbfffbfffb
+DATA constant70<>+8(SB)/8, $0xfffbfffbfffbfffb
+DATA constant70<>+16(SB)/8, $0xfffbfffbfffbfffb
+DATA constant70<>+24(SB)/8, $0xfffbfffbfffbfffb
+GLOBL constant70<>(SB), RODATA|NOPTR, $32
 
-DATA constant44<>+0(SB)/8, $0x8080800580808001
-DATA constant44<>+8(SB)/8, $0x8080800d80808009
-DATA constant44<>+16(SB)/8, $0x8080800580808001
-DATA constant44<>+24(SB)/8, $0x8080800d80808009
-GLOBL constant44<>(SB), RODATA|NOPTR, $32
+DATA constant71<>+0(SB)/8, $0x8000800080008000
+DATA constant71<>+8(SB)/8, $0x8000800080008000
+DATA constant71<>+16(SB)/8, $0x8000800080008000
+DATA constant71<>+24(SB)/8, $0x8000800080008000
+GLOBL constant71<>(SB), RODATA|NOPTR, $32
 
-DATA constant45<>+0(SB)/8, $0x8080800680808002
-DATA constant45<>+8(SB)/8, $0x8080800e8080800a
-DATA constant45<>+16(SB)/8, $0x8080800680808002
-DATA constant45<>+24(SB)/8, $0x8080800e8080800a
-GLOBL constant45<>(SB), RODATA|NOPTR, $32
-
-// func strikeAVX2(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int)
-// Requires: AVX, AVX2
-TEXT ·strikeAVX2(SB), $0-96
+// func strikeAVX2(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int, closest int)
+// Requires: AVX, AVX2, CMOV
+TEXT ·strikeAVX2(SB), $0-104
 	MOVQ      out_base+0(FP), AX
 	MOVQ      slots_base+24(FP), CX
 	MOVQ      items_base+48(FP), DX
@@ -3115,19 +3462,21 @@ TEXT ·strikeAVX2(SB), $0-96
 	XORL      SI, SI
 	XORL      DI, DI
 	VMOVSS    maxT+80(FP), X3
-	MOVQ      slots_len+32(FP), R8
-	CMPQ      DI, R8
+	XORL      R8, R8
+	MOVQ      $-1, R9
+	MOVQ      slots_len+32(FP), R10
+	CMPQ      DI, R10
 	JGE       slot_done
 
 slot:
-	MOVL      (CX)(DI*4), R9
-	IMUL3Q    $0x30, R9, R9
-	ADDQ      DX, R9
-	VPERMILPS $0xa4, 8(R9), X4
+	MOVL      (CX)(DI*4), R11
+	IMUL3Q    $0x30, R11, R11
+	ADDQ      DX, R11
+	VPERMILPS $0xa4, 8(R11), X4
 	VCVTPS2PD X4, Y4
 	VSUBPD    Y1, Y4, Y4
 	VDIVPD    Y2, Y4, Y4
-	VPERMILPS $0xa4, 20(R9), X5
+	VPERMILPS $0xa4, 20(R11), X5
 	VCVTPS2PD X5, Y5
 	VSUBPD    Y0, Y5, Y5
 	VDIVPD    Y2, Y5, Y5
@@ -3140,48 +3489,57 @@ slot:
 	VMAXPD     Y7, Y5, Y5
 	VPERMILPD  $0x05, Y5, Y7
 	VMAXPD     Y7, Y5, Y5
-	VMINPD     constant46<>+0(SB), Y4, Y4
+	VMINPD     constant72<>+0(SB), Y4, Y4
 	VPERMPD    $0x4e, Y4, Y7
 	VMINPD     Y7, Y4, Y4
 	VPERMILPD  $0x05, Y4, Y7
 	VMINPD     Y7, Y4, Y4
 	VCVTPD2PSX X5, X7
 	VCMPPD     $0x00, Y5, Y6, Y6
-	VMOVMSKPD  Y6, R10
-	ORL        $0x08, R10
-	BSFL       R10, R10
-	MOVQ       SI, R11
-	IMUL3Q     $0x10, R11, R11
-	ADDQ       AX, R11
-	VMOVD      40(R9), X6
+	VMOVMSKPD  Y6, R12
+	ORL        $0x08, R12
+	BSFL       R12, R12
+	MOVQ       SI, R13
+	IMUL3Q     $0x10, R13, R13
+	ADDQ       AX, R13
+	VMOVD      40(R11), X6
 	VUNPCKLPS  X7, X6, X6
-	VMOVQ      X6, (R11)
-	MOVL       (CX)(DI*4), R12
-	MOVL       R12, 8(R11)
-	MOVL       R10, 12(R11)
-	XORL       R10, R10
-	XORL       R11, R11
+	VMOVQ      X6, (R13)
+	MOVL       (CX)(DI*4), R14
+	MOVL       R14, 8(R13)
+	MOVL       R12, 12(R13)
 	XORL       R12, R12
+	XORL       R13, R13
+	XORL       R14, R14
 	VUCOMISD   X5, X4
-	SETCC      R10
+	SETCC      R12
 	VUCOMISS   X7, X3
-	SETCC      R11
-	TESTL      BX, 32(R9)
-	SETNE      R12
-	ANDL       R11, R10
-	ANDL       R12, R10
-	ADDQ       R10, SI
-	ADDQ       $0x01, DI
-	CMPQ       DI, R8
-	JLT        slot
+	SETCC      R13
+	TESTL      BX, 32(R11)
+	SETNE      R14
+	ANDL       R13, R12
+	ANDL       R14, R12
+
+	// A miss counts as the largest key.
+	VMOVQ   X6, R11
+	LEAQ    -1(R12), R13
+	ORQ     R13, R11
+	CMPQ    R11, R9
+	CMOVQCS R11, R9
+	CMOVQCS SI, R8
+	ADDQ    R12, SI
+	ADDQ    $0x01, DI
+	CMPQ    DI, R10
+	JLT     slot
 
 slot_done:
 	MOVQ SI, n+88(FP)
+	MOVQ R8, closest+96(FP)
 	VZEROUPPER
 	RET
 
-DATA constant46<>+0(SB)/8, $0x7ff0000000000000
-DATA constant46<>+8(SB)/8, $0x7ff0000000000000
-DATA constant46<>+16(SB)/8, $0x7ff0000000000000
-DATA constant46<>+24(SB)/8, $0x7ff0000000000000
-GLOBL constant46<>(SB), RODATA|NOPTR, $32
+DATA constant72<>+0(SB)/8, $0x7ff0000000000000
+DATA constant72<>+8(SB)/8, $0x7ff0000000000000
+DATA constant72<>+16(SB)/8, $0x7ff0000000000000
+DATA constant72<>+24(SB)/8, $0x7ff0000000000000
+GLOBL constant72<>(SB), RODATA|NOPTR, $32

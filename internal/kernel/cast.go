@@ -5,56 +5,8 @@ import (
 
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/cast"
-	"github.com/spatial/spatial/internal/cell"
 	"github.com/spatial/spatial/layers"
 )
-
-// CastBatch is how many candidates a cast gathers before it tests them.
-const CastBatch = 24
-
-// Beam is a moving box, in quanta. An axis along which it moves backward is
-// mirrored, so that every speed is positive. All of its numbers are finite.
-type Beam struct {
-	Lead, Trail [3]float32 // its faces at time 0
-	Pace        [3]float32 // the time it takes to move one quantum
-	Mirrored    uint32     // byte a is 0xff if axis a is
-	Limit       float32    // the last time of interest
-}
-
-// Stop is a cell on a beam's way.
-type Stop struct {
-	Corner   [3]float32 // where the beam would enter it
-	Tag      uint32
-	From, To uint32 // its bucket's entries
-}
-
-// Pierce is Match for the entries whose words the beam touches.
-func (Portable) Pierce(out *[CastBatch]int32, e *Entries, stops []Stop, b *Beam) (n, done int) {
-	for i := range stops {
-		s := &stops[i]
-		var lead, trail [3]float32
-		for a, corner := range s.Corner {
-			lead[a], trail[a] = b.Lead[a]-corner, cell.Quanta-(b.Trail[a]-corner)
-		}
-		for ; s.From < s.To; s.From++ {
-			if n == len(out) {
-				return n, i
-			}
-			w := e.Words[s.From]
-			swap := (uint32(w) ^ uint32(w>>32)) & b.Mirrored
-			near, far := uint32(w)^swap, uint32(w>>32)^swap
-			// Times are compared by their bits, which is right while one is not negative.
-			enter, leave := int32(0), order(b.Limit)
-			for a, pace := range b.Pace {
-				enter = max(enter, order((float32(uint8(near>>(8*a)))-lead[a])*pace))
-				leave = min(leave, order((trail[a]-float32(uint8(far>>(8*a))))*pace))
-			}
-			out[n] = e.Slots[s.From]
-			n += bit(enter <= leave) & bit(far>>24 == s.Tag)
-		}
-	}
-	return n, len(stops)
-}
 
 // Cast is a valid box in finite motion, and the layers that it looks for.
 type Cast struct {
@@ -79,15 +31,19 @@ func Rank(measure float32, index, slot int32) Ranked {
 func (r Ranked) Measure() float32 { return math.Float32frombits(uint32(r.Key >> 32)) }
 
 // Strike writes a record for each of the items in slots that c hits by maxT,
-// which is finite, and returns how many. There is room in out for them all.
-func (Portable) Strike(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int) {
+// which is finite. It returns how many, and the first with the least key. There is
+// room in out for them all.
+func (Portable) Strike(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n, closest int) {
 	for _, slot := range slots {
 		item := &items[slot]
 		if t, axis, ok := cast.Contact(&c.Box, c.Motion, maxT, &item.Bounds); ok && c.Mask.Overlaps(item.Layers) {
 			out[n] = Rank(t, item.Index, slot)
 			out[n].Axis = int32(axis)
+			if out[n].Key < out[closest].Key {
+				closest = n
+			}
 			n++
 		}
 	}
-	return n
+	return n, closest
 }

@@ -118,6 +118,13 @@ func (k native) Gaps(out *[Shares][Group]uint32, g *Boxes, others []Boxes) {
 	k.Portable.Gaps(out, g, others)
 }
 
+func (k native) Aim(b *Beam, c *Cast, l *cell.Layout, from float64) bool {
+	if hasAVX2 {
+		return aimAVX2(b, c, l, from)
+	}
+	return k.Portable.Aim(b, c, l, from)
+}
+
 func (k native) Pierce(out *[CastBatch]int32, e *Entries, stops []Stop, b *Beam) (n, done int) {
 	if hasAVX2 {
 		return pierceAVX2(out, e, stops, b)
@@ -125,7 +132,7 @@ func (k native) Pierce(out *[CastBatch]int32, e *Entries, stops []Stop, b *Beam)
 	return k.Portable.Pierce(out, e, stops, b)
 }
 
-func (k native) Strike(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) int {
+func (k native) Strike(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n, closest int) {
 	if hasAVX2 {
 		return strikeAVX2(out, slots, items, c, maxT)
 	}

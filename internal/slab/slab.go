@@ -48,11 +48,10 @@ func Interval(lo, hi, motion *[3]float64) (enter, leave float64, axis int) {
 }
 
 // Normal returns the unit vector that opposes motion on an axis, or zero for NoAxis.
-func Normal(motion *[3]float64, axis int) (normal [3]float32) {
-	if axis != NoAxis {
-		normal[axis] = float32(math.Copysign(1, -motion[axis]))
-	}
-	return normal
+func Normal(motion *[3]float64, axis int) (x, y, z float32) {
+	var normal [NoAxis + 1]float32
+	normal[axis] = float32(math.Copysign(1, -motion[min(axis, 2)]))
+	return normal[0], normal[1], normal[2]
 }
 
 // Contact returns the start of [Interval] and its [Normal], if there is one.
@@ -61,5 +60,6 @@ func Contact(lo, hi, motion *[3]float64) (t float64, normal [3]float32, ok bool)
 	if !(enter <= leave) {
 		return 0, normal, false
 	}
-	return enter, Normal(motion, axis), true
+	normal[0], normal[1], normal[2] = Normal(motion, axis)
+	return enter, normal, true
 }

@@ -36,19 +36,26 @@ func probeOf(v Op) VecVirtual {
 	return vec2(VPSIGNB, constant(0x01010101, 0xff010101), swapped)
 }
 
-// meet compares probe with the entries from j to end, kernel.Padding at a time,
-// and appends the slots that it meets to the array at offset in the output. It
-// calls also before each eight. If there may be no room, it jumps to "full".
-func (e entries) meet(probe Op, j, end Register, offset uintptr, capacity int, also func()) {
+// wordTest makes a vector whose quarters are zero for the words that pass.
+type wordTest func(words Mem) VecVirtual
+
+func (e entries) failed(probe, words Op) VecVirtual { return and(vec(VPADDQ, words, probe), e.failures) }
+
+func (e entries) meets(probe Op) wordTest {
+	return func(words Mem) VecVirtual { return e.failed(probe, words) }
+}
+
+// meet tests the entries from j to end, kernel.Padding at a time, and appends the
+// slots of those that pass to the array at offset in the output. It calls also
+// before each eight. If there may be no room, it jumps to "full".
+func (e entries) meet(test wordTest, j, end Register, offset uintptr, capacity int, also func()) {
 	Label("step")
 	jumpIf(JGT, e.found, U32(capacity-kernel.Padding), "full")
 	eight := func(at int) GPVirtual {
-		four := func(at int) VecVirtual {
-			return and(vec(VPADDQ, element(e.words, j, 8).Offset(8*at), probe), e.failures)
-		}
+		first := test(element(e.words, j, 8).Offset(8 * at))
+		second := test(element(e.words, j, 8).Offset(8 * (at + 4)))
 		Comment("Saturation keeps a failed word nonzero at half the width.")
-		first := four(at)
-		return signs(equal(vec(VPERMQ, U8(0xd8), vec(VPACKSSDW, four(at+4), first)), e.zero))
+		return signs(equal(vec(VPERMQ, U8(0xd8), vec(VPACKSSDW, second, first)), e.zero))
 	}
 	met, later := eight(0), eight(lanes)
 	SHLL(U8(lanes), later.As32())
@@ -68,7 +75,7 @@ func (e entries) meet(probe Op, j, end Register, offset uintptr, capacity int, a
 // pair is meet for the passes that pair what they meet with one slot.
 func (e entries) pair(probe, slot Op, j, end Register) {
 	var c kernel.Candidates
-	e.meet(probe, j, end, unsafe.Offsetof(c.B), kernel.PairBatch, func() {
+	e.meet(e.meets(probe), j, end, unsafe.Offsetof(c.B), kernel.PairBatch, func() {
 		VMOVDQU(slot, field(e.out, unsafe.Offsetof(c.A)).Idx(e.found, 4))
 	})
 }
@@ -143,34 +150,43 @@ func cross() {
 	finish(e.found)
 }
 
-// prefetch asks for the first lines of the run that begins at entry j.
-func (e entries) prefetch(j Register) {
-	for line := range 4 {
-		PREFETCHT0(element(e.words, j, 8).Offset(64 * line))
-	}
-	for line := range 2 {
-		PREFETCHT0(element(e.slots, j, 4).Offset(64 * line))
-	}
+// prefetch asks for the first lines of each of a slice of runs. An element has the
+// given size, with its first entry and then its end at offset from.
+func (e entries) prefetch(runs string, size, from uintptr) {
+	run := data(runs)
+	loop("prefetch", zero(), length(runs), 1, func() {
+		j := load32(field(run, from))
+		for line := range 4 {
+			PREFETCHT0(element(e.words, j, 8).Offset(64 * line))
+		}
+		for line := range 2 {
+			PREFETCHT0(element(e.slots, j, 4).Offset(64 * line))
+		}
+		ADDQ(U8(size), run)
+	})
+}
+
+// search is the body of a pass that gathers what passes a test in each of such runs.
+func (e entries) search(runs string, size, from uintptr, capacity int, test func(run Register) wordTest) {
+	run, i, j := data(runs), zero(), GP64()
+	loop("run", i, length(runs), 1, func() {
+		MOVL(field(run, from), j.As32())
+		e.meet(test(run), j, load32(field(run, from+4)), 0, capacity, func() {})
+		ADDQ(U8(size), run)
+	})
+	finish(e.found, i)
+
+	Label("full")
+	MOVL(j.As32(), field(run, from))
+	finish(e.found, i)
 }
 
 func match() {
 	Implement("matchAVX2")
 	var r kernel.Run
-	e, run, i := loadEntries(), data("runs"), zero()
-	loop("prefetch", i, length("runs"), 1, func() {
-		e.prefetch(load32(field(run, unsafe.Offsetof(r.From))))
-		ADDQ(U8(unsafe.Sizeof(r)), run)
+	e := loadEntries()
+	e.prefetch("runs", unsafe.Sizeof(r), unsafe.Offsetof(r.From))
+	e.search("runs", unsafe.Sizeof(r), unsafe.Offsetof(r.From), kernel.SlotBatch, func(run Register) wordTest {
+		return e.meets(vec(VPBROADCASTQ, field(run, unsafe.Offsetof(r.Probe))))
 	})
-	run, i, j := data("runs"), zero(), GP64()
-	loop("run", i, length("runs"), 1, func() {
-		MOVL(field(run, unsafe.Offsetof(r.From)), j.As32())
-		end := load32(field(run, unsafe.Offsetof(r.To)))
-		e.meet(vec(VPBROADCASTQ, field(run, unsafe.Offsetof(r.Probe))), j, end, 0, kernel.SlotBatch, func() {})
-		ADDQ(U8(unsafe.Sizeof(r)), run)
-	})
-	finish(e.found, i)
-
-	Label("full")
-	MOVL(j.As32(), field(run, unsafe.Offsetof(r.From)))
-	finish(e.found, i)
 }

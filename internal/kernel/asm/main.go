@@ -30,6 +30,7 @@ func main() {
 	guessInCone()
 	keepInPlanes()
 	gaps()
+	aim()
 	pierce()
 	strike()
 	Generate()

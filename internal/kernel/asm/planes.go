@@ -23,8 +23,6 @@ const (
 const atLeast = U8(0x1d)
 
 func broadcastD(m Mem) VecVirtual              { return vec(VBROADCASTSD, m) }
-func addD(a, b Op) VecVirtual                  { return vec(VADDPD, b, a) }
-func mulD(a, b Op) VecVirtual                  { return vec(VMULPD, b, a) }
 func leastD(a, b Op) VecVirtual                { return vec(VMINPD, b, a) }
 func mostD(a, b Op) VecVirtual                 { return vec(VMAXPD, b, a) }
 func cmpD(a Op, predicate U8, b Op) VecVirtual { return vec(VCMPPD, predicate, b, a) }

@@ -23,6 +23,7 @@ const (
 
 // Predicates of VCMPPS, and the mode of VROUNDPS.
 const (
+	same      = U8(0x00)
 	less      = U8(0x11)
 	greater   = U8(0x1e)
 	notAtMost = U8(0x16)
@@ -87,6 +88,22 @@ func finish(results ...Register) {
 	RET()
 }
 
+// finishWith returns a constant bool.
+func finishWith(result bool) {
+	r := GP8()
+	MOVB(map[bool]U8{true: 1}[result], r)
+	finish(r)
+}
+
+// argument addresses a parameter where it lies.
+func argument(name string) Mem {
+	basic, err := Param(name).Resolve()
+	if err != nil {
+		panic(err)
+	}
+	return basic.Addr
+}
+
 // vec applies an instruction to its inputs, and returns the new vector that
 // holds the result. It lets a kernel read as expressions.
 func vec(instruction func(...Op), inputs ...Op) VecVirtual {
@@ -129,6 +146,13 @@ func blend(a, b Op, fromB U8) VecVirtual {
 	out := YMM()
 	VPBLENDD(fromB, b, a, out)
 	return out
+}
+
+// onStack frees the register of a value that a loop only reads.
+func onStack(v VecVirtual) Mem {
+	m := AllocLocal(4 * lanes)
+	VMOVUPS(v, m)
+	return m
 }
 
 // spread puts the low half of r in every lane.
