@@ -74,7 +74,7 @@ func (c *caster) walkCells(l *level, from, to float64) (reached float64, done bo
 	}
 	w.Begin()
 	// The first cells are the likeliest to end the search, so batches start small.
-	for batch := FirstBatch; w.Until(c.until(to)); batch = min(2*batch, stopBatch) {
+	for batch := 1; w.Until(c.until(to)); batch = min(2*batch, stopBatch) {
 		if w.Done() {
 			reached, interrupted := w.Interrupted()
 			return reached, !interrupted
@@ -88,8 +88,6 @@ func (c *caster) walkCells(l *level, from, to float64) (reached float64, done bo
 	}
 	return to, true
 }
-
-var FirstBatch = 1
 
 // strike tests some items exactly.
 func (c *caster) strike(slots []int32) {
