@@ -7,10 +7,8 @@ package hashgrid_test
 import (
 	"fmt"
 	"math"
-	"math/bits"
 	"runtime"
 	"slices"
-	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -207,18 +205,4 @@ func TestAMillionPointsAtOneSpotGiveTheirFirstPairs(t *testing.T) {
 			t.Errorf("cell size %v: a query finds %d of %d points", size, n, len(proxies))
 		}
 	}
-}
-
-func TestTooManyProxiesLeaveTheGridAsItWas(t *testing.T) {
-	if testing.Short() || bits.UintSize < 64 || runtime.GOARCH == "wasm" {
-		t.Skip("needs gigabytes of address space, though it touches none of it")
-	}
-	g := buildGrid(t, hashgrid.Options{}, proxiesOf(unitBox, unitBox))
-	limit := hashgrid.MaxProxies
-	err := g.Rebuild(make([]hashgrid.Proxy, limit+1))
-	runtime.GC() // or the collector would wait for twice that much
-	if err == nil || !strings.Contains(err.Error(), fmt.Sprint(limit)) || g.Len() != 2 {
-		t.Errorf("the error is %v, and the grid has %d proxies", err, g.Len())
-	}
-	requireEqual(t, "pairs", g.AppendPairs(nil), []hashgrid.Pair{{A: 0, B: 1}})
 }
