@@ -28,6 +28,14 @@ func (h hold) check() {
 	}
 }
 
+// allows returns what a loop body returned, and checks h if the loop will go on.
+func (h hold) allows(more bool) bool {
+	if more {
+		h.check()
+	}
+	return more
+}
+
 // end ends h, and reports whether this call was the one to do so.
 func (h hold) end() bool {
 	if h.counter == nil || !h.counter.CompareAndSwap(h.number, h.number+1) {

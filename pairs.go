@@ -9,8 +9,8 @@ import (
 // Pair is the keys of two bodies that pair, by the rule given at [Body].
 type Pair[K comparable] struct{ A, B K }
 
-// pairing returns the parts that A can be in, and B: the moving bodies, and all.
-// There are none of the second if there are no moving bodies.
+// pairing returns the moving bodies, and the parts that they pair with, themselves
+// first. Both are nil if nothing moves.
 func (s Snapshot[K]) pairing() (moving *part[K], others []part[K]) {
 	if parts := s.parts(); len(parts) > 0 && !parts[0].static {
 		return &parts[0], parts
@@ -44,7 +44,8 @@ func (s Snapshot[K]) AppendPairs(dst []Pair[K]) []Pair[K] {
 	return dst
 }
 
-// Pairs yields what [Snapshot.AppendPairs] appends, in the same order.
+// Pairs yields what [Snapshot.AppendPairs] appends, in the same order. It finds
+// those of moving bodies as it goes, and then those with scenery all at once.
 func (s Snapshot[K]) Pairs() iter.Seq[Pair[K]] {
 	s.hold.check()
 	return func(yield func(Pair[K]) bool) { s.eachPair(yield) }
@@ -56,10 +57,9 @@ func (s Snapshot[K]) eachPair(yield func(Pair[K]) bool) {
 		return
 	}
 	for p := range moving.grid.Pairs() {
-		if !yield(Pair[K]{moving.keys[p.A], moving.keys[p.B]}) {
+		if !s.hold.allows(yield(Pair[K]{moving.keys[p.A], moving.keys[p.B]})) {
 			return
 		}
-		s.hold.check()
 	}
 	if len(others) == 1 {
 		return
@@ -68,9 +68,8 @@ func (s Snapshot[K]) eachPair(yield func(Pair[K]) bool) {
 	defer tmp.giveBack()
 	tmp.pairs = moving.appendPairs(tmp.pairs[:0], static)
 	for _, p := range tmp.pairs {
-		if !yield(Pair[K]{moving.keys[p.A], static.keys[p.B]}) {
+		if !s.hold.allows(yield(Pair[K]{moving.keys[p.A], static.keys[p.B]})) {
 			return
 		}
-		s.hold.check()
 	}
 }

@@ -74,10 +74,9 @@ func (s Snapshot[K]) eachBody(yield func(K, Body) bool) {
 		for slot, key := range parts[i].keys {
 			var b Body
 			p := parts[i].grid.Proxy(slot)
-			if b.from(&p, parts[i].static); !yield(key, b) {
+			if b.from(&p, parts[i].static); !s.hold.allows(yield(key, b)) {
 				return
 			}
-			s.hold.check()
 		}
 	}
 }

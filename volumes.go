@@ -41,13 +41,12 @@ func (s Snapshot[K]) Overlapping(v geom.Volume, mask layers.Mask) iter.Seq[K] {
 func (s Snapshot[K]) eachOverlapping(v geom.Volume, mask layers.Mask, yield func(K) bool) {
 	parts := s.parts()
 	for i := range parts {
-		p, more := &parts[i], true
-		p.grid.Overlapping(v, mask)(func(id uint64) bool {
-			if more = yield(p.key(id)); more {
-				s.hold.check()
-			}
-			return more
-		})
+		more, keys, hold := true, parts[i].keys, s.hold
+		visit := func(id uint64) bool { more = hold.allows(yield(keys[id])); return more }
+		if parts[i].packed {
+			visit = func(id uint64) bool { more = hold.allows(yield(keyed.Unpack[K](id))); return more }
+		}
+		parts[i].grid.Overlapping(v, mask)(visit)
 		if !more {
 			return
 		}

@@ -15,6 +15,10 @@ type Directory[K comparable] struct {
 	last  int32   // the slot of the last visit
 	guess int32   // next[last]; like the others, it may be out of range
 	jumps uint64  // expected visits that were not to the following slot
+
+	// peak stands in for the capacity, which differs between architectures and
+	// so must not decide when hints are forgotten or grids rebuilt.
+	peak int
 }
 
 // Expects reports whether key is the one that came next the last time, and if
@@ -61,7 +65,7 @@ func (d *Directory[K]) learn(slot int) {
 func (d *Directory[K]) Add(key K) (slot int) {
 	slot = len(d.keys)
 	d.add(key)
-	d.next = append(d.next, 0)
+	d.next, d.peak = append(d.next, 0), max(d.peak, slot+1)
 	d.learn(slot)
 	return slot
 }
@@ -82,13 +86,13 @@ func (d *Directory[K]) Clear() {
 // Slack reports whether d is far bigger than its keys need, or is empty and
 // holds any memory at all.
 func (d *Directory[K]) Slack() bool {
-	return len(d.keys) < cap(d.keys)/4 || len(d.keys) == 0 && cap(d.keys) > 0
+	return len(d.keys) < d.peak/4 || len(d.keys) == 0 && d.peak > 0
 }
 
 // Expired ends a round of work, and reports whether d has long been far too big.
 func (d *Directory[K]) Expired(lease *buffer.Lease) bool {
 	const bytesPerKey = 32 // roughly, with its cells
-	return lease.Expired(len(d.keys)*bytesPerKey, cap(d.keys)*bytesPerKey)
+	return lease.Expired(len(d.keys)*bytesPerKey, d.peak*bytesPerKey)
 }
 
 // Shrink lets go of the memory that d's keys do not need.
@@ -98,5 +102,6 @@ func (d *Directory[K]) Shrink() {
 		return
 	}
 	d.keys, d.next = slices.Clone(d.keys), slices.Clone(d.next)
+	d.peak = len(d.keys)
 	d.rehash()
 }

@@ -1,0 +1,199 @@
+package spatial_test
+
+import (
+	"errors"
+	"fmt"
+	"log"
+	"slices"
+
+	"github.com/spatial/spatial"
+	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/layers"
+	"github.com/spatial/spatial/ray"
+	"github.com/spatial/spatial/shapecast"
+)
+
+func Example() {
+	var world spatial.World[string]
+	solid := layers.Of(0)
+	if err := errors.Join(
+		world.Set("floor", spatial.Body{Bounds: geom.Rect(-50, -1, 50, 0), Layers: solid, Static: true}),
+		world.Set("crate", spatial.Body{Bounds: geom.Rect(0, 0, 1, 1), Layers: solid}),
+		world.Set("bird", spatial.Body{Bounds: geom.Rect(0, 9, 1, 10), Layers: solid}),
+	); err != nil {
+		log.Fatal(err)
+	}
+	world.Tick()
+
+	snapshot := world.Snapshot()
+	defer snapshot.Release()
+	fmt.Println(snapshot.AppendPairs(nil))
+	// Output: [{crate floor}]
+}
+
+// street returns a world with a cat and a dog on the X axis, and a wall beyond them.
+func street() *spatial.World[string] {
+	world := new(spatial.World[string])
+	if err := errors.Join(
+		world.Set("cat", spatial.Body{Bounds: geom.Rect(2, -1, 3, 1), Layers: layers.Of(0)}),
+		world.Set("dog", spatial.Body{Bounds: geom.Rect(5, -1, 7, 1), Layers: layers.Of(0)}),
+		world.Set("wall", spatial.Body{Bounds: geom.Rect(10, -9, 11, 9), Layers: layers.Of(1), Static: true}),
+	); err != nil {
+		log.Fatal(err)
+	}
+	world.Tick()
+	return world
+}
+
+// A snapshot never changes, so a server can judge a shot by the tick that the
+// shooter saw.
+func ExampleWorld_Snapshot() {
+	world := street()
+	before := world.Snapshot()
+	defer before.Release()
+
+	world.Remove("cat")
+	world.Tick()
+	after := world.Snapshot()
+	defer after.Release()
+
+	fmt.Println(before.Len(), after.Len())
+	// Output: 3 2
+}
+
+func ExampleWorld_Sync() {
+	world := street()
+	animals := []struct {
+		name string
+		x    float32
+	}{{"dog", 6}, {"fox", 0}}
+
+	err := world.Sync(func(yield func(string, spatial.Body) bool) {
+		for _, a := range animals {
+			if !yield(a.name, spatial.Body{Bounds: geom.Rect(a.x, -1, a.x+1, 1), Layers: layers.Of(0)}) {
+				return
+			}
+		}
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	_, cat := world.Get("cat")
+	_, wall := world.Get("wall")
+	fmt.Println("cat:", cat, "wall:", wall)
+	// Output: cat: false wall: true
+}
+
+func ExampleSnapshot_AppendOverlapping() {
+	snapshot := street().Snapshot()
+	defer snapshot.Release()
+
+	blast := geom.Sphere{Center: geom.V(8, 0, 0), Radius: 3}
+	caught := snapshot.AppendOverlapping(nil, blast, layers.All())
+	slices.Sort(caught)
+	fmt.Println(caught)
+	// Output: [dog wall]
+}
+
+func ExampleSnapshot_Raycast() {
+	snapshot := street().Snapshot()
+	defer snapshot.Release()
+
+	if hit, ok := snapshot.Raycast(ray.Ray{Dir: geom.V(1, 0, 0)}, 100, layers.All()); ok {
+		fmt.Println(hit.Key, hit.T, hit.Normal)
+	}
+	// Output: cat 2 {-1 0 0}
+}
+
+// The ray starts inside the shooter, whom the callback skips.
+func ExampleSnapshot_RaycastFunc() {
+	snapshot := street().Snapshot()
+	defer snapshot.Release()
+
+	shot := ray.Ray{Origin: geom.V(2.5, 0, 0), Dir: geom.V(1, 0, 0)}
+	hit, ok := snapshot.RaycastFunc(shot, 100, layers.All(), func(h spatial.Hit[string]) (spatial.Hit[string], bool) {
+		return h, h.Key != "cat"
+	})
+	fmt.Println(hit.Key, hit.T, ok)
+	// Output: dog 2.5 true
+}
+
+func ExampleSnapshot_Shapecast() {
+	snapshot := street().Snapshot()
+	defer snapshot.Release()
+
+	jump := shapecast.Sweep{Box: geom.Rect(0, 3, 2, 4), Motion: geom.V(16, 0, 0)}
+	if hit, ok := snapshot.Shapecast(jump, layers.All()); ok {
+		fmt.Println(hit.Key, hit.T)
+	}
+	// Output: wall 0.5
+}
+
+func ExampleSnapshot_AppendNearest() {
+	snapshot := street().Snapshot()
+	defer snapshot.Release()
+
+	fmt.Println(snapshot.AppendNearest(nil, geom.V(9, 0, 0), 2, 100, layers.All()))
+	// Output: [{wall 1} {dog 2}]
+}
+
+func ExampleTrigger() {
+	world := street()
+	var porch spatial.Trigger[string]
+	for _, x := range []float32{2, 0, -1, 2} {
+		if err := world.Move("cat", geom.Rect(x, -1, x+1, 1)); err != nil {
+			log.Fatal(err)
+		}
+		world.Tick()
+		snapshot := world.Snapshot()
+		entered, left := porch.Update(snapshot, geom.Rect(-1, -1, 1, 1), layers.All())
+		snapshot.Release()
+		fmt.Println(entered, left)
+	}
+	// Output:
+	// [] []
+	// [cat] []
+	// [] []
+	// [] [cat]
+}
+
+// A client is told of the cat at 20 units, and keeps it until 25.
+func ExampleTrigger_UpdateSticky() {
+	world := street()
+	world.Remove("dog")
+	var interest spatial.Trigger[string]
+	for _, x := range []float32{22, 19, 22, 26} {
+		if err := world.Move("cat", geom.Rect(x, -1, x+1, 1)); err != nil {
+			log.Fatal(err)
+		}
+		world.Tick()
+		snapshot := world.Snapshot()
+		interest.UpdateSticky(snapshot, geom.Sphere{Radius: 20}, geom.Sphere{Radius: 25}, layers.Of(0))
+		snapshot.Release()
+		fmt.Println(x, interest.Inside())
+	}
+	// Output:
+	// 22 []
+	// 19 [cat]
+	// 22 [cat]
+	// 26 []
+}
+
+func ExampleContacts() {
+	world := street()
+	var contacts spatial.Contacts[string]
+	for _, x := range []float32{4, 6, 9} {
+		if err := world.Move("cat", geom.Rect(x, -1, x+1, 1)); err != nil {
+			log.Fatal(err)
+		}
+		world.Tick()
+		snapshot := world.Snapshot()
+		began, ended := contacts.Update(snapshot)
+		snapshot.Release()
+		fmt.Println(began, ended)
+	}
+	// Output:
+	// [{cat dog}] []
+	// [] []
+	// [{cat wall}] [{cat dog}]
+}
