@@ -1,93 +1,116 @@
 package hashgrid
 
 import (
+	"github.com/spatial/spatial/internal/blocks"
 	"github.com/spatial/spatial/internal/cell"
 	"github.com/spatial/spatial/internal/kernel"
 )
 
 const (
-	// runBatch is how many cells go to a kernel at once, so that their cache
-	// misses overlap.
-	runBatch = 16
 	// maxCells is the most that a search visits before scanning blocks is cheaper.
 	maxCells = 256
+	// fewToCull is the most items that are quicker to test than their node is.
+	fewToCull = 64
 )
 
-// walkable reports whether a search of q, which is within the level's bounds,
-// should go through the cells. Tags tell hashed cells apart only nearby.
-func (l *level) walkable(q *cell.Box) bool {
-	return q.Widest() <= cell.MaxSpan || !l.Hashed() && q.Cells() <= maxCells
+// finder finds each item in a volume once: those in the region that pass the shape.
+// It leaves a batch of their slots in found and calls emit with their number, until
+// there are no more or emit returns false.
+type finder struct {
+	kernel.Region
+	grid  *Grid
+	runs  kernel.Octet
+	found kernel.Slots
 }
 
-// run returns the entries of the cell with the given key, and a probe for them.
-func (l *level) run(key uint32, probe cell.Probe) kernel.Run {
-	bucket := l.Bucket(key)
-	return kernel.Run{Probe: probe + cell.TagProbe(l.Tag(key)), From: l.starts[bucket], To: l.starts[bucket+1]}
-}
-
-// search finds each item in r once. It leaves a batch of their slots in found and
-// calls emit with their number, until there are no more or emit returns false.
-func (g *Grid) search(found *kernel.Slots, r *kernel.Region, emit func(n int) bool) {
-	for i := range g.levels {
-		l := &g.levels[i]
-		if !r.Touches(&l.root().Bounds, l.root().Layers) {
-			continue
-		}
-		var q cell.Box
-		if l.hasCells() {
-			l.Cover(&q, &r.Box)
-			q.Clip(&l.Bounds)
-		}
-		if l.hasCells() && l.walkable(&q) {
-			if !g.searchCells(found, r, l, &q, emit) {
-				return
+func (f *finder) search(s shape, emit func(n int) bool) {
+	if !f.Box.Valid() {
+		return
+	}
+	for i, more := 0, true; more && i < len(f.grid.levels); i++ {
+		l := &f.grid.levels[i]
+		if !l.hasCells() {
+			more = f.searchTree(l.tree, s, emit)
+		} else if f.Mask.Overlaps(l.root().Layers) {
+			var first [3]int32
+			if n, wide := kernel.Best.Cells(&f.runs, &f.Region, &l.Layout, l.starts, &first); wide {
+				more = f.searchWide(l, s, emit)
+			} else {
+				more = f.searchRuns(l, n, s, emit)
 			}
-		} else if !g.searchBlocks(found, r, l, emit) {
-			return
 		}
 	}
 }
 
-func (g *Grid) searchCells(found *kernel.Slots, r *kernel.Region, l *level, q *cell.Box, emit func(n int) bool) bool {
-	var runs [runBatch]kernel.Run
-	n := 0
-	for z := q.Min[2] >> cell.Bits; z <= q.Max[2]>>cell.Bits; z++ {
-		probeZ := q.AxisProbe(2, z)
-		for y := q.Min[1] >> cell.Bits; y <= q.Max[1]>>cell.Bits; y++ {
-			probeYZ := probeZ + q.AxisProbe(1, y)
-			for x := q.Min[0] >> cell.Bits; x <= q.Max[0]>>cell.Bits; x++ {
-				runs[n] = l.run(l.Key(x, y, z), probeYZ+q.AxisProbe(0, x))
-				if runs[n].From != runs[n].To {
-					n++
-				}
-				if n == runBatch {
-					if !g.searchRuns(found, r, runs[:], emit) {
-						return false
-					}
-					n = 0
+// searchWide searches a level of which the region covers more than one octet. Tags
+// tell hashed cells apart only nearby, so there the limit is on each axis.
+func (f *finder) searchWide(l *level, s shape, emit func(n int) bool) bool {
+	var q cell.Box
+	l.Cover(&q, &f.Box)
+	if q.Clip(&l.Bounds); q.Widest() > cell.MaxSpan && (l.Hashed() || q.Cells() > maxCells) {
+		return f.searchTree(l.tree, s, emit)
+	}
+	var skip [3]int32
+	for skip[2] = 0; skip[2] < q.Span(2); skip[2] += 2 {
+		for skip[1] = 0; skip[1] < q.Span(1); skip[1] += 2 {
+			for skip[0] = 0; skip[0] < q.Span(0); skip[0] += 2 {
+				if n, _ := kernel.Best.Cells(&f.runs, &f.Region, &l.Layout, l.starts, &skip); !f.searchRuns(l, n, s, emit) {
+					return false
 				}
 			}
 		}
 	}
-	return g.searchRuns(found, r, runs[:n], emit)
+	return true
 }
 
-func (g *Grid) searchRuns(found *kernel.Slots, r *kernel.Region, runs []kernel.Run, emit func(n int) bool) bool {
-	for len(runs) > 0 {
-		n, done := kernel.Best.Match(found, &g.entries, runs)
-		if runs = runs[done:]; n != 0 && !emit(kernel.Best.Filter(found[:n], g.items, r)) {
+// searchRuns searches the first count runs. It spares the candidates of a round
+// shape the box test, which costs as much as their own.
+func (f *finder) searchRuns(l *level, count int, s shape, emit func(n int) bool) bool {
+	for runs := f.runs[:count]; len(runs) > 0; {
+		n, done := kernel.Best.Match(&f.found, &f.grid.entries, runs)
+		if runs = runs[done:]; !s.round() {
+			n = kernel.Best.Filter(f.found[:n], f.grid.items, &f.Region)
+		}
+		if s != (shape{}) {
+			n = s.keep(&f.found, n, f.grid.items, &l.root().Bounds, f.Mask)
+		}
+		if !emit(n) {
 			return false
 		}
 	}
 	return true
 }
 
-func (g *Grid) searchBlocks(found *kernel.Slots, r *kernel.Region, l *level, emit func(n int) bool) bool {
-	for leaf := range l.tree.Leaves(r) {
-		for from, end := int(leaf.From), int(leaf.To); from < end; from += len(found) {
-			if !emit(kernel.Best.Scan(found[:], g.items, from, min(from+len(found), end), r)) {
-				return false
+// searchTree skips the nodes outside the volume, and below a node it drops the tests
+// that the whole node passes. Once none is left, and the mask has every layer, the
+// items are reported without being read.
+func (f *finder) searchTree(t blocks.Tree, s shape, emit func(n int) bool) bool {
+	node, whole := &t[0], false
+	if !f.Touches(&node.Bounds, node.Layers) {
+		return true
+	}
+	if node.Len() > fewToCull {
+		var overlaps bool
+		if s, overlaps = s.within(&node.Bounds); !overlaps {
+			return true
+		}
+		whole = s == shape{} && f.Holds(&node.Bounds, node.Layers)
+		if !whole && !node.Leaf() {
+			first, second := t.Children()
+			return f.searchTree(first, s, emit) && f.searchTree(second, s, emit)
+		}
+	}
+	for from, end := int(node.From), int(node.To); from < end; from += len(f.found) {
+		n := min(len(f.found), end-from)
+		if whole || s.round() {
+			for i := range f.found[:n] {
+				f.found[i] = int32(from + i)
 			}
+		} else {
+			n = kernel.Best.Scan(f.found[:], f.grid.items, from, from+n, &f.Region)
+		}
+		if !emit(s.keep(&f.found, n, f.grid.items, &node.Bounds, f.Mask)) {
+			return false
 		}
 	}
 	return true

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/spatial/spatial/geom"
-	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/internal/wedge"
 	"github.com/spatial/spatial/layers"
 )
@@ -14,11 +13,11 @@ import (
 // layer with mask, once each. A caller who wants indices uses the index as the ID.
 // It panics if v is nil or a nil pointer.
 func (g *Grid) AppendOverlapping(dst []uint64, v geom.Volume, mask layers.Mask) []uint64 {
-	var found kernel.Slots
-	g.searchVolume(&found, v, mask, func(n int) bool {
+	var f finder
+	f.searchVolume(g, v, mask, func(n int) bool {
 		dst = slices.Grow(dst, n)[:len(dst)+n]
 		ids, items := dst[len(dst)-n:], g.items
-		for i, slot := range found[:len(ids)] {
+		for i, slot := range f.found[:len(ids)] {
 			ids[i] = items[slot].ID
 		}
 		return true
@@ -32,9 +31,9 @@ func (g *Grid) Overlapping(v geom.Volume, mask layers.Mask) iter.Seq[uint64] {
 }
 
 func (g *Grid) eachOverlapping(v geom.Volume, mask layers.Mask, yield func(uint64) bool) {
-	var found kernel.Slots
-	g.searchVolume(&found, v, mask, func(n int) bool {
-		for _, slot := range found[:n] {
+	var f finder
+	f.searchVolume(g, v, mask, func(n int) bool {
+		for _, slot := range f.found[:n] {
 			if !yield(g.items[slot].ID) {
 				return false
 			}
@@ -45,9 +44,9 @@ func (g *Grid) eachOverlapping(v geom.Volume, mask layers.Mask, yield func(uint6
 
 // CountOverlapping returns how many IDs [Grid.AppendOverlapping] would append.
 func (g *Grid) CountOverlapping(v geom.Volume, mask layers.Mask) int {
-	var found kernel.Slots
+	var f finder
 	count := 0
-	g.searchVolume(&found, v, mask, func(n int) bool {
+	f.searchVolume(g, v, mask, func(n int) bool {
 		count += n
 		return true
 	})
@@ -56,24 +55,27 @@ func (g *Grid) CountOverlapping(v geom.Volume, mask layers.Mask) int {
 
 // searchVolume is search for any volume. It calls no method of v, because that
 // would move the caller's value to the heap.
-func (g *Grid) searchVolume(found *kernel.Slots, v geom.Volume, mask layers.Mask, emit func(n int) bool) {
+func (f *finder) searchVolume(g *Grid, v geom.Volume, mask layers.Mask, emit func(n int) bool) {
+	f.grid, f.Mask = g, mask
 	switch v := v.(type) {
 	case geom.AABB:
-		g.searchBox(found, &v, mask, emit)
+		f.Box = v
+		f.search(shape{}, emit)
 	case *geom.AABB:
-		g.searchBox(found, notNil(v), mask, emit)
+		f.Box = *notNil(v)
+		f.search(shape{}, emit)
 	case geom.Sphere:
-		g.searchSphere(found, &v, mask, emit)
+		f.searchSphere(&v, emit)
 	case *geom.Sphere:
-		g.searchSphere(found, notNil(v), mask, emit)
+		f.searchSphere(notNil(v), emit)
 	case geom.Cone:
-		g.searchCone(found, &v, mask, emit)
+		f.searchCone(&v, emit)
 	case *geom.Cone:
-		g.searchCone(found, notNil(v), mask, emit)
+		f.searchCone(notNil(v), emit)
 	case geom.Frustum:
-		g.searchFrustum(found, &v, mask, emit)
+		f.searchFrustum(&v, emit)
 	case *geom.Frustum:
-		g.searchFrustum(found, notNil(v), mask, emit)
+		f.searchFrustum(notNil(v), emit)
 	case nil:
 		panic("hashgrid: the Volume is nil")
 	default:
@@ -88,31 +90,22 @@ func notNil[V geom.Volume](v *V) *V {
 	return v
 }
 
-func (g *Grid) searchBox(found *kernel.Slots, box *geom.AABB, mask layers.Mask, emit func(n int) bool) {
-	if box.Valid() {
-		g.search(found, &kernel.Region{Box: *box, Mask: mask}, emit)
-	}
+func (f *finder) searchSphere(s *geom.Sphere, emit func(n int) bool) {
+	f.Box = s.Bounds()
+	f.search(shape{sphere: s}, emit)
 }
 
-func (g *Grid) searchSphere(found *kernel.Slots, s *geom.Sphere, mask layers.Mask, emit func(n int) bool) {
-	if r := (kernel.Region{Box: s.Bounds(), Mask: mask}); r.Box.Valid() {
-		g.searchShape(found, &r, shape{sphere: s}, emit)
+func (f *finder) searchCone(c *geom.Cone, emit func(n int) bool) {
+	f.Box = c.Bounds()
+	// Clipping takes as long as searching a cell, so it does not repay a short cone.
+	if levels := f.grid.levels; len(levels) > 0 && c.Range > levels[0].cellSize/2 && c.FOVDegrees <= 180 && f.Box.Valid() {
+		w := wedge.New(c.Apex, c.Facing, c.Up, c.FOVDegrees)
+		f.Box.Min, f.Box.Max = w.Clip(f.Box.Min, f.Box.Max)
 	}
+	f.search(shape{sphere: &geom.Sphere{Center: c.Apex, Radius: c.Range}, cone: c}, emit)
 }
 
-func (g *Grid) searchCone(found *kernel.Slots, c *geom.Cone, mask layers.Mask, emit func(n int) bool) {
-	if r := (kernel.Region{Box: c.Bounds(), Mask: mask}); r.Box.Valid() {
-		// Clipping takes as long as searching a cell, so it does not repay a short cone.
-		if len(g.levels) > 0 && c.Range > g.levels[0].cellSize/2 && c.FOVDegrees <= 180 {
-			w := wedge.New(c.Apex, c.Facing, c.Up, c.FOVDegrees)
-			r.Box.Min, r.Box.Max = w.Clip(r.Box.Min, r.Box.Max)
-		}
-		g.searchShape(found, &r, shape{sphere: &geom.Sphere{Center: c.Apex, Radius: c.Range}, cone: c}, emit)
-	}
-}
-
-func (g *Grid) searchFrustum(found *kernel.Slots, f *geom.Frustum, mask layers.Mask, emit func(n int) bool) {
-	if r := (kernel.Region{Box: f.Bounds(), Mask: mask}); r.Box.Valid() {
-		g.searchShape(found, &r, shape{frustum: f}, emit)
-	}
+func (f *finder) searchFrustum(frustum *geom.Frustum, emit func(n int) bool) {
+	f.Box = frustum.Bounds()
+	f.search(shape{frustum: frustum}, emit)
 }

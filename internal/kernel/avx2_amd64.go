@@ -26,6 +26,9 @@ func joinAVX2(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int)
 func crossAVX2(out *Candidates, at *Cursor, e *Entries, starts []uint32, t *cell.Table, r *Records, count int) (n int)
 
 //go:noescape
+func cellsAVX2(out *Octet, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool)
+
+//go:noescape
 func matchAVX2(out *Slots, e *Entries, runs []Run) (n, done int)
 
 //go:noescape

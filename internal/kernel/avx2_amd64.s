@@ -318,11 +318,11 @@ group:
 	VPOR           Y5, Y0, Y0
 	VPBROADCASTD   (DX), Y5
 	VPBROADCASTD   24(DX), Y8
+	VPBROADCASTD   12(DX), Y9
 	VSUBPS         Y5, Y3, Y3
 	VMINPS         Y8, Y3, Y3
-	VPXOR          constant1<>+0(SB), Y8, Y9
-	VMAXPS         Y9, Y3, Y3
-	VPBROADCASTD   12(DX), Y9
+	VPXOR          constant1<>+0(SB), Y8, Y10
+	VMAXPS         Y10, Y3, Y3
 	VMULPS         Y9, Y3, Y3
 	VROUNDPS       $0x09, Y3, Y3
 	VCVTTPS2DQ     Y3, Y3
@@ -330,8 +330,7 @@ group:
 	VMINPS         Y8, Y5, Y5
 	VPXOR          constant1<>+0(SB), Y8, Y6
 	VMAXPS         Y6, Y5, Y5
-	VPBROADCASTD   12(DX), Y6
-	VMULPS         Y6, Y5, Y5
+	VMULPS         Y9, Y5, Y5
 	VROUNDPS       $0x09, Y5, Y5
 	VCVTTPS2DQ     Y5, Y5
 	VPBROADCASTD   36(DX), Y6
@@ -352,11 +351,11 @@ group:
 	VPOR           Y6, Y0, Y0
 	VPBROADCASTD   4(DX), Y6
 	VPBROADCASTD   28(DX), Y8
+	VPBROADCASTD   16(DX), Y9
 	VSUBPS         Y6, Y1, Y1
 	VMINPS         Y8, Y1, Y1
-	VPXOR          constant1<>+0(SB), Y8, Y9
-	VMAXPS         Y9, Y1, Y1
-	VPBROADCASTD   16(DX), Y9
+	VPXOR          constant1<>+0(SB), Y8, Y10
+	VMAXPS         Y10, Y1, Y1
 	VMULPS         Y9, Y1, Y1
 	VROUNDPS       $0x09, Y1, Y1
 	VCVTTPS2DQ     Y1, Y1
@@ -364,8 +363,7 @@ group:
 	VMINPS         Y8, Y2, Y2
 	VPXOR          constant1<>+0(SB), Y8, Y6
 	VMAXPS         Y6, Y2, Y2
-	VPBROADCASTD   16(DX), Y6
-	VMULPS         Y6, Y2, Y2
+	VMULPS         Y9, Y2, Y2
 	VROUNDPS       $0x09, Y2, Y2
 	VCVTTPS2DQ     Y2, Y2
 	VPBROADCASTD   40(DX), Y6
@@ -386,11 +384,11 @@ group:
 	VPOR           Y5, Y0, Y0
 	VPBROADCASTD   8(DX), Y5
 	VPBROADCASTD   32(DX), Y6
+	VPBROADCASTD   20(DX), Y8
 	VSUBPS         Y5, Y4, Y4
 	VMINPS         Y6, Y4, Y4
-	VPXOR          constant1<>+0(SB), Y6, Y8
-	VMAXPS         Y8, Y4, Y4
-	VPBROADCASTD   20(DX), Y8
+	VPXOR          constant1<>+0(SB), Y6, Y9
+	VMAXPS         Y9, Y4, Y4
 	VMULPS         Y8, Y4, Y4
 	VROUNDPS       $0x09, Y4, Y4
 	VCVTTPS2DQ     Y4, Y4
@@ -398,8 +396,7 @@ group:
 	VMINPS         Y6, Y5, Y5
 	VPXOR          constant1<>+0(SB), Y6, Y6
 	VMAXPS         Y6, Y5, Y5
-	VPBROADCASTD   20(DX), Y6
-	VMULPS         Y6, Y5, Y5
+	VMULPS         Y8, Y5, Y5
 	VROUNDPS       $0x09, Y5, Y5
 	VCVTTPS2DQ     Y5, Y5
 	VPBROADCASTD   44(DX), Y6
@@ -583,11 +580,11 @@ group:
 	VPBROADCASTD   60(SI), Y1
 	VPBROADCASTD   (SI), Y6
 	VPBROADCASTD   24(SI), Y9
+	VPBROADCASTD   12(SI), Y10
 	VSUBPS         Y6, Y4, Y4
 	VMINPS         Y9, Y4, Y4
-	VPXOR          constant1<>+0(SB), Y9, Y10
-	VMAXPS         Y10, Y4, Y4
-	VPBROADCASTD   12(SI), Y10
+	VPXOR          constant1<>+0(SB), Y9, Y11
+	VMAXPS         Y11, Y4, Y4
 	VMULPS         Y10, Y4, Y4
 	VROUNDPS       $0x09, Y4, Y4
 	VCVTTPS2DQ     Y4, Y4
@@ -595,8 +592,7 @@ group:
 	VMINPS         Y9, Y6, Y6
 	VPXOR          constant1<>+0(SB), Y9, Y7
 	VMAXPS         Y7, Y6, Y6
-	VPBROADCASTD   12(SI), Y7
-	VMULPS         Y7, Y6, Y6
+	VMULPS         Y10, Y6, Y6
 	VROUNDPS       $0x09, Y6, Y6
 	VCVTTPS2DQ     Y6, Y6
 	VPBROADCASTD   68(SI), Y7
@@ -621,11 +617,11 @@ group:
 	VPADDD         constant3<>+0(SB), Y4, Y4
 	VPBROADCASTD   4(SI), Y11
 	VPBROADCASTD   28(SI), Y12
+	VPBROADCASTD   16(SI), Y13
 	VSUBPS         Y11, Y2, Y2
 	VMINPS         Y12, Y2, Y2
-	VPXOR          constant1<>+0(SB), Y12, Y13
-	VMAXPS         Y13, Y2, Y2
-	VPBROADCASTD   16(SI), Y13
+	VPXOR          constant1<>+0(SB), Y12, Y14
+	VMAXPS         Y14, Y2, Y2
 	VMULPS         Y13, Y2, Y2
 	VROUNDPS       $0x09, Y2, Y2
 	VCVTTPS2DQ     Y2, Y2
@@ -633,8 +629,7 @@ group:
 	VMINPS         Y12, Y3, Y3
 	VPXOR          constant1<>+0(SB), Y12, Y11
 	VMAXPS         Y11, Y3, Y3
-	VPBROADCASTD   16(SI), Y11
-	VMULPS         Y11, Y3, Y3
+	VMULPS         Y13, Y3, Y3
 	VROUNDPS       $0x09, Y3, Y3
 	VCVTTPS2DQ     Y3, Y3
 	VPBROADCASTD   72(SI), Y11
@@ -660,11 +655,11 @@ group:
 	VPMULLW        Y4, Y2, Y2
 	VPBROADCASTD   8(SI), Y4
 	VPBROADCASTD   32(SI), Y10
+	VPBROADCASTD   20(SI), Y11
 	VSUBPS         Y4, Y5, Y5
 	VMINPS         Y10, Y5, Y5
-	VPXOR          constant1<>+0(SB), Y10, Y11
-	VMAXPS         Y11, Y5, Y5
-	VPBROADCASTD   20(SI), Y11
+	VPXOR          constant1<>+0(SB), Y10, Y12
+	VMAXPS         Y12, Y5, Y5
 	VMULPS         Y11, Y5, Y5
 	VROUNDPS       $0x09, Y5, Y5
 	VCVTTPS2DQ     Y5, Y5
@@ -672,8 +667,7 @@ group:
 	VMINPS         Y10, Y4, Y4
 	VPXOR          constant1<>+0(SB), Y10, Y8
 	VMAXPS         Y8, Y4, Y4
-	VPBROADCASTD   20(SI), Y8
-	VMULPS         Y8, Y4, Y4
+	VMULPS         Y11, Y4, Y4
 	VROUNDPS       $0x09, Y4, Y4
 	VCVTTPS2DQ     Y4, Y4
 	VPBROADCASTD   76(SI), Y8
@@ -905,9 +899,7 @@ axis2_group_done:
 	MOVQ         R10, R9
 	CMPQ         R9, SI
 	JLT          axis2
-	VMOVUPS      constant18<>+0(SB), Y0
-	VPBROADCASTD 16(DI), Y1
-	VPSUBD       Y1, Y0, Y0
+	VPBROADCASTD 16(DI), Y0
 	MOVQ         from+8(FP), AX
 	VMOVUPS      constant4<>+0(SB), Y1
 	CMPQ         AX, SI
@@ -916,7 +908,9 @@ axis2_group_done:
 words:
 	VMOVUPS  (DX)(AX*4), Y2
 	VMOVUPS  (BX)(AX*4), Y3
-	VPSLLVD  Y0, Y3, Y3
+	VMOVUPS  constant18<>+0(SB), Y4
+	VPSUBD   Y0, Y4, Y4
+	VPSLLVD  Y4, Y3, Y3
 	VPAND    constant19<>+0(SB), Y3, Y3
 	VPSRLD   $0x00, Y2, Y4
 	VPAND    constant20<>+0(SB), Y4, Y4
@@ -1308,6 +1302,225 @@ full:
 	VZEROUPPER
 	RET
 
+// func cellsAVX2(out *Octet, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·cellsAVX2(SB), $96-65
+	MOVQ         l+16(FP), AX
+	VMOVUPS      constant24<>+0(SB), Y0
+	VMOVUPS      constant25<>+0(SB), Y1
+	MOVQ         r+8(FP), CX
+	VPERMD       (CX), Y0, Y0
+	VPERMD       (AX), Y1, Y2
+	VPERMD       24(AX), Y1, Y3
+	VPERMD       12(AX), Y1, Y1
+	VSUBPS       Y2, Y0, Y0
+	VMINPS       Y3, Y0, Y0
+	VPXOR        constant1<>+0(SB), Y3, Y2
+	VMAXPS       Y2, Y0, Y0
+	VMULPS       Y1, Y0, Y0
+	VROUNDPS     $0x09, Y0, Y0
+	VCVTTPS2DQ   Y0, Y0
+	VPMAXSD      68(AX), Y0, Y1
+	VPMINSD      68(AX), Y0, Y0
+	VPBLENDD     $0x38, Y0, Y1, Y0
+	VPBROADCASTD 60(AX), Y1
+	MOVQ         skip+48(FP), CX
+	VMOVUPS      constant0<>+0(SB), Y2
+	VPERMD       Y0, Y2, Y2
+	VMOVUPS      constant29<>+0(SB), Y3
+	VPERMD       Y0, Y3, Y3
+	VPSRAD       $0x07, Y2, Y4
+	VPBROADCASTD (CX), Y5
+	VPADDD       constant26<>+0(SB), Y5, Y5
+	VPADDD       Y5, Y4, Y4
+	VPBROADCASTD 48(AX), Y5
+	VPMULLD      Y5, Y4, Y5
+	VPADDD       Y5, Y1, Y1
+	VPSLLD       $0x07, Y4, Y4
+	VPSUBD       Y4, Y2, Y5
+	VPSUBD       Y4, Y3, Y4
+	VPSUBD       Y2, Y3, Y2
+	VPOR         constant0<>+0(SB), Y2, Y2
+	VPOR         constant0<>+0(SB), Y4, Y3
+	VPMAXSD      constant0<>+0(SB), Y4, Y6
+	VMOVUPS      constant4<>+0(SB), Y7
+	VPSUBD       Y4, Y7, Y4
+	VPMAXSD      constant0<>+0(SB), Y4, Y4
+	VPSLLD       $0x00, Y4, Y4
+	VPSRLD       $0x1f, Y5, Y7
+	VPSLLD       $0x18, Y7, Y7
+	VPOR         Y7, Y4, Y4
+	VPOR         constant0<>+0(SB), Y4, Y4
+	VPMAXSD      constant0<>+0(SB), Y5, Y5
+	VPSLLD       $0x00, Y5, Y5
+	VPOR         constant0<>+0(SB), Y5, Y5
+	VMOVUPS      constant3<>+0(SB), Y7
+	VPERMD       Y0, Y7, Y7
+	VMOVUPS      constant30<>+0(SB), Y8
+	VPERMD       Y0, Y8, Y8
+	VPSRAD       $0x07, Y7, Y9
+	VPBROADCASTD 4(CX), Y10
+	VPADDD       constant27<>+0(SB), Y10, Y10
+	VPADDD       Y10, Y9, Y9
+	VPBROADCASTD 52(AX), Y10
+	VPMULLD      Y10, Y9, Y10
+	VPADDD       Y10, Y1, Y1
+	VPSLLD       $0x07, Y9, Y9
+	VPSUBD       Y9, Y7, Y10
+	VPSUBD       Y9, Y8, Y9
+	VPSUBD       Y7, Y8, Y7
+	VPOR         Y2, Y7, Y2
+	VPOR         Y3, Y9, Y3
+	VPMAXSD      Y6, Y9, Y6
+	VMOVUPS      constant4<>+0(SB), Y7
+	VPSUBD       Y9, Y7, Y7
+	VPMAXSD      constant0<>+0(SB), Y7, Y7
+	VPSLLD       $0x08, Y7, Y7
+	VPSRLD       $0x1f, Y10, Y8
+	VPSLLD       $0x1a, Y8, Y8
+	VPOR         Y8, Y7, Y7
+	VPOR         Y4, Y7, Y4
+	VPMAXSD      constant0<>+0(SB), Y10, Y7
+	VPSLLD       $0x08, Y7, Y7
+	VPOR         Y5, Y7, Y5
+	VMOVUPS      constant31<>+0(SB), Y7
+	VPERMD       Y0, Y7, Y7
+	VMOVUPS      constant32<>+0(SB), Y8
+	VPERMD       Y0, Y8, Y0
+	VPSRAD       $0x07, Y7, Y8
+	VPBROADCASTD 8(CX), Y9
+	VPADDD       constant28<>+0(SB), Y9, Y9
+	VPADDD       Y9, Y8, Y8
+	VPBROADCASTD 56(AX), Y9
+	VPMULLD      Y9, Y8, Y9
+	VPADDD       Y9, Y1, Y1
+	VPSLLD       $0x07, Y8, Y8
+	VPSUBD       Y8, Y7, Y9
+	VPSUBD       Y8, Y0, Y8
+	VPSUBD       Y7, Y0, Y0
+	VPOR         Y2, Y0, Y0
+	VPOR         Y3, Y8, Y2
+	VPMAXSD      Y6, Y8, Y3
+	VMOVUPS      constant4<>+0(SB), Y6
+	VPSUBD       Y8, Y6, Y6
+	VPMAXSD      constant0<>+0(SB), Y6, Y6
+	VPSLLD       $0x10, Y6, Y6
+	VPSRLD       $0x1f, Y9, Y7
+	VPSLLD       $0x1c, Y7, Y7
+	VPOR         Y7, Y6, Y6
+	VPOR         Y4, Y6, Y4
+	VPMAXSD      constant0<>+0(SB), Y9, Y6
+	VPSLLD       $0x10, Y6, Y6
+	VPOR         Y5, Y6, Y5
+	VPBROADCASTD 64(AX), Y6
+	VMOVUPS      constant18<>+0(SB), Y7
+	VPSUBD       Y6, Y7, Y7
+	VPSLLVD      Y7, Y1, Y7
+	VPAND        constant19<>+0(SB), Y7, Y7
+	VPSUBD       Y7, Y5, Y5
+	XORL         AX, AX
+	VPOR         Y0, Y2, Y2
+	VMOVMSKPS    Y2, CX
+	XORL         $0x000000ff, CX
+	LEAQ         packTable<>+0(SB), DX
+	VPSRLVD      Y6, Y1, Y1
+	VPMOVZXBD    (DX)(CX*8), Y2
+	VPERMD       Y4, Y2, Y4
+	VMOVDQU      Y4, (SP)(AX*4)
+	VPERMD       Y5, Y2, Y4
+	VMOVDQU      Y4, 32(SP)(AX*4)
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, 64(SP)(AX*4)
+	POPCNTL      CX, CX
+	ADDQ         CX, AX
+	MOVQ         out+0(FP), CX
+	MOVQ         starts_base+24(FP), DX
+	XORL         BX, BX
+	XORL         SI, SI
+	CMPQ         SI, AX
+	JGE          cell_done
+
+cell:
+	MOVQ    BX, DI
+	MOVL    64(SP)(SI*4), R8
+	IMUL3Q  $0x10, DI, DI
+	ADDQ    CX, DI
+	VMOVD   (SP)(SI*4), X1
+	VPINSRD $0x01, 32(SP)(SI*4), X1, X1
+	VPINSRQ $0x01, (DX)(R8*4), X1, X1
+	VMOVDQU X1, (DI)
+	MOVL    (DX)(R8*4), DI
+	CMPL    DI, 4(DX)(R8*4)
+	ADCQ    $0x00, BX
+	ADDQ    $0x01, SI
+	CMPQ    SI, AX
+	JLT     cell
+
+cell_done:
+	// The last lane is the second cell on every axis.
+	VPCMPGTD  constant4<>+0(SB), Y3, Y1
+	VPANDN    Y1, Y0, Y0
+	VMOVMSKPS Y0, AX
+	SHRL      $0x07, AX
+	MOVQ      BX, n+56(FP)
+	MOVB      AL, more+64(FP)
+	VZEROUPPER
+	RET
+
+DATA constant24<>+0(SB)/8, $0x0000000100000000
+DATA constant24<>+8(SB)/8, $0x0000000300000002
+DATA constant24<>+16(SB)/8, $0x0000000500000004
+DATA constant24<>+24(SB)/8, $0x0000000500000005
+GLOBL constant24<>(SB), RODATA|NOPTR, $32
+
+DATA constant25<>+0(SB)/8, $0x0000000100000000
+DATA constant25<>+8(SB)/8, $0x0000000000000002
+DATA constant25<>+16(SB)/8, $0x0000000200000001
+DATA constant25<>+24(SB)/8, $0x0000000200000002
+GLOBL constant25<>(SB), RODATA|NOPTR, $32
+
+DATA constant26<>+0(SB)/8, $0x0000000100000000
+DATA constant26<>+8(SB)/8, $0x0000000100000000
+DATA constant26<>+16(SB)/8, $0x0000000100000000
+DATA constant26<>+24(SB)/8, $0x0000000100000000
+GLOBL constant26<>(SB), RODATA|NOPTR, $32
+
+DATA constant27<>+0(SB)/8, $0x0000000000000000
+DATA constant27<>+8(SB)/8, $0x0000000100000001
+DATA constant27<>+16(SB)/8, $0x0000000000000000
+DATA constant27<>+24(SB)/8, $0x0000000100000001
+GLOBL constant27<>(SB), RODATA|NOPTR, $32
+
+DATA constant28<>+0(SB)/8, $0x0000000000000000
+DATA constant28<>+8(SB)/8, $0x0000000000000000
+DATA constant28<>+16(SB)/8, $0x0000000100000001
+DATA constant28<>+24(SB)/8, $0x0000000100000001
+GLOBL constant28<>(SB), RODATA|NOPTR, $32
+
+DATA constant29<>+0(SB)/8, $0x0000000300000003
+DATA constant29<>+8(SB)/8, $0x0000000300000003
+DATA constant29<>+16(SB)/8, $0x0000000300000003
+DATA constant29<>+24(SB)/8, $0x0000000300000003
+GLOBL constant29<>(SB), RODATA|NOPTR, $32
+
+DATA constant30<>+0(SB)/8, $0x0000000400000004
+DATA constant30<>+8(SB)/8, $0x0000000400000004
+DATA constant30<>+16(SB)/8, $0x0000000400000004
+DATA constant30<>+24(SB)/8, $0x0000000400000004
+GLOBL constant30<>(SB), RODATA|NOPTR, $32
+
+DATA constant31<>+0(SB)/8, $0x0000000200000002
+DATA constant31<>+8(SB)/8, $0x0000000200000002
+DATA constant31<>+16(SB)/8, $0x0000000200000002
+DATA constant31<>+24(SB)/8, $0x0000000200000002
+GLOBL constant31<>(SB), RODATA|NOPTR, $32
+
+DATA constant32<>+0(SB)/8, $0x0000000500000005
+DATA constant32<>+8(SB)/8, $0x0000000500000005
+DATA constant32<>+16(SB)/8, $0x0000000500000005
+DATA constant32<>+24(SB)/8, $0x0000000500000005
+GLOBL constant32<>(SB), RODATA|NOPTR, $32
+
 // func matchAVX2(out *Slots, e *Entries, runs []Run) (n int, done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
 TEXT ·matchAVX2(SB), $0-56
@@ -1423,8 +1636,8 @@ TEXT ·verifyAVX2(SB), $0-136
 	MOVQ    b_base+48(FP), DX
 	MOVQ    itemsA_base+72(FP), BX
 	MOVQ    itemsB_base+96(FP), SI
-	VMOVUPS constant24<>+0(SB), Y0
-	VMOVUPS constant25<>+0(SB), Y1
+	VMOVUPS constant33<>+0(SB), Y0
+	VMOVUPS constant34<>+0(SB), Y1
 	VMOVUPS constant0<>+0(SB), Y2
 	MOVQ    a_len+32(FP), DI
 	XORL    R8, R8
@@ -1466,7 +1679,7 @@ sorted:
 	MOVL       R14, 4(AX)(R8*8)
 	VPXOR      8(R11), Y0, Y3
 	VPERMD     8(R12), Y1, Y4
-	VPXOR      constant26<>+0(SB), Y4, Y4
+	VPXOR      constant35<>+0(SB), Y4, Y4
 	VCMPPS     $0x1e, Y4, Y3, Y5
 	VPAND      Y4, Y3, Y3
 	VPCMPEQD   Y2, Y3, Y3
@@ -1514,7 +1727,7 @@ unsorted:
 	MOVL       R14, 4(AX)(R8*8)
 	VPXOR      8(R11), Y0, Y3
 	VPERMD     8(R12), Y1, Y4
-	VPXOR      constant26<>+0(SB), Y4, Y4
+	VPXOR      constant35<>+0(SB), Y4, Y4
 	VCMPPS     $0x1e, Y4, Y3, Y5
 	VPAND      Y4, Y3, Y3
 	VPCMPEQD   Y2, Y3, Y3
@@ -1531,23 +1744,23 @@ unsorted_done:
 	VZEROUPPER
 	RET
 
-DATA constant24<>+0(SB)/8, $0x0000000000000000
-DATA constant24<>+8(SB)/8, $0x8000000000000000
-DATA constant24<>+16(SB)/8, $0x8000000080000000
-DATA constant24<>+24(SB)/8, $0xffffffff00000000
-GLOBL constant24<>(SB), RODATA|NOPTR, $32
+DATA constant33<>+0(SB)/8, $0x0000000000000000
+DATA constant33<>+8(SB)/8, $0x8000000000000000
+DATA constant33<>+16(SB)/8, $0x8000000080000000
+DATA constant33<>+24(SB)/8, $0xffffffff00000000
+GLOBL constant33<>(SB), RODATA|NOPTR, $32
 
-DATA constant25<>+0(SB)/8, $0x0000000400000003
-DATA constant25<>+8(SB)/8, $0x0000000000000005
-DATA constant25<>+16(SB)/8, $0x0000000200000001
-DATA constant25<>+24(SB)/8, $0x0000000600000007
-GLOBL constant25<>(SB), RODATA|NOPTR, $32
+DATA constant34<>+0(SB)/8, $0x0000000400000003
+DATA constant34<>+8(SB)/8, $0x0000000000000005
+DATA constant34<>+16(SB)/8, $0x0000000200000001
+DATA constant34<>+24(SB)/8, $0x0000000600000007
+GLOBL constant34<>(SB), RODATA|NOPTR, $32
 
-DATA constant26<>+0(SB)/8, $0x0000000000000000
-DATA constant26<>+8(SB)/8, $0x8000000000000000
-DATA constant26<>+16(SB)/8, $0x8000000080000000
-DATA constant26<>+24(SB)/8, $0x00000000ffffffff
-GLOBL constant26<>(SB), RODATA|NOPTR, $32
+DATA constant35<>+0(SB)/8, $0x0000000000000000
+DATA constant35<>+8(SB)/8, $0x8000000000000000
+DATA constant35<>+16(SB)/8, $0x8000000080000000
+DATA constant35<>+24(SB)/8, $0x00000000ffffffff
+GLOBL constant35<>(SB), RODATA|NOPTR, $32
 
 // func filterAVX2(slots []int32, items []Item, r *Region) (n int)
 // Requires: AVX, AVX2
@@ -1556,17 +1769,17 @@ TEXT ·filterAVX2(SB), $0-64
 	MOVQ    items_base+24(FP), CX
 	XORL    DX, DX
 	XORL    BX, BX
-	VMOVUPS constant24<>+0(SB), Y0
-	VMOVUPS constant25<>+0(SB), Y1
+	VMOVUPS constant33<>+0(SB), Y0
+	VMOVUPS constant34<>+0(SB), Y1
 	VMOVUPS constant0<>+0(SB), Y1
 
 	// The mask meets the item's layers, and the last lane always passes.
 	MOVQ    r+48(FP), SI
 	VMOVUPS (SI), Y2
-	VMOVUPS constant27<>+0(SB), Y3
+	VMOVUPS constant36<>+0(SB), Y3
 	VPERMD  Y2, Y3, Y2
 	VPXOR   Y0, Y2, Y2
-	VPOR    constant28<>+0(SB), Y2, Y2
+	VPOR    constant37<>+0(SB), Y2, Y2
 	MOVQ    slots_len+8(FP), SI
 	CMPQ    BX, SI
 	JGE     slot_done
@@ -1577,7 +1790,7 @@ slot:
 	IMUL3Q    $0x30, DI, DI
 	ADDQ      CX, DI
 	VPXOR     8(DI), Y0, Y3
-	VPOR      constant28<>+0(SB), Y3, Y3
+	VPOR      constant37<>+0(SB), Y3, Y3
 	VCMPPS    $0x1e, Y2, Y3, Y4
 	VPAND     Y2, Y3, Y3
 	VPCMPEQD  Y1, Y3, Y3
@@ -1594,17 +1807,17 @@ slot_done:
 	VZEROUPPER
 	RET
 
-DATA constant27<>+0(SB)/8, $0x0000000400000003
-DATA constant27<>+8(SB)/8, $0x0000000000000005
-DATA constant27<>+16(SB)/8, $0x0000000200000001
-DATA constant27<>+24(SB)/8, $0x0000000600000006
-GLOBL constant27<>(SB), RODATA|NOPTR, $32
+DATA constant36<>+0(SB)/8, $0x0000000400000003
+DATA constant36<>+8(SB)/8, $0x0000000000000005
+DATA constant36<>+16(SB)/8, $0x0000000200000001
+DATA constant36<>+24(SB)/8, $0x0000000600000006
+GLOBL constant36<>(SB), RODATA|NOPTR, $32
 
-DATA constant28<>+0(SB)/8, $0x0000000000000000
-DATA constant28<>+8(SB)/8, $0x0000000000000000
-DATA constant28<>+16(SB)/8, $0x0000000000000000
-DATA constant28<>+24(SB)/8, $0xffffffff00000000
-GLOBL constant28<>(SB), RODATA|NOPTR, $32
+DATA constant37<>+0(SB)/8, $0x0000000000000000
+DATA constant37<>+8(SB)/8, $0x0000000000000000
+DATA constant37<>+16(SB)/8, $0x0000000000000000
+DATA constant37<>+24(SB)/8, $0xffffffff00000000
+GLOBL constant37<>(SB), RODATA|NOPTR, $32
 
 // func scanAVX2(out []int32, items []Item, from int, to int, r *Region) (n int)
 // Requires: AVX, AVX2
@@ -1616,17 +1829,17 @@ TEXT ·scanAVX2(SB), $0-80
 	MOVL    CX, SI
 	IMUL3Q  $0x30, SI, SI
 	ADDQ    BX, SI
-	VMOVUPS constant24<>+0(SB), Y0
-	VMOVUPS constant25<>+0(SB), Y1
+	VMOVUPS constant33<>+0(SB), Y0
+	VMOVUPS constant34<>+0(SB), Y1
 	VMOVUPS constant0<>+0(SB), Y1
 
 	// The mask meets the item's layers, and the last lane always passes.
 	MOVQ    r+64(FP), BX
 	VMOVUPS (BX), Y2
-	VMOVUPS constant27<>+0(SB), Y3
+	VMOVUPS constant36<>+0(SB), Y3
 	VPERMD  Y2, Y3, Y2
 	VPXOR   Y0, Y2, Y2
-	VPOR    constant28<>+0(SB), Y2, Y2
+	VPOR    constant37<>+0(SB), Y2, Y2
 	MOVQ    to+56(FP), BX
 	CMPQ    CX, BX
 	JGE     slot_done
@@ -1634,7 +1847,7 @@ TEXT ·scanAVX2(SB), $0-80
 slot:
 	MOVL      CX, (AX)(DX*4)
 	VPXOR     8(SI), Y0, Y3
-	VPOR      constant28<>+0(SB), Y3, Y3
+	VPOR      constant37<>+0(SB), Y3, Y3
 	VCMPPS    $0x1e, Y2, Y3, Y4
 	VPAND     Y2, Y3, Y3
 	VPCMPEQD  Y1, Y3, Y3
@@ -1665,12 +1878,12 @@ TEXT ·guessInSphereAVX2(SB), $736-72
 	VPBROADCASTD X1, Y1
 	VMOVUPS      Y1, 640(SP)
 	XORL         AX, AX
-	VMINPS       constant30<>+0(SB), Y0, Y1
-	VMULPS       constant31<>+0(SB), Y1, Y1
-	VSUBPS       constant29<>+0(SB), Y1, Y1
+	VMINPS       constant39<>+0(SB), Y0, Y1
+	VMULPS       constant40<>+0(SB), Y1, Y1
+	VSUBPS       constant38<>+0(SB), Y1, Y1
 	VMOVUPS      Y1, 672(SP)
-	VMULPS       constant32<>+0(SB), Y0, Y0
-	VADDPS       constant29<>+0(SB), Y0, Y0
+	VMULPS       constant41<>+0(SB), Y0, Y0
+	VADDPS       constant38<>+0(SB), Y0, Y0
 	VMOVUPS      Y0, 704(SP)
 	MOVQ         found+0(FP), CX
 	MOVQ         n+8(FP), DX
@@ -1687,9 +1900,9 @@ TEXT ·guessInSphereAVX2(SB), $736-72
 sphere_locate:
 	VPCMPGTD constant0<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant33<>+0(SB), Y1, Y1
+	VPMULLD  constant42<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant34<>+0(SB), Y0, Y0
+	VPSUBD   constant43<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      sphere_locate
@@ -1812,41 +2025,41 @@ sphere_pack_done:
 	VZEROUPPER
 	RET
 
-DATA constant29<>+0(SB)/8, $0x0080000000800000
-DATA constant29<>+8(SB)/8, $0x0080000000800000
-DATA constant29<>+16(SB)/8, $0x0080000000800000
-DATA constant29<>+24(SB)/8, $0x0080000000800000
-GLOBL constant29<>(SB), RODATA|NOPTR, $32
+DATA constant38<>+0(SB)/8, $0x0080000000800000
+DATA constant38<>+8(SB)/8, $0x0080000000800000
+DATA constant38<>+16(SB)/8, $0x0080000000800000
+DATA constant38<>+24(SB)/8, $0x0080000000800000
+GLOBL constant38<>(SB), RODATA|NOPTR, $32
 
-DATA constant30<>+0(SB)/8, $0x7f0000007f000000
-DATA constant30<>+8(SB)/8, $0x7f0000007f000000
-DATA constant30<>+16(SB)/8, $0x7f0000007f000000
-DATA constant30<>+24(SB)/8, $0x7f0000007f000000
-GLOBL constant30<>(SB), RODATA|NOPTR, $32
+DATA constant39<>+0(SB)/8, $0x7f0000007f000000
+DATA constant39<>+8(SB)/8, $0x7f0000007f000000
+DATA constant39<>+16(SB)/8, $0x7f0000007f000000
+DATA constant39<>+24(SB)/8, $0x7f0000007f000000
+GLOBL constant39<>(SB), RODATA|NOPTR, $32
 
-DATA constant31<>+0(SB)/8, $0x3f7fffe03f7fffe0
-DATA constant31<>+8(SB)/8, $0x3f7fffe03f7fffe0
-DATA constant31<>+16(SB)/8, $0x3f7fffe03f7fffe0
-DATA constant31<>+24(SB)/8, $0x3f7fffe03f7fffe0
-GLOBL constant31<>(SB), RODATA|NOPTR, $32
+DATA constant40<>+0(SB)/8, $0x3f7fffe03f7fffe0
+DATA constant40<>+8(SB)/8, $0x3f7fffe03f7fffe0
+DATA constant40<>+16(SB)/8, $0x3f7fffe03f7fffe0
+DATA constant40<>+24(SB)/8, $0x3f7fffe03f7fffe0
+GLOBL constant40<>(SB), RODATA|NOPTR, $32
 
-DATA constant32<>+0(SB)/8, $0x3f8000103f800010
-DATA constant32<>+8(SB)/8, $0x3f8000103f800010
-DATA constant32<>+16(SB)/8, $0x3f8000103f800010
-DATA constant32<>+24(SB)/8, $0x3f8000103f800010
-GLOBL constant32<>(SB), RODATA|NOPTR, $32
+DATA constant41<>+0(SB)/8, $0x3f8000103f800010
+DATA constant41<>+8(SB)/8, $0x3f8000103f800010
+DATA constant41<>+16(SB)/8, $0x3f8000103f800010
+DATA constant41<>+24(SB)/8, $0x3f8000103f800010
+GLOBL constant41<>(SB), RODATA|NOPTR, $32
 
-DATA constant33<>+0(SB)/8, $0x0000003000000030
-DATA constant33<>+8(SB)/8, $0x0000003000000030
-DATA constant33<>+16(SB)/8, $0x0000003000000030
-DATA constant33<>+24(SB)/8, $0x0000003000000030
-GLOBL constant33<>(SB), RODATA|NOPTR, $32
+DATA constant42<>+0(SB)/8, $0x0000003000000030
+DATA constant42<>+8(SB)/8, $0x0000003000000030
+DATA constant42<>+16(SB)/8, $0x0000003000000030
+DATA constant42<>+24(SB)/8, $0x0000003000000030
+GLOBL constant42<>(SB), RODATA|NOPTR, $32
 
-DATA constant34<>+0(SB)/8, $0x0000000800000008
-DATA constant34<>+8(SB)/8, $0x0000000800000008
-DATA constant34<>+16(SB)/8, $0x0000000800000008
-DATA constant34<>+24(SB)/8, $0x0000000800000008
-GLOBL constant34<>(SB), RODATA|NOPTR, $32
+DATA constant43<>+0(SB)/8, $0x0000000800000008
+DATA constant43<>+8(SB)/8, $0x0000000800000008
+DATA constant43<>+16(SB)/8, $0x0000000800000008
+DATA constant43<>+24(SB)/8, $0x0000000800000008
+GLOBL constant43<>(SB), RODATA|NOPTR, $32
 
 // func guessInConeAVX2(found *Slots, n int, items []Item, s *geom.Sphere, w *wedge.Sketch, mask uint32) (kept int, doubts int)
 // Requires: AVX, AVX2, BMI2, CMOV, POPCNT
@@ -1861,12 +2074,12 @@ TEXT ·guessInConeAVX2(SB), $736-80
 	VPBROADCASTD X1, Y1
 	VMOVUPS      Y1, 640(SP)
 	XORL         AX, AX
-	VMINPS       constant30<>+0(SB), Y0, Y1
-	VMULPS       constant31<>+0(SB), Y1, Y1
-	VSUBPS       constant29<>+0(SB), Y1, Y1
+	VMINPS       constant39<>+0(SB), Y0, Y1
+	VMULPS       constant40<>+0(SB), Y1, Y1
+	VSUBPS       constant38<>+0(SB), Y1, Y1
 	VMOVUPS      Y1, 672(SP)
-	VMULPS       constant32<>+0(SB), Y0, Y0
-	VADDPS       constant29<>+0(SB), Y0, Y0
+	VMULPS       constant41<>+0(SB), Y0, Y0
+	VADDPS       constant38<>+0(SB), Y0, Y0
 	VMOVUPS      Y0, 704(SP)
 	MOVQ         w+48(FP), CX
 	CMPL         32(CX), $0x00
@@ -1886,9 +2099,9 @@ TEXT ·guessInConeAVX2(SB), $736-80
 up0_locate:
 	VPCMPGTD constant0<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant33<>+0(SB), Y1, Y1
+	VPMULLD  constant42<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant34<>+0(SB), Y0, Y0
+	VPSUBD   constant43<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      up0_locate
@@ -2008,13 +2221,13 @@ up0_test:
 	VMAXPS         Y2, Y1, Y1
 	VMAXPS         Y7, Y4, Y2
 	VMAXPS         Y2, Y1, Y1
-	VMULPS         constant35<>+0(SB), Y1, Y1
+	VMULPS         constant44<>+0(SB), Y1, Y1
 	VCMPPS         $0x1e, Y1, Y3, Y2
-	VCMPPS         $0x11, constant36<>+0(SB), Y5, Y4
+	VCMPPS         $0x11, constant45<>+0(SB), Y5, Y4
 	VPOR           Y4, Y2, Y2
 	VADDPS         Y1, Y3, Y1
 	VCMPPS         $0x11, constant0<>+0(SB), Y1, Y1
-	VCMPPS         $0x1e, constant37<>+0(SB), Y5, Y3
+	VCMPPS         $0x1e, constant46<>+0(SB), Y5, Y3
 	VPAND          Y3, Y1, Y1
 	VPAND          Y2, Y6, Y2
 	VPOR           Y1, Y0, Y0
@@ -2082,9 +2295,9 @@ not_up0:
 up1_locate:
 	VPCMPGTD constant0<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant33<>+0(SB), Y1, Y1
+	VPMULLD  constant42<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant34<>+0(SB), Y0, Y0
+	VPSUBD   constant43<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      up1_locate
@@ -2204,13 +2417,13 @@ up1_test:
 	VMAXPS         Y5, Y3, Y3
 	VMAXPS         Y7, Y4, Y4
 	VMAXPS         Y4, Y3, Y3
-	VMULPS         constant35<>+0(SB), Y3, Y3
+	VMULPS         constant44<>+0(SB), Y3, Y3
 	VCMPPS         $0x1e, Y3, Y1, Y4
-	VCMPPS         $0x11, constant36<>+0(SB), Y6, Y5
+	VCMPPS         $0x11, constant45<>+0(SB), Y6, Y5
 	VPOR           Y5, Y4, Y4
 	VADDPS         Y3, Y1, Y1
 	VCMPPS         $0x11, constant0<>+0(SB), Y1, Y1
-	VCMPPS         $0x1e, constant37<>+0(SB), Y6, Y3
+	VCMPPS         $0x1e, constant46<>+0(SB), Y6, Y3
 	VPAND          Y3, Y1, Y1
 	VPAND          Y4, Y2, Y2
 	VPOR           Y1, Y0, Y0
@@ -2275,9 +2488,9 @@ not_up1:
 up2_locate:
 	VPCMPGTD constant0<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant33<>+0(SB), Y1, Y1
+	VPMULLD  constant42<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant34<>+0(SB), Y0, Y0
+	VPSUBD   constant43<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      up2_locate
@@ -2397,13 +2610,13 @@ up2_test:
 	VMAXPS         Y5, Y3, Y3
 	VMAXPS         Y2, Y1, Y1
 	VMAXPS         Y1, Y3, Y1
-	VMULPS         constant35<>+0(SB), Y1, Y1
+	VMULPS         constant44<>+0(SB), Y1, Y1
 	VCMPPS         $0x1e, Y1, Y4, Y2
-	VCMPPS         $0x11, constant36<>+0(SB), Y6, Y3
+	VCMPPS         $0x11, constant45<>+0(SB), Y6, Y3
 	VPOR           Y3, Y2, Y2
 	VADDPS         Y1, Y4, Y1
 	VCMPPS         $0x11, constant0<>+0(SB), Y1, Y1
-	VCMPPS         $0x1e, constant37<>+0(SB), Y6, Y3
+	VCMPPS         $0x1e, constant46<>+0(SB), Y6, Y3
 	VPAND          Y3, Y1, Y1
 	VPAND          Y2, Y7, Y2
 	VPOR           Y1, Y0, Y0
@@ -2452,23 +2665,23 @@ up2_pack_done:
 	VZEROUPPER
 	RET
 
-DATA constant35<>+0(SB)/8, $0x3680000036800000
-DATA constant35<>+8(SB)/8, $0x3680000036800000
-DATA constant35<>+16(SB)/8, $0x3680000036800000
-DATA constant35<>+24(SB)/8, $0x3680000036800000
-GLOBL constant35<>(SB), RODATA|NOPTR, $32
+DATA constant44<>+0(SB)/8, $0x3680000036800000
+DATA constant44<>+8(SB)/8, $0x3680000036800000
+DATA constant44<>+16(SB)/8, $0x3680000036800000
+DATA constant44<>+24(SB)/8, $0x3680000036800000
+GLOBL constant44<>(SB), RODATA|NOPTR, $32
 
-DATA constant36<>+0(SB)/8, $0x358637ad358637ad
-DATA constant36<>+8(SB)/8, $0x358637ad358637ad
-DATA constant36<>+16(SB)/8, $0x358637ad358637ad
-DATA constant36<>+24(SB)/8, $0x358637ad358637ad
-GLOBL constant36<>(SB), RODATA|NOPTR, $32
+DATA constant45<>+0(SB)/8, $0x358637ad358637ad
+DATA constant45<>+8(SB)/8, $0x358637ad358637ad
+DATA constant45<>+16(SB)/8, $0x358637ad358637ad
+DATA constant45<>+24(SB)/8, $0x358637ad358637ad
+GLOBL constant45<>(SB), RODATA|NOPTR, $32
 
-DATA constant37<>+0(SB)/8, $0x358637cf358637cf
-DATA constant37<>+8(SB)/8, $0x358637cf358637cf
-DATA constant37<>+16(SB)/8, $0x358637cf358637cf
-DATA constant37<>+24(SB)/8, $0x358637cf358637cf
-GLOBL constant37<>(SB), RODATA|NOPTR, $32
+DATA constant46<>+0(SB)/8, $0x358637cf358637cf
+DATA constant46<>+8(SB)/8, $0x358637cf358637cf
+DATA constant46<>+16(SB)/8, $0x358637cf358637cf
+DATA constant46<>+24(SB)/8, $0x358637cf358637cf
+GLOBL constant46<>(SB), RODATA|NOPTR, $32
 
 // func keepInPlanesAVX2(found *Slots, n int, items []Item, planes []geom.Plane, within *geom.AABB) (kept int)
 // Requires: AVX, AVX2, BMI2, CMOV, POPCNT
@@ -2476,14 +2689,14 @@ TEXT ·keepInPlanesAVX2(SB), $1088-80
 	XORL      AX, AX
 	MOVQ      within+64(FP), CX
 	MOVQ      planes_base+40(FP), DX
-	VMOVUPS   constant38<>+0(SB), Y0
+	VMOVUPS   constant47<>+0(SB), Y0
 	VPERMILPS $0xa4, (CX), X1
 	VCVTPS2PD X1, Y1
-	VMAXPD    constant39<>+0(SB), Y1, Y1
+	VMAXPD    constant48<>+0(SB), Y1, Y1
 	VPBLENDD  $0xc0, Y0, Y1, Y1
 	VCVTPS2PD 8(CX), Y2
 	VPERMPD   $0x39, Y2, Y2
-	VMINPD    constant40<>+0(SB), Y2, Y2
+	VMINPD    constant49<>+0(SB), Y2, Y2
 	VPBLENDD  $0xc0, Y0, Y2, Y0
 	XORL      CX, CX
 	MOVQ      planes_len+48(FP), BX
@@ -2527,9 +2740,9 @@ plane_done:
 planes_locate:
 	VPCMPGTD constant0<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant33<>+0(SB), Y1, Y1
+	VPMULLD  constant42<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, 256(SP)(SI*4)
-	VPSUBD   constant34<>+0(SB), Y0, Y0
+	VPSUBD   constant43<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      planes_locate
@@ -2582,41 +2795,41 @@ planes_test:
 	VUNPCKHPD      Y5, Y0, Y0
 	MOVQ           found+0(FP), SI
 	VCVTPS2PD      X6, Y0
-	VMINPD         constant40<>+0(SB), Y0, Y0
+	VMINPD         constant49<>+0(SB), Y0, Y0
 	VMOVUPS        Y0, 896(SP)
 	VCVTPS2PD      X3, Y0
-	VMAXPD         constant39<>+0(SB), Y0, Y0
+	VMAXPD         constant48<>+0(SB), Y0, Y0
 	VEXTRACTF128   $0x01, Y6, X5
 	VCVTPS2PD      X5, Y5
-	VMINPD         constant40<>+0(SB), Y5, Y5
+	VMINPD         constant49<>+0(SB), Y5, Y5
 	VMOVUPS        Y5, 928(SP)
 	VEXTRACTF128   $0x01, Y3, X3
 	VCVTPS2PD      X3, Y3
-	VMAXPD         constant39<>+0(SB), Y3, Y3
+	VMAXPD         constant48<>+0(SB), Y3, Y3
 	VCVTPS2PD      X2, Y5
-	VMINPD         constant40<>+0(SB), Y5, Y5
+	VMINPD         constant49<>+0(SB), Y5, Y5
 	VMOVUPS        Y5, 960(SP)
 	VCVTPS2PD      X1, Y5
-	VMAXPD         constant39<>+0(SB), Y5, Y5
+	VMAXPD         constant48<>+0(SB), Y5, Y5
 	VEXTRACTF128   $0x01, Y2, X2
 	VCVTPS2PD      X2, Y2
-	VMINPD         constant40<>+0(SB), Y2, Y2
+	VMINPD         constant49<>+0(SB), Y2, Y2
 	VMOVUPS        Y2, 992(SP)
 	VEXTRACTF128   $0x01, Y1, X1
 	VCVTPS2PD      X1, Y1
-	VMAXPD         constant39<>+0(SB), Y1, Y1
+	VMAXPD         constant48<>+0(SB), Y1, Y1
 	VCVTPS2PD      X7, Y2
-	VMINPD         constant40<>+0(SB), Y2, Y2
+	VMINPD         constant49<>+0(SB), Y2, Y2
 	VMOVUPS        Y2, 1024(SP)
 	VCVTPS2PD      X4, Y2
-	VMAXPD         constant39<>+0(SB), Y2, Y2
+	VMAXPD         constant48<>+0(SB), Y2, Y2
 	VEXTRACTF128   $0x01, Y7, X6
 	VCVTPS2PD      X6, Y6
-	VMINPD         constant40<>+0(SB), Y6, Y6
+	VMINPD         constant49<>+0(SB), Y6, Y6
 	VMOVUPS        Y6, 1056(SP)
 	VEXTRACTF128   $0x01, Y4, X4
 	VCVTPS2PD      X4, Y4
-	VMAXPD         constant39<>+0(SB), Y4, Y4
+	VMAXPD         constant48<>+0(SB), Y4, Y4
 	VMOVUPS        constant0<>+0(SB), Y6
 	VMOVUPS        constant0<>+0(SB), Y7
 	XORL           SI, SI
@@ -2700,23 +2913,23 @@ planes_pack_done:
 	VZEROUPPER
 	RET
 
-DATA constant38<>+0(SB)/8, $0x3ff0000000000000
-DATA constant38<>+8(SB)/8, $0x3ff0000000000000
-DATA constant38<>+16(SB)/8, $0x3ff0000000000000
-DATA constant38<>+24(SB)/8, $0x3ff0000000000000
-GLOBL constant38<>(SB), RODATA|NOPTR, $32
+DATA constant47<>+0(SB)/8, $0x3ff0000000000000
+DATA constant47<>+8(SB)/8, $0x3ff0000000000000
+DATA constant47<>+16(SB)/8, $0x3ff0000000000000
+DATA constant47<>+24(SB)/8, $0x3ff0000000000000
+GLOBL constant47<>(SB), RODATA|NOPTR, $32
 
-DATA constant39<>+0(SB)/8, $0xf1f0000000000000
-DATA constant39<>+8(SB)/8, $0xf1f0000000000000
-DATA constant39<>+16(SB)/8, $0xf1f0000000000000
-DATA constant39<>+24(SB)/8, $0xf1f0000000000000
-GLOBL constant39<>(SB), RODATA|NOPTR, $32
+DATA constant48<>+0(SB)/8, $0xf1f0000000000000
+DATA constant48<>+8(SB)/8, $0xf1f0000000000000
+DATA constant48<>+16(SB)/8, $0xf1f0000000000000
+DATA constant48<>+24(SB)/8, $0xf1f0000000000000
+GLOBL constant48<>(SB), RODATA|NOPTR, $32
 
-DATA constant40<>+0(SB)/8, $0x71f0000000000000
-DATA constant40<>+8(SB)/8, $0x71f0000000000000
-DATA constant40<>+16(SB)/8, $0x71f0000000000000
-DATA constant40<>+24(SB)/8, $0x71f0000000000000
-GLOBL constant40<>(SB), RODATA|NOPTR, $32
+DATA constant49<>+0(SB)/8, $0x71f0000000000000
+DATA constant49<>+8(SB)/8, $0x71f0000000000000
+DATA constant49<>+16(SB)/8, $0x71f0000000000000
+DATA constant49<>+24(SB)/8, $0x71f0000000000000
+GLOBL constant49<>(SB), RODATA|NOPTR, $32
 
 // func gapsAVX2(out *[4][8]uint32, group *Boxes, others []Boxes)
 // Requires: AVX, AVX2
@@ -2730,10 +2943,10 @@ TEXT ·gapsAVX2(SB), $0-40
 	VMOVUPS 128(AX), Y3
 	VMOVUPS 64(AX), Y4
 	VMOVUPS 160(AX), Y5
-	VMOVUPS constant41<>+0(SB), Y6
-	VMOVUPS constant41<>+0(SB), Y7
-	VMOVUPS constant41<>+0(SB), Y8
-	VMOVUPS constant41<>+0(SB), Y9
+	VMOVUPS constant50<>+0(SB), Y6
+	VMOVUPS constant50<>+0(SB), Y7
+	VMOVUPS constant50<>+0(SB), Y8
+	VMOVUPS constant50<>+0(SB), Y9
 	MOVQ    others_len+24(FP), AX
 	CMPQ    DX, AX
 	JGE     group_done
@@ -2757,7 +2970,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant41<>+0(SB), Y10, Y10
+	VPADDD       constant50<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y6, Y6
 	VPBROADCASTD 4(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -2777,7 +2990,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant41<>+0(SB), Y10, Y10
+	VPADDD       constant50<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y7, Y7
 	VPBROADCASTD 8(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -2797,7 +3010,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant41<>+0(SB), Y10, Y10
+	VPADDD       constant50<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y8, Y8
 	VPBROADCASTD 12(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -2817,7 +3030,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant41<>+0(SB), Y10, Y10
+	VPADDD       constant50<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y9, Y9
 	VPBROADCASTD 16(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -2837,7 +3050,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant41<>+0(SB), Y10, Y10
+	VPADDD       constant50<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y6, Y6
 	VPBROADCASTD 20(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -2857,7 +3070,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant41<>+0(SB), Y10, Y10
+	VPADDD       constant50<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y7, Y7
 	VPBROADCASTD 24(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -2877,7 +3090,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant41<>+0(SB), Y10, Y10
+	VPADDD       constant50<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y8, Y8
 	VPBROADCASTD 28(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -2897,7 +3110,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant41<>+0(SB), Y10, Y10
+	VPADDD       constant50<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y9, Y9
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x01, DX
@@ -2913,11 +3126,11 @@ group_done:
 	VZEROUPPER
 	RET
 
-DATA constant41<>+0(SB)/8, $0xffffffffffffffff
-DATA constant41<>+8(SB)/8, $0xffffffffffffffff
-DATA constant41<>+16(SB)/8, $0xffffffffffffffff
-DATA constant41<>+24(SB)/8, $0xffffffffffffffff
-GLOBL constant41<>(SB), RODATA|NOPTR, $32
+DATA constant50<>+0(SB)/8, $0xffffffffffffffff
+DATA constant50<>+8(SB)/8, $0xffffffffffffffff
+DATA constant50<>+16(SB)/8, $0xffffffffffffffff
+DATA constant50<>+24(SB)/8, $0xffffffffffffffff
+GLOBL constant50<>(SB), RODATA|NOPTR, $32
 
 // func aimAVX2(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool)
 // Requires: AVX, AVX2
@@ -2932,17 +3145,17 @@ TEXT ·aimAVX2(SB), $0-33
 	VPERMILPS $0xa4, 12(CX), X2
 	VCVTPS2PD X2, Y2
 	VSUBPD    Y0, Y2, Y2
-	VMULPD    constant42<>+0(SB), Y2, Y2
-	VPAND     constant43<>+0(SB), Y1, Y3
+	VMULPD    constant51<>+0(SB), Y2, Y2
+	VPAND     constant52<>+0(SB), Y1, Y3
 	VADDPD    Y2, Y0, Y0
 	VSUBPD    96(DX), Y0, Y0
 	VMULPD    128(DX), Y0, Y0
 	VMULPD    128(DX), Y2, Y2
-	VADDPD    constant44<>+0(SB), Y2, Y2
-	VPAND     constant45<>+0(SB), Y0, Y4
-	VMULPD    constant46<>+0(SB), Y4, Y4
+	VADDPD    constant53<>+0(SB), Y2, Y2
+	VPAND     constant54<>+0(SB), Y0, Y4
+	VMULPD    constant55<>+0(SB), Y4, Y4
 	VADDPD    Y4, Y2, Y2
-	VCMPPD    $0x16, constant47<>+0(SB), Y2, Y4
+	VCMPPD    $0x16, constant56<>+0(SB), Y2, Y4
 	VTESTPD   Y4, Y4
 	JZ        narrow
 	MOVB      $0x00, AL
@@ -2951,10 +3164,10 @@ TEXT ·aimAVX2(SB), $0-33
 	RET
 
 narrow:
-	VPAND        constant45<>+0(SB), Y1, Y1
+	VPAND        constant54<>+0(SB), Y1, Y1
 	VMULPD       128(DX), Y1, Y1
-	VADDPD       constant48<>+0(SB), Y1, Y1
-	VMOVUPS      constant38<>+0(SB), Y4
+	VADDPD       constant57<>+0(SB), Y1, Y1
+	VMOVUPS      constant47<>+0(SB), Y4
 	VDIVPD       Y1, Y4, Y4
 	VPERMPD      $0x4e, Y1, Y5
 	VMAXPD       Y5, Y1, Y5
@@ -2987,30 +3200,30 @@ started:
 	VPERMILPD $0x05, Y6, Y7
 	VMINPD    Y7, Y6, Y6
 	VMOVSD    X6, 8(AX)
-	VMULPD    constant49<>+0(SB), Y5, Y6
+	VMULPD    constant58<>+0(SB), Y5, Y6
 	VMOVSD    X6, 16(AX)
 	VMULPD    Y1, Y8, Y7
 	VPXOR     Y3, Y7, Y7
 	VADDPD    Y7, Y0, Y0
-	VPAND     constant45<>+0(SB), Y0, Y7
-	VMULPD    constant50<>+0(SB), Y7, Y7
+	VPAND     constant54<>+0(SB), Y0, Y7
+	VMULPD    constant59<>+0(SB), Y7, Y7
 	VADDPD    Y7, Y2, Y2
 	VPXOR     Y3, Y2, Y7
 	VSUBPD    Y7, Y0, Y7
-	VMULPD    constant51<>+0(SB), Y7, Y7
+	VMULPD    constant60<>+0(SB), Y7, Y7
 	VROUNDPD  $0x09, Y7, Y7
 
 	// Each stride goes to the upper half of its lane, where a place has its key.
-	VMOVUPS      constant52<>+0(SB), Y8
+	VMOVUPS      constant61<>+0(SB), Y8
 	VPERMD       48(DX), Y8, Y8
-	VPAND        constant53<>+0(SB), Y8, Y8
+	VPAND        constant62<>+0(SB), Y8, Y8
 	VPOR         constant3<>+0(SB), Y3, Y9
 	VPSIGND      Y9, Y8, Y9
-	VPOR         constant54<>+0(SB), Y9, Y9
+	VPOR         constant63<>+0(SB), Y9, Y9
 	VMOVDQU      Y9, 40(AX)
 	VPBROADCASTD 60(DX), Y9
 	VPSRLQ       $0x20, Y8, Y8
-	VADDPD       constant55<>+0(SB), Y7, Y10
+	VADDPD       constant64<>+0(SB), Y7, Y10
 	VPMULUDQ     Y8, Y10, Y8
 	VPBLENDD     $0xc0, Y9, Y8, Y8
 	VPERMPD      $0x4e, Y8, Y9
@@ -3019,64 +3232,64 @@ started:
 	VPADDQ       Y9, Y8, Y8
 	VPSLLQ       $0x20, Y8, Y8
 	VMOVQ        X8, 32(AX)
-	VADDPD       constant42<>+0(SB), Y7, Y7
-	VMULPD       constant56<>+0(SB), Y7, Y7
+	VADDPD       constant51<>+0(SB), Y7, Y7
+	VMULPD       constant65<>+0(SB), Y7, Y7
 	VSUBPD       Y7, Y0, Y0
 	VPXOR        Y3, Y0, Y0
-	VADDPD       constant57<>+0(SB), Y2, Y7
+	VADDPD       constant66<>+0(SB), Y2, Y7
 	VADDPD       Y0, Y7, Y7
-	VADDPD       constant57<>+0(SB), Y2, Y8
+	VADDPD       constant66<>+0(SB), Y2, Y8
 	VSUBPD       Y0, Y8, Y0
 	VMULPD       Y6, Y4, Y4
-	VMINPD       constant58<>+0(SB), Y4, Y4
-	VMOVUPS      constant56<>+0(SB), Y6
+	VMINPD       constant67<>+0(SB), Y4, Y4
+	VMOVUPS      constant65<>+0(SB), Y6
 	VSUBPD       Y7, Y6, Y6
 	VMULPD       Y4, Y6, Y6
-	VADDPD       constant55<>+0(SB), Y6, Y6
-	VPSUBQ       constant55<>+0(SB), Y6, Y6
-	VPAND        constant59<>+0(SB), Y6, Y6
-	VPOR         constant60<>+0(SB), Y6, Y6
+	VADDPD       constant64<>+0(SB), Y6, Y6
+	VPSUBQ       constant64<>+0(SB), Y6, Y6
+	VPAND        constant68<>+0(SB), Y6, Y6
+	VPOR         constant69<>+0(SB), Y6, Y6
 	VMOVDQU      Y6, 72(AX)
-	VADDPD       constant55<>+0(SB), Y4, Y6
-	VPSUBQ       constant55<>+0(SB), Y6, Y6
+	VADDPD       constant64<>+0(SB), Y4, Y6
+	VPSUBQ       constant64<>+0(SB), Y6, Y6
 	VPSLLQ       $0x07, Y6, Y6
 	VMOVDQU      Y6, 104(AX)
 	VADDPD       Y2, Y2, Y2
 	VMULPD       Y4, Y2, Y2
-	VADDPD       constant55<>+0(SB), Y2, Y2
-	VPSUBQ       constant55<>+0(SB), Y2, Y2
+	VADDPD       constant64<>+0(SB), Y2, Y2
+	VPSUBQ       constant64<>+0(SB), Y2, Y2
 	VMOVDQU      Y2, 136(AX)
 
 	// From here, lane 3 is time, and then each lane is a test.
-	VMOVUPS      constant61<>+0(SB), Y2
+	VMOVUPS      constant70<>+0(SB), Y2
 	VPERMD       Y3, Y2, Y2
 	VPSRLD       $0x1d, Y2, Y2
 	VPOR         constant5<>+0(SB), Y2, Y2
 	VPBLENDD     $0x08, constant9<>+0(SB), Y2, Y2
-	VMOVUPS      constant62<>+0(SB), Y3
+	VMOVUPS      constant71<>+0(SB), Y3
 	VDIVPD       Y5, Y3, Y3
 	VMULPD       Y3, Y1, Y3
 	VMOVUPS      constant0<>+0(SB), Y4
 	VCVTPD2PSY   Y3, X4
-	VPBLENDD     $0x08, constant63<>+0(SB), Y4, Y3
+	VPBLENDD     $0x08, constant72<>+0(SB), Y4, Y3
 	VCMPPD       $0x00, Y5, Y1, Y1
 	VMOVMSKPD    Y1, CX
 	BSFL         CX, CX
 	VMOVQ        CX, X1
 	VPBROADCASTD X1, Y1
-	VMOVUPS      constant64<>+0(SB), Y4
+	VMOVUPS      constant73<>+0(SB), Y4
 	VPBLENDD     $0x40, Y1, Y4, Y4
-	VMOVUPS      constant65<>+0(SB), Y5
+	VMOVUPS      constant74<>+0(SB), Y5
 	VPBLENDD     $0x80, Y1, Y5, Y1
 	VPERMD       Y3, Y4, Y5
 	VPERMD       Y3, Y1, Y3
-	VMULPS       constant66<>+0(SB), Y3, Y6
+	VMULPS       constant75<>+0(SB), Y3, Y6
 	VCVTTPS2DQ   Y6, Y6
-	VMULPS       constant66<>+0(SB), Y5, Y8
+	VMULPS       constant75<>+0(SB), Y5, Y8
 	VCVTTPS2DQ   Y8, Y8
 	VPERMD       Y2, Y4, Y9
 	VPERMD       Y2, Y1, Y2
-	VPXOR        constant67<>+0(SB), Y2, Y2
+	VPXOR        constant30<>+0(SB), Y2, Y2
 	VPSLLD       $0x08, Y2, Y2
 	VPOR         Y2, Y9, Y2
 	VPSRLD       $0x07, Y6, Y9
@@ -3090,8 +3303,8 @@ started:
 	VMOVDQU    Y2, 168(AX)
 	VPADDD     constant3<>+0(SB), Y8, Y2
 	VPSLLD     $0x10, Y2, Y2
-	VPSIGND    constant41<>+0(SB), Y6, Y6
-	VPAND      constant68<>+0(SB), Y6, Y6
+	VPSIGND    constant50<>+0(SB), Y6, Y6
+	VPAND      constant76<>+0(SB), Y6, Y6
 	VPOR       Y6, Y2, Y2
 	VMOVDQU    Y2, 232(AX)
 	VMOVUPS    constant0<>+0(SB), Y2
@@ -3112,167 +3325,161 @@ started:
 	VZEROUPPER
 	RET
 
-DATA constant42<>+0(SB)/8, $0x3fe0000000000000
-DATA constant42<>+8(SB)/8, $0x3fe0000000000000
-DATA constant42<>+16(SB)/8, $0x3fe0000000000000
-DATA constant42<>+24(SB)/8, $0x3fe0000000000000
-GLOBL constant42<>(SB), RODATA|NOPTR, $32
-
-DATA constant43<>+0(SB)/8, $0x8000000000000000
-DATA constant43<>+8(SB)/8, $0x8000000000000000
-DATA constant43<>+16(SB)/8, $0x8000000000000000
-DATA constant43<>+24(SB)/8, $0x8000000000000000
-GLOBL constant43<>(SB), RODATA|NOPTR, $32
-
-DATA constant44<>+0(SB)/8, $0x3fb0000000000000
-DATA constant44<>+8(SB)/8, $0x3fb0000000000000
-DATA constant44<>+16(SB)/8, $0x3fb0000000000000
-DATA constant44<>+24(SB)/8, $0x3fb0000000000000
-GLOBL constant44<>(SB), RODATA|NOPTR, $32
-
-DATA constant45<>+0(SB)/8, $0x7fffffffffffffff
-DATA constant45<>+8(SB)/8, $0x7fffffffffffffff
-DATA constant45<>+16(SB)/8, $0x7fffffffffffffff
-DATA constant45<>+24(SB)/8, $0x7fffffffffffffff
-GLOBL constant45<>(SB), RODATA|NOPTR, $32
-
-DATA constant46<>+0(SB)/8, $0x3cf0000000000000
-DATA constant46<>+8(SB)/8, $0x3cf0000000000000
-DATA constant46<>+16(SB)/8, $0x3cf0000000000000
-DATA constant46<>+24(SB)/8, $0x3cf0000000000000
-GLOBL constant46<>(SB), RODATA|NOPTR, $32
-
-DATA constant47<>+0(SB)/8, $0x4070000000000000
-DATA constant47<>+8(SB)/8, $0x4070000000000000
-DATA constant47<>+16(SB)/8, $0x4070000000000000
-DATA constant47<>+24(SB)/8, $0x4070000000000000
-GLOBL constant47<>(SB), RODATA|NOPTR, $32
-
-DATA constant48<>+0(SB)/8, $0x16687e92154ef7ac
-DATA constant48<>+8(SB)/8, $0x16687e92154ef7ac
-DATA constant48<>+16(SB)/8, $0x16687e92154ef7ac
-DATA constant48<>+24(SB)/8, $0x16687e92154ef7ac
-GLOBL constant48<>(SB), RODATA|NOPTR, $32
-
-DATA constant49<>+0(SB)/8, $0x4130000000000000
-DATA constant49<>+8(SB)/8, $0x4130000000000000
-DATA constant49<>+16(SB)/8, $0x4130000000000000
-DATA constant49<>+24(SB)/8, $0x4130000000000000
-GLOBL constant49<>(SB), RODATA|NOPTR, $32
-
-DATA constant50<>+0(SB)/8, $0x3e90000000000000
-DATA constant50<>+8(SB)/8, $0x3e90000000000000
-DATA constant50<>+16(SB)/8, $0x3e90000000000000
-DATA constant50<>+24(SB)/8, $0x3e90000000000000
-GLOBL constant50<>(SB), RODATA|NOPTR, $32
-
-DATA constant51<>+0(SB)/8, $0x3f80000000000000
-DATA constant51<>+8(SB)/8, $0x3f80000000000000
-DATA constant51<>+16(SB)/8, $0x3f80000000000000
-DATA constant51<>+24(SB)/8, $0x3f80000000000000
+DATA constant51<>+0(SB)/8, $0x3fe0000000000000
+DATA constant51<>+8(SB)/8, $0x3fe0000000000000
+DATA constant51<>+16(SB)/8, $0x3fe0000000000000
+DATA constant51<>+24(SB)/8, $0x3fe0000000000000
 GLOBL constant51<>(SB), RODATA|NOPTR, $32
 
-DATA constant52<>+0(SB)/8, $0x0000000000000000
-DATA constant52<>+8(SB)/8, $0x0000000100000000
-DATA constant52<>+16(SB)/8, $0x0000000200000000
-DATA constant52<>+24(SB)/8, $0x0000000200000000
+DATA constant52<>+0(SB)/8, $0x8000000000000000
+DATA constant52<>+8(SB)/8, $0x8000000000000000
+DATA constant52<>+16(SB)/8, $0x8000000000000000
+DATA constant52<>+24(SB)/8, $0x8000000000000000
 GLOBL constant52<>(SB), RODATA|NOPTR, $32
 
-DATA constant53<>+0(SB)/8, $0xffffffff00000000
-DATA constant53<>+8(SB)/8, $0xffffffff00000000
-DATA constant53<>+16(SB)/8, $0xffffffff00000000
-DATA constant53<>+24(SB)/8, $0xffffffff00000000
+DATA constant53<>+0(SB)/8, $0x3fb0000000000000
+DATA constant53<>+8(SB)/8, $0x3fb0000000000000
+DATA constant53<>+16(SB)/8, $0x3fb0000000000000
+DATA constant53<>+24(SB)/8, $0x3fb0000000000000
 GLOBL constant53<>(SB), RODATA|NOPTR, $32
 
-DATA constant54<>+0(SB)/8, $0x0000000000000001
-DATA constant54<>+8(SB)/8, $0x0000000000000100
-DATA constant54<>+16(SB)/8, $0x0000000000010000
-DATA constant54<>+24(SB)/8, $0x0000000000010000
+DATA constant54<>+0(SB)/8, $0x7fffffffffffffff
+DATA constant54<>+8(SB)/8, $0x7fffffffffffffff
+DATA constant54<>+16(SB)/8, $0x7fffffffffffffff
+DATA constant54<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL constant54<>(SB), RODATA|NOPTR, $32
 
-DATA constant55<>+0(SB)/8, $0x4338000000000000
-DATA constant55<>+8(SB)/8, $0x4338000000000000
-DATA constant55<>+16(SB)/8, $0x4338000000000000
-DATA constant55<>+24(SB)/8, $0x4338000000000000
+DATA constant55<>+0(SB)/8, $0x3cf0000000000000
+DATA constant55<>+8(SB)/8, $0x3cf0000000000000
+DATA constant55<>+16(SB)/8, $0x3cf0000000000000
+DATA constant55<>+24(SB)/8, $0x3cf0000000000000
 GLOBL constant55<>(SB), RODATA|NOPTR, $32
 
-DATA constant56<>+0(SB)/8, $0x4060000000000000
-DATA constant56<>+8(SB)/8, $0x4060000000000000
-DATA constant56<>+16(SB)/8, $0x4060000000000000
-DATA constant56<>+24(SB)/8, $0x4060000000000000
+DATA constant56<>+0(SB)/8, $0x4070000000000000
+DATA constant56<>+8(SB)/8, $0x4070000000000000
+DATA constant56<>+16(SB)/8, $0x4070000000000000
+DATA constant56<>+24(SB)/8, $0x4070000000000000
 GLOBL constant56<>(SB), RODATA|NOPTR, $32
 
-DATA constant57<>+0(SB)/8, $0x4050000000000000
-DATA constant57<>+8(SB)/8, $0x4050000000000000
-DATA constant57<>+16(SB)/8, $0x4050000000000000
-DATA constant57<>+24(SB)/8, $0x4050000000000000
+DATA constant57<>+0(SB)/8, $0x16687e92154ef7ac
+DATA constant57<>+8(SB)/8, $0x16687e92154ef7ac
+DATA constant57<>+16(SB)/8, $0x16687e92154ef7ac
+DATA constant57<>+24(SB)/8, $0x16687e92154ef7ac
 GLOBL constant57<>(SB), RODATA|NOPTR, $32
 
-DATA constant58<>+0(SB)/8, $0x4270000000000000
-DATA constant58<>+8(SB)/8, $0x4270000000000000
-DATA constant58<>+16(SB)/8, $0x4270000000000000
-DATA constant58<>+24(SB)/8, $0x4270000000000000
+DATA constant58<>+0(SB)/8, $0x4130000000000000
+DATA constant58<>+8(SB)/8, $0x4130000000000000
+DATA constant58<>+16(SB)/8, $0x4130000000000000
+DATA constant58<>+24(SB)/8, $0x4130000000000000
 GLOBL constant58<>(SB), RODATA|NOPTR, $32
 
-DATA constant59<>+0(SB)/8, $0xfffffffffffffffc
-DATA constant59<>+8(SB)/8, $0xfffffffffffffffc
-DATA constant59<>+16(SB)/8, $0xfffffffffffffffc
-DATA constant59<>+24(SB)/8, $0xfffffffffffffffc
+DATA constant59<>+0(SB)/8, $0x3e90000000000000
+DATA constant59<>+8(SB)/8, $0x3e90000000000000
+DATA constant59<>+16(SB)/8, $0x3e90000000000000
+DATA constant59<>+24(SB)/8, $0x3e90000000000000
 GLOBL constant59<>(SB), RODATA|NOPTR, $32
 
-DATA constant60<>+0(SB)/8, $0x0000000000000000
-DATA constant60<>+8(SB)/8, $0x0000000000000001
-DATA constant60<>+16(SB)/8, $0x0000000000000002
-DATA constant60<>+24(SB)/8, $0x0000000000000002
+DATA constant60<>+0(SB)/8, $0x3f80000000000000
+DATA constant60<>+8(SB)/8, $0x3f80000000000000
+DATA constant60<>+16(SB)/8, $0x3f80000000000000
+DATA constant60<>+24(SB)/8, $0x3f80000000000000
 GLOBL constant60<>(SB), RODATA|NOPTR, $32
 
-DATA constant61<>+0(SB)/8, $0x0000000300000001
-DATA constant61<>+8(SB)/8, $0x0000000700000005
-DATA constant61<>+16(SB)/8, $0x0000000300000001
-DATA constant61<>+24(SB)/8, $0x0000000700000005
+DATA constant61<>+0(SB)/8, $0x0000000000000000
+DATA constant61<>+8(SB)/8, $0x0000000100000000
+DATA constant61<>+16(SB)/8, $0x0000000200000000
+DATA constant61<>+24(SB)/8, $0x0000000200000000
 GLOBL constant61<>(SB), RODATA|NOPTR, $32
 
-DATA constant62<>+0(SB)/8, $0x405fc00000000000
-DATA constant62<>+8(SB)/8, $0x405fc00000000000
-DATA constant62<>+16(SB)/8, $0x405fc00000000000
-DATA constant62<>+24(SB)/8, $0x405fc00000000000
+DATA constant62<>+0(SB)/8, $0xffffffff00000000
+DATA constant62<>+8(SB)/8, $0xffffffff00000000
+DATA constant62<>+16(SB)/8, $0xffffffff00000000
+DATA constant62<>+24(SB)/8, $0xffffffff00000000
 GLOBL constant62<>(SB), RODATA|NOPTR, $32
 
-DATA constant63<>+0(SB)/8, $0x42fe000042fe0000
-DATA constant63<>+8(SB)/8, $0x42fe000042fe0000
-DATA constant63<>+16(SB)/8, $0x42fe000042fe0000
-DATA constant63<>+24(SB)/8, $0x42fe000042fe0000
+DATA constant63<>+0(SB)/8, $0x0000000000000001
+DATA constant63<>+8(SB)/8, $0x0000000000000100
+DATA constant63<>+16(SB)/8, $0x0000000000010000
+DATA constant63<>+24(SB)/8, $0x0000000000010000
 GLOBL constant63<>(SB), RODATA|NOPTR, $32
 
-DATA constant64<>+0(SB)/8, $0x0000000000000000
-DATA constant64<>+8(SB)/8, $0x0000000100000001
-DATA constant64<>+16(SB)/8, $0x0000000200000002
-DATA constant64<>+24(SB)/8, $0x0000000300000000
+DATA constant64<>+0(SB)/8, $0x4338000000000000
+DATA constant64<>+8(SB)/8, $0x4338000000000000
+DATA constant64<>+16(SB)/8, $0x4338000000000000
+DATA constant64<>+24(SB)/8, $0x4338000000000000
 GLOBL constant64<>(SB), RODATA|NOPTR, $32
 
-DATA constant65<>+0(SB)/8, $0x0000000200000001
-DATA constant65<>+8(SB)/8, $0x0000000200000000
-DATA constant65<>+16(SB)/8, $0x0000000100000000
-DATA constant65<>+24(SB)/8, $0x0000000000000003
+DATA constant65<>+0(SB)/8, $0x4060000000000000
+DATA constant65<>+8(SB)/8, $0x4060000000000000
+DATA constant65<>+16(SB)/8, $0x4060000000000000
+DATA constant65<>+24(SB)/8, $0x4060000000000000
 GLOBL constant65<>(SB), RODATA|NOPTR, $32
 
-DATA constant66<>+0(SB)/8, $0x4300000043000000
-DATA constant66<>+8(SB)/8, $0x4300000043000000
-DATA constant66<>+16(SB)/8, $0x4300000043000000
-DATA constant66<>+24(SB)/8, $0x4300000043000000
+DATA constant66<>+0(SB)/8, $0x4050000000000000
+DATA constant66<>+8(SB)/8, $0x4050000000000000
+DATA constant66<>+16(SB)/8, $0x4050000000000000
+DATA constant66<>+24(SB)/8, $0x4050000000000000
 GLOBL constant66<>(SB), RODATA|NOPTR, $32
 
-DATA constant67<>+0(SB)/8, $0x0000000400000004
-DATA constant67<>+8(SB)/8, $0x0000000400000004
-DATA constant67<>+16(SB)/8, $0x0000000400000004
-DATA constant67<>+24(SB)/8, $0x0000000400000004
+DATA constant67<>+0(SB)/8, $0x4270000000000000
+DATA constant67<>+8(SB)/8, $0x4270000000000000
+DATA constant67<>+16(SB)/8, $0x4270000000000000
+DATA constant67<>+24(SB)/8, $0x4270000000000000
 GLOBL constant67<>(SB), RODATA|NOPTR, $32
 
-DATA constant68<>+0(SB)/8, $0x0000ffff0000ffff
-DATA constant68<>+8(SB)/8, $0x0000ffff0000ffff
-DATA constant68<>+16(SB)/8, $0x0000ffff0000ffff
-DATA constant68<>+24(SB)/8, $0x0000ffff0000ffff
+DATA constant68<>+0(SB)/8, $0xfffffffffffffffc
+DATA constant68<>+8(SB)/8, $0xfffffffffffffffc
+DATA constant68<>+16(SB)/8, $0xfffffffffffffffc
+DATA constant68<>+24(SB)/8, $0xfffffffffffffffc
 GLOBL constant68<>(SB), RODATA|NOPTR, $32
+
+DATA constant69<>+0(SB)/8, $0x0000000000000000
+DATA constant69<>+8(SB)/8, $0x0000000000000001
+DATA constant69<>+16(SB)/8, $0x0000000000000002
+DATA constant69<>+24(SB)/8, $0x0000000000000002
+GLOBL constant69<>(SB), RODATA|NOPTR, $32
+
+DATA constant70<>+0(SB)/8, $0x0000000300000001
+DATA constant70<>+8(SB)/8, $0x0000000700000005
+DATA constant70<>+16(SB)/8, $0x0000000300000001
+DATA constant70<>+24(SB)/8, $0x0000000700000005
+GLOBL constant70<>(SB), RODATA|NOPTR, $32
+
+DATA constant71<>+0(SB)/8, $0x405fc00000000000
+DATA constant71<>+8(SB)/8, $0x405fc00000000000
+DATA constant71<>+16(SB)/8, $0x405fc00000000000
+DATA constant71<>+24(SB)/8, $0x405fc00000000000
+GLOBL constant71<>(SB), RODATA|NOPTR, $32
+
+DATA constant72<>+0(SB)/8, $0x42fe000042fe0000
+DATA constant72<>+8(SB)/8, $0x42fe000042fe0000
+DATA constant72<>+16(SB)/8, $0x42fe000042fe0000
+DATA constant72<>+24(SB)/8, $0x42fe000042fe0000
+GLOBL constant72<>(SB), RODATA|NOPTR, $32
+
+DATA constant73<>+0(SB)/8, $0x0000000000000000
+DATA constant73<>+8(SB)/8, $0x0000000100000001
+DATA constant73<>+16(SB)/8, $0x0000000200000002
+DATA constant73<>+24(SB)/8, $0x0000000300000000
+GLOBL constant73<>(SB), RODATA|NOPTR, $32
+
+DATA constant74<>+0(SB)/8, $0x0000000200000001
+DATA constant74<>+8(SB)/8, $0x0000000200000000
+DATA constant74<>+16(SB)/8, $0x0000000100000000
+DATA constant74<>+24(SB)/8, $0x0000000000000003
+GLOBL constant74<>(SB), RODATA|NOPTR, $32
+
+DATA constant75<>+0(SB)/8, $0x4300000043000000
+DATA constant75<>+8(SB)/8, $0x4300000043000000
+DATA constant75<>+16(SB)/8, $0x4300000043000000
+DATA constant75<>+24(SB)/8, $0x4300000043000000
+GLOBL constant75<>(SB), RODATA|NOPTR, $32
+
+DATA constant76<>+0(SB)/8, $0x0000ffff0000ffff
+DATA constant76<>+8(SB)/8, $0x0000ffff0000ffff
+DATA constant76<>+16(SB)/8, $0x0000ffff0000ffff
+DATA constant76<>+24(SB)/8, $0x0000ffff0000ffff
+GLOBL constant76<>(SB), RODATA|NOPTR, $32
 
 // func pierceAVX2(out *[32]int32, e *Entries, stops []Stop, b *Beam) (n int, done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
@@ -3308,14 +3515,14 @@ prefetch:
 prefetch_done:
 	// A quarter of a vector holds four tests of one word, so there are two of each.
 	VPBROADCASTQ 168(DI), Y1
-	VPOR         constant69<>+0(SB), Y1, Y1
+	VPOR         constant77<>+0(SB), Y1, Y1
 	VPBROADCASTQ 184(DI), Y2
 	VPBROADCASTQ 176(DI), Y3
-	VPOR         constant69<>+0(SB), Y3, Y3
+	VPOR         constant77<>+0(SB), Y3, Y3
 	VPBROADCASTQ 192(DI), Y4
 	VPMOVZXBW    168(DI), Y5
-	VPAND        constant70<>+0(SB), Y5, Y5
-	VPOR         constant71<>+0(SB), Y5, Y5
+	VPAND        constant78<>+0(SB), Y5, Y5
+	VPOR         constant79<>+0(SB), Y5, Y5
 	VPBROADCASTQ 24(DI), Y6
 	VPSRLQ       $0x0d, Y6, Y6
 	VPADDD       constant3<>+0(SB), Y6, Y6
@@ -3427,23 +3634,23 @@ full:
 	VZEROUPPER
 	RET
 
-DATA constant69<>+0(SB)/8, $0x0000000000000000
-DATA constant69<>+8(SB)/8, $0x0808080808080808
-DATA constant69<>+16(SB)/8, $0x0000000000000000
-DATA constant69<>+24(SB)/8, $0x0808080808080808
-GLOBL constant69<>(SB), RODATA|NOPTR, $32
+DATA constant77<>+0(SB)/8, $0x0000000000000000
+DATA constant77<>+8(SB)/8, $0x0808080808080808
+DATA constant77<>+16(SB)/8, $0x0000000000000000
+DATA constant77<>+24(SB)/8, $0x0808080808080808
+GLOBL constant77<>(SB), RODATA|NOPTR, $32
 
-DATA constant70<>+0(SB)/8, $0xfffbfffbfffbfffb
-DATA constant70<>+8(SB)/8, $0xfffbfffbfffbfffb
-DATA constant70<>+16(SB)/8, $0xfffbfffbfffbfffb
-DATA constant70<>+24(SB)/8, $0xfffbfffbfffbfffb
-GLOBL constant70<>(SB), RODATA|NOPTR, $32
+DATA constant78<>+0(SB)/8, $0xfffbfffbfffbfffb
+DATA constant78<>+8(SB)/8, $0xfffbfffbfffbfffb
+DATA constant78<>+16(SB)/8, $0xfffbfffbfffbfffb
+DATA constant78<>+24(SB)/8, $0xfffbfffbfffbfffb
+GLOBL constant78<>(SB), RODATA|NOPTR, $32
 
-DATA constant71<>+0(SB)/8, $0x8000800080008000
-DATA constant71<>+8(SB)/8, $0x8000800080008000
-DATA constant71<>+16(SB)/8, $0x8000800080008000
-DATA constant71<>+24(SB)/8, $0x8000800080008000
-GLOBL constant71<>(SB), RODATA|NOPTR, $32
+DATA constant79<>+0(SB)/8, $0x8000800080008000
+DATA constant79<>+8(SB)/8, $0x8000800080008000
+DATA constant79<>+16(SB)/8, $0x8000800080008000
+DATA constant79<>+24(SB)/8, $0x8000800080008000
+GLOBL constant79<>(SB), RODATA|NOPTR, $32
 
 // func strikeAVX2(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int, closest int)
 // Requires: AVX, AVX2, CMOV
@@ -3489,7 +3696,7 @@ slot:
 	VMAXPD     Y7, Y5, Y5
 	VPERMILPD  $0x05, Y5, Y7
 	VMAXPD     Y7, Y5, Y5
-	VMINPD     constant72<>+0(SB), Y4, Y4
+	VMINPD     constant80<>+0(SB), Y4, Y4
 	VPERMPD    $0x4e, Y4, Y7
 	VMINPD     Y7, Y4, Y4
 	VPERMILPD  $0x05, Y4, Y7
@@ -3538,8 +3745,8 @@ slot_done:
 	VZEROUPPER
 	RET
 
-DATA constant72<>+0(SB)/8, $0x7ff0000000000000
-DATA constant72<>+8(SB)/8, $0x7ff0000000000000
-DATA constant72<>+16(SB)/8, $0x7ff0000000000000
-DATA constant72<>+24(SB)/8, $0x7ff0000000000000
-GLOBL constant72<>(SB), RODATA|NOPTR, $32
+DATA constant80<>+0(SB)/8, $0x7ff0000000000000
+DATA constant80<>+8(SB)/8, $0x7ff0000000000000
+DATA constant80<>+16(SB)/8, $0x7ff0000000000000
+DATA constant80<>+24(SB)/8, $0x7ff0000000000000
+GLOBL constant80<>(SB), RODATA|NOPTR, $32

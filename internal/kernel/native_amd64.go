@@ -82,6 +82,13 @@ func (k native) Cross(out *Candidates, at *Cursor, e *Entries, starts []uint32, 
 	return k.Portable.Cross(out, at, e, starts, t, r, count)
 }
 
+func (k native) Cells(out *Octet, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool) {
+	if hasAVX2 {
+		return cellsAVX2(out, r, l, starts, skip)
+	}
+	return k.Portable.Cells(out, r, l, starts, skip)
+}
+
 func (k native) Match(out *Slots, e *Entries, runs []Run) (n, done int) {
 	if hasAVX2 {
 		return matchAVX2(out, e, runs)

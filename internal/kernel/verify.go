@@ -33,6 +33,11 @@ func (r *Region) Touches(b *geom.AABB, on layers.Mask) bool {
 	return overlap(&r.Box, b)&bit(r.Mask.Overlaps(on)) != 0
 }
 
+// Holds reports whether r touches every valid box within b, on any of the given layers.
+func (r *Region) Holds(b *geom.AABB, on layers.Mask) bool {
+	return overlap(&r.Box, &geom.AABB{Min: b.Max, Max: b.Min}) != 0 && on.Without(r.Mask) == layers.Mask{}
+}
+
 // Filter moves the slots of the items in r to the front, and returns how many.
 func (Portable) Filter(slots []int32, items []Item, r *Region) (n int) {
 	for _, slot := range slots {

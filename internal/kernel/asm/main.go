@@ -22,6 +22,7 @@ func main() {
 	distribute()
 	join()
 	cross()
+	cells()
 	match()
 	verify()
 	filter()

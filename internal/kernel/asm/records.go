@@ -100,11 +100,11 @@ func expand() {
 		jumpIf(JLT, i, end, round)
 	}
 
-	tagShift := sub(load(constant(32)), broadcast(field(numbering, unsafe.Offsetof(t.Shift))))
+	shift := broadcast(field(numbering, unsafe.Offsetof(t.Shift)))
 	i, last := param("from"), load(constant(cell.Quanta-1))
 	loop("words", i, end, lanes, func() {
 		reach := load(r.high.Idx(i, 4))
-		high := and(vec(VPSLLVD, tagShift, load(r.keys.Idx(i, 4))), constant(0xff<<24))
+		high := tagOf(load(r.keys.Idx(i, 4)), shift)
 		for a := range 3 {
 			far := and(shr(reach, kernel.ReachBits*a), constant(1<<kernel.ReachBits-1))
 			high = or(high, shl(vec(VPSUBUSW, far, last), 8*a))

@@ -268,14 +268,21 @@ func axisField(base Register, offset uintptr, axis int) VecVirtual {
 	return broadcast(field(base, offset).Offset(4 * axis))
 }
 
-// quantize is cell.Frame.Quantize, for both ends of eight boxes.
+// quantizeWith is cell.Frame.Quantize, given that frame's numbers for each lane.
+func quantizeWith(x, origin, limit, scale Op) VecVirtual {
+	offset := mostF(leastF(subF(x, origin), limit), xor(limit, constant(signBit)))
+	return vec(VCVTTPS2DQ, vec2(VROUNDPS, roundDown, mulF(offset, scale)))
+}
+
+// quantize is quantizeWith for both ends of eight boxes on an axis.
 func quantize(frame Register, axis int, lo, hi Op) (from, to VecVirtual) {
 	var f cell.Frame
 	origin, limit := axisField(frame, unsafe.Offsetof(f.Origin), axis), axisField(frame, unsafe.Offsetof(f.Limit), axis)
-	one := func(x Op) VecVirtual {
-		offset := mostF(leastF(subF(x, origin), limit), xor(limit, constant(signBit)))
-		scaled := mulF(offset, axisField(frame, unsafe.Offsetof(f.Scale), axis))
-		return vec(VCVTTPS2DQ, vec2(VROUNDPS, roundDown, scaled))
-	}
-	return one(lo), one(hi)
+	scale := axisField(frame, unsafe.Offsetof(f.Scale), axis)
+	return quantizeWith(lo, origin, limit, scale), quantizeWith(hi, origin, limit, scale)
+}
+
+// tagOf is cell.Table.Tag, in the top byte.
+func tagOf(key, shift Op) VecVirtual {
+	return and(vec(VPSLLVD, sub(load(constant(32)), shift), key), constant(0xff<<24))
 }

@@ -1,0 +1,64 @@
+package main
+
+import (
+	"unsafe"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/spatial/spatial/internal/cell"
+	"github.com/spatial/spatial/internal/kernel"
+)
+
+// cells has one of the eight cells in each lane.
+func cells() {
+	Implement("cellsAVX2")
+	var l cell.Layout
+	var r kernel.Run
+	layout, corners := param("l"), load(constant(0, 1, 2, 3, 4, 5, 5, 5))
+	byAxis := load(constant(0, 1, 2, 0, 1, 2, 2, 2))
+	frame := func(offset uintptr) VecVirtual { return vec(VPERMD, field(layout, offset), byAxis) }
+	q := quantizeWith(vec(VPERMD, field(param("r"), 0), corners),
+		frame(unsafe.Offsetof(l.Origin)), frame(unsafe.Offsetof(l.Limit)), frame(unsafe.Offsetof(l.Scale)))
+	bounds := field(layout, unsafe.Offsetof(l.Bounds))
+	q = blend(most(q, bounds), least(q, bounds), 0b111000)
+
+	key, skip := broadcast(field(layout, unsafe.Offsetof(l.Base))), param("skip")
+	var low, high, empty, outside, reach Op = constant(0), constant(0), constant(0), constant(0), constant(0)
+	for a, second := range []Mem{constant(0, 1), constant(0, 0, 1, 1), constant(0, 0, 0, 0, 1, 1, 1, 1)} {
+		lo, hi := vec(VPERMD, q, load(constant(uint32(a)))), vec(VPERMD, q, load(constant(uint32(a+3))))
+		at := add(vec(VPSRAD, U8(cell.Bits), lo), add(axisField(skip, 0, a), second))
+		key = add(key, mul(at, axisField(layout, unsafe.Offsetof(l.Stride), a)))
+		corner := shl(at, cell.Bits)
+		from, to := sub(lo, corner), sub(hi, corner)
+		empty, outside, reach = or(sub(hi, lo), empty), or(to, outside), most(to, reach)
+		low = or(or(shl(most(sub(load(constant(cell.Quanta-1)), to), constant(0)), 8*a), shl(shr(from, 31), 24+2*a)), low)
+		high = or(shl(most(from, constant(0)), 8*a), high)
+	}
+	shift := broadcast(field(layout, unsafe.Offsetof(l.Shift)))
+	high = sub(high, tagOf(key, shift))
+
+	count, probes, buckets := zero(), [2]Mem{AllocLocal(4 * lanes), AllocLocal(4 * lanes)}, AllocLocal(4*lanes)
+	inside := signs(or(outside, empty))
+	XORL(U32(1<<lanes-1), inside.As32())
+	appendKept(address(packTable), inside, count, column{low, probes[0]}, column{high, probes[1]}, column{vec(VPSRLVD, shift, key), buckets})
+
+	out, starts, n, i := param("out"), data("starts"), zero(), zero()
+	loop("cell", i, count, 1, func() {
+		run, bucket := load64(n), load32(buckets.Idx(i, 4))
+		IMUL3Q(U8(unsafe.Sizeof(r)), run, run)
+		ADDQ(out, run)
+		x := XMM()
+		VMOVD(probes[0].Idx(i, 4), x)
+		VPINSRD(U8(1), probes[1].Idx(i, 4), x, x)
+		VPINSRQ(U8(1), element(starts, bucket, 4), x, x)
+		VMOVDQU(x, field(run, 0))
+		CMPL(load32(element(starts, bucket, 4)).As32(), element(starts, bucket, 4).Offset(4))
+		ADCQ(U8(0), n)
+	})
+	Comment("The last lane is the second cell on every axis.")
+	more := signs(without(exceeds(reach, constant(cell.Quanta-1)), empty))
+	SHRL(U8(lanes-1), more.As32())
+	finish(n, more.As8())
+}
