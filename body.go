@@ -38,11 +38,9 @@ func (b *Body) from(p *hashgrid.Proxy, static bool) {
 	b.Bounds.Min, b.Bounds.Max, b.Layers, b.Ignores, b.Static = p.Bounds.Min, p.Bounds.Max, p.Layers, p.Ignores, static
 }
 
-func checkBody[K comparable](key K, b *Body) error {
-	if err := (hashgrid.Proxy{Bounds: b.Bounds, Layers: b.Layers}).Check(); err != nil {
-		return keyError(key, err)
-	}
-	return nil
+// bodyError says why b is invalid.
+func bodyError[K comparable](key K, b Body) error {
+	return keyError(key, hashgrid.Proxy{Bounds: b.Bounds, Layers: b.Layers}.Check())
 }
 
 // findable reports whether a lookup of key could ever succeed.

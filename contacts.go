@@ -21,6 +21,7 @@ type Contacts[K comparable] struct {
 	places   buffer.Of[hashgrid.Pair] // of touching, in the last snapshot
 	ended    buffer.Of[Pair[K]]
 	found    pairSet
+	editions [2]uint64 // of the keys that places refers to
 }
 
 // Update returns the pairs that have begun and ended since the last update. A
@@ -28,51 +29,79 @@ type Contacts[K comparable] struct {
 // until the next update.
 func (c *Contacts[K]) Update(s Snapshot[K]) (began, ended []Pair[K]) {
 	moving, parts := s.pairing()
-	found := c.found.pairs.S[:0]
-	for i := range parts {
-		start := len(found)
-		found = moving.appendPairs(found, &parts[i])
-		for n := start; parts[i].static && n < len(found); n++ {
-			found[n].B += firstStaticPlace
-		}
-	}
-	c.found.pairs.S = found
-	c.found.index()
+	found := c.find(moving, parts)
+	c.relocate(parts)
+	stayed := c.dropEnded()
 
-	var movingKeys []K
-	if moving != nil {
-		movingKeys = moving.keys
+	c.places.S = c.found.appendUnclaimed(c.places.S, found-stayed)
+	c.touching.S, began = extend(c.touching.S, found-stayed)
+	for i, p := range c.places.S[stayed:] {
+		began[i] = Pair[K]{moving.keys[p.A], parts[p.B/firstStaticPlace].keys[p.B%firstStaticPlace]}
 	}
-	truncate(&c.ended, 0)
-	touching, places, stayed := c.touching.S, c.places.S, 0
-	for i, p := range touching {
-		a, b := places[i].A, places[i].B
-		if !holds(movingKeys, a, p.A) {
-			a = placeOf(parts, p.A, a)
-		}
-		if !holds(movingKeys, b, p.B) {
-			b = placeOf(parts, p.B, b)
-		}
-		if c.found.claim(a, b) {
-			touching[stayed], places[stayed] = p, hashgrid.Pair{A: a, B: b}
-			stayed++
-		} else {
-			c.ended.S = append(c.ended.S, p)
-		}
-	}
-	truncate(&c.touching, stayed)
-	touching, places = touching[:stayed], places[:stayed]
-	for _, p := range c.found.pairs.S {
-		if !claimed(p) {
-			b := parts[p.B/firstStaticPlace].keys[p.B%firstStaticPlace]
-			touching, places = append(touching, Pair[K]{movingKeys[p.A], b}), append(places, p)
-		}
-	}
-	c.touching.S, c.places.S = touching, places
 	settle(&c.touching)
 	settle(&c.places)
 	settle(&c.ended)
 	return slices.Clip(c.touching.S[stayed:]), slices.Clip(c.ended.S)
+}
+
+// find fills c.found with the places of every pair, and returns their number.
+func (c *Contacts[K]) find(moving *part[K], parts []part[K]) int {
+	tmp := borrowScratch(bodyCount(parts))
+	defer tmp.giveBack()
+	pairs := tmp.pairs[:0]
+	for i := range parts {
+		start := len(pairs)
+		pairs = moving.appendPairs(pairs, &parts[i])
+		for n := start; parts[i].static && n < len(pairs); n++ {
+			pairs[n].B += firstStaticPlace
+		}
+	}
+	tmp.pairs = pairs
+	c.found.fill(pairs)
+	return len(pairs)
+}
+
+// relocate brings c.places up to date, if any key has changed its slot.
+func (c *Contacts[K]) relocate(parts []part[K]) {
+	var editions [2]uint64
+	var moving []K
+	for i := range parts {
+		editions[i], moving = parts[i].heldIndex.Value.Edition(), parts[0].keys
+	}
+	if editions == c.editions {
+		return
+	}
+	c.editions = editions
+	for i, p := range c.touching.S {
+		place := &c.places.S[i]
+		if !holds(moving, place.A, p.A) {
+			place.A = placeOf(parts, p.A, place.A)
+		}
+		if !holds(moving, place.B, p.B) {
+			place.B = placeOf(parts, p.B, place.B)
+		}
+	}
+}
+
+// dropEnded claims each pair that is still found, and moves the others to
+// c.ended. It returns the number that stayed.
+func (c *Contacts[K]) dropEnded() (stayed int) {
+	truncate(&c.ended, 0)
+	touching, places, ended := c.touching.S, c.places.S, c.ended.S
+	var batch probes
+	for start := 0; start < len(places); start += pairBatch {
+		for i, p := range c.found.prefetch(&batch, places[start:]) {
+			if c.found.claim(p) {
+				touching[stayed], places[stayed] = touching[start+i], places[start+i]
+				stayed++
+			} else {
+				ended = append(ended, touching[start+i])
+			}
+		}
+	}
+	truncate(&c.touching, stayed)
+	c.places.S, c.ended.S = places[:stayed], ended
+	return stayed
 }
 
 // An update compares places, not keys. A moving body's place is its slot, and

@@ -5,46 +5,86 @@ import (
 	"github.com/spatial/spatial/internal/buffer"
 )
 
-// pairSet is a list of distinct pairs that can be claimed in any order. Hashing
-// them costs a fraction of sorting them.
+// pairSet is a hash set of unordered pairs of different numbers, from which
+// pairs are claimed. Hashing them costs a fraction of sorting them.
 type pairSet struct {
-	pairs buffer.Of[hashgrid.Pair] // A < B; the A of a claimed pair is complemented
-	cells buffer.Of[int32]         // open addressing: a position in pairs plus 1, or 0
+	// Open addressing. A cell is 0, a pair's word, or claimedCell.
+	cells buffer.Of[uint64]
+	warm  uint64 // keeps the loads of prefetch from being optimized away
 }
 
-// index must be called between filling s.pairs and the first claim.
-func (s *pairSet) index() {
-	settle(&s.pairs)
-	cells := s.cells.Resize(4*len(s.pairs.S) + 1)
+const (
+	claimedCell = 1 << 63
+	// pairBatch is how many pairs have their cells fetched together.
+	pairBatch = 128
+)
+
+func pairWord(p hashgrid.Pair) uint64 { return uint64(min(p.A, p.B))<<32 | uint64(max(p.A, p.B)) }
+
+// fill makes s hold pairs, which are distinct.
+func (s *pairSet) fill(pairs []hashgrid.Pair) {
+	cells := s.cells.Resize(3*len(pairs) + 1)
 	clear(cells)
-	for i, p := range s.pairs.S {
-		at := firstCell(p, len(cells))
-		for cells[at] != 0 {
-			at = nextCell(at, len(cells))
+	var batch probes
+	for ; len(pairs) > 0; pairs = pairs[min(len(pairs), pairBatch):] {
+		for _, p := range s.prefetch(&batch, pairs) {
+			for cells[p.at] != 0 {
+				p.at = nextCell(p.at, len(cells))
+			}
+			cells[p.at] = p.word
 		}
-		cells[at] = int32(i + 1)
 	}
 }
 
-// claim marks the pair of a and b, and reports whether there is one.
-func (s *pairSet) claim(a, b int32) bool {
-	want, cells := hashgrid.Pair{A: min(a, b), B: max(a, b)}, s.cells.S
-	for at := firstCell(want, len(cells)); cells[at] != 0; at = nextCell(at, len(cells)) {
-		if p := &s.pairs.S[cells[at]-1]; *p == want {
-			p.A = ^p.A
+type (
+	probe struct {
+		word uint64
+		at   int
+	}
+	probes [pairBatch]probe
+)
+
+// prefetch starts a probe for each of the first pairs. It loads their cells with
+// no branch between them, so that the cache misses overlap.
+func (s *pairSet) prefetch(batch *probes, pairs []hashgrid.Pair) []probe {
+	const golden = 0x9E3779B97F4A7C15
+	cells, warm, started := s.cells.S, uint64(0), batch[:min(len(pairs), pairBatch)]
+	for i := range started {
+		word := pairWord(pairs[i])
+		hash := word * golden
+		hash = (hash ^ hash>>32) * golden // or a regular pattern of pairs could cluster
+		at := int(hash >> 32 * uint64(len(cells)) >> 32)
+		started[i], warm = probe{word, at}, warm|cells[at]
+	}
+	s.warm = warm
+	return started
+}
+
+// claim removes the pair of p, and reports whether it was there.
+func (s *pairSet) claim(p probe) bool {
+	for cells := s.cells.S; cells[p.at] != 0; p.at = nextCell(p.at, len(cells)) {
+		if cells[p.at] == p.word {
+			cells[p.at] = claimedCell
 			return true
 		}
 	}
 	return false
 }
 
-func claimed(p hashgrid.Pair) bool { return p.A < 0 }
-
-func firstCell(p hashgrid.Pair, cells int) int {
-	const golden = 0x9E3779B97F4A7C15
-	hash := (uint64(p.A)<<32 | uint64(p.B)) * golden
-	hash = (hash ^ hash>>32) * golden // or a regular pattern of pairs could cluster
-	return int(hash >> 32 * uint64(cells) >> 32)
+// appendUnclaimed appends the pairs that are left, with A < B.
+func (s *pairSet) appendUnclaimed(dst []hashgrid.Pair, count int) []hashgrid.Pair {
+	dst, added := extend(dst, count)
+	n := 0
+	for _, word := range s.cells.S {
+		if n == len(added) {
+			break
+		}
+		added[n] = hashgrid.Pair{A: int32(word >> 32), B: int32(word)}
+		if int64(word) > 0 {
+			n++
+		}
+	}
+	return dst
 }
 
 func nextCell(at, cells int) int {

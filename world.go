@@ -7,6 +7,7 @@ import (
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/cow"
+	"github.com/spatial/spatial/layers"
 )
 
 // World keeps bodies by key. Edits collect unseen until [World.Tick] publishes
@@ -70,8 +71,8 @@ func (w *World[K]) visit(key K) (*table[K], int) {
 // Set adds a body or replaces it. An error names the key and changes nothing. It
 // wraps [hashgrid.ErrInvalidProxy] for an invalid body, [ErrInvalidKey] or [ErrFull].
 func (w *World[K]) Set(key K, b Body) error {
-	if err := checkBody(key, &b); err != nil {
-		return err
+	if !b.Bounds.Valid() || b.Layers == (layers.Mask{}) {
+		return bodyError(key, b)
 	}
 	to := &w.moving
 	if b.Static {
@@ -118,7 +119,7 @@ func (w *World[K]) moveError(key K, bounds geom.AABB) error {
 		return keyError(key, ErrUnknownKey)
 	}
 	b.Bounds = bounds
-	return checkBody(key, &b)
+	return bodyError(key, b)
 }
 
 // Remove removes the body of key, if there is one.

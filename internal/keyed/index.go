@@ -3,16 +3,23 @@
 // finds them. Slots depend on the sequence of calls alone, never on a hash.
 package keyed
 
-import "hash/maphash"
+import (
+	"hash/maphash"
+	"sync/atomic"
+)
 
-var seed = maphash.MakeSeed()
+var (
+	seed     = maphash.MakeSeed()
+	editions atomic.Uint64
+)
 
 // Index finds the slot of a key in constant time. Unlike a Go map, it is two
 // flat slices, so copying one costs about a nanosecond a key. The zero Index is
 // empty.
 type Index[K comparable] struct {
-	keys  []K
-	cells []cell // open addressing: a power of two long, and at most half full
+	keys    []K
+	cells   []cell // open addressing: a power of two long, and at most half full
+	edition uint64
 }
 
 type cell struct {
@@ -46,7 +53,12 @@ func (x *Index[K]) probe(key K) uint32 {
 func (x *Index[K]) CopyTo(dst *Index[K]) {
 	dst.keys = append(dst.keys[:0], x.keys...)
 	dst.cells = append(dst.cells[:0], x.cells...)
+	dst.edition = editions.Add(1)
 }
+
+// Edition returns a number, never 0, that no other result of [Index.CopyTo] has.
+// It lets a reader know that slots are as it last saw them, without holding x.
+func (x *Index[K]) Edition() uint64 { return x.edition }
 
 // Reset empties x, and keeps its memory but none of its keys.
 func (x *Index[K]) Reset() {
