@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/buffer"
 	"github.com/spatial/spatial/internal/cell"
 	"github.com/spatial/spatial/internal/kernel"
@@ -37,24 +38,29 @@ func crossJoin(a, b side) (join, bool) {
 	return join{probe: a, target: b}, true
 }
 
-// probeCost estimates the cost of looking up s in target, in items scanned.
+// probeCost estimates the cost of looking up s in target, from evenly spaced items.
 func (s side) probeCost(target side, samples int) float64 {
-	const perItem, perCell = 3, 8
-	items, scan := s.root(), float64(target.root().Len())
-	total := 0.0
+	items, total := s.root(), 0.0
 	for i := range samples {
-		box, cost := &s.grid.items[int(items.From)+items.Len()/samples*i].Bounds, scan
-		if target.hasCells() {
-			var q cell.Box
-			if target.Cover(&q, box); q.Clip(&target.Bounds) {
-				cost = min(perCell*q.Cells(), scan)
-			} else {
-				cost = 0
-			}
-		}
-		total += perItem + cost
+		total += target.lookupCost(&s.grid.items[int(items.From)+items.Len()/samples*i].Bounds)
 	}
 	return total * float64(items.Len())
+}
+
+// lookupCost estimates the cost of finding what a box overlaps, in items scanned.
+func (l *level) lookupCost(box *geom.AABB) float64 {
+	const perBox, perCell, entriesPerItem, perSearch = 3, 6, 6, 20
+	scan := float64(perSearch + l.root().Len())
+	if !l.hasCells() {
+		return scan
+	}
+	var q cell.Box
+	if l.Cover(&q, box); !q.Clip(&l.Bounds) {
+		return perBox
+	}
+	middle := func(axis int) int32 { return (q.Min[axis] + q.Max[axis]) >> (cell.Bits + 1) }
+	bucket := l.Bucket(l.Key(middle(0), middle(1), middle(2)))
+	return perBox + min(float64(q.Cells()*float64(perCell+(l.starts[bucket+1]-l.starts[bucket])/entriesPerItem)), scan)
 }
 
 // pairSearch is the scratch of one run of a join.
@@ -87,7 +93,11 @@ func (j *join) run(part share, emit func([]Pair) bool) bool {
 	if j.self && j.target.hasCells() {
 		return j.joinBuckets(s, part, verify)
 	}
-	for from, end := part.of(int(j.probe.root().From), int(j.probe.root().To)); from < end; from += chunk {
+	from, end := part.of(int(j.probe.root().From), int(j.probe.root().To))
+	if j.self {
+		return j.joinList(s, from, end, verify)
+	}
+	for ; from < end; from += chunk {
 		if !j.probeChunk(s, from, min(from+chunk, end), verify) {
 			return false
 		}
@@ -110,15 +120,36 @@ func (j *join) joinBuckets(s *pairSearch, part share, verify func(n int) bool) b
 	return true
 }
 
-// probeChunk looks up some of the probe's items in the target's cells, and scans
-// for those that are too wide.
+// joinList scans the rest of the list for each of some of its items.
+func (j *join) joinList(s *pairSearch, from, to int, verify func(n int) bool) bool {
+	items, end, n := j.probe.grid.items, int(j.probe.root().To), 0
+	for slot := from; slot < to; slot++ {
+		region := kernel.Region{Box: items[slot].Bounds, Mask: layers.All()}
+		for next := slot + 1; next < end; next += chunk {
+			if n+chunk > kernel.PairBatch {
+				if !verify(n) {
+					return false
+				}
+				n = 0
+			}
+			for range kernel.Best.Scan(s.candidates.B[n:], items, next, min(next+chunk, end), &region) {
+				s.candidates.A[n] = int32(slot)
+				n++
+			}
+		}
+	}
+	return verify(n)
+}
+
+// probeChunk looks up some of the probe's items in the target's cells all at once,
+// and then those that are too wide for that.
 func (j *join) probeChunk(s *pairSearch, from, to int, verify func(n int) bool) bool {
 	t := j.target
 	if !t.hasCells() {
 		for slot := from; slot < to; slot++ {
 			s.wide[slot-from] = int32(slot)
 		}
-		return j.scanFor(s, s.wide[:to-from], verify)
+		return j.probeEach(s, s.wide[:to-from], verify)
 	}
 	count, wide := t.appendRecords(&s.records, 0, s.wide[:], j.probe.grid.items, from, to)
 	for at := (kernel.Cursor{}); at.Step < count; {
@@ -126,32 +157,28 @@ func (j *join) probeChunk(s *pairSearch, from, to int, verify func(n int) bool) 
 			return false
 		}
 	}
-	return j.scanFor(s, wide, verify)
+	return len(wide) == 0 || j.probeEach(s, wide, verify)
 }
 
-// scanFor scans the target's blocks around each of some items of the probe.
-func (j *join) scanFor(s *pairSearch, slots []int32, verify func(n int) bool) bool {
-	n := 0
+// probeEach makes a box query of the target for each of some items of the probe.
+func (j *join) probeEach(s *pairSearch, slots []int32, verify func(n int) bool) bool {
+	f, n := finder{grid: j.target.grid}, 0
 	for _, slot := range slots {
 		item := &j.probe.grid.items[slot]
-		region := kernel.Region{Box: item.Bounds, Mask: layers.All().Without(item.Ignores)}
-		for leaf := range j.target.tree.Leaves(&region) {
-			from, end := int(leaf.From), int(leaf.To)
-			if j.self {
-				from = int(slot) + 1
+		f.Box, f.Mask = item.Bounds, layers.All().Without(item.Ignores)
+		more := f.searchLevel(j.target.level, shape{}, func(found int) bool {
+			for _, other := range f.found[:found] {
+				s.candidates.A[n], s.candidates.B[n] = slot, other
+				n++
 			}
-			for ; from < end; from += chunk {
-				if n+chunk > kernel.PairBatch {
-					if !verify(n) {
-						return false
-					}
-					n = 0
-				}
-				for range kernel.Best.Scan(s.candidates.B[n:], j.target.grid.items, from, min(from+chunk, end), &region) {
-					s.candidates.A[n] = slot
-					n++
-				}
+			if full := n; full+len(f.found) > kernel.PairBatch {
+				n = 0
+				return verify(full)
 			}
+			return true
+		})
+		if !more {
+			return false
 		}
 	}
 	return verify(n)

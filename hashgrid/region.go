@@ -27,19 +27,23 @@ func (f *finder) search(s shape, emit func(n int) bool) {
 	if !f.Box.Valid() {
 		return
 	}
-	for i, more := 0, true; more && i < len(f.grid.levels); i++ {
-		l := &f.grid.levels[i]
-		if !l.hasCells() {
-			more = f.searchTree(l.tree, s, emit)
-		} else if f.Mask.Overlaps(l.root().Layers) {
-			var first [3]int32
-			if n, wide := kernel.Best.Cells(&f.runs, &f.Region, &l.Layout, l.starts, &first); wide {
-				more = f.searchWide(l, s, emit)
-			} else {
-				more = f.searchRuns(l, n, s, emit)
-			}
+	for i := range f.grid.levels {
+		if !f.searchLevel(&f.grid.levels[i], s, emit) {
+			return
 		}
 	}
+}
+
+func (f *finder) searchLevel(l *level, s shape, emit func(n int) bool) bool {
+	if !l.hasCells() || !f.Mask.Overlaps(l.root().Layers) {
+		return f.searchTree(l.tree, s, emit)
+	}
+	var first [3]int32
+	n, wide := kernel.Best.Cells(&f.runs, &f.Region, &l.Layout, l.starts, &first)
+	if wide {
+		return f.searchWide(l, s, emit)
+	}
+	return f.searchRuns(l, n, s, emit)
 }
 
 // searchWide searches a level of which the region covers more than one octet. Tags

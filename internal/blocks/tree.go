@@ -8,7 +8,6 @@
 package blocks
 
 import (
-	"iter"
 	"math/bits"
 
 	"github.com/spatial/spatial/geom"
@@ -95,23 +94,6 @@ func (t Tree) Refit() {
 		if n := &t[i]; !n.Leaf() {
 			first, second := t[i:].Children()
 			n.Bounds, n.Layers = first[0].Bounds.Union(second[0].Bounds), first[0].Layers.Union(second[0].Layers)
-		}
-	}
-}
-
-// Leaves yields the leaves that may hold a proxy in r, in slot order.
-func (t Tree) Leaves(r *kernel.Region) iter.Seq[*Node] {
-	return func(yield func(*Node) bool) {
-		for i := 0; i < len(t); {
-			n := &t[i]
-			if !r.Touches(&n.Bounds, n.Layers) {
-				i += int(n.Size)
-				continue
-			}
-			if n.Leaf() && !yield(n) {
-				return
-			}
-			i++
 		}
 	}
 }

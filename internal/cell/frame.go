@@ -21,7 +21,7 @@ const (
 	// a float32 stops telling the halves of a cell apart.
 	Horizon = 1 << 29
 	// MinSize is the smallest cell. Anything less would overflow a frame's scale.
-	MinSize = 0x1p-100
+	MinSize = 0x1p-120
 )
 
 // Frame places the cells of a level in space.

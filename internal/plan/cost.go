@@ -3,6 +3,8 @@ package plan
 import (
 	"math"
 
+	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/oversized"
 )
 
@@ -33,30 +35,53 @@ const maxCells = 4
 // cheapestSize returns the smallest cell size at which the cost of a tick has a
 // minimum. A scene of several scales has several, and the next level takes the
 // proxies that this one leaves.
-func (s *sample) cheapestSize() float32 {
+func (s *sample) cheapestSize() (size float32, cost float64) {
 	smallest := float32(math.MaxFloat32)
-	for _, sides := range s.sides {
-		smallest = min(smallest, max(sides[0], sides[1], sides[2]))
+	for i := range s.sized() {
+		side := s.sides(i)
+		smallest = min(smallest, max(side.X, side.Y, side.Z))
 	}
 	// With fewer close pairs than this the estimate is noise, and cells are too empty.
-	enough := 4 * s.pairs / s.population
-	best, bestCost, close := -1, math.Inf(1), 0
-	for rung := perOctave + 1; rung < rungs && (best < 0 || rung <= best+perOctave-1); rung++ {
-		close += int(s.gaps[rung-perOctave-1]) // those within half a cell
-		if close == 0 || float64(close) < enough || rung <= rungOf(smallest) {
+	enough := max(4*s.all.pairs/s.population, 1)
+	best, bestCost := -1, math.Inf(1)
+	var all, first int // the pairs within half a cell
+	for rung := perOctave + 1; rung < rungs && (best < 0 || rung < best+perOctave); rung++ {
+		all, first = all+int(s.all.close[rung-perOctave-1]), first+int(s.first.close[rung-perOctave-1])
+		if float64(all) < enough || rung <= rungOf(smallest) {
 			continue
 		}
+		share := s.all.share(all)
+		if first >= kernel.Group {
+			share = max(share, s.first.share(first))
+		}
 		_, cells := s.fit(sizeAt(rung))
-		neighbors := s.population * float64(close) / s.pairs
+		neighbors := float64(s.population * share)
 		tests := float64(neighbors * math.Sqrt(cells))
-		if cost := cells + float64(TestCost*tests) + BucketCost/(1+neighbors); cost < bestCost {
+		if cost := cells + float64(TestCost*tests) + BucketCost/(1+neighbors); cost < 0.995*bestCost {
 			best, bestCost = rung, cost
 		}
 	}
 	if best < 0 {
-		return s.fallbackSize()
+		return s.fallbackSize(), 0
 	}
-	return sizeAt(best)
+	return sizeAt(best), bestCost
+}
+
+// naturalSize returns the cheapest size for the kind of box that the level is to
+// take, and narrows the sample to that kind. A level can leave an axis undivided,
+// which suits boxes that are all infinite on it, or nearly so.
+func (s *sample) naturalSize(proxies []kernel.Proxy) float32 {
+	// Ordinary scenes cost 2 to 5.
+	const dear = 10
+	s.endless = s.narrow(proxies, endlessAxes)
+	s.measure()
+	size, cost := s.cheapestSize()
+	if cost > dear && s.endless == 0 {
+		s.narrow(proxies, longAxes)
+		s.measure()
+		size, _ = s.cheapestSize()
+	}
+	return size
 }
 
 // fallbackSize is for boxes that nearly all overlap, which no size can part.
@@ -75,15 +100,20 @@ func (s *sample) fallbackSize() float32 {
 	return min(2*size, math.MaxFloat32)
 }
 
+// sized is how many of the boxes are asked for their size. That happens on each rung,
+// and needs fewer boxes than finding close pairs does.
+func (s *sample) sized() int { return min(len(s.boxes), 12+len(s.boxes)/8) }
+
 // fit returns the longest reach that suits cells of the given size, and the mean
 // number of cells that the proxies within it cover: +Inf if there are none.
 func (s *sample) fit(size float32) (reach oversized.Reach, cells float64) {
 	inverse := 1 / size
 	for reach = oversized.Longest; ; reach = reach.Shorter() {
-		limit, total, count := float32(reach)*size, float32(0), 0
-		for i := range s.sides {
-			if x, y, z := s.sides[i][0], s.sides[i][1], s.sides[i][2]; x <= limit && y <= limit && z <= limit {
-				total += float32((1 + float32(x*inverse)) * (1 + float32(y*inverse)) * (1 + float32(z*inverse)))
+		limit, total, count := longestSide(size, reach), float32(0), 0
+		for i := range s.sized() {
+			if side := s.sides(i); fits(side, limit) {
+				side = side.Scale(inverse)
+				total += float32((1 + side.X) * (1 + side.Y) * (1 + side.Z))
 				count++
 			}
 		}
@@ -95,3 +125,8 @@ func (s *sample) fit(size float32) (reach oversized.Reach, cells float64) {
 		}
 	}
 }
+
+// longestSide is short of the reach by enough that rounding cannot matter.
+func longestSide(size float32, reach oversized.Reach) float32 { return 0.98 * float32(reach) * size }
+
+func fits(side geom.Vec3, limit float32) bool { return side.X <= limit && side.Y <= limit && side.Z <= limit }

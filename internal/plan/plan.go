@@ -30,9 +30,8 @@ func Choose(proxies []kernel.Proxy, least, most float32) Level {
 	defer samples.Put(s)
 	l := Level{Reach: oversized.Longest, BlockShift: kernel.MinBlockShift}
 	natural := float32(1)
-	if s.draw(proxies); len(s.boxes) > 0 {
-		s.measure()
-		natural = s.cheapestSize()
+	if s.draw(proxies, float64(len(proxies)), nil); len(s.boxes) > 0 {
+		natural = s.naturalSize(proxies)
 	}
 	l.CellSize = max(min(max(natural, least), most), cell.MinSize)
 
@@ -40,8 +39,9 @@ func Choose(proxies []kernel.Proxy, least, most float32) Level {
 	sizes := [3]float32{l.CellSize, l.CellSize, l.CellSize}
 	if len(s.boxes) > 0 {
 		l.Reach, _ = s.fit(l.CellSize)
-		for a := range s.axes {
-			origin[a], sizes[a] = s.axes[a].divide(l.CellSize)
+		anchor := s.anchor(l.CellSize, longestSide(l.CellSize, l.Reach))
+		for a, at := range [3]float32{anchor.X, anchor.Y, anchor.Z} {
+			origin[a], sizes[a] = s.axes[a].divide(l.CellSize, at)
 		}
 	}
 	l.Frame = cell.NewFrame(origin, sizes)
@@ -56,7 +56,7 @@ func Choose(proxies []kernel.Proxy, least, most float32) Level {
 // divide returns where a cell begins on the axis, and how long cells are there.
 // A thin scene is centered in as few layers of cells as will hold it, and a
 // shared axis has a single layer, however long that must be.
-func (a *axis) divide(size float32) (origin, length float32) {
+func (a *axis) divide(size, anchor float32) (origin, length float32) {
 	// The whole scene is a little larger than its sample.
 	span := float64((float64(a.max) - float64(a.min)) * 1.05)
 	length = size
@@ -66,10 +66,13 @@ func (a *axis) divide(size float32) (origin, length float32) {
 			length = float32(span)
 		}
 	}
+	if length > math.MaxFloat32 {
+		return 0, length
+	}
 	count := max(math.Ceil(float64(float32(span/float64(length)))), 1)
 	start := (float64(a.min) + float64(a.max) - float64(count*float64(length))) / 2
 	if !(count <= cell.MaxSpan && math.Abs(start) <= math.MaxFloat32) {
-		return a.middle, length
+		return anchor, length
 	}
 	return float32(start), length
 }

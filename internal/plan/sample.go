@@ -3,7 +3,6 @@ package plan
 import (
 	"math"
 	"math/bits"
-	"slices"
 	"sync"
 
 	"github.com/spatial/spatial/geom"
@@ -14,41 +13,103 @@ import (
 // sample is a fixed pseudo-random draw of a level's boxes.
 type sample struct {
 	boxes      []geom.AABB
-	population float64 // the valid proxies that they stand for
-	axes       [3]axis
-	sides      [][3]float32 // of the first boxes; 0 on a shared axis
+	population float64 // the proxies that they stand for
+	endless    uint    // bit a is set if they are infinite on axis a
 
-	groups []kernel.Boxes
-	gaps   [rungs + 1]int32 // the close pairs on each rung of the ladder
-	pairs  float64          // how many were compared to find them
+	groups []kernel.Boxes // the boxes again, with the last repeated to fill a group
+	axes   [3]axis
+
+	// A box reports only its few nearest neighbors, so in a crowd all of the sample
+	// tells too low a density. Its first boxes alone have fewer to report.
+	all, first tally
+	nearest    []uint32 // the lowest rung on which each box has a neighbor
 }
+
+// tally counts pairs of boxes by the gap between them.
+type tally struct {
+	close [rungs + 1]uint16 // on each rung of the ladder; the last is for those with no gap
+	pairs float64           // that were compared
+	room  float64           // the most that could be reported
+}
+
+// share estimates what part of all pairs are close, given how many were reported.
+// The fuller the room, the more were not.
+func (t *tally) share(reported int) float64 {
+	n := float64(reported)
+	return n / (n + float64(t.pairs*(1-n/t.room)))
+}
+
+// firstGroups is how many groups are in sample.first.
+const firstGroups = 6
 
 // axis describes the sample along one axis.
 type axis struct {
 	min, max float32
-	middle   float32 // a typical finite coordinate
-	shared   bool    // some coordinate is in every box, so dividing the axis parts none
+	shared   bool // dividing the axis would part no two boxes
 }
 
 var samples = sync.Pool{New: func() any { return new(sample) }}
 
-// draw picks about 2√n of n proxies. Comparing all of those costs the same
-// small share of a rebuild at any n, and finds about two pairs in one cell for
-// each proxy that a cell holds. It draws with replacement because an even
+// draw picks about 2√n of the n proxies that are wanted. Comparing all of those
+// costs the same small share of a rebuild at any n, and finds about two pairs in one
+// cell for each proxy that a cell holds. It draws with replacement because an even
 // spacing would find no close pairs in sorted input.
-func (s *sample) draw(proxies []kernel.Proxy) {
-	n := len(proxies)
-	want := max(2*int(math.Sqrt(float64(n))), 4*kernel.Group) &^ (kernel.Group - 1)
+func (s *sample) draw(proxies []kernel.Proxy, n float64, wanted func(*geom.AABB) bool) {
+	size := max(2*int(math.Sqrt(n)), 4*kernel.Group) &^ (kernel.Group - 1)
 	s.boxes = s.boxes[:0]
 	state, draws := uint64(0), 0
-	for ; len(s.boxes) < want && draws < 4*max(n, want) && n > 0; draws++ {
+	for ; len(s.boxes) < size && draws < 4*max(len(proxies), size) && len(proxies) > 0; draws++ {
 		state = state*6364136223846793005 + 1442695040888963407
-		at, _ := bits.Mul64(state, uint64(n))
-		if p := &proxies[at]; p.Indexable() {
+		at, _ := bits.Mul64(state, uint64(len(proxies)))
+		if p := &proxies[at]; p.Indexable() && (wanted == nil || wanted(&p.Bounds)) {
 			s.boxes = append(s.boxes, p.Bounds)
 		}
 	}
-	s.population = float64(n) * float64(len(s.boxes)) / float64(max(draws, 1))
+	s.population = float64(len(proxies)) * float64(len(s.boxes)) / float64(max(draws, 1))
+}
+
+// narrow makes the sample one of a single kind of box, and returns that kind. A kind
+// is the set of axes along which a box is long. The one with the fewest goes first,
+// because a level that leaves an axis undivided would take it too, and crowd it.
+func (s *sample) narrow(proxies []kernel.Proxy, kindOf func(*geom.AABB) uint) (kind uint) {
+	var counts [8]int
+	for i := range s.boxes {
+		counts[kindOf(&s.boxes[i])]++
+	}
+	for _, kind = range [8]uint{0, 1, 2, 4, 3, 5, 6, 7} {
+		if counts[kind] > 0 {
+			break
+		}
+	}
+	if counts[kind] < len(s.boxes) {
+		n := s.population * float64(counts[kind]) / float64(len(s.boxes))
+		s.draw(proxies, n, func(b *geom.AABB) bool { return kindOf(b) == kind })
+	}
+	return kind
+}
+
+func axesOver(side geom.Vec3, limit float32) (axes uint) {
+	if side.X > limit {
+		axes |= 1
+	}
+	if side.Y > limit {
+		axes |= 2
+	}
+	if side.Z > limit {
+		axes |= 4
+	}
+	return axes
+}
+
+func endlessAxes(b *geom.AABB) uint { return axesOver(b.Max.Sub(b.Min), math.MaxFloat32) }
+
+// longAxes tells the directions of beams and plates apart. Other boxes have none.
+func longAxes(b *geom.AABB) uint {
+	if endlessAxes(b) != 0 {
+		return 7
+	}
+	side := b.Max.Sub(b.Min)
+	return axesOver(side, max(side.X, side.Y, side.Z)/16) % 7
 }
 
 // measure fills in all that follows from the boxes, of which there are some.
@@ -57,22 +118,26 @@ func (s *sample) measure() {
 	for i := range len(s.groups) * kernel.Group {
 		s.groups[i/kernel.Group].Set(i%kernel.Group, &s.boxes[min(i, len(s.boxes)-1)])
 	}
-	// Sizes are read once for each rung that is tried, and need fewer boxes.
-	s.sides = buffer.Resize(s.sides, min(len(s.boxes), 16+len(s.boxes)/4))
 	for a := range s.axes {
 		s.measureAxis(a)
 	}
 
-	clear(s.gaps[:])
-	s.pairs = 0
-	var nearest [kernel.Shares][kernel.Group]uint32
-	for i := 1; i < len(s.groups); i++ {
-		kernel.Best.Gaps(&nearest, &s.groups[i], s.groups[:i])
-		s.pairs += float64(i * kernel.Group * kernel.Group)
-		for share := range nearest {
-			for _, gap := range nearest[share] {
-				s.gaps[min(gap>>rungShift, rungs)]++
+	s.all, s.nearest = tally{}, s.nearest[:0]
+	var gaps [kernel.Shares][kernel.Group]uint32
+	for i := range s.groups {
+		kernel.Best.Gaps(&gaps, &s.groups[i], s.groups[:i])
+		s.all.pairs, s.all.room = s.all.pairs+float64(i*kernel.Group*kernel.Group), float64(i*kernel.Group*kernel.Shares)
+		for j := range kernel.Group {
+			nearest := uint32(rungs)
+			for share := range gaps {
+				rung := min(gaps[share][j]>>rungShift, rungs)
+				s.all.close[rung]++
+				nearest = min(nearest, rung)
 			}
+			s.nearest = append(s.nearest, nearest)
+		}
+		if i == min(firstGroups, len(s.groups))-1 {
+			s.first = s.all
 		}
 	}
 }
@@ -97,18 +162,35 @@ func (s *sample) measureAxis(a int) {
 			}
 		}
 	}
-	starts := first.Min[a]
-	slices.Sort(starts[:])
-	middle := starts[kernel.Group/2]
-	if middle < -math.MaxFloat32 {
-		middle = 0
+	s.axes[a] = axis{lowest, highest, lastStart <= firstEnd || s.endless>>a&1 != 0}
+}
+
+// sides returns the size of box i on the axes that are divided, and 0 on the others.
+func (s *sample) sides(i int) geom.Vec3 {
+	side := s.boxes[i].Max.Sub(s.boxes[i].Min)
+	if s.axes[0].shared {
+		side.X = 0
 	}
-	s.axes[a] = axis{lowest, highest, middle, lastStart <= firstEnd}
-	for i := range s.sides {
-		g := &s.groups[i/kernel.Group]
-		s.sides[i][a] = g.Max[a][i%kernel.Group] - g.Min[a][i%kernel.Group]
-		if s.axes[a].shared {
-			s.sides[i][a] = 0
+	if s.axes[1].shared {
+		side.Y = 0
+	}
+	if s.axes[2].shared {
+		side.Z = 0
+	}
+	return side
+}
+
+// anchor returns a corner of a box that cells of the given size suit: one that fits,
+// and if possible has a neighbor. A level reaches only so far from its origin, so
+// that must lie among the proxies that it was planned for.
+func (s *sample) anchor(size, reach float32) geom.Vec3 {
+	corner := geom.Vec3{}
+	for i := len(s.boxes) - 1; i >= 0; i-- {
+		if fits(s.sides(i), reach) {
+			if corner = s.boxes[i].Min; int(s.nearest[i]) < rungOf(size) {
+				break
+			}
 		}
 	}
+	return corner
 }
