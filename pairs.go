@@ -47,7 +47,6 @@ func (s Snapshot[K]) AppendPairs(dst []Pair[K]) []Pair[K] {
 // Pairs yields what [Snapshot.AppendPairs] appends, in the same order. It finds
 // those of moving bodies as it goes, and then those with scenery all at once.
 func (s Snapshot[K]) Pairs() iter.Seq[Pair[K]] {
-	s.hold.check()
 	return func(yield func(Pair[K]) bool) { s.eachPair(yield) }
 }
 

@@ -64,7 +64,6 @@ func (s Snapshot[K]) Get(key K) (b Body, ok bool) {
 
 // All yields every body with its key: the moving ones, then the scenery.
 func (s Snapshot[K]) All() iter.Seq2[K, Body] {
-	s.hold.check()
 	return func(yield func(K, Body) bool) { s.eachBody(yield) }
 }
 

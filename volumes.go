@@ -34,7 +34,6 @@ func (s Snapshot[K]) AppendOverlapping(dst []K, v geom.Volume, mask layers.Mask)
 
 // Overlapping yields what [Snapshot.AppendOverlapping] appends, in the same order.
 func (s Snapshot[K]) Overlapping(v geom.Volume, mask layers.Mask) iter.Seq[K] {
-	s.hold.check()
 	return func(yield func(K) bool) { s.eachOverlapping(v, mask, yield) }
 }
 
