@@ -1,0 +1,144 @@
+// What the NEON passes share. Each of them is in the .s file beside its portable
+// form, which says what it must do.
+//
+// Operands are in Go's order: the destination comes last, and a comparison or
+// subtraction takes its second operand first. A name like rItem is a general
+// register. A name like vLo is the number of a vector register, because Go's
+// assembler lacks many vector instructions and they are encoded here.
+
+#include "go_asm.h"
+#include "textflag.h"
+
+// A vector in a load or a store.
+#define X32(v) V(v).S4
+
+// rTemp does not outlast a macro, except to carry a lane to or from a vector.
+#define rTemp R25
+#define TEMP  25
+
+#define ENCODE(opcode, m, n, d) WORD $((opcode) | (m)<<16 | (n)<<5 | (d))
+
+// Instructions on four floats.
+#define FSUB4(m, n, d)  ENCODE(0x4EA0D400, m, n, d)
+#define FMUL4(m, n, d)  ENCODE(0x6E20DC00, m, n, d)
+#define FMIN4(m, n, d)  ENCODE(0x4EA0F400, m, n, d)
+#define FMAX4(m, n, d)  ENCODE(0x4E20F400, m, n, d)
+#define FCMGT4(m, n, d) ENCODE(0x6EA0E400, m, n, d)
+#define FCMGEZ4(n, d)   ENCODE(0x6EA0C800, 0, n, d) // n >= 0
+#define FNEG4(n, d)     ENCODE(0x6EA0F800, 0, n, d)
+#define FCVTMS4(n, d)   ENCODE(0x4E21B800, 0, n, d) // floor, as an integer
+
+// Instructions on four integers.
+#define ADD4(m, n, d)     ENCODE(0x4EA08400, m, n, d)
+#define ADDP4(m, n, d)    ENCODE(0x4EA0BC00, m, n, d) // the sums of neighbors in n, then in m
+#define SUB4(m, n, d)     ENCODE(0x6EA08400, m, n, d)
+#define UQSUB4(m, n, d)   ENCODE(0x6EA02C00, m, n, d) // stops at zero
+#define MUL4(m, n, d)     ENCODE(0x4EA09C00, m, n, d)
+#define SMIN4(m, n, d)    ENCODE(0x4EA06C00, m, n, d)
+#define SMAX4(m, n, d)    ENCODE(0x4EA06400, m, n, d)
+#define UMIN4(m, n, d)    ENCODE(0x6EA06C00, m, n, d)
+#define USHL4(m, n, d)    ENCODE(0x6EA04400, m, n, d) // to the right where m is negative
+#define SHL4(bits, n, d)  ENCODE(0x4F005400, 32+(bits), n, d)
+#define SLI4(bits, n, d)  ENCODE(0x6F005400, 32+(bits), n, d) // keeps the low bits of d
+#define SSHR4(bits, n, d) ENCODE(0x4F000400, 64-(bits), n, d)
+#define USHR4(bits, n, d) ENCODE(0x6F000400, 64-(bits), n, d)
+#define CMTST4(m, n, d)   ENCODE(0x4EA08C00, m, n, d) // n&m != 0
+#define AND4(m, n, d)     ENCODE(0x4E201C00, m, n, d)
+#define BIC4(m, n, d)     ENCODE(0x4E601C00, m, n, d) // n &^ m
+#define ORR4(m, n, d)     ENCODE(0x4EA01C00, m, n, d)
+#define EOR4(m, n, d)     ENCODE(0x6E201C00, m, n, d)
+#define BIT4(m, n, d)     ENCODE(0x6EA01C00, m, n, d) // copies n where m is set
+#define ZERO4(d)          ENCODE(0x4F000400, 0, 0, d)
+
+// Instructions on two, eight and sixteen integers.
+#define ADD2(m, n, d)    ENCODE(0x4EE08400, m, n, d)
+#define CMTST2(m, n, d)  ENCODE(0x4EE08C00, m, n, d)
+#define UADDLV8(n, d)    ENCODE(0x6E703800, 0, n, d) // the sum of all lanes
+#define MUL16(m, n, d)   ENCODE(0x4E209C00, m, n, d)
+#define TBL16(m, n, d)   ENCODE(0x4E000000, m, n, d) // the bytes of n that m lists
+#define TBL32(m, n, d)   ENCODE(0x4E002000, m, n, d) // the same, of n and n+1
+
+// NARROW is UZP2. It takes the top halves of the lanes of n and then of m, which
+// keeps their signs and the results of a comparison.
+#define NARROW(m, n, d) ENCODE(0x4E405800, m, n, d)
+
+// Moves between rTemp and one of four or two lanes, or all of them.
+#define GET4(n, lane) ENCODE(0x0E003C00, (lane)<<3 | 4, n, TEMP)
+#define GET2(n, lane) ENCODE(0x4E003C00, (lane)<<4 | 8, n, TEMP)
+#define SET4(d, lane) ENCODE(0x4E001C00, (lane)<<3 | 4, TEMP, d)
+#define DUP4(d)       ENCODE(0x4E000C00, 4, TEMP, d)
+#define DUP2(d)       ENCODE(0x4E000C00, 8, TEMP, d)
+
+// Of four narrowed lanes, XYZ has the first three and SIGNS has the top bits.
+#define XYZ   0xffffffffffff
+#define SIGNS 0x8000800080008000
+
+// FLAG_EQ is what a CCMP leaves, to mean equal, when its condition fails.
+#define FLAG_EQ 4
+
+// SPREAD puts a constant in all four lanes.
+#define SPREAD(value, d) \
+	MOVD $(value), rTemp \
+	DUP4(d)
+
+// LOAD_AXES loads three elements, and clears the fourth lane.
+#define LOAD_AXES(from, d) \
+	FMOVQ from, F(d) \
+	MOVD  ZR, rTemp  \
+	SET4(d, 3)
+
+// LOAD_BOX loads the corners of a box, with an axis in each lane. It reads the four
+// bytes after it too, and the fourth lanes mean nothing.
+#define LOAD_BOX(offset, base, lo, hi) \
+	FMOVQ (offset)(base), F(lo) \
+	FMOVQ (offset+12)(base), F(hi)
+
+// QUANTIZE is cell.Frame.Quantize on each axis, for the frame given to LOAD_FRAME.
+// The fourth lane becomes zero.
+#define vOrigin 28
+#define vScale  29
+#define vLimit  30
+#define vFloor  31
+
+#define LOAD_FRAME(offset, base) \
+	LOAD_AXES((offset+cellFrame_Origin)(base), vOrigin) \
+	LOAD_AXES((offset+cellFrame_Scale)(base), vScale)   \
+	LOAD_AXES((offset+cellFrame_Limit)(base), vLimit)   \
+	FNEG4(vLimit, vFloor)
+
+#define QUANTIZE(v) \
+	FSUB4(vOrigin, v, v) \
+	FMIN4(vLimit, v, v)  \
+	FMAX4(vFloor, v, v)  \
+	FMUL4(vScale, v, v)  \
+	FCVTMS4(v, v)
+
+// Packing moves the chosen lanes of a vector to its front, without a branch.
+// LOAD_PACKING prepares for steps of 4 or 8 lanes.
+#define rOrders  R22
+#define rWeights R23
+#define rPacked  R24
+#define vOrder   26
+#define vOrder2  27
+
+#define LOAD_PACKING(lanes) \
+	MOVD $·pack+packing_orders(SB), rOrders \
+	MOVD $·pack+(packing_weights+16*lanes)(SB), rWeights
+
+// STEP takes a step's lanes from left, and loads the weights of those that there
+// were. It sets the flags to GT if any are left.
+#define STEP(lanes, left, weights) \
+	SUBS $lanes, left              \
+	CSEL LT, left, ZR, rTemp       \
+	ADD  rTemp<<4, rWeights, rTemp \
+	VLD1 (rTemp), [X32(weights)]
+
+// CHOOSE takes the weights of the chosen lanes. It sets vOrder and vOrder2 to their
+// bytes, for TBL, and rPacked to how many bytes those are.
+#define CHOOSE(weights) \
+	UADDLV8(weights, weights)  \
+	FMOVS   F(weights), rPacked       \
+	UBFIZ   $5, rPacked, $8, rTemp    \
+	ADD     rOrders, rTemp            \
+	VLD1    (rTemp), [X32(vOrder), X32(vOrder2)] \
+	LSR     $8, rPacked

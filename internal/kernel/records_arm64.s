@@ -1,0 +1,263 @@
+//go:build !purego
+
+#include "neon_arm64.h"
+
+#define rRecords R0
+#define rFrom    R1
+#define rTo      R2
+
+// These point to where the next record goes.
+#define rLow   R3
+#define rHigh  R4
+#define rKeys  R5
+#define rSlots R6
+
+// POINT sets four registers to the fields of a record.
+#define POINT(index, low, high, keys, slots) \
+	MOVD Records_Low(rRecords), low     \
+	MOVD Records_High(rRecords), high   \
+	MOVD Records_Keys(rRecords), keys   \
+	MOVD Records_Slots(rRecords), slots \
+	ADD  index<<2, low                  \
+	ADD  index<<2, high                 \
+	ADD  index<<2, keys                 \
+	ADD  index<<2, slots
+
+// INDEX is the reverse, for the next record.
+#define INDEX(index) \
+	MOVD Records_Low(rRecords), index \
+	SUB  index, rLow, index           \
+	LSR  $2, index
+
+#define vLow    0
+#define vHigh   1
+#define vKeys   2
+#define vSlots  3
+#define vStride 4
+#define vNear   5 // the bits of a position within its cell
+
+#define rAt     R7
+#define rItem   R8
+#define rLayout R9
+#define rBase   R10
+#define rTotal  R11
+#define rCells  R12
+#define rPart   R13
+
+#define vLo          6
+#define vHi          7
+#define vSide        8
+#define vMisfit      9
+#define vMin         10
+#define vMax         11
+#define vLowShifts   12
+#define vReachShifts 13
+#define vSums        14
+
+// MORE_CELLS is how many cells follow the first on an axis, for the High in rTemp.
+#define MORE_CELLS(axis, d) UBFX $(axis*const_ReachBits+const_cellBits), rTemp, $(const_ReachBits-const_cellBits), d
+
+// func locateNEON(r *Records, wide []int32, at *Located, items []Item, from, to int, l *cell.Layout)
+TEXT ·locateNEON(SB), NOSPLIT, $0-88
+	MOVD  r+0(FP), rRecords
+	MOVD  at+32(FP), rAt
+	MOVD  items_base+40(FP), rItem
+	MOVD  from+64(FP), rFrom
+	MOVD  to+72(FP), rTo
+	MOVD  l+80(FP), rLayout
+	MOVD  $Item__size, rPart
+	MADD  rPart, rItem, rFrom, rItem
+	MOVD  Located_End(rAt), rPart
+	POINT(rPart, rLow, rHigh, rKeys, rSlots)
+	MOVD  Located_Cells(rAt), rTotal
+	MOVWU (cellLayout_Table+cellTable_Base)(rLayout), rBase
+	LOAD_FRAME(cellLayout_Frame, rLayout)
+	LOAD_AXES((cellLayout_Table+cellTable_Stride)(rLayout), vStride)
+	LOAD_AXES((cellLayout_Bounds+cellBox_Min)(rLayout), vMin)
+	LOAD_AXES((cellLayout_Bounds+cellBox_Max)(rLayout), vMax)
+	SPREAD(const_cellQuanta-1, vNear)
+	VMOVQ $(8<<32), $16, V(vLowShifts)
+	VMOVQ $(const_ReachBits<<32), $(2*const_ReachBits), V(vReachShifts)
+	B     more
+
+item:
+	LOAD_BOX(Proxy_Bounds, rItem, vLo, vHi)
+	QUANTIZE(vLo)
+	QUANTIZE(vHi)
+	SMAX4(vMin, vLo, vLo)
+	SMIN4(vMax, vHi, vHi)
+	SUB4(vLo, vHi, vSide)
+	AND4(vNear, vLo, vLow)
+	ADD4(vLow, vSide, vHigh)
+	ORR4(vSide, vHigh, vMisfit)
+	USHR4(const_ReachBits, vMisfit, vMisfit)
+
+	// Each field is a sum over the axes. The lanes of vSums are Low, High, the key
+	// less its base, and whether the item is outside or wide.
+	USHL4(vLowShifts, vLow, vLow)
+	USHL4(vReachShifts, vHigh, vHigh)
+	SSHR4(const_cellBits, vLo, vKeys)
+	MUL4(vStride, vKeys, vKeys)
+	ADDP4(vHigh, vLow, vLow)
+	ADDP4(vMisfit, vKeys, vKeys)
+	ADDP4(vKeys, vLow, vSums)
+	GET4(vSums, 3)
+	CBNZ rTemp, misfit
+
+	FMOVS.P F(vSums), 4(rLow)
+	MOVW.P  rFrom, 4(rSlots)
+	GET4(vSums, 2)
+	ADD     rBase, rTemp
+	MOVW.P  rTemp, 4(rKeys)
+	GET4(vSums, 1)
+	MOVW.P  rTemp, 4(rHigh)
+
+	MORE_CELLS(0, rCells)
+	ADD  $1, rCells
+	MORE_CELLS(1, rPart)
+	MADD rPart, rCells, rCells, rCells
+	MORE_CELLS(2, rPart)
+	MADD rPart, rCells, rCells, rCells
+	ADD  rCells, rTotal
+
+next:
+	ADD $Item__size, rItem
+	ADD $1, rFrom
+
+more:
+	CMP  rTo, rFrom
+	BLT  item
+	MOVD rTotal, Located_Cells(rAt)
+	INDEX(rPart)
+	MOVD rPart, Located_End(rAt)
+	RET
+
+misfit:
+	// An item that is outside has a negative side.
+	NARROW(vSide, vSide, vSide)
+	FMOVD F(vSide), rPart
+	TST   $SIGNS, rPart
+	BNE   next
+	MOVD  wide_base+8(FP), rPart
+	MOVD  Located_Wide(rAt), rCells
+	MOVW  rFrom, (rPart)(rCells<<2)
+	ADD   $1, rCells
+	MOVD  rCells, Located_Wide(rAt)
+	B     next
+
+// These point to the next record to read.
+#define rOldLow   R15
+#define rOldHigh  R16
+#define rOldKeys  R17
+#define rOldSlots R19
+
+#define rTable   R7
+#define rStrides R8
+#define rRound   R9 // the first record of this round
+#define rLeft    R10
+#define rAxes    R11
+
+#define vStep    15
+#define vBeyond  16
+#define vEarlier 17
+#define vChosen  18
+#define vWeights 19
+#define vField   20
+#define vShift   21
+
+// APPEND stores the chosen lanes of v.
+#define APPEND(v, to) \
+	TBL16(vOrder, v, v) \
+	VST1.P [X32(v)], (to)(rPacked)
+
+// FAR_GAP is farGap for one axis of vHigh.
+#define FAR_GAP(d) \
+	AND4(vField, vHigh, d) \
+	UQSUB4(d, vNear, d)    \
+	USHR4(const_ReachBits, vHigh, vHigh)
+
+// func expandNEON(r *Records, from, to int, t *cell.Table)
+TEXT ·expandNEON(SB), NOSPLIT, $0-32
+	MOVD r+0(FP), rRecords
+	MOVD from+8(FP), rFrom
+	MOVD to+16(FP), rTo
+	MOVD t+24(FP), rTable
+	CMP  rTo, rFrom
+	BGE  done
+	POINT(rTo, rLow, rHigh, rKeys, rSlots)
+	LOAD_PACKING(4)
+	SPREAD(const_cellQuanta, vStep)
+	SPREAD((const_cellMaxSpan-1)*const_cellQuanta, vBeyond)
+	SPREAD(const_cellQuanta-1, vNear)
+	SPREAD(const_cellEarlier, vEarlier)
+	ADD  $cellTable_Stride, rTable, rStrides
+	MOVD $3, rAxes
+
+axis:
+	VLD1R.P 4(rStrides), [X32(vStride)]
+	MOVD    rFrom, rRound
+
+round:
+	// Each round reads the records that the one before added.
+	POINT(rRound, rOldLow, rOldHigh, rOldKeys, rOldSlots)
+	SUB  rRound, rTo, rLeft
+	MOVD rTo, rRound
+
+four:
+	STEP(4, rLeft, vWeights)
+	VLD1.P 16(rOldLow), [X32(vLow)]
+	VLD1.P 16(rOldHigh), [X32(vHigh)]
+	VLD1.P 16(rOldKeys), [X32(vKeys)]
+	VLD1.P 16(rOldSlots), [X32(vSlots)]
+	CMTST4(vBeyond, vHigh, vChosen)
+	NARROW(vChosen, vChosen, vChosen)
+	AND4(vChosen, vWeights, vWeights)
+	CHOOSE(vWeights)
+	BIC4(vNear, vLow, vLow)
+	ORR4(vEarlier, vLow, vLow)
+	SUB4(vStep, vHigh, vHigh)
+	ADD4(vStride, vKeys, vKeys)
+	APPEND(vLow, rLow)
+	APPEND(vHigh, rHigh)
+	APPEND(vKeys, rKeys)
+	APPEND(vSlots, rSlots)
+	BGT    four
+
+	INDEX(rTo)
+	CMP rTo, rRound
+	BLT round
+
+	SHL4(const_ReachBits, vStep, vStep)
+	SHL4(const_ReachBits, vBeyond, vBeyond)
+	SHL4(8, vNear, vNear)
+	SHL4(2, vEarlier, vEarlier)
+	SUB  $1, rAxes
+	CBNZ rAxes, axis
+
+	// A key shifted left by 32-Shift has its tag on top.
+	POINT(rFrom, rLow, rHigh, rKeys, rSlots)
+	SUB   rFrom, rTo, rLeft
+	SPREAD(const_cellQuanta-1, vNear)
+	SPREAD((1<<const_ReachBits)-1, vField)
+	MOVWU cellTable_Shift(rTable), rTemp
+	NEG   rTemp, rTemp
+	ADD   $32, rTemp
+	DUP4(vShift)
+
+finish:
+	VLD1   (rHigh), [X32(vHigh)]
+	VLD1.P 16(rKeys), [X32(vKeys)]
+	FAR_GAP(vSums)
+	FAR_GAP(vSide)
+	SLI4(8, vSide, vSums)
+	FAR_GAP(vSide)
+	SLI4(16, vSide, vSums)
+	USHL4(vShift, vKeys, vKeys)
+	USHR4(24, vKeys, vKeys)
+	SLI4(24, vKeys, vSums)
+	VST1.P [X32(vSums)], 16(rHigh)
+	SUBS   $4, rLeft
+	BGT    finish
+
+done:
+	RET
