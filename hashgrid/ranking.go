@@ -1,9 +1,8 @@
 package hashgrid
 
 import (
-	"cmp"
 	"math"
-	"slices"
+	"math/bits"
 	"sync"
 
 	"github.com/spatial/spatial/internal/kernel"
@@ -55,8 +54,7 @@ func (r *ranking) offer(item kernel.Ranked) {
 		return
 	}
 	if r.count == fewRanked && r.k > fewRanked {
-		r.many = rankedLists.Get().(*[]kernel.Ranked)
-		*r.many = append((*r.many)[:0], r.few[:]...)
+		r.spill()
 		r.offerToMany(item)
 		return
 	}
@@ -72,23 +70,92 @@ func (r *ranking) offer(item kernel.Ranked) {
 	}
 }
 
+// ceiling returns the largest key that could be kept. The bound is not negative.
+func (r *ranking) ceiling() uint64 {
+	if r.count == r.k {
+		if r.many != nil {
+			return (*r.many)[r.k-1].Key
+		}
+		return r.few[r.k-1].Key
+	}
+	return kernel.Rank(r.bound, math.MaxInt32, 0).Key &^ (1 << 63) // the bound may be -0
+}
+
+// offerAll is offer for items with keys from the floor to the ceiling, without a
+// branch on each. It overwrites them, and needs capacity for fewRanked more. Call
+// tighten after the last of a series.
+func (r *ranking) offerAll(items []kernel.Ranked) {
+	switch {
+	case r.many != nil:
+		*r.many = append(*r.many, items...)
+	case len(items) < kernel.MinOrder || r.k == 1:
+		for _, item := range items {
+			r.offer(item)
+		}
+	case min(r.count+len(items), r.k) > fewRanked:
+		r.spill()
+		*r.many = append(*r.many, items...)
+	default:
+		items = append(items, r.few[:r.count]...)
+		r.count = copy(r.few[:], items[:min(kernel.Best.Order(items), r.k)])
+		if r.count == r.k {
+			r.bound = r.few[r.k-1].Measure()
+		}
+	}
+}
+
+// spill moves the items from few to many.
+func (r *ranking) spill() {
+	r.many = rankedLists.Get().(*[]kernel.Ranked)
+	*r.many = append((*r.many)[:0], r.few[:r.count]...)
+}
+
 // offerToMany sorts only when the list has doubled, so an offer costs O(log k).
 func (r *ranking) offerToMany(item kernel.Ranked) {
 	*r.many = append(*r.many, item)
-	if len(*r.many) >= 2*r.count {
+	if len(*r.many) >= max(2*r.count, r.k) {
+		r.trim()
+	}
+}
+
+// tighten lowers the bound if a quarter more items have come since it was set.
+func (r *ranking) tighten() {
+	if r.many != nil && len(*r.many) >= max(r.count+r.count/4, r.k) {
 		r.trim()
 	}
 }
 
 func (r *ranking) trim() {
 	list := *r.many
-	slices.SortFunc(list, func(a, b kernel.Ranked) int { return cmp.Compare(a.Key, b.Key) })
-	list = slices.Compact(list)
+	if len(list) == r.count {
+		return
+	}
+	list = list[:orderBest(list, r.k, 2*bits.Len(uint(len(list))))]
 	if len(list) >= r.k {
 		list = list[:r.k]
 		r.bound = list[r.k-1].Measure()
 	}
 	*r.many, r.count = list, len(list)
+}
+
+// orderBest sorts at least the k best of list into its front, each once, and returns
+// how many it sorted. It splits a long list around a pivot, at most depth times.
+func orderBest(list []kernel.Ranked, k, depth int) int {
+	if len(list) <= kernel.MaxOrder || depth == 0 {
+		return kernel.Best.Order(list)
+	}
+	a, b, c := list[len(list)/4].Key, list[len(list)/2].Key, list[len(list)*3/4].Key
+	pivot, low := max(min(a, b), min(max(a, b), c)), 0
+	for i, item := range list {
+		list[i], list[low] = list[low], item
+		low += int((item.Key - pivot) >> 63)
+	}
+	n := orderBest(list[:low], k, depth-1)
+	if n >= k {
+		return n
+	}
+	rest := list[low:]
+	return n + copy(list[n:], rest[:orderBest(rest, k-n, depth-1)])
 }
 
 // results returns the kept items, best first.

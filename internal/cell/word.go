@@ -44,3 +44,6 @@ func (b *Box) AxisProbe(axis int, at int32) Probe {
 	corners := Probe(max(from, 0))<<32 | Probe(max(Quanta-1-to, 0))
 	return corners<<(8*axis) | Probe(uint32(from)>>31)*Earlier<<(2*axis)
 }
+
+// TagWord returns the part of a word that names its cell.
+func TagWord(tag uint8) Word { return Word(tag) << tagShift }

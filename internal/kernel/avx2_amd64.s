@@ -3750,3 +3750,643 @@ DATA constant80<>+8(SB)/8, $0x7ff0000000000000
 DATA constant80<>+16(SB)/8, $0x7ff0000000000000
 DATA constant80<>+24(SB)/8, $0x7ff0000000000000
 GLOBL constant80<>(SB), RODATA|NOPTR, $32
+
+// func estimateAVX2(out *Estimates, e *Entries, patches []Patch, limit int32) (done int)
+// Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
+TEXT ·estimateAVX2(SB), $0-56
+	MOVQ         e+8(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         24(AX), AX
+	LEAQ         packTable<>+0(SB), DX
+	MOVQ         out+0(FP), BX
+	XORL         SI, SI
+	VMOVUPS      constant21<>+0(SB), Y0
+	VMOVUPS      constant0<>+0(SB), Y0
+	MOVL         limit+40(FP), SI
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Y0
+	VPADDD       constant3<>+0(SB), Y0, Y0
+	MOVQ         8192(BX), SI
+	MOVQ         patches_base+16(FP), DI
+	XORL         R8, R8
+	MOVQ         patches_len+24(FP), R9
+	CMPQ         R8, R9
+	JGE          prefetch_done
+
+prefetch:
+	MOVL       20(DI), R10
+	PREFETCHT0 (CX)(R10*8)
+	PREFETCHT0 64(CX)(R10*8)
+	PREFETCHT0 128(CX)(R10*8)
+	PREFETCHT0 192(CX)(R10*8)
+	PREFETCHT0 (AX)(R10*4)
+	PREFETCHT0 64(AX)(R10*4)
+	ADDQ       $0x20, DI
+	ADDQ       $0x01, R8
+	CMPQ       R8, R9
+	JLT        prefetch
+
+prefetch_done:
+	MOVQ patches_base+16(FP), DI
+	XORL R8, R8
+	MOVQ patches_len+24(FP), R10
+	CMPQ R8, R10
+	JGE  patch_done
+
+patch:
+	MOVL         20(DI), R9
+	MOVL         24(DI), R11
+	VPBROADCASTD (DI), Y1
+	VPBROADCASTD 4(DI), Y2
+	MOVL         8(DI), R12
+	ORL          12(DI), R12
+	ORL          16(DI), R12
+	CMPQ         R12, $0x00000800
+	JGE          distant
+	VPBROADCASTD 8(DI), Y3
+	VPBROADCASTD 12(DI), Y4
+	VPBROADCASTD 16(DI), Y5
+	VPSLLD       $0x10, Y5, Y5
+	VPOR         Y5, Y3, Y3
+	CMPQ         R9, R11
+	JGE          close_done
+
+close:
+	CMPQ           SI, $0x000003f8
+	JGT            full
+	VBROADCASTF128 (CX)(R9*8), Y5
+	VINSERTF128    $0x01, 32(CX)(R9*8), Y5, Y5
+	VBROADCASTF128 16(CX)(R9*8), Y6
+	VINSERTF128    $0x01, 48(CX)(R9*8), Y6, Y6
+	VSHUFPS        $0x88, Y6, Y5, Y7
+	VSHUFPS        $0xdd, Y6, Y5, Y5
+	VPSUBUSB       Y1, Y7, Y6
+	VPSUBUSB       Y2, Y5, Y8
+	VPOR           Y8, Y6, Y6
+	VPAND          constant81<>+0(SB), Y6, Y8
+	VPADDD         Y3, Y8, Y8
+	VPSHUFB        constant82<>+0(SB), Y6, Y6
+	VPADDD         Y4, Y6, Y6
+	VPMADDWD       Y8, Y8, Y8
+	VPMADDWD       Y6, Y6, Y6
+	VPADDD         Y6, Y8, Y6
+	VCVTDQ2PS      Y6, Y6
+
+	// A shared earlier bit or another tag carries into the sign.
+	VPAND     Y1, Y7, Y7
+	VPXOR     Y2, Y5, Y5
+	VPOR      Y5, Y7, Y5
+	VPADDUSB  constant39<>+0(SB), Y5, Y5
+	VPCMPGTD  Y6, Y0, Y7
+	VPANDN    Y7, Y5, Y5
+	VMOVMSKPS Y5, R12
+	MOVQ      R11, R13
+	MOVL      $0x00000008, R14
+	SUBQ      R9, R13
+	CMPQ      R13, R14
+	CMOVQGT   R14, R13
+	BZHIL     R13, R12, R12
+	VPMOVZXBD (DX)(R12*8), Y5
+	VPERMD    Y6, Y5, Y6
+	VMOVDQU   Y6, (BX)(SI*4)
+	VPERMD    (AX)(R9*4), Y5, Y5
+	VMOVDQU   Y5, 4096(BX)(SI*4)
+	POPCNTL   R12, R12
+	ADDQ      R12, SI
+	ADDQ      $0x08, R9
+	CMPQ      R9, R11
+	JLT       close
+
+close_done:
+	JMP next
+
+distant:
+	CMPQ R9, R11
+	JGE  far_done
+
+far:
+	CMPQ           SI, $0x000003f8
+	JGT            full
+	VBROADCASTF128 (CX)(R9*8), Y3
+	VINSERTF128    $0x01, 32(CX)(R9*8), Y3, Y3
+	VBROADCASTF128 16(CX)(R9*8), Y4
+	VINSERTF128    $0x01, 48(CX)(R9*8), Y4, Y4
+	VSHUFPS        $0x88, Y4, Y3, Y5
+	VSHUFPS        $0xdd, Y4, Y3, Y3
+	VPSUBUSB       Y1, Y5, Y4
+	VPSUBUSB       Y2, Y3, Y6
+	VPOR           Y6, Y4, Y4
+	VPSHUFB        constant83<>+0(SB), Y4, Y6
+	VPBROADCASTD   8(DI), Y7
+	VPADDD         Y7, Y6, Y6
+	VCVTDQ2PS      Y6, Y6
+	VMULPS         Y6, Y6, Y6
+	VPSHUFB        constant82<>+0(SB), Y4, Y7
+	VPBROADCASTD   12(DI), Y8
+	VPADDD         Y8, Y7, Y7
+	VCVTDQ2PS      Y7, Y7
+	VMULPS         Y7, Y7, Y7
+	VADDPS         Y7, Y6, Y6
+	VPSHUFB        constant84<>+0(SB), Y4, Y4
+	VPBROADCASTD   16(DI), Y7
+	VPADDD         Y7, Y4, Y4
+	VCVTDQ2PS      Y4, Y4
+	VMULPS         Y4, Y4, Y4
+	VADDPS         Y4, Y6, Y4
+
+	// A shared earlier bit or another tag carries into the sign.
+	VPAND     Y1, Y5, Y5
+	VPXOR     Y2, Y3, Y3
+	VPOR      Y3, Y5, Y3
+	VPADDUSB  constant39<>+0(SB), Y3, Y3
+	VPCMPGTD  Y4, Y0, Y5
+	VPANDN    Y5, Y3, Y3
+	VMOVMSKPS Y3, R12
+	MOVQ      R11, R13
+	MOVL      $0x00000008, R14
+	SUBQ      R9, R13
+	CMPQ      R13, R14
+	CMOVQGT   R14, R13
+	BZHIL     R13, R12, R12
+	VPMOVZXBD (DX)(R12*8), Y3
+	VPERMD    Y4, Y3, Y4
+	VMOVDQU   Y4, (BX)(SI*4)
+	VPERMD    (AX)(R9*4), Y3, Y3
+	VMOVDQU   Y3, 4096(BX)(SI*4)
+	POPCNTL   R12, R12
+	ADDQ      R12, SI
+	ADDQ      $0x08, R9
+	CMPQ      R9, R11
+	JLT       far
+
+far_done:
+next:
+	ADDQ $0x20, DI
+	ADDQ $0x01, R8
+	CMPQ R8, R10
+	JLT  patch
+
+patch_done:
+	MOVQ SI, 8192(BX)
+	MOVQ R8, done+48(FP)
+	VZEROUPPER
+	RET
+
+full:
+	MOVL R9, 20(DI)
+	MOVQ SI, 8192(BX)
+	MOVQ R8, done+48(FP)
+	VZEROUPPER
+	RET
+
+DATA constant81<>+0(SB)/8, $0x00ff00ff00ff00ff
+DATA constant81<>+8(SB)/8, $0x00ff00ff00ff00ff
+DATA constant81<>+16(SB)/8, $0x00ff00ff00ff00ff
+DATA constant81<>+24(SB)/8, $0x00ff00ff00ff00ff
+GLOBL constant81<>(SB), RODATA|NOPTR, $32
+
+DATA constant82<>+0(SB)/8, $0x8080800580808001
+DATA constant82<>+8(SB)/8, $0x8080800d80808009
+DATA constant82<>+16(SB)/8, $0x8080800580808001
+DATA constant82<>+24(SB)/8, $0x8080800d80808009
+GLOBL constant82<>(SB), RODATA|NOPTR, $32
+
+DATA constant83<>+0(SB)/8, $0x8080800480808000
+DATA constant83<>+8(SB)/8, $0x8080800c80808008
+DATA constant83<>+16(SB)/8, $0x8080800480808000
+DATA constant83<>+24(SB)/8, $0x8080800c80808008
+GLOBL constant83<>(SB), RODATA|NOPTR, $32
+
+DATA constant84<>+0(SB)/8, $0x8080800680808002
+DATA constant84<>+8(SB)/8, $0x8080800e8080800a
+DATA constant84<>+16(SB)/8, $0x8080800680808002
+DATA constant84<>+24(SB)/8, $0x8080800e8080800a
+GLOBL constant84<>(SB), RODATA|NOPTR, $32
+
+// func cutoffAVX2(e *Estimates, k int) (square int32)
+// Requires: AVX, AVX2
+TEXT ·cutoffAVX2(SB), $64-20
+	VMOVUPS constant85<>+0(SB), Y0
+	VMOVUPS constant85<>+0(SB), Y1
+	MOVQ    e+0(FP), AX
+	MOVQ    8192(AX), CX
+	XORL    DX, DX
+	LEAQ    -8(CX), BX
+	CMPQ    DX, BX
+	JGE     step_done
+
+step:
+	VMOVUPS (AX)(DX*4), Y2
+	VPMAXSD Y2, Y0, Y3
+	VPMINSD Y3, Y1, Y1
+	VPMINSD Y2, Y0, Y0
+	ADDQ    $0x08, DX
+	CMPQ    DX, BX
+	JLT     step
+
+step_done:
+	SUBQ         DX, CX
+	VMOVQ        CX, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     constant5<>+0(SB), Y2, Y2
+	VMOVUPS      constant86<>+0(SB), Y3
+	VBLENDVPS    Y2, (AX)(DX*4), Y3, Y2
+	VPMAXSD      Y2, Y0, Y3
+	VPMINSD      Y3, Y1, Y1
+	VPMINSD      Y2, Y0, Y0
+
+	// The kth least is the largest that exceeds fewer than k.
+	VMOVUPS      Y0, (SP)
+	VMOVUPS      Y1, 32(SP)
+	MOVQ         k+8(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTD X2, Y2
+	VPBROADCASTD (SP), Y3
+	VPCMPGTD     Y3, Y0, Y4
+	VPADDD       Y4, Y2, Y4
+	VPCMPGTD     Y3, Y1, Y3
+	VPADDD       Y3, Y2, Y2
+	VPBROADCASTD 4(SP), Y3
+	VPCMPGTD     Y3, Y0, Y5
+	VPADDD       Y5, Y4, Y4
+	VPCMPGTD     Y3, Y1, Y3
+	VPADDD       Y3, Y2, Y2
+	VPBROADCASTD 8(SP), Y3
+	VPCMPGTD     Y3, Y0, Y5
+	VPADDD       Y5, Y4, Y4
+	VPCMPGTD     Y3, Y1, Y3
+	VPADDD       Y3, Y2, Y2
+	VPBROADCASTD 12(SP), Y3
+	VPCMPGTD     Y3, Y0, Y5
+	VPADDD       Y5, Y4, Y4
+	VPCMPGTD     Y3, Y1, Y3
+	VPADDD       Y3, Y2, Y2
+	VPBROADCASTD 16(SP), Y3
+	VPCMPGTD     Y3, Y0, Y5
+	VPADDD       Y5, Y4, Y4
+	VPCMPGTD     Y3, Y1, Y3
+	VPADDD       Y3, Y2, Y2
+	VPBROADCASTD 20(SP), Y3
+	VPCMPGTD     Y3, Y0, Y5
+	VPADDD       Y5, Y4, Y4
+	VPCMPGTD     Y3, Y1, Y3
+	VPADDD       Y3, Y2, Y2
+	VPBROADCASTD 24(SP), Y3
+	VPCMPGTD     Y3, Y0, Y5
+	VPADDD       Y5, Y4, Y4
+	VPCMPGTD     Y3, Y1, Y3
+	VPADDD       Y3, Y2, Y2
+	VPBROADCASTD 28(SP), Y3
+	VPCMPGTD     Y3, Y0, Y5
+	VPADDD       Y5, Y4, Y4
+	VPCMPGTD     Y3, Y1, Y3
+	VPADDD       Y3, Y2, Y2
+	VPBROADCASTD 32(SP), Y3
+	VPCMPGTD     Y3, Y0, Y5
+	VPADDD       Y5, Y4, Y4
+	VPCMPGTD     Y3, Y1, Y3
+	VPADDD       Y3, Y2, Y2
+	VPBROADCASTD 36(SP), Y3
+	VPCMPGTD     Y3, Y0, Y5
+	VPADDD       Y5, Y4, Y4
+	VPCMPGTD     Y3, Y1, Y3
+	VPADDD       Y3, Y2, Y2
+	VPBROADCASTD 40(SP), Y3
+	VPCMPGTD     Y3, Y0, Y5
+	VPADDD       Y5, Y4, Y4
+	VPCMPGTD     Y3, Y1, Y3
+	VPADDD       Y3, Y2, Y2
+	VPBROADCASTD 44(SP), Y3
+	VPCMPGTD     Y3, Y0, Y5
+	VPADDD       Y5, Y4, Y4
+	VPCMPGTD     Y3, Y1, Y3
+	VPADDD       Y3, Y2, Y2
+	VPBROADCASTD 48(SP), Y3
+	VPCMPGTD     Y3, Y0, Y5
+	VPADDD       Y5, Y4, Y4
+	VPCMPGTD     Y3, Y1, Y3
+	VPADDD       Y3, Y2, Y2
+	VPBROADCASTD 52(SP), Y3
+	VPCMPGTD     Y3, Y0, Y5
+	VPADDD       Y5, Y4, Y4
+	VPCMPGTD     Y3, Y1, Y3
+	VPADDD       Y3, Y2, Y2
+	VPBROADCASTD 56(SP), Y3
+	VPCMPGTD     Y3, Y0, Y5
+	VPADDD       Y5, Y4, Y4
+	VPCMPGTD     Y3, Y1, Y3
+	VPADDD       Y3, Y2, Y2
+	VPBROADCASTD 60(SP), Y3
+	VPCMPGTD     Y3, Y0, Y5
+	VPADDD       Y5, Y4, Y4
+	VPCMPGTD     Y3, Y1, Y3
+	VPADDD       Y3, Y2, Y2
+	VMOVUPS      constant0<>+0(SB), Y3
+	VPCMPGTD     Y3, Y4, Y4
+	VPAND        Y4, Y0, Y0
+	VPCMPGTD     Y3, Y2, Y2
+	VPAND        Y2, Y1, Y1
+	VPMAXSD      Y1, Y0, Y0
+	VPSHUFD      $0xb1, Y0, Y1
+	VPMAXSD      Y1, Y0, Y0
+	VPERMPD      $0x4e, Y0, Y1
+	VPMAXSD      Y1, Y0, Y0
+	VPERMILPD    $0x05, Y0, Y1
+	VPMAXSD      Y1, Y0, Y0
+	VMOVD        X0, AX
+	MOVL         AX, square+16(FP)
+	VZEROUPPER
+	RET
+
+DATA constant85<>+0(SB)/8, $0x7f8000007f800000
+DATA constant85<>+8(SB)/8, $0x7f8000007f800000
+DATA constant85<>+16(SB)/8, $0x7f8000007f800000
+DATA constant85<>+24(SB)/8, $0x7f8000007f800000
+GLOBL constant85<>(SB), RODATA|NOPTR, $32
+
+DATA constant86<>+0(SB)/8, $0x7fffffff7fffffff
+DATA constant86<>+8(SB)/8, $0x7fffffff7fffffff
+DATA constant86<>+16(SB)/8, $0x7fffffff7fffffff
+DATA constant86<>+24(SB)/8, $0x7fffffff7fffffff
+GLOBL constant86<>(SB), RODATA|NOPTR, $32
+
+// func siftAVX2(out *[1024]int32, e *Estimates, above int32, upTo int32) (n int)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·siftAVX2(SB), $0-32
+	MOVQ         out+0(FP), AX
+	MOVQ         e+8(FP), CX
+	LEAQ         packTable<>+0(SB), DX
+	XORL         BX, BX
+	MOVL         above+16(FP), SI
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Y0
+	MOVL         upTo+20(FP), SI
+	VMOVQ        SI, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         8192(CX), SI
+	XORL         DI, DI
+	LEAQ         -8(SI), R8
+	CMPQ         DI, R8
+	JGE          step_done
+
+step:
+	VMOVUPS   (CX)(DI*4), Y2
+	VPCMPGTD  Y0, Y2, Y3
+	VPCMPGTD  Y1, Y2, Y2
+	VPANDN    Y3, Y2, Y2
+	VMOVMSKPS Y2, R9
+	VPMOVZXBD (DX)(R9*8), Y2
+	VPERMD    4096(CX)(DI*4), Y2, Y2
+	VMOVDQU   Y2, (AX)(BX*4)
+	POPCNTL   R9, R9
+	ADDQ      R9, BX
+	ADDQ      $0x08, DI
+	CMPQ      DI, R8
+	JLT       step
+
+step_done:
+	SUBQ         DI, SI
+	VMOVQ        SI, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     constant5<>+0(SB), Y2, Y2
+	VMOVUPS      constant86<>+0(SB), Y3
+	VBLENDVPS    Y2, (CX)(DI*4), Y3, Y2
+	VPCMPGTD     Y0, Y2, Y0
+	VPCMPGTD     Y1, Y2, Y1
+	VPANDN       Y0, Y1, Y0
+	VMOVMSKPS    Y0, SI
+	VPMOVZXBD    (DX)(SI*8), Y0
+	VPERMD       4096(CX)(DI*4), Y0, Y0
+	VMOVDQU      Y0, (AX)(BX*4)
+	POPCNTL      SI, SI
+	ADDQ         SI, BX
+	MOVQ         BX, n+24(FP)
+	VZEROUPPER
+	RET
+
+// func measureAVX2(out []Ranked, slots []int32, items []Item, t *Target, least uint64, most uint64) (n int)
+// Requires: AVX, MMX+
+TEXT ·measureAVX2(SB), $0-104
+	MOVQ      out_base+0(FP), AX
+	MOVQ      slots_base+24(FP), CX
+	MOVQ      items_base+48(FP), DX
+	MOVQ      t+72(FP), BX
+	VPERMILPS $0xa4, (BX), X0
+	VCVTPS2PD X0, Y0
+	MOVL      12(BX), SI
+	MOVQ      least+80(FP), DI
+	MOVQ      most+88(FP), R8
+	XORL      R9, R9
+	XORL      R10, R10
+	VMOVUPS   (BX), X1
+	MOVQ      slots_len+32(FP), BX
+	CMPQ      R10, BX
+	JGE       prefetch_done
+
+prefetch:
+	MOVL       (CX)(R10*4), R11
+	IMUL3Q     $0x30, R11, R11
+	ADDQ       DX, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 47(R11)
+	ADDQ       $0x01, R10
+	CMPQ       R10, BX
+	JLT        prefetch
+
+prefetch_done:
+	XORL BX, BX
+	MOVQ slots_len+32(FP), R10
+	CMPQ BX, R10
+	JGE  slot_done
+
+slot:
+	MOVL   (CX)(BX*4), R11
+	MOVL   R11, R12
+	IMUL3Q $0x30, R12, R12
+	ADDQ   DX, R12
+	TESTL  SI, 32(R12)
+	JZ     next
+
+	// The closest point of the box is exact in float32. Its fourth lane is made 0.
+	VMAXPS       8(R12), X1, X2
+	VMINPS       20(R12), X2, X2
+	VPAND        constant87<>+0(SB), X2, X2
+	VCVTPS2PD    X2, Y2
+	VSUBPD       Y0, Y2, Y2
+	VMULPD       Y2, Y2, Y2
+	VPERMILPD    $0x01, X2, X3
+	VEXTRACTF128 $0x01, Y2, X4
+	VADDSD       X3, X2, X3
+	VADDSD       X4, X3, X3
+	VSQRTSD      X3, X3, X3
+	VCVTSD2SS    X3, X3, X3
+	MOVQ         R9, R13
+	IMUL3Q       $0x10, R13, R13
+	ADDQ         AX, R13
+	VMOVD        40(R12), X2
+	VUNPCKLPS    X3, X2, X2
+	VPINSRQ      $0x01, R11, X2, X2
+	VMOVDQU      X2, (R13)
+	VMOVQ        X2, R11
+	CMPQ         R11, R8
+	JHI          next
+	CMPQ         R11, DI
+	JCS          next
+	INCQ         R9
+
+next:
+	ADDQ $0x01, BX
+	CMPQ BX, R10
+	JLT  slot
+
+slot_done:
+	MOVQ R9, n+96(FP)
+	VZEROUPPER
+	RET
+
+DATA constant87<>+0(SB)/8, $0xffffffffffffffff
+DATA constant87<>+8(SB)/8, $0x00000000ffffffff
+DATA constant87<>+16(SB)/8, $0xffffffffffffffff
+DATA constant87<>+24(SB)/8, $0x00000000ffffffff
+GLOBL constant87<>(SB), RODATA|NOPTR, $32
+
+// func orderAVX2(records []Ranked) (n int)
+// Requires: AVX, AVX2, CMOV
+TEXT ·orderAVX2(SB), $1536-32
+	LEAQ    (SP), AX
+	LEAQ    512(SP), CX
+	MOVQ    records_base+0(FP), DX
+	MOVQ    records_len+8(FP), BX
+	XORL    SI, SI
+	VMOVUPS constant50<>+0(SB), Y0
+
+	// Positions count eight bytes, so a record takes two.
+	ADDQ BX, BX
+	LEAQ -8(BX), DI
+	CMPQ SI, BX
+	JGE  group_done
+
+group:
+	LEAQ           (SI), R8
+	CMPQ           R8, DI
+	CMOVQGT        DI, R8
+	VBROADCASTF128 16(DX)(R8*8), Y1
+	VINSERTF128    $0x01, 48(DX)(R8*8), Y1, Y1
+	VBROADCASTF128 (DX)(R8*8), Y2
+	VINSERTF128    $0x01, 32(DX)(R8*8), Y2, Y2
+	VPUNPCKLQDQ    Y1, Y2, Y1
+	VMOVUPS        constant0<>+0(SB), Y2
+	VMOVDQU        Y0, (CX)(R8*8)
+	VMOVDQU        Y0, 32(CX)(R8*8)
+	LEAQ           8(SI), R9
+	CMPQ           R9, DI
+	CMOVQGT        DI, R9
+	VBROADCASTF128 16(DX)(R9*8), Y3
+	VINSERTF128    $0x01, 48(DX)(R9*8), Y3, Y3
+	VBROADCASTF128 (DX)(R9*8), Y4
+	VINSERTF128    $0x01, 32(DX)(R9*8), Y4, Y4
+	VPUNPCKLQDQ    Y3, Y4, Y3
+	VMOVUPS        constant0<>+0(SB), Y4
+	VMOVDQU        Y0, (CX)(R9*8)
+	VMOVDQU        Y0, 32(CX)(R9*8)
+	LEAQ           16(SI), R10
+	CMPQ           R10, DI
+	CMOVQGT        DI, R10
+	VBROADCASTF128 16(DX)(R10*8), Y5
+	VINSERTF128    $0x01, 48(DX)(R10*8), Y5, Y5
+	VBROADCASTF128 (DX)(R10*8), Y6
+	VINSERTF128    $0x01, 32(DX)(R10*8), Y6, Y6
+	VPUNPCKLQDQ    Y5, Y6, Y5
+	VMOVUPS        constant0<>+0(SB), Y6
+	VMOVDQU        Y0, (CX)(R10*8)
+	VMOVDQU        Y0, 32(CX)(R10*8)
+	LEAQ           24(SI), R11
+	CMPQ           R11, DI
+	CMOVQGT        DI, R11
+	VBROADCASTF128 16(DX)(R11*8), Y7
+	VINSERTF128    $0x01, 48(DX)(R11*8), Y7, Y7
+	VBROADCASTF128 (DX)(R11*8), Y8
+	VINSERTF128    $0x01, 32(DX)(R11*8), Y8, Y8
+	VPUNPCKLQDQ    Y7, Y8, Y7
+	VMOVUPS        constant0<>+0(SB), Y8
+	VMOVDQU        Y0, (CX)(R11*8)
+	VMOVDQU        Y0, 32(CX)(R11*8)
+	XORL           R12, R12
+	CMPQ           R12, BX
+	JGE            other_done
+
+other:
+	VPBROADCASTQ (DX)(R12*8), Y9
+	VPCMPGTQ     Y9, Y1, Y10
+	VPSUBQ       Y10, Y2, Y2
+	VPCMPGTQ     Y9, Y3, Y10
+	VPSUBQ       Y10, Y4, Y4
+	VPCMPGTQ     Y9, Y5, Y10
+	VPSUBQ       Y10, Y6, Y6
+	VPCMPGTQ     Y9, Y7, Y9
+	VPSUBQ       Y9, Y8, Y8
+	ADDQ         $0x02, R12
+	CMPQ         R12, BX
+	JLT          other
+
+other_done:
+	VPADDQ  Y2, Y2, Y1
+	VMOVDQU Y1, (AX)(R8*4)
+	VPADDQ  Y4, Y4, Y1
+	VMOVDQU Y1, (AX)(R9*4)
+	VPADDQ  Y6, Y6, Y1
+	VMOVDQU Y1, (AX)(R10*4)
+	VPADDQ  Y8, Y8, Y1
+	VMOVDQU Y1, (AX)(R11*4)
+	ADDQ    $0x20, SI
+	CMPQ    SI, BX
+	JLT     group
+
+group_done:
+	// Loads come first, or each would wait for the address of the store before it.
+	XORL SI, SI
+	CMPQ SI, BX
+	JGE  place_done
+
+place:
+	CMPQ    SI, DI
+	CMOVQGT DI, SI
+	MOVQ    (AX)(SI*4), R8
+	VMOVDQU (DX)(SI*8), X0
+	MOVQ    8(AX)(SI*4), R9
+	VMOVDQU 16(DX)(SI*8), X1
+	MOVQ    16(AX)(SI*4), R10
+	VMOVDQU 32(DX)(SI*8), X2
+	MOVQ    24(AX)(SI*4), R11
+	VMOVDQU 48(DX)(SI*8), X3
+	VMOVDQU X0, (CX)(R8*8)
+	VMOVDQU X1, (CX)(R9*8)
+	VMOVDQU X2, (CX)(R10*8)
+	VMOVDQU X3, (CX)(R11*8)
+	ADDQ    $0x08, SI
+	CMPQ    SI, BX
+	JLT     place
+
+place_done:
+	XORL AX, AX
+	XORL SI, SI
+	CMPQ AX, BX
+	JGE  close_done
+
+close:
+	CMPQ    (CX)(AX*8), $0x00
+	JLT     hole
+	VMOVDQU (CX)(AX*8), X0
+	VMOVDQU X0, (DX)(SI*8)
+	ADDQ    $0x02, SI
+
+hole:
+	ADDQ $0x02, AX
+	CMPQ AX, BX
+	JLT  close
+
+close_done:
+	SHRQ $0x01, SI
+	MOVQ SI, n+24(FP)
+	VZEROUPPER
+	RET

@@ -68,7 +68,9 @@ func aim() {
 	left := blend(load(constant(1, 2, 0, 2, 0, 1, 3, 0)), first, 2<<kernel.LimitTest)
 
 	enterWeight, leaveWeight := vec(VPERMD, weight, entered), vec(VPERMD, weight, left)
-	slope := func(weight Op) VecVirtual { return vec(VCVTTPS2DQ, mulF(weight, constant(math.Float32bits(cell.Quanta)))) }
+	slope := func(weight Op) VecVirtual {
+		return vec(VCVTTPS2DQ, mulF(weight, constant(math.Float32bits(cell.Quanta))))
+	}
 	byEnter, byLeave := slope(leaveWeight), slope(enterWeight)
 	picks := or(vec(VPERMD, near, entered), shl(xor(vec(VPERMD, near, left), constant(4)), 8))
 	weights := or(shr(byEnter, cell.Bits), shl(shr(byLeave, cell.Bits), 8))

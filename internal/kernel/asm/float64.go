@@ -38,7 +38,9 @@ func narrow(v Op) VecVirtual {
 const roundingMagic = 3 << 51
 
 // integers rounds such values to int64.
-func integers(v Op) VecVirtual { return vec(VPSUBQ, doubles(roundingMagic), addD(v, doubles(roundingMagic))) }
+func integers(v Op) VecVirtual {
+	return vec(VPSUBQ, doubles(roundingMagic), addD(v, doubles(roundingMagic)))
+}
 
 // across combines all the lanes of v into each.
 func across(combine func(...Op), v VecVirtual) VecVirtual {

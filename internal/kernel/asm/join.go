@@ -39,7 +39,9 @@ func probeOf(v Op) VecVirtual {
 // wordTest makes a vector whose quarters are zero for the words that pass.
 type wordTest func(words Mem) VecVirtual
 
-func (e entries) failed(probe, words Op) VecVirtual { return and(vec(VPADDQ, words, probe), e.failures) }
+func (e entries) failed(probe, words Op) VecVirtual {
+	return and(vec(VPADDQ, words, probe), e.failures)
+}
 
 func (e entries) meets(probe Op) wordTest {
 	return func(words Mem) VecVirtual { return e.failed(probe, words) }

@@ -34,5 +34,6 @@ func main() {
 	aim()
 	pierce()
 	strike()
+	nearest()
 	Generate()
 }

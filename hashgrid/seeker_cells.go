@@ -1,0 +1,105 @@
+package hashgrid
+
+import (
+	"github.com/spatial/spatial/internal/cell"
+	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/vicinity"
+)
+
+// spareEstimates is how many more items than are wanted cost less to measure than
+// to rule out by their estimates.
+const spareEstimates = 4
+
+// visit offers the items in the cells of q that f has not seen. It estimates their
+// distances from the words, which are close together in memory, and reads only the
+// items that may be the nearest.
+func (s *seeker) visit(l *level, f *front, q *cell.Box) {
+	s.estimates.Len = 0
+	xs, ys, zs := f.Cut(&s.slices[0], 0, q, &f.seen), f.Cut(&s.slices[1], 1, q, &f.seen), f.Cut(&s.slices[2], 2, q, &f.seen)
+	limit, n := f.Limit(s.bound), 0
+	for z := range zs {
+		for y := range ys {
+			if n+len(xs) > len(s.patches) {
+				limit, n = s.estimate(l, f, n, limit), 0
+			}
+			n += l.row(s.patches[n:], xs, &ys[y], &zs[z], limit)
+		}
+	}
+	s.settle(l, f, s.estimate(l, f, n, limit))
+}
+
+// row writes a patch for each cell of a row that is unseen and within limit, and
+// returns how many.
+func (l *level) row(patches []kernel.Patch, xs []vicinity.Slice, y, z *vicinity.Slice, limit kernel.Square) (n int) {
+	key, point, square := l.Key(xs[0].At, y.At, z.At), y.Point|z.Point, y.Square+z.Square
+	for i := range xs {
+		x, p, bucket := &xs[i], &patches[n], l.Bucket(key)
+		p.Point, p.From, p.To = point|x.Point|cell.TagWord(l.Tag(key)), l.starts[bucket], l.starts[bucket+1]
+		p.Outside[0], p.Outside[1], p.Outside[2] = x.Outside, y.Outside, z.Outside
+		// Each of the two tests is a sign bit.
+		n += int(uint32(x.Unseen|y.Unseen|z.Unseen) &^ uint32(limit-kernel.SquareOf(x.Square+square)) >> 31)
+		key += l.Stride[0]
+	}
+	return n
+}
+
+// estimate adds the entries of the first n patches to the estimates, and returns
+// the limit, which may have fallen.
+func (s *seeker) estimate(l *level, f *front, n int, limit kernel.Square) kernel.Square {
+	for patches := s.patches[:n]; len(patches) > 0; {
+		if patches = patches[kernel.Best.Estimate(&s.estimates, &s.grid.entries, patches, limit):]; len(patches) > 0 {
+			s.settle(l, f, limit)
+			limit = f.Limit(s.bound)
+		}
+	}
+	return limit
+}
+
+// settle offers the estimated items that the bound reaches, and forgets them all.
+// It takes the likeliest first, and usually they rule out the rest. They do not if
+// too many are the same item, or on other layers.
+func (s *seeker) settle(l *level, f *front, limit kernel.Square) {
+	e := &s.estimates
+	want := min(min(s.k, e.Len)+s.passed, e.Len)
+	// About half of a box's further entries turn up beside its nearest.
+	if items := l.root().Len(); l.entries() > items {
+		want += min(want, int(int64(want)*int64(l.entries()-items)/int64(2*items)))
+	}
+	if e.Len <= want+spareEstimates {
+		s.measure(e.Slots[:e.Len])
+		e.Len = 0
+		return
+	}
+	for done := kernel.Square(-1); done < limit; want *= 4 {
+		cutoff := limit
+		if want < e.Len {
+			cutoff = min(f.Widen(s.cutoff(want, limit)), limit)
+		}
+		s.measure(s.slots[:kernel.Best.Sift(&s.slots, e, done, cutoff)])
+		done, limit = max(done, cutoff), f.Limit(s.bound)
+	}
+	e.Len = 0
+}
+
+// cutoff returns a Square with about want estimates within it, or else limit. Past
+// what the kernel can count, it bisects.
+func (s *seeker) cutoff(want int, limit kernel.Square) kernel.Square {
+	if want <= kernel.MaxCutoff {
+		return kernel.Best.Cutoff(&s.estimates, want)
+	}
+	// The limit is often endless, so no step more than doubles the distance.
+	maxStep := kernel.SquareOf(4) - kernel.SquareOf(1)
+	low, high := max(kernel.Best.Cutoff(&s.estimates, kernel.MaxCutoff/2), kernel.SquareOf(1)), limit
+	for high-low > 1 {
+		middle := low + min((high-low)/2, maxStep)
+		switch n := kernel.Best.Sift(&s.slots, &s.estimates, -1, middle); {
+		case n < want:
+			low = middle
+		case n > want+want/4:
+			high = middle
+		default:
+			return middle
+		}
+	}
+	return high
+}

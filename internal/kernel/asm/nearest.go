@@ -1,0 +1,274 @@
+package main
+
+import (
+	"math"
+	"unsafe"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/spatial/spatial/internal/cell"
+	"github.com/spatial/spatial/internal/kernel"
+)
+
+const (
+	squaresOffset = unsafe.Offsetof(kernel.Estimates{}.Squares)
+	slotsOffset   = unsafe.Offsetof(kernel.Estimates{}.Slots)
+	lenOffset     = unsafe.Offsetof(kernel.Estimates{}.Len)
+	rankedSize    = unsafe.Sizeof(kernel.Ranked{})
+)
+
+func nearest() {
+	estimate()
+	cutoff()
+	sift()
+	measure()
+	order()
+}
+
+// spreadParam puts an int32 parameter in every lane.
+func spreadParam(name string) VecVirtual {
+	r := GP64()
+	Load(Param(name), r.As32())
+	return spread(r)
+}
+
+// halves loads each half of a vector from its own place.
+func halves(low, high Mem) VecVirtual {
+	v := YMM()
+	VBROADCASTF128(low, v)
+	VINSERTF128(U8(1), high, v, v)
+	return v
+}
+
+// zeroExtended returns one byte of each lane.
+func zeroExtended(v Op, i uint32) VecVirtual {
+	const zeros = 0x80808000
+	return vec(VPSHUFB, constant(zeros|i, zeros|(4+i), zeros|(8+i), zeros|(12+i)), v)
+}
+
+// exactOutside is the power of two below which a patch's squares are under 2^24.
+// Integers then give the same bits as floats, in half the instructions.
+const exactOutside = 2048
+
+func estimate() {
+	Implement("estimateAVX2")
+	var p kernel.Patch
+	e, tooFar := loadEntries(), add(spreadParam("limit"), constant(1))
+	MOVQ(field(e.out, lenOffset), e.found)
+	e.prefetch("patches", unsafe.Sizeof(p), unsafe.Offsetof(p.From))
+
+	patch, i, j := data("patches"), zero(), GP64()
+	loop("patch", i, length("patches"), 1, func() {
+		MOVL(field(patch, unsafe.Offsetof(p.From)), j.As32())
+		end := load32(field(patch, unsafe.Offsetof(p.To)))
+		near, far := broadcast(field(patch, unsafe.Offsetof(p.Point))), broadcast(field(patch, unsafe.Offsetof(p.Point)+4))
+		pass := func(name string, squareOf func(gaps VecVirtual) VecVirtual) {
+			loop(name, j, end, lanes, func() {
+				jumpIf(JGT, e.found, U32(kernel.EstimateBatch-lanes), "full")
+				word := func(i int) Mem { return element(e.words, j, 8).Offset(8 * i) }
+				first, second := halves(word(0), word(4)), halves(word(2), word(6))
+				low, high := vec(VSHUFPS, U8(0x88), second, first), vec(VSHUFPS, U8(0xdd), second, first)
+				square := squareOf(or(vec(VPSUBUSB, near, low), vec(VPSUBUSB, far, high)))
+				Comment("A shared earlier bit or another tag carries into the sign.")
+				unwanted := vec(VPADDUSB, constant(0x7f*cell.Earlier), or(and(low, near), xor(high, far)))
+				keep := signs(without(exceeds(tooFar, square), unwanted))
+				firstBits(keep, j, end, lanes)
+				appendKept(e.table, keep, e.found,
+					column{square, field(e.out, squaresOffset)}, column{element(e.slots, j, 4), field(e.out, slotsOffset)})
+			})
+		}
+		outside := func(axis int) Mem { return field(patch, unsafe.Offsetof(p.Outside)).Offset(4 * axis) }
+		all := load32(outside(0))
+		ORL(outside(1), all.As32())
+		ORL(outside(2), all.As32())
+		jumpIf(JGE, all, U32(exactOutside), "distant")
+		x, y, z := broadcast(outside(0)), broadcast(outside(1)), broadcast(outside(2))
+		xz := or(x, shl(z, 16))
+		pass("close", func(gaps VecVirtual) VecVirtual {
+			even, odd := add(and(gaps, constant(0x00ff00ff)), xz), add(zeroExtended(gaps, 1), y)
+			return vec(VCVTDQ2PS, add(vec(VPMADDWD, even, even), vec(VPMADDWD, odd, odd)))
+		})
+		JMP(LabelRef("next"))
+		Label("distant")
+		pass("far", func(gaps VecVirtual) VecVirtual {
+			squared := func(axis int) VecVirtual {
+				gap := vec(VCVTDQ2PS, add(zeroExtended(gaps, uint32(axis)), broadcast(outside(axis))))
+				return mulF(gap, gap)
+			}
+			return addF(addF(squared(0), squared(1)), squared(2))
+		})
+		Label("next")
+		ADDQ(U8(unsafe.Sizeof(p)), patch)
+	})
+	MOVQ(e.found, field(e.out, lenOffset))
+	finish(i)
+
+	Label("full")
+	MOVL(j.As32(), field(patch, unsafe.Offsetof(p.From)))
+	MOVQ(e.found, field(e.out, lenOffset))
+	finish(i)
+}
+
+// eachSquares runs body on each vector of the estimates at e, with its position.
+// Lanes past the end are above every Square.
+func eachSquares(e Register, body func(squares VecVirtual, i Register)) {
+	count, i := load64(field(e, lenOffset)), zero()
+	squares, whole := field(e, squaresOffset).Idx(i, 4), address(Mem{Base: count, Disp: -lanes})
+	loop("step", i, whole, lanes, func() { body(load(squares), i) })
+	SUBQ(i, count)
+	last := YMM()
+	VBLENDVPS(exceeds(spread(count), laneNumbers()), squares, load(constant(math.MaxInt32)), last)
+	body(last, i)
+}
+
+func cutoff() {
+	Implement("cutoffAVX2")
+	least := [2]VecVirtual{load(constant(uint32(kernel.Endless))), load(constant(uint32(kernel.Endless)))}
+	eachSquares(param("e"), func(square VecVirtual, _ Register) {
+		VPMINSD(most(least[0], square), least[1], least[1])
+		VPMINSD(square, least[0], least[0])
+	})
+	Comment("The kth least is the largest that exceeds fewer than k.")
+	stored := [2]Mem{onStack(least[0]), onStack(least[1])}
+	k := spread(param("k"))
+	spare := [2]VecVirtual{k, k}
+	for i := range kernel.MaxCutoff {
+		other := broadcast(stored[i/lanes].Offset(4 * (i % lanes)))
+		for half := range spare {
+			spare[half] = add(spare[half], exceeds(least[half], other))
+		}
+	}
+	none := load(constant(0))
+	best := most(and(least[0], exceeds(spare[0], none)), and(least[1], exceeds(spare[1], none)))
+	best = across(VPMAXSD, most(best, vec(VPSHUFD, U8(0b10_11_00_01), best)))
+	square := GP32()
+	VMOVD(best.AsX(), square)
+	finish(square)
+}
+
+func sift() {
+	Implement("siftAVX2")
+	out, e, table, n := param("out"), param("e"), address(packTable), zero()
+	above, upTo := spreadParam("above"), spreadParam("upTo")
+	eachSquares(e, func(square VecVirtual, i Register) {
+		keep := signs(without(exceeds(square, above), exceeds(square, upTo)))
+		appendKept(table, keep, n, column{field(e, slotsOffset).Idx(i, 4), field(out, 0)})
+	})
+	finish(n)
+}
+
+func measure() {
+	Implement("measureAVX2")
+	var t kernel.Target
+	var item kernel.Item
+	var r kernel.Ranked
+	out, slots, items, target := data("out"), data("slots"), data("items"), param("t")
+	point, mask := widen(field(target, unsafe.Offsetof(t.Point))), load32(field(target, unsafe.Offsetof(t.Mask)))
+	least, most := param("least"), param("most")
+	narrow, n, i := XMM(), zero(), zero()
+	VMOVUPS(field(target, unsafe.Offsetof(t.Point)), narrow)
+	loop("prefetch", i, length("slots"), 1, func() {
+		p := itemAt(items, element(slots, i, 4))
+		PREFETCHT0(field(p, 0))
+		PREFETCHT0(field(p, itemSize-1))
+	})
+	i = zero()
+	loop("slot", i, length("slots"), 1, func() {
+		slot := load32(element(slots, i, 4))
+		p := itemAt(items, slot.As32())
+		TESTL(mask.As32(), field(p, unsafe.Offsetof(item.Layers)))
+		JZ(LabelRef("next"))
+		Comment("The closest point of the box is exact in float32. Its fourth lane is made 0.")
+		closest := XMM()
+		VMAXPS(field(p, boxOffset), narrow, closest)
+		VMINPS(field(p, boxOffset+unsafe.Offsetof(item.Bounds.Max)), closest, closest)
+		VPAND(constant(allBits, allBits, allBits, 0), closest, closest)
+		gaps := vec(VSUBPD, point, vec(VCVTPS2PD, closest))
+		squares, distance, z := vec(VMULPD, gaps, gaps), XMM(), XMM()
+		VPERMILPD(U8(1), squares.AsX(), distance)
+		VEXTRACTF128(U8(1), squares, z)
+		VADDSD(distance, squares.AsX(), distance)
+		VADDSD(z, distance, distance)
+		VSQRTSD(distance, distance, distance)
+		VCVTSD2SS(distance, distance, distance)
+
+		record, key := load64(n), XMM()
+		IMUL3Q(U8(rankedSize), record, record)
+		ADDQ(out, record)
+		VMOVD(field(p, unsafe.Offsetof(item.Index)), key)
+		VUNPCKLPS(distance, key, key)
+		VPINSRQ(U8(unsafe.Offsetof(r.Slot)/8), slot, key, key)
+		VMOVDQU(key, field(record, 0))
+
+		bits := GP64()
+		VMOVQ(key, bits)
+		jumpIf(JHI, bits, most, "next")
+		jumpIf(JCS, bits, least, "next")
+		INCQ(n)
+		Label("next")
+	})
+	finish(n)
+}
+
+// order counts the smaller keys to find each record's place. Equal records get the
+// same place and leave holes, which a last pass closes.
+func order() {
+	Implement("orderAVX2")
+	const perVector, vectors = kernel.MinOrder, 4
+	places, sorted := address(AllocLocal(8*kernel.MaxOrder)), address(AllocLocal(int(rankedSize)*kernel.MaxOrder))
+	records, end, i, hole := data("records"), length("records"), zero(), load(constant(allBits))
+	Comment("Positions count eight bytes, so a record takes two.")
+	ADDQ(end, end)
+	last := address(Mem{Base: end, Disp: -2 * perVector})
+	loop("group", i, end, 2*perVector*vectors, func() {
+		var at [vectors]GPVirtual
+		var keys, counts [vectors]VecVirtual
+		for v := range keys {
+			at[v] = address(field(i, uintptr(2*perVector*v)))
+			CMPQ(at[v], last)
+			CMOVQGT(last, at[v])
+			record := func(r int) Mem { return element(records, at[v], 8).Offset(r * int(rankedSize)) }
+			keys[v], counts[v] = vec(VPUNPCKLQDQ, halves(record(1), record(3)), halves(record(0), record(2))), load(constant(0))
+			VMOVDQU(hole, element(sorted, at[v], 8))
+			VMOVDQU(hole, element(sorted, at[v], 8).Offset(4*lanes))
+		}
+		j := zero()
+		loop("other", j, end, 2, func() {
+			other := vec(VPBROADCASTQ, element(records, j, 8))
+			for v := range keys {
+				VPSUBQ(vec(VPCMPGTQ, other, keys[v]), counts[v], counts[v])
+			}
+		})
+		for v, count := range counts {
+			VMOVDQU(vec(VPADDQ, count, count), element(places, at[v], 4))
+		}
+	})
+	Comment("Loads come first, or each would wait for the address of the store before it.")
+	i = zero()
+	loop("place", i, end, 2*perVector, func() {
+		CMPQ(i, last)
+		CMOVQGT(last, i)
+		var to [perVector]Register
+		var moved [perVector]VecVirtual
+		for r := range to {
+			to[r], moved[r] = load64(element(places, i, 4).Offset(8*r)), XMM()
+			VMOVDQU(element(records, i, 8).Offset(r*int(rankedSize)), moved[r])
+		}
+		for r := range to {
+			VMOVDQU(moved[r], element(sorted, to[r], 8))
+		}
+	})
+	i, n := zero(), zero()
+	loop("close", i, end, 2, func() {
+		jumpIf(JLT, element(sorted, i, 8), U8(0), "hole")
+		record := XMM()
+		VMOVDQU(element(sorted, i, 8), record)
+		VMOVDQU(record, element(records, n, 8))
+		ADDQ(U8(2), n)
+		Label("hole")
+	})
+	SHRQ(U8(1), n)
+	finish(n)
+}

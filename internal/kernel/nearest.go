@@ -1,0 +1,150 @@
+package kernel
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/internal/cell"
+	"github.com/spatial/spatial/internal/slab"
+	"github.com/spatial/spatial/layers"
+)
+
+const (
+	// EstimateBatch is how many entries a nearest search can choose among at once.
+	EstimateBatch = 1024
+	// MaxCutoff is the most estimates that Cutoff can count.
+	MaxCutoff = 2 * hands
+
+	// hands is how many ways Cutoff deals the estimates.
+	hands = 8
+)
+
+// Square is a squared distance in quanta, as the bits of a float32, which have
+// the same order.
+type Square int32
+
+// SquareOf returns the Square of a distance that is already squared.
+func SquareOf(squared float32) Square { return Square(order(squared)) }
+
+// Root returns the distance.
+func (s Square) Root() float32 { return float32(math.Sqrt(float64(math.Float32frombits(uint32(s))))) }
+
+// Endless is larger than every estimate.
+const Endless Square = 0x7f800000
+
+// Estimates are entries, and how far their words are from a point.
+type Estimates struct {
+	Squares [EstimateBatch]Square
+	Slots   [EstimateBatch]int32
+	Len     int
+}
+
+// Patch is a cell near a point.
+type Patch struct {
+	Point    cell.Word // as a box that is squeezed into the cell
+	Outside  [3]int32  // how many quanta it moved to get there
+	From, To uint32    // the bucket's entries
+}
+
+// Estimate adds to out the entries of each patch that are within limit. It leaves
+// out a box that began in an earlier cell if the point did too, since it is nearer
+// there. If out fills first, done is below len(patches) and patches[done] is what
+// is left of that patch.
+func (Portable) Estimate(out *Estimates, e *Entries, patches []Patch, limit Square) (done int) {
+	for i := range patches {
+		p := &patches[i]
+		n, end := out.Len, min(p.To, p.From+uint32(EstimateBatch-out.Len))
+		slots, point := e.Slots[p.From:end], uint64(p.Point)
+		for j, w := range e.Words[p.From:end] {
+			gaps := excess(uint64(w), point)
+			gaps |= gaps >> 32
+			x, y, z := float32(int32(uint8(gaps))+p.Outside[0]), float32(int32(uint8(gaps>>8))+p.Outside[1]), float32(int32(uint8(gaps>>16))+p.Outside[2])
+			square := SquareOf(float32(x*x) + float32(y*y) + float32(z*z))
+			out.Squares[n], out.Slots[n] = square, slots[j]
+			n += bit(square <= limit) & bit((uint64(w)^point)>>56|uint64(w)&point&(0xff*cell.Earlier) == 0)
+		}
+		if out.Len, p.From = n, end; end < p.To {
+			return i
+		}
+	}
+	return len(patches)
+}
+
+// excess returns how far each coordinate of a word is above that of another, or 0.
+func excess(w, over uint64) uint64 {
+	const spare, coordinates = 0x00808080_00808080, 0x007f7f7f_007f7f7f
+	difference := (w | spare) - over&coordinates
+	above := difference & spare
+	return difference & (above - above>>cell.Bits)
+}
+
+// Cutoff returns a Square that at least k estimates are within, and seldom many
+// more, for k from 1 to MaxCutoff. It deals them into hands, and returns the kth
+// least of the two least in each.
+func (Portable) Cutoff(e *Estimates, k int) Square {
+	var least [MaxCutoff]Square
+	for i := range least {
+		least[i] = Endless
+	}
+	for i, square := range e.Squares[:e.Len] {
+		first, second := &least[i%hands], &least[i%hands+hands]
+		*first, *second = min(*first, square), min(*second, max(*first, square))
+	}
+	slices.Sort(least[:])
+	return least[k-1]
+}
+
+// Sift writes the slots of the estimates in (above, upTo], and returns how many.
+func (Portable) Sift(out *[EstimateBatch]int32, e *Estimates, above, upTo Square) (n int) {
+	for i, square := range e.Squares[:e.Len] {
+		out[n] = e.Slots[i]
+		n += bit(square > above) & bit(square <= upTo)
+	}
+	return n
+}
+
+// Target is a finite point, and the layers to look for around it.
+type Target struct {
+	Point geom.Vec3
+	Mask  layers.Mask
+}
+
+// Distance is [geom.AABB.Distance] for a valid box, without the checks.
+func (t *Target) Distance(b *geom.AABB) float32 {
+	return float32(slab.Length(gap(b.Min.X, b.Max.X, t.Point.X), gap(b.Min.Y, b.Max.Y, t.Point.Y), gap(b.Min.Z, b.Max.Z, t.Point.Z)))
+}
+
+// gap is [slab.Gap] where no NaN can arise, so that integers can compare the floats.
+func gap(lo, hi, p float32) float64 {
+	below, above := math.Float64bits(float64(lo)-float64(p)), math.Float64bits(float64(p)-float64(hi))
+	return math.Float64frombits(uint64(max(int64(below), int64(above), 0)))
+}
+
+// Measure writes a record for each of the items in slots that t looks for and whose
+// key is from least to most, and returns how many. There is room in out for them all.
+func (Portable) Measure(out []Ranked, slots []int32, items []Item, t *Target, least, most uint64) (n int) {
+	for _, slot := range slots {
+		if item := &items[slot]; t.Mask.Overlaps(item.Layers) {
+			r := Rank(t.Distance(&item.Bounds), item.Index, slot)
+			out[n] = r
+			n += bit(r.Key >= least) & bit(r.Key <= most)
+		}
+	}
+	return n
+}
+
+// Order sorts records by key, moves one with each key to the front, and returns
+// how many that is. Records with the same key are equal.
+func (Portable) Order(records []Ranked) (n int) {
+	slices.SortFunc(records, func(a, b Ranked) int { return cmp.Compare(a.Key, b.Key) })
+	return len(slices.Compact(records))
+}
+
+// The vector form of Order compares every two records, and takes only so many.
+// A longer list is quicker to split first.
+const (
+	MinOrder = 4
+	MaxOrder = 64
+)

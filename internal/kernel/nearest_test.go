@@ -1,0 +1,145 @@
+package kernel_test
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/spatial/spatial/internal/cell"
+	"github.com/spatial/spatial/internal/gen"
+	"github.com/spatial/spatial/internal/kernel"
+)
+
+// drawWord returns a word with one of two tags, whose box may touch the cell's faces.
+func drawWord(r gen.Rand, side int) cell.Word {
+	w := cell.TagWord(gen.Pick[uint8](r, 0, 0, 0, 0x80, 0xff))
+	for a := range 3 {
+		lo := gen.Pick(r, 0, cell.Quanta-1, r.Below(cell.Quanta), r.Below(cell.Quanta))
+		hi := min(lo+r.Below(side), cell.Quanta-1)
+		if w |= cell.Word(lo)<<(8*a) | cell.Word(cell.Quanta-1-hi)<<(32+8*a); lo == 0 && r.OneIn(2) {
+			w |= cell.Earlier << (2 * a)
+		}
+	}
+	return w
+}
+
+func TestEstimateEqualsItsTwin(t *testing.T) {
+	gen.Check(t, func(t *rapid.T, r gen.Rand) {
+		var e kernel.Entries
+		size := r.Below(gen.Pick(r, 20, 2*kernel.EstimateBatch)) + 1
+		for slot := range size + kernel.Padding {
+			e.Words, e.Slots = append(e.Words, drawWord(r, cell.Quanta)), append(e.Slots, int32(slot))
+		}
+		patches := make([]kernel.Patch, r.Below(12))
+		for i := range patches {
+			from := r.Below(size)
+			patches[i] = kernel.Patch{Point: drawWord(r, 1), From: uint32(from), To: uint32(from + r.Below(size-from+1))}
+			most := gen.Pick(r, 1, 200, 2048, 4096, 2*cell.Horizon)
+			for a := range 3 {
+				patches[i].Outside[a] = int32(gen.Pick(r, most-1, r.Below(most)))
+			}
+		}
+		limit := gen.Pick(r, 0, kernel.Endless, kernel.Endless, kernel.SquareOf(float32(r.Below(1<<16))))
+		all := func(pass func(*kernel.Estimates, *kernel.Entries, []kernel.Patch, kernel.Square) int) (found [][2]int32) {
+			for left := slices.Clone(patches); len(left) > 0; {
+				out := kernel.Estimates{Len: r.Below(100)}
+				start := out.Len
+				left = left[pass(&out, &e, left, limit):]
+				for i := start; i < out.Len; i++ {
+					found = append(found, [2]int32{int32(out.Squares[i]), out.Slots[i]})
+				}
+			}
+			return found
+		}
+		if got, want := all(kernel.Best.Estimate), all(kernel.Portable{}.Estimate); !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
+// drawEstimates fills the unused part too, which no pass may heed.
+func drawEstimates(r gen.Rand) *kernel.Estimates {
+	e := &kernel.Estimates{Len: gen.Pick(r, r.Below(20), r.Below(kernel.EstimateBatch), kernel.EstimateBatch)}
+	most := gen.Pick(r, 1, 10, int(kernel.Endless))
+	for i := range e.Squares {
+		e.Squares[i], e.Slots[i] = kernel.Square(r.Below(most)), int32(i)
+	}
+	return e
+}
+
+func TestCutoffEqualsItsTwinAndAdmitsEnough(t *testing.T) {
+	gen.Check(t, func(t *rapid.T, r gen.Rand) {
+		e := drawEstimates(r)
+		sorted := slices.Sorted(slices.Values(e.Squares[:e.Len]))
+		for k := 1; k <= kernel.MaxCutoff; k++ {
+			got, want := kernel.Best.Cutoff(e, k), kernel.Portable{}.Cutoff(e, k)
+			if got != want || k <= e.Len && (got < sorted[k-1] || got == kernel.Endless) {
+				t.Fatalf("k = %d: got %v, and its twin %v, among %v", k, got, want, sorted)
+			}
+		}
+	})
+}
+
+func TestSiftEqualsItsTwin(t *testing.T) {
+	gen.Check(t, func(t *rapid.T, r gen.Rand) {
+		e := drawEstimates(r)
+		above, upTo := gen.Pick(r, -1, e.Squares[0]), gen.Pick(r, kernel.Endless, e.Squares[1])
+		var out, twin [kernel.EstimateBatch]int32
+		got, want := out[:kernel.Best.Sift(&out, e, above, upTo)], twin[:kernel.Portable{}.Sift(&twin, e, above, upTo)]
+		if !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
+func TestMeasureAndItsTwinEqualThePredicate(t *testing.T) {
+	gen.Check(t, func(t *rapid.T, r gen.Rand) {
+		scene := r.Scene(60)
+		target := kernel.Target{Point: r.Position(scene), Mask: r.Mask()}
+		if !target.Point.Finite() {
+			return
+		}
+		var items []kernel.Item
+		var slots []int32
+		var want []kernel.Ranked
+		for i, p := range scene.Proxies {
+			if items = append(items, kernel.Item{Proxy: kernel.Proxy(p), Index: int32(1000 - i)}); p.Bounds.Valid() {
+				if slots = append(slots, int32(i)); target.Mask.Overlaps(p.Layers) {
+					want = append(want, kernel.Rank(p.Bounds.Distance(target.Point), items[i].Index, int32(i)))
+				}
+			}
+		}
+		least, most := uint64(0), uint64(math.MaxInt64)
+		if len(want) > 0 {
+			least, most = gen.Pick(r, least, gen.Pick(r, want...).Key), gen.Pick(r, most, gen.Pick(r, want...).Key)
+		}
+		want = slices.DeleteFunc(want, func(item kernel.Ranked) bool { return item.Key < least || item.Key > most })
+		out, twin := make([]kernel.Ranked, len(slots)), make([]kernel.Ranked, len(slots))
+		out = out[:kernel.Best.Measure(out, slots, items, &target, least, most)]
+		twin = twin[:kernel.Portable{}.Measure(twin, slots, items, &target, least, most)]
+		if !slices.Equal(out, want) || !slices.Equal(twin, want) {
+			t.Fatalf("got %v, and its twin %v, want %v", out, twin, want)
+		}
+	})
+}
+
+func TestOrderEqualsItsTwinAtEveryLength(t *testing.T) {
+	r := gen.Seeded(1)
+	for n := range kernel.MaxOrder + 3 {
+		for _, kinds := range []int{1, n + 1, kernel.MaxOrder << 10} {
+			records := make([]kernel.Ranked, n+1)
+			for i := range records {
+				kind := int32(r.Below(kinds))
+				records[i] = kernel.Rank([]float32{0, 1e-45, 1, gen.Inf}[kind%4], kind/4, kind)
+				records[i].Axis = kind % 3
+			}
+			twin := slices.Clone(records)
+			got, want := records[:kernel.Best.Order(records[:n])], twin[:kernel.Portable{}.Order(twin[:n])]
+			if !slices.Equal(got, want) || records[n] != twin[n] {
+				t.Fatalf("%d records: got %v and then %v, want %v and then %v", n, got, records[n], want, twin[n])
+			}
+		}
+	}
+}
