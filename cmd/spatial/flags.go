@@ -1,0 +1,106 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/obj"
+	"github.com/spatial/spatial/internal/scenes"
+)
+
+const defaultScene = "uniform-100k"
+
+type settings struct {
+	files   []string // at most one
+	scene   scenes.Recipe
+	options hashgrid.Options
+	json    bool
+	png     string
+}
+
+func (s *settings) flags() *flag.FlagSet {
+	flags := flag.NewFlagSet("spatial", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.Func("scene", "run the built-in scene of this `name` (default "+defaultScene+")", func(name string) error {
+		var known bool
+		if s.scene, known = scenes.Named(name); !known {
+			return errors.New("the scenes are" + sceneList())
+		}
+		return nil
+	})
+	flags.Func("cell", "the `size` of the finest cells (default 0, which chooses it)", func(text string) error {
+		size, err := strconv.ParseFloat(text, 64)
+		if err != nil || size != 0 && !(size >= math.SmallestNonzeroFloat32 && size <= math.MaxFloat32) {
+			return errors.New("want 0, or a positive and finite 32-bit number")
+		}
+		s.options.CellSize = float32(size)
+		return nil
+	})
+	flags.Func("workers", "use up to `n` goroutines (default 1)", func(text string) (err error) {
+		if s.options.Workers, err = strconv.Atoi(text); err != nil || s.options.Workers < 0 {
+			return errors.New("want a whole number, 0 or more")
+		}
+		return nil
+	})
+	flags.BoolVar(&s.json, "json", false, "print the report as one JSON object")
+	flags.Func("png", "draw the scene and how full its cells are into this `file`", func(path string) error {
+		if s.png = path; path == "" {
+			return errors.New("want a file name")
+		}
+		return nil
+	})
+	return flags
+}
+
+// parseArgs takes flags before the file and after it.
+func parseArgs(args []string) (settings, error) {
+	var s settings
+	for flags := s.flags(); len(args) > 0; {
+		if err := flags.Parse(args); err != nil {
+			return s, err
+		}
+		if args = flags.Args(); len(args) > 0 {
+			s.files, args = append(s.files, args[0]), args[1:]
+		}
+	}
+	switch {
+	case len(s.files) > 1:
+		return s, fmt.Errorf("want one file, but got %q", s.files)
+	case len(s.files) == 1 && s.scene.Name != "":
+		return s, errors.New("give a file or -scene, but not both")
+	case s.scene.Name == "":
+		s.scene, _ = scenes.Named(defaultScene)
+	}
+	return s, nil
+}
+
+func printUsage(w io.Writer) {
+	fmt.Fprint(w, `usage: spatial [flags] [FILE.obj]
+
+Shows how a scene behaves in the grid. Each face of the file is one box, and "-"
+reads standard input. With no file, it runs a built-in scene.
+
+`)
+	flags := new(settings).flags()
+	flags.SetOutput(w)
+	flags.PrintDefaults()
+	fmt.Fprintf(w, "\nScenes:%s\n\nA file may have %s vertices and as many faces, in %d GiB with lines of %d MiB.\nPairs are counted up to %s.\n",
+		sceneList(), grouped(obj.MaxElements), obj.MaxBytes>>30, obj.MaxLineBytes>>20, grouped(mostCounted))
+}
+
+func sceneList() string {
+	list := ""
+	for row := range slices.Chunk(slices.Concat(scenes.Standard(), scenes.Awkward()), 6) {
+		list += "\n "
+		for _, r := range row {
+			list += " " + r.Name
+		}
+	}
+	return list
+}

@@ -1,0 +1,52 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/obj"
+	"github.com/spatial/spatial/layers"
+)
+
+// input is the boxes to tick, all in one grid.
+type input struct {
+	name string
+	// frame returns the boxes at a tick, which last until the next call. The
+	// report describes tick 0.
+	frame func(tick int) []hashgrid.Proxy
+}
+
+func (c command) open(s settings) (input, error) {
+	if len(s.files) == 0 {
+		scene := s.scene.Build(1)
+		var proxies []hashgrid.Proxy
+		return input{scene.Name, func(tick int) []hashgrid.Proxy {
+			proxies = scene.AppendFrame(proxies[:0], scene.Frames-1-tick%scene.Frames)
+			return proxies
+		}}, nil
+	}
+	name := s.files[0]
+	if name == "-" {
+		return readMesh("standard input", c.stdin)
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return input{}, err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > obj.MaxBytes {
+		return input{}, fmt.Errorf("%s: the file is longer than the limit of %d bytes", name, obj.MaxBytes)
+	}
+	return readMesh(name, file)
+}
+
+func readMesh(name string, r io.Reader) (input, error) {
+	boxes, err := obj.Read(name, r)
+	proxies := make([]hashgrid.Proxy, len(boxes))
+	for i, b := range boxes {
+		proxies[i] = hashgrid.Proxy{ID: uint64(i), Bounds: b, Layers: layers.Of(0)}
+	}
+	return input{name, func(int) []hashgrid.Proxy { return proxies }}, err
+}

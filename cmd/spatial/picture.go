@@ -1,0 +1,164 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"image"
+	"image/color"
+	"image/png"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spatial/spatial/hashgrid"
+)
+
+const margin, lineHeight, letterWidth = 20, 18, 7
+
+var (
+	paper          = color.RGBA{255, 255, 255, 255}
+	ink            = color.RGBA{30, 30, 30, 255}
+	rule           = color.RGBA{190, 190, 190, 255}
+	oversizedColor = color.RGBA{230, 0, 160, 255}
+	// heat is the color of a cell with at least 1, 4, 16, ... boxes. The scale is
+	// fixed, so that two pictures compare, and turns warm where cells get costly.
+	heat = []color.RGBA{
+		{222, 235, 247, 255}, {170, 205, 230, 255}, {100, 165, 210, 255}, {250, 220, 110, 255},
+		{245, 150, 50, 255}, {210, 45, 30, 255}, {100, 0, 20, 255},
+	}
+)
+
+func heatOf(boxes int) color.RGBA { return heat[min(int(math.Log2(float64(boxes)))/2, len(heat)-1)] }
+
+func savePicture(path string, r report, g *hashgrid.Grid) error {
+	var file bytes.Buffer
+	if err := png.Encode(&file, drawPicture(r, g)); err != nil {
+		return err
+	}
+	return os.WriteFile(path, file.Bytes(), 0o666)
+}
+
+// drawPicture puts the boxes on the left and the cells on the right, each over its legend.
+func drawPicture(r report, g *hashgrid.Grid) *image.RGBA {
+	const left, right, width, top = margin, 2*margin + panelSide, 3*margin + 2*panelSide, margin + 3*lineHeight
+	v := newView(g)
+	var advice []string
+	for _, a := range r.Advice {
+		advice = append(advice, wrapped(a, (width-2*margin)/letterWidth)...)
+	}
+	legend := top + v.size.Y + lineHeight/2
+	c := newCanvas(image.Pt(width, legend+(2+len(advice))*lineHeight+margin))
+
+	c.write(left, margin, fmt.Sprintf("%s: %s boxes, %s pairs", filepath.Base(r.Scene), grouped(r.Boxes), r.pairs()))
+	axis := func(a int) string { return fmt.Sprintf("%c from %.4g to %.4g", "XYZ"[a], v.lo[a], v.hi[a]) }
+	c.write(left, margin+lineHeight, fmt.Sprintf("Seen along %c. Across: %s. %s: %s.", "XYZ"[v.along], axis(v.across), [3]string{1: "Up", 2: "Down"}[v.down], axis(v.down)))
+
+	c.write(left, top-lineHeight, "Boxes")
+	boxes, hidden := drawBoxes(v, g, r.Oversized > 0)
+	c.paste(left, top, boxes)
+	c.key(c.key(left, legend, depthShade(1, 1), "boxes, darker where more lie behind"), legend, oversizedColor, grouped(r.Oversized)+" oversized")
+	if hidden > 0 {
+		c.write(left, legend+lineHeight, "Outside the picture: "+grouped(hidden))
+	}
+
+	c.write(right, top-lineHeight, cellsTitle(r.Levels))
+	cells := occupiedCells(g)
+	c.paste(right, top, drawCells(v, cells))
+	x := right
+	for i, shade := range heat {
+		x = c.key(x, legend, shade, grouped(1<<(2*i))+"+")
+	}
+	if worst, ok := fullest(cells); ok {
+		c.write(right, legend+lineHeight, "Boxes in the fullest cell behind each pixel. The frame marks the worst: "+grouped(worst.boxes))
+	}
+	for i, line := range advice {
+		c.write(left, legend+lineHeight/2+(2+i)*lineHeight, line)
+	}
+	return c.RGBA
+}
+
+func cellsTitle(levels []level) string {
+	if len(levels) == 0 {
+		return "No cells: these boxes are scanned"
+	}
+	title := "Cells of size"
+	for _, l := range levels {
+		title += fmt.Sprintf(" %.4g,", l.CellSize)
+	}
+	return title[:len(title)-1]
+}
+
+// drawBoxes shades each pixel by the boxes behind it, and outlines the oversized
+// ones. It also returns how many boxes miss the panel.
+func drawBoxes(v view, g *hashgrid.Grid, anyOversized bool) (c canvas, hidden int) {
+	// Each box marks its corners, and running sums fill it in, whatever its area.
+	stride := v.size.X + 1
+	depth := make([]int, stride*(v.size.Y+1))
+	oversized := map[image.Rectangle]bool{}
+	for i := range g.Len() {
+		r := v.pixels(extentOf(g.Proxy(i).Bounds)).Intersect(v.panel())
+		switch _, hasLevel := g.LevelOf(i); {
+		case r.Empty():
+			hidden++
+		case anyOversized && !hasLevel:
+			oversized[r] = true
+		default:
+			depth[r.Min.Y*stride+r.Min.X]++
+			depth[r.Min.Y*stride+r.Max.X]--
+			depth[r.Max.Y*stride+r.Min.X]--
+			depth[r.Max.Y*stride+r.Max.X]++
+		}
+	}
+	for i := 1; i < len(depth); i++ {
+		depth[i] += depth[i-1] // every row sums to 0, so none spills into the next
+	}
+	for i := stride; i < len(depth); i++ {
+		depth[i] += depth[i-stride]
+	}
+	c = newCanvas(v.size)
+	deepest := slices.Max(depth)
+	for i, n := range depth {
+		if n > 0 {
+			c.SetRGBA(i%stride, i/stride, depthShade(n, deepest))
+		}
+	}
+	for r := range oversized {
+		c.outline(r, oversizedColor)
+	}
+	return c, hidden
+}
+
+func depthShade(depth, deepest int) color.RGBA {
+	gray := uint8(185 - 165*math.Log(float64(depth))/math.Log(float64(max(deepest, 8))))
+	return color.RGBA{gray, gray, gray + 15, 255}
+}
+
+// drawCells paints the fullest cells last, so that none is hidden.
+func drawCells(v view, cells []cell) canvas {
+	boxes := map[image.Rectangle]int{}
+	var columns []image.Rectangle
+	for _, cell := range cells {
+		r := v.pixels(cell.extent)
+		if boxes[r] == 0 {
+			columns = append(columns, r)
+		}
+		boxes[r] = max(boxes[r], cell.boxes)
+	}
+	slices.SortStableFunc(columns, func(a, b image.Rectangle) int { return cmp.Compare(boxes[a], boxes[b]) })
+	c := newCanvas(v.size)
+	for _, r := range columns {
+		if r.Dx() < 6 {
+			c.fill(image.Rectangle{r.Min, r.Max.Add(image.Pt(1, 1))}, heatOf(boxes[r]))
+			continue
+		}
+		c.fill(r, heatOf(boxes[r]))
+		c.outline(r, paper)
+	}
+	if worst, ok := fullest(cells); ok {
+		c.outline(v.pixels(worst.extent).Inset(-5), ink)
+		c.outline(v.pixels(worst.extent).Inset(-6), ink)
+	}
+	return c
+}

@@ -1,0 +1,92 @@
+// Package obj reads the faces of a Wavefront OBJ file as boxes, with [Read]. It
+// serves the command and the benchmarks; the library does not import it.
+package obj
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/spatial/spatial/geom"
+)
+
+// The most that [Read] takes.
+const (
+	MaxBytes     int64 = 1 << 31
+	MaxLineBytes       = 1 << 24
+	MaxElements        = 1 << 24 // vertices, and faces
+)
+
+type limits struct {
+	bytes               int64
+	lineBytes, elements int
+}
+
+// Read returns the box around each face, in order. It reads the statements "v"
+// and "f" and passes over the rest. The text is UTF-8 or any other superset of
+// ASCII, or UTF-16 with a byte-order mark.
+//
+// An error starts with name and the line, and a file with no faces is one.
+func Read(name string, r io.Reader) ([]geom.AABB, error) {
+	return read(name, r, limits{MaxBytes, MaxLineBytes, MaxElements})
+}
+
+func read(name string, r io.Reader, most limits) ([]geom.AABB, error) {
+	p := parser{most: most.elements}
+	if err := p.readAll(r, most); err != nil {
+		return nil, fmt.Errorf("%s: line %d: %w", name, max(p.line, 1), err)
+	}
+	return p.faces, nil
+}
+
+func (p *parser) readAll(r io.Reader, most limits) error {
+	source := &io.LimitedReader{R: r, N: most.bytes + 1}
+	lines := bufio.NewScanner(transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
+	lines.Buffer(nil, most.lineBytes+len("\r\n"))
+	lines.Split(splitLines())
+	for lines.Scan() && lines.Err() == nil && source.N > 0 {
+		p.line++
+		if err := p.readLine(lines.Bytes()); err != nil {
+			return err
+		}
+	}
+	err := lines.Err()
+	switch {
+	case source.N == 0:
+		err = fmt.Errorf("the file is longer than the limit of %d bytes", most.bytes)
+	case errors.Is(err, bufio.ErrTooLong):
+		err = fmt.Errorf("the line is longer than the limit of %d bytes", most.lineBytes)
+	case err == nil:
+		return p.finish()
+	}
+	p.line++
+	return err
+}
+
+// splitLines ends a line at LF, CRLF or CR. It remembers how far it has looked,
+// so that a line that arrives in many pieces is searched once.
+func splitLines() bufio.SplitFunc {
+	end := 0
+	return func(data []byte, atEOF bool) (advance int, line []byte, err error) {
+		for end < len(data) && data[end] != '\n' && data[end] != '\r' {
+			end++
+		}
+		switch rest := data[end:]; {
+		case bytes.HasPrefix(rest, []byte("\r\n")):
+			advance = end + 2
+		case len(rest) > 1, len(rest) == 1 && (atEOF || rest[0] == '\n'):
+			advance = end + 1
+		case atEOF && end > 0:
+			advance = end
+		default:
+			return 0, nil, nil
+		}
+		line, end = data[:end], 0
+		return advance, line, nil
+	}
+}

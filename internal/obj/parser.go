@@ -1,0 +1,179 @@
+package obj
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/spatial/spatial/geom"
+)
+
+// parser takes a file a line at a time. A statement may span lines, so what has
+// been read of it is kept here.
+type parser struct {
+	most     int // vertices, faces, and references ahead
+	line     int
+	vertices []geom.Vec3
+	faces    []geom.AABB
+	ahead    []reference
+
+	keyword byte // of the statement under way: 'v', 'f', or 0 for none
+	fields  int
+	vertex  [3]float32
+	face    geom.AABB
+}
+
+// reference is a face's use of a vertex that comes later in the file.
+type reference struct{ face, vertex, line int }
+
+func (p *parser) readLine(line []byte) error {
+	line, _, _ = bytes.Cut(line, []byte("#"))
+	for len(line) > 0 && isBlank(line[len(line)-1]) {
+		line = line[:len(line)-1]
+	}
+	line, continued := bytes.CutSuffix(line, []byte(`\`))
+	field, rest := nextField(line)
+	if p.keyword == 0 {
+		if err := p.begin(field); err != nil || p.keyword == 0 {
+			return err
+		}
+		field, rest = nextField(rest)
+	}
+	for ; len(field) > 0; field, rest = nextField(rest) {
+		var err error
+		if p.keyword == 'v' {
+			err = p.addCoordinate(field)
+		} else {
+			err = p.addCorner(field)
+		}
+		if err != nil {
+			return err
+		}
+		p.fields++
+	}
+	if continued {
+		return nil
+	}
+	return p.end()
+}
+
+// begin starts a vertex or a face, and passes over any other statement. It
+// refuses what may be a damaged one of those two, since losing a vertex would
+// silently renumber the rest.
+func (p *parser) begin(keyword []byte) error {
+	if len(keyword) == 0 {
+		return nil
+	}
+	first := keyword[0] | ('a' - 'A')
+	isOurs := first == 'v' || first == 'f'
+	switch {
+	case isOurs && len(keyword) == 1:
+		inf := float32(math.Inf(1))
+		p.keyword, p.fields, p.face = first, 0, geom.Point(geom.Vec3{}).Grow(-inf)
+	case isOurs && !isLetter(keyword[1]), keyword[0] < ' ', keyword[0] > '~':
+		return fmt.Errorf("%.40q is not an OBJ statement", keyword)
+	}
+	return nil
+}
+
+// addCoordinate keeps the first three numbers. The others are a weight or a color.
+func (p *parser) addCoordinate(field []byte) error {
+	x, err := strconv.ParseFloat(string(field), 32)
+	switch {
+	case err != nil && !errors.Is(err, strconv.ErrRange):
+		return fmt.Errorf("%.40q is not a number", field)
+	case p.fields >= len(p.vertex):
+		return nil
+	case math.IsNaN(x) || math.IsInf(x, 0):
+		return fmt.Errorf("%.40q is not a finite 32-bit number", field)
+	}
+	p.vertex[p.fields] = float32(x)
+	return nil
+}
+
+// addCorner reads v, v/vt, v//vn or v/vt/vn. A negative v counts back from the latest vertex.
+func (p *parser) addCorner(field []byte) error {
+	number, others, _ := bytes.Cut(field, []byte("/"))
+	index, err := strconv.Atoi(string(number))
+	switch {
+	case err != nil || !areIndices(others):
+		return fmt.Errorf("%.40q is not a vertex index", field)
+	case index == 0:
+		return errors.New("there is no vertex 0: they are numbered from 1")
+	case index < -len(p.vertices):
+		return fmt.Errorf("there is no vertex %d: only %d come before it", index, len(p.vertices))
+	case index < 0:
+		p.face = p.face.Union(geom.Point(p.vertices[len(p.vertices)+index]))
+	case index <= len(p.vertices):
+		p.face = p.face.Union(geom.Point(p.vertices[index-1]))
+	case len(p.ahead) == p.most:
+		return fmt.Errorf("more than the limit of %d uses of a vertex that comes later", p.most)
+	default:
+		p.ahead = append(p.ahead, reference{len(p.faces), index, p.line})
+	}
+	return nil
+}
+
+func (p *parser) end() error {
+	switch {
+	case p.keyword == 'v' && p.fields < 3:
+		return fmt.Errorf("a vertex needs 3 coordinates, and this has %d", p.fields)
+	case p.keyword == 'v' && len(p.vertices) == p.most:
+		return fmt.Errorf("more than the limit of %d vertices", p.most)
+	case p.keyword == 'v':
+		p.vertices = append(p.vertices, geom.FromArray(p.vertex))
+	case p.keyword == 'f' && p.fields < 3:
+		return fmt.Errorf("a face needs 3 vertices or more, and this has %d", p.fields)
+	case p.keyword == 'f' && len(p.faces) == p.most:
+		return fmt.Errorf("more than the limit of %d faces", p.most)
+	case p.keyword == 'f':
+		p.faces = append(p.faces, p.face)
+	}
+	p.keyword = 0
+	return nil
+}
+
+// finish settles what the end of the file leaves open.
+func (p *parser) finish() error {
+	if err := p.end(); err != nil {
+		return err
+	}
+	for _, r := range p.ahead {
+		if r.vertex > len(p.vertices) {
+			p.line = r.line
+			return fmt.Errorf("there is no vertex %d: the file has %d", r.vertex, len(p.vertices))
+		}
+		p.faces[r.face] = p.faces[r.face].Union(geom.Point(p.vertices[r.vertex-1]))
+	}
+	if len(p.faces) == 0 {
+		return errors.New(`the file ends with no faces (lines that start with "f")`)
+	}
+	return nil
+}
+
+func nextField(line []byte) (field, rest []byte) {
+	start := 0
+	for start < len(line) && isBlank(line[start]) {
+		start++
+	}
+	end := start
+	for end < len(line) && !isBlank(line[end]) {
+		end++
+	}
+	return line[start:end], line[end:]
+}
+
+func areIndices(text []byte) bool {
+	for _, c := range text {
+		if (c < '0' || c > '9') && c != '/' && c != '-' && c != '+' {
+			return false
+		}
+	}
+	return true
+}
+
+func isBlank(c byte) bool { return c == ' ' || c == '\t' }
+
+func isLetter(c byte) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
