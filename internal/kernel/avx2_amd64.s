@@ -1656,12 +1656,12 @@ sorted:
 	MOVL       (CX)(R11*4), R12
 	IMUL3Q     $0x30, R12, R12
 	ADDQ       BX, R12
+	PREFETCHT0 (R12)
+	PREFETCHT0 40(R12)
 	MOVL       (DX)(R11*4), R11
 	IMUL3Q     $0x30, R11, R11
 	ADDQ       SI, R11
-	PREFETCHT0 8(R12)
-	PREFETCHT0 40(R12)
-	PREFETCHT0 8(R11)
+	PREFETCHT0 (R11)
 	PREFETCHT0 40(R11)
 	MOVL       (CX)(R9*4), R11
 	IMUL3Q     $0x30, R11, R11
@@ -1708,12 +1708,12 @@ unsorted:
 	MOVL       (CX)(R11*4), R12
 	IMUL3Q     $0x30, R12, R12
 	ADDQ       BX, R12
+	PREFETCHT0 (R12)
+	PREFETCHT0 40(R12)
 	MOVL       (DX)(R11*4), R11
 	IMUL3Q     $0x30, R11, R11
 	ADDQ       SI, R11
-	PREFETCHT0 8(R12)
-	PREFETCHT0 40(R12)
-	PREFETCHT0 8(R11)
+	PREFETCHT0 (R11)
 	PREFETCHT0 40(R11)
 	MOVL       (CX)(R9*4), R11
 	IMUL3Q     $0x30, R11, R11
@@ -1763,12 +1763,28 @@ DATA constant35<>+24(SB)/8, $0x00000000ffffffff
 GLOBL constant35<>(SB), RODATA|NOPTR, $32
 
 // func filterAVX2(slots []int32, items []Item, r *Region) (n int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·filterAVX2(SB), $0-64
-	MOVQ    slots_base+0(FP), AX
-	MOVQ    items_base+24(FP), CX
-	XORL    DX, DX
-	XORL    BX, BX
+	MOVQ slots_base+0(FP), AX
+	MOVQ items_base+24(FP), CX
+	XORL DX, DX
+	XORL BX, BX
+	MOVQ slots_len+8(FP), SI
+	XORL DI, DI
+	CMPQ DI, SI
+	JGE  prefetch_done
+
+prefetch:
+	MOVL       (AX)(DI*4), R8
+	IMUL3Q     $0x30, R8, R8
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 40(R8)
+	ADDQ       $0x01, DI
+	CMPQ       DI, SI
+	JLT        prefetch
+
+prefetch_done:
 	VMOVUPS constant33<>+0(SB), Y0
 	VMOVUPS constant34<>+0(SB), Y1
 	VMOVUPS constant0<>+0(SB), Y1
@@ -3653,12 +3669,28 @@ DATA constant79<>+24(SB)/8, $0x8000800080008000
 GLOBL constant79<>(SB), RODATA|NOPTR, $32
 
 // func strikeAVX2(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int, closest int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·strikeAVX2(SB), $0-104
-	MOVQ      out_base+0(FP), AX
-	MOVQ      slots_base+24(FP), CX
-	MOVQ      items_base+48(FP), DX
-	MOVQ      c+72(FP), BX
+	MOVQ out_base+0(FP), AX
+	MOVQ slots_base+24(FP), CX
+	MOVQ items_base+48(FP), DX
+	MOVQ c+72(FP), BX
+	MOVQ slots_len+32(FP), SI
+	XORL DI, DI
+	CMPQ DI, SI
+	JGE  prefetch_done
+
+prefetch:
+	MOVL       (CX)(DI*4), R8
+	IMUL3Q     $0x30, R8, R8
+	ADDQ       DX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 40(R8)
+	ADDQ       $0x01, DI
+	CMPQ       DI, SI
+	JLT        prefetch
+
+prefetch_done:
 	VPERMILPS $0xa4, (BX), X0
 	VCVTPS2PD X0, Y0
 	VPERMILPS $0xa4, 12(BX), X1

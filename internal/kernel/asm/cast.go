@@ -17,6 +17,7 @@ func strike() {
 	var item kernel.Item
 	var r kernel.Ranked
 	out, slots, items, cast := data("out"), data("slots"), data("items"), param("c")
+	prefetchSlots(items, slots, length("slots"))
 	const maxOffset = unsafe.Offsetof(c.Box.Max)
 	boxMin, boxMax, motion := widen(field(cast, 0)), widen(field(cast, maxOffset)), widen(field(cast, unsafe.Offsetof(c.Motion)))
 	mask, maxT, n, i := load32(field(cast, unsafe.Offsetof(c.Mask))), XMM(), zero(), zero()

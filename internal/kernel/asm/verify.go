@@ -47,6 +47,18 @@ func itemAt(items Register, slot Op) Register {
 	return item
 }
 
+func prefetchItem(item Register) {
+	PREFETCHT0(field(item, 0))
+	PREFETCHT0(field(item, unsafe.Offsetof(kernel.Item{}.Index)))
+}
+
+// prefetchSlots asks for the items of a slice of slots all at once. In the loop that
+// tests them, a store whose address depends on one test can hold up the next load.
+func prefetchSlots(items, slots, count Register) {
+	i := zero()
+	loop("prefetch", i, count, 1, func() { prefetchItem(itemAt(items, element(slots, i, 4))) })
+}
+
 func verify() {
 	Implement("verifyAVX2")
 	out, a, b, itemsA, itemsB := data("out"), data("a"), data("b"), data("itemsA"), data("itemsB")
@@ -57,10 +69,8 @@ func verify() {
 			soon := address(field(i, 32))
 			CMPQ(soon, last)
 			CMOVQGT(last, soon)
-			for _, item := range []Register{itemAt(itemsA, element(a, soon, 4)), itemAt(itemsB, element(b, soon, 4))} {
-				PREFETCHT0(field(item, boxOffset))
-				PREFETCHT0(field(item, unsafe.Offsetof(kernel.Item{}.Index)))
-			}
+			prefetchItem(itemAt(itemsA, element(a, soon, 4)))
+			prefetchItem(itemAt(itemsB, element(b, soon, 4)))
 			p, q := itemAt(itemsA, element(a, i, 4)), itemAt(itemsB, element(b, i, 4))
 			first, second := load32(field(p, unsafe.Offsetof(kernel.Item{}.Index))), load32(field(q, unsafe.Offsetof(kernel.Item{}.Index)))
 			if lowFirst {
@@ -98,6 +108,7 @@ func regionTest(n Register) func(item Register) {
 func filter() {
 	Implement("filterAVX2")
 	slots, items, n, i := data("slots"), data("items"), zero(), zero()
+	prefetchSlots(items, slots, length("slots"))
 	count := regionTest(n)
 	loop("slot", i, length("slots"), 1, func() {
 		slot := load32(element(slots, i, 4))
