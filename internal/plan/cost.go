@@ -47,7 +47,7 @@ func (s *sample) cheapestSize() (size float32, cost float64) {
 	var all, first int // the pairs within half a cell
 	for rung := perOctave + 1; rung < rungs && (best < 0 || rung < best+perOctave); rung++ {
 		all, first = all+int(s.all.close[rung-perOctave-1]), first+int(s.first.close[rung-perOctave-1])
-		if float64(all) < enough || rung <= rungOf(smallest) {
+		if float64(all) < enough || longestSide(sizeAt(rung), oversized.Longest) < smallest {
 			continue
 		}
 		share := s.all.share(all)
