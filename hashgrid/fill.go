@@ -45,14 +45,12 @@ func (b *builder) countEntries(part share) {
 	cursors := buffer.Resize(w.cursors[:0], len(l.starts)-1)
 	clear(cursors)
 	w.cursors, w.count = cursors, 0
-	budget, table := oversized.Budget(l.root().Len()), l.Table
+	budget := oversized.Budget(l.root().Len())
 	var wide [kernel.Padding]int32 // a level's own items never are
 	for from, end := part.of(int(l.root().From), int(l.root().To)); from < end && w.count <= budget; from += chunk {
 		first := w.count
 		w.count, _ = l.appendRecords(&w.records, first, wide[:], b.grid.items, from, min(from+chunk, end))
-		for _, key := range w.records.Keys[first:w.count] {
-			cursors[table.Bucket(key)]++
-		}
+		kernel.Best.Count(cursors, w.records.Keys[first:w.count], &l.Table)
 	}
 }
 

@@ -8,19 +8,11 @@ import (
 )
 
 // Tally is a block and the number of proxies in it.
-type Tally struct {
-	Block kernel.Block
-	Count int32
-	ID    int32 // its position in the census
-}
+type Tally = kernel.Tally
 
 // Census counts proxies by block. Blocks are numbered in the order they first
 // appear, so merging the censuses of consecutive ranges gives that of the whole.
-type Census struct {
-	Tallies []Tally
-	table   []int32 // open addressing; 0 is free
-	shift   uint
-}
+type Census struct{ kernel.Directory }
 
 // Every census begins with these. No proxy is ever counted under noID.
 const (
@@ -36,20 +28,16 @@ const sparseness = 8
 
 // Reset empties c.
 func (c *Census) Reset() {
-	c.Tallies = append(c.Tallies[:0], Tally{Block: kernel.Unfit - 1}, Tally{kernel.Unfit, 0, UnfitID}, Tally{kernel.Invalid, 0, InvalidID})
+	c.Tallies = append(c.Tallies[:0], Tally{Block: kernel.Unfit - 1}, Tally{Block: kernel.Unfit, ID: UnfitID}, Tally{Block: kernel.Invalid, ID: InvalidID})
 	c.rehash(16 * sparseness)
 }
 
 // Add counts one proxy in each of blocks, and sets ids[i] to the ID of blocks[i].
 func (c *Census) Add(ids []int32, blocks []kernel.Block) {
-	ids = ids[:len(blocks)]
-	for i, block := range blocks {
-		id := c.table[c.home(block)]
-		if c.Tallies[id].Block != block {
-			id = c.ID(block)
+	for done := 0; ; c.ID(blocks[done]) {
+		if done += kernel.Best.Tally(ids[done:], blocks[done:], &c.Directory); done == len(blocks) {
+			return
 		}
-		c.Tallies[id].Count++
-		ids[i] = id
 	}
 }
 
@@ -63,39 +51,25 @@ func (c *Census) Merge(o *Census) {
 
 // ID returns the ID of a block, which it adds if it is new.
 func (c *Census) ID(block kernel.Block) int32 {
-	at := c.find(block)
-	if id := c.table[at]; id != noID {
+	at := c.Find(block)
+	if id := c.Table[at]; id != noID {
 		return id
 	}
 	id := int32(len(c.Tallies))
-	c.table[at], c.Tallies = id, append(c.Tallies, Tally{Block: block, ID: id})
-	if len(c.Tallies)*sparseness > len(c.table) {
-		c.rehash(4 * len(c.table))
+	c.Table[at], c.Tallies = id, append(c.Tallies, Tally{Block: block, ID: id})
+	if len(c.Tallies)*sparseness > len(c.Table) {
+		c.rehash(4 * len(c.Table))
 	}
 	return id
 }
 
-// find returns the table cell that holds block, or else the free one that would.
-func (c *Census) find(block kernel.Block) int {
-	at := c.home(block)
-	for c.table[at] != noID && c.Tallies[c.table[at]].Block != block {
-		at = (at + 1) & (len(c.table) - 1)
-	}
-	return at
-}
-
-func (c *Census) home(block kernel.Block) int {
-	const goldenRatio = 0x9e3779b97f4a7c15
-	return int(block * goldenRatio >> (c.shift & 63))
-}
-
 func (c *Census) rehash(size int) {
-	c.table, c.shift = buffer.Resize(c.table[:0], size), uint(64-bits.TrailingZeros(uint(size)))
-	clear(c.table)
+	c.Table, c.Shift = buffer.Resize(c.Table[:0], size), uint64(64-bits.TrailingZeros(uint(size)))
+	clear(c.Table)
 	for _, t := range c.Tallies[UnfitID:] {
-		c.table[c.find(t.Block)] = t.ID
+		c.Table[c.Find(t.Block)] = t.ID
 	}
 }
 
 // Bytes returns the memory that c holds.
-func (c *Census) Bytes() int { return buffer.Bytes(c.Tallies) + buffer.Bytes(c.table) }
+func (c *Census) Bytes() int { return buffer.Bytes(c.Tallies) + buffer.Bytes(c.Table) }

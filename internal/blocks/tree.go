@@ -49,9 +49,8 @@ const leafProxies = 32
 func (t Tree) Append(tallies []Tally, from int32, leafOf []int32) Tree {
 	var count int32
 	var differing kernel.Block
-	for _, tally := range tallies {
-		count += tally.Count
-		differing |= tally.Block ^ tallies[0].Block
+	for i, first := 0, tallies[0].Block; i < len(tallies); i++ {
+		count, differing = count+tallies[i].Count, differing|(tallies[i].Block^first)
 	}
 	root := len(t)
 	t = append(t, Node{From: from, To: from + count, Size: 1})
@@ -80,9 +79,13 @@ func coarsestBit(b kernel.Block) (position int) {
 }
 
 // partition moves the tallies that lack a bit to the front, and counts them.
+// Inlined in a recursion, its loop would spill.
+//
+//go:noinline
 func partition(tallies []Tally, position int) (low int) {
-	for i, tally := range tallies {
-		tallies[i], tallies[low] = tallies[low], tally
+	for i := range tallies {
+		tally, front := tallies[i], &tallies[low]
+		tallies[i], *front = *front, tally
 		low += int(^tally.Block >> (position & 63) & 1)
 	}
 	return low

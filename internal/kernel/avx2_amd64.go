@@ -8,6 +8,9 @@ import "github.com/spatial/spatial/internal/cell"
 func classifyAVX2(blocks []Block, proxies []Proxy, s *Sieve)
 
 //go:noescape
+func tallyAVX2(ids []int32, blocks []Block, d *Directory) (done int)
+
+//go:noescape
 func scatterAVX2(items []Item, proxies []Proxy, first int, places, binOf []int32, bins []Bin)
 
 //go:noescape
@@ -15,6 +18,9 @@ func locateAVX2(r *Records, wide []int32, at *Located, items []Item, from, to in
 
 //go:noescape
 func expandAVX2(r *Records, from, to int, t *cell.Table)
+
+//go:noescape
+func countAVX2(counts, keys []uint32, t *cell.Table)
 
 //go:noescape
 func distributeAVX2(e *Entries, cursors []uint32, r *Records, count int, t *cell.Table)

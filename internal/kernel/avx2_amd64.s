@@ -457,6 +457,54 @@ DATA constant2<>+16(SB)/8, $0x2000000020000000
 DATA constant2<>+24(SB)/8, $0x2000000020000000
 GLOBL constant2<>(SB), RODATA|NOPTR, $32
 
+// func tallyAVX2(ids []int32, blocks []Block, d *Directory) (done int)
+// Requires: AVX, BMI2
+TEXT ·tallyAVX2(SB), $0-64
+	MOVQ  ids_base+0(FP), AX
+	MOVQ  blocks_base+24(FP), CX
+	MOVQ  blocks_len+32(FP), DX
+	MOVQ  d+48(FP), BX
+	XORL  SI, SI
+	MOVQ  (BX), DI
+	MOVQ  24(BX), R8
+	MOVQ  48(BX), BX
+	MOVQ  $0x9e3779b97f4a7c15, R9
+	MOVQ  $-1, R10
+	SHRXQ BX, R10, R10
+	CMPQ  SI, DX
+	JGE   block_done
+
+block:
+	MOVQ  (CX)(SI*8), R14
+	MOVQ  R14, R11
+	IMULQ R9, R11
+	SHRXQ BX, R11, R11
+
+look:
+	MOVL   (R8)(R11*4), R12
+	IMUL3Q $0x10, R12, R13
+	CMPQ   R14, (DI)(R13*1)
+	JNE    other
+	INCL   8(DI)(R13*1)
+	MOVL   R12, (AX)(SI*4)
+	ADDQ   $0x01, SI
+	CMPQ   SI, DX
+	JLT    block
+
+block_done:
+	MOVQ SI, done+56(FP)
+	VZEROUPPER
+	RET
+
+other:
+	INCQ R11
+	ANDQ R10, R11
+	CMPQ R12, $0x00
+	JNE  look
+	MOVQ SI, done+56(FP)
+	VZEROUPPER
+	RET
+
 // func scatterAVX2(items []Item, proxies []Proxy, first int, places []int32, binOf []int32, bins []Bin)
 // Requires: AVX, AVX2, MMX+
 TEXT ·scatterAVX2(SB), $0-128
@@ -1025,6 +1073,29 @@ DATA constant20<>+8(SB)/8, $0x000003ff000003ff
 DATA constant20<>+16(SB)/8, $0x000003ff000003ff
 DATA constant20<>+24(SB)/8, $0x000003ff000003ff
 GLOBL constant20<>(SB), RODATA|NOPTR, $32
+
+// func countAVX2(counts []uint32, keys []uint32, t *cell.Table)
+// Requires: AVX, BMI2
+TEXT ·countAVX2(SB), $0-56
+	MOVQ counts_base+0(FP), AX
+	MOVQ keys_base+24(FP), CX
+	MOVQ keys_len+32(FP), DX
+	XORL BX, BX
+	MOVQ t+48(FP), SI
+	MOVL 16(SI), SI
+	CMPQ BX, DX
+	JGE  key_done
+
+key:
+	SHRXL SI, (CX)(BX*4), DI
+	INCL  (AX)(DI*4)
+	ADDQ  $0x01, BX
+	CMPQ  BX, DX
+	JLT   key
+
+key_done:
+	VZEROUPPER
+	RET
 
 // func distributeAVX2(e *Entries, cursors []uint32, r *Records, count int, t *cell.Table)
 // Requires: AVX, BMI2, MMX+

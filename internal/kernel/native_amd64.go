@@ -35,6 +35,13 @@ func (k native) Classify(blocks []Block, proxies []Proxy, s *Sieve) {
 	k.Portable.Classify(blocks[whole:], proxies[whole:], s)
 }
 
+func (k native) Tally(ids []int32, blocks []Block, d *Directory) int {
+	if hasAVX2 {
+		return tallyAVX2(ids, blocks, d)
+	}
+	return k.Portable.Tally(ids, blocks, d)
+}
+
 func (k native) Scatter(items []Item, proxies []Proxy, first int, places, binOf []int32, bins []Bin) {
 	if hasAVX2 {
 		scatterAVX2(items, proxies, first, places, binOf, bins)
@@ -58,6 +65,14 @@ func (k native) Expand(r *Records, from, to int, t *cell.Table) {
 		return
 	}
 	k.Portable.Expand(r, from, to, t)
+}
+
+func (k native) Count(counts, keys []uint32, t *cell.Table) {
+	if hasAVX2 {
+		countAVX2(counts, keys, t)
+		return
+	}
+	k.Portable.Count(counts, keys, t)
 }
 
 func (k native) Distribute(e *Entries, cursors []uint32, r *Records, count int, t *cell.Table) {

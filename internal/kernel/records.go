@@ -91,6 +91,14 @@ func farGap(reach uint32) uint32 {
 	return uint32(gap &^ (gap >> 31))
 }
 
+// Count adds one to the count of each key's bucket.
+func (Portable) Count(counts, keys []uint32, t *cell.Table) {
+	table := *t
+	for _, key := range keys {
+		counts[table.Bucket(key)]++
+	}
+}
+
 // Distribute makes the first count records entries. Each goes where the cursor of
 // its bucket points, and advances it.
 func (Portable) Distribute(e *Entries, cursors []uint32, r *Records, count int, t *cell.Table) {

@@ -16,9 +16,11 @@ func main() {
 	packTable = newPackTable()
 
 	classify()
+	tally()
 	scatter()
 	locate()
 	expand()
+	count()
 	distribute()
 	join()
 	cross()

@@ -44,6 +44,36 @@ func classify() {
 	finish()
 }
 
+func tally() {
+	Implement("tallyAVX2")
+	var d kernel.Directory
+	var t kernel.Tally
+	ids, blocks, n, directory, i := data("ids"), data("blocks"), length("blocks"), param("d"), zero()
+	tallies, table := load64(field(directory, unsafe.Offsetof(d.Tallies))), load64(field(directory, unsafe.Offsetof(d.Table)))
+	shift, ratio, last := load64(field(directory, unsafe.Offsetof(d.Shift))), load64(U64(kernel.GoldenRatio)), load64(I32(-1))
+	SHRXQ(shift, last, last)
+	at, id, found := GP64(), GP64(), GP64()
+	loop("block", i, n, 1, func() {
+		block := load64(element(blocks, i, 8))
+		MOVQ(block, at)
+		IMULQ(ratio, at)
+		SHRXQ(shift, at, at)
+		Label("look")
+		MOVL(element(table, at, 4), id.As32())
+		IMUL3Q(U8(unsafe.Sizeof(t)), id, found)
+		jumpIf(JNE, block, element(tallies, found, 1), "other")
+		INCL(element(tallies, found, 1).Offset(int(unsafe.Offsetof(t.Count))))
+		MOVL(id.As32(), element(ids, i, 4))
+	})
+	finish(i)
+
+	Label("other")
+	INCQ(at)
+	ANDQ(last, at)
+	jumpIf(JNE, id, U8(0), "look")
+	finish(i)
+}
+
 func scatter() {
 	Implement("scatterAVX2")
 	items, proxy, index := data("items"), data("proxies"), param("first")

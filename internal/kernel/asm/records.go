@@ -114,6 +114,18 @@ func expand() {
 	finish()
 }
 
+func count() {
+	Implement("countAVX2")
+	counts, keys, n, i := data("counts"), data("keys"), length("keys"), zero()
+	shift := load32(field(param("t"), unsafe.Offsetof(cell.Table{}.Shift)))
+	loop("key", i, n, 1, func() {
+		bucket := GP64()
+		SHRXL(shift.As32(), element(keys, i, 4), bucket.As32())
+		INCL(element(counts, bucket, 4))
+	})
+	finish()
+}
+
 func distribute() {
 	Implement("distributeAVX2")
 	var e kernel.Entries
