@@ -12,7 +12,7 @@ JOBS   ?=
 SEED   ?= 1
 PEERS  ?= yardsticks
 
-# For bench. DATA is a folder of OBJ meshes.
+# For bench. DATA is a folder of OBJ or PLY meshes.
 BENCH     ?= .
 BENCHTIME ?= 100ms
 COUNT     ?= 1
@@ -48,6 +48,7 @@ bench:
 	@cd benchmarks && $(GOBENCH) . -data '$(abspath $(DATA))'
 
 chart:
+	mkdir -p docs
 	go run -C benchmarks ./cmd/chart '$(abspath $(RESULTS))' '$(CURDIR)/docs/ratios.png'
 
 picture:

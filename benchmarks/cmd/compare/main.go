@@ -49,7 +49,7 @@ func main() {
 		sceneNames = append(sceneNames, r.Name)
 	}
 	flag.Func("scenes", "only these `scenes`, of "+strings.Join(sceneNames, ","), c.scenes.parser(sceneNames))
-	flag.Func("jobs", "only these `jobs`, of "+strings.Join(jobNames, ","), c.jobs.parser(jobNames))
+	flag.Func("jobs", "only these `jobs` (portable adds to tick and box), of "+strings.Join(jobNames, ","), c.jobs.parser(jobNames))
 	flag.Func("peers", "which `peers` to run: yardsticks (the default), all or go", func(value string) error {
 		c.peers = value
 		return oneOf([]string{"yardsticks", "all", "go"}, value)
