@@ -1,7 +1,6 @@
 package spatial_test
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"testing"
 
@@ -12,14 +11,18 @@ import (
 	"github.com/spatial/spatial/shapecast"
 )
 
+// The keys are uint64, or strings where the name says so.
 // The baseline is the same query on a plain grid of the moving bodies, and then
 // on one of the scenery if there is any. An op is one query.
 func BenchmarkSnapshot(b *testing.B) {
-	for _, recipe := range []scenes.Recipe{scenes.Uniform(10), scenes.Uniform(1000), named(b, "uniform-100k"), named(b, "level-100k")} {
-		b.Run(fmt.Sprint(recipe.Name, "=", recipe.Size), func(b *testing.B) {
+	tiny := scenes.Uniform(10)
+	tiny.Name = "uniform-10"
+	for _, recipe := range []scenes.Recipe{tiny, named(b, "uniform-1k"), named(b, "uniform-100k"), named(b, "level-100k")} {
+		b.Run(recipe.Name, func(b *testing.B) {
 			scene := recipe.Build(1)
 			static, moving := scene.Split(scene.Last())
-			w, keys := worldOf(b, film{static, [][]hashgrid.Proxy{moving}}, rand.Uint64)
+			f := film{static, [][]hashgrid.Proxy{moving}}
+			w, keys := worldOf(b, f, rand.Uint64)
 			var grids []*hashgrid.Grid
 			for _, proxies := range [][]hashgrid.Proxy{moving, static} {
 				if len(proxies) > 0 {
@@ -27,8 +30,12 @@ func BenchmarkSnapshot(b *testing.B) {
 					must(b, grids[len(grids)-1].Rebuild(proxies))
 				}
 			}
-			s := w.Snapshot()
-			benchQueries(b, s, grids, scene.Queries[:5000])
+			queries := scene.Queries[:5000]
+			benchQueries(b, w.Snapshot(), grids, queries)
+			b.Run("strings", func(b *testing.B) {
+				w, _ := worldOf(b, f, stringKey)
+				benchQueries(b, w.Snapshot(), grids, queries)
+			})
 			benchWholeWorld(b, w, grids, keys)
 		})
 	}
@@ -36,7 +43,7 @@ func BenchmarkSnapshot(b *testing.B) {
 
 var sink int
 
-func benchQueries(b *testing.B, s spatial.Snapshot[uint64], grids []*hashgrid.Grid, queries []scenes.Query) {
+func benchQueries[K comparable](b *testing.B, s spatial.Snapshot[K], grids []*hashgrid.Grid, queries []scenes.Query) {
 	type (
 		query = *scenes.Query
 		grid  = *hashgrid.Grid
@@ -58,26 +65,27 @@ func benchQueries(b *testing.B, s spatial.Snapshot[uint64], grids []*hashgrid.Gr
 	}
 	var (
 		all           = layers.All()
+		keys          []K
 		ids           []uint64
-		hits          []spatial.Hit[uint64]
+		hits          []spatial.Hit[K]
 		gridHits      []hashgrid.Hit
-		neighbors     []spatial.Neighbor[uint64]
+		neighbors     []spatial.Neighbor[K]
 		gridNeighbors []hashgrid.Neighbor
-		trigger       spatial.Trigger[uint64]
+		trigger       spatial.Trigger[K]
 	)
 	sweep := func(q query) shapecast.Sweep { return shapecast.Sweep{Box: q.Box, Motion: q.Ray.Dir.Scale(q.MaxT)} }
-	refine := func(h spatial.Hit[uint64]) (spatial.Hit[uint64], bool) { return h, true }
+	refine := func(h spatial.Hit[K]) (spatial.Hit[K], bool) { return h, true }
 	gridRefine := func(h hashgrid.Hit) (hashgrid.Hit, bool) { return h, true }
 	appendOverlapping := func(g grid, q query) { ids = g.AppendOverlapping(ids[:0], &q.Box, all) }
 
-	run("AppendOverlapping", func(q query) { ids = s.AppendOverlapping(ids[:0], &q.Box, all) }, appendOverlapping)
+	run("AppendOverlapping", func(q query) { keys = s.AppendOverlapping(keys[:0], &q.Box, all) }, appendOverlapping)
 	run("Overlapping", func(q query) {
-		for key := range s.Overlapping(&q.Box, all) {
-			sink += int(key)
+		for range s.Overlapping(&q.Box, all) {
+			sink++
 		}
 	}, func(g grid, q query) {
-		for id := range g.Overlapping(&q.Box, all) {
-			sink += int(id)
+		for range g.Overlapping(&q.Box, all) {
+			sink++
 		}
 	})
 	run("CountOverlapping", func(q query) { s.CountOverlapping(&q.Box, all) },
@@ -99,7 +107,7 @@ func benchQueries(b *testing.B, s spatial.Snapshot[uint64], grids []*hashgrid.Gr
 	run("Nearest", func(q query) { s.Nearest(q.Ray.Origin, q.MaxT, all) },
 		func(g grid, q query) { g.Nearest(q.Ray.Origin, q.MaxT, all) })
 	run("NearestFunc", func(q query) {
-		s.NearestFunc(q.Ray.Origin, q.MaxT, all, func(n spatial.Neighbor[uint64]) bool { return n.Distance > 0 })
+		s.NearestFunc(q.Ray.Origin, q.MaxT, all, func(n spatial.Neighbor[K]) bool { return n.Distance > 0 })
 	}, func(g grid, q query) {
 		g.NearestFunc(q.Ray.Origin, q.MaxT, all, func(n hashgrid.Neighbor) bool { return n.Distance > 0 })
 	})
