@@ -2,6 +2,7 @@ package spatial
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/spatial/spatial/hashgrid"
 )
@@ -35,13 +36,16 @@ func (s Snapshot[K]) AppendPairs(dst []Pair[K]) []Pair[K] {
 		tmp.pairs = moving.appendPairs(tmp.pairs[:0], &others[i])
 		var added []Pair[K]
 		dst, added = extend(dst, len(tmp.pairs))
-		a, b := moving.keys, others[i].keys
-		for n, p := range tmp.pairs {
-			added[n] = Pair[K]{a[p.A], b[p.B]}
-		}
+		keyPairs(added, tmp.pairs, moving.keys, others[i].keys)
 	}
 	tmp.giveBack()
 	return dst
+}
+
+func keyPairs[K comparable](dst []Pair[K], pairs []hashgrid.Pair, a, b []K) {
+	for i, p := range pairs {
+		dst[i] = Pair[K]{a[p.A], b[p.B]}
+	}
 }
 
 // Pairs yields what [Snapshot.AppendPairs] appends, in the same order. It finds
@@ -50,24 +54,40 @@ func (s Snapshot[K]) Pairs() iter.Seq[Pair[K]] {
 	return func(yield func(Pair[K]) bool) { s.eachPair(yield) }
 }
 
+// eachPair looks keys up a batch at a time, so that their cache misses overlap.
 func (s Snapshot[K]) eachPair(yield func(Pair[K]) bool) {
+	const batch = 32
 	moving, others := s.pairing()
 	if moving == nil {
 		return
 	}
+	var keys [batch]Pair[K]
+	emit := func(pairs []hashgrid.Pair, other *part[K]) bool {
+		keyPairs(keys[:], pairs, moving.keys, other.keys)
+		for _, p := range keys[:len(pairs)] {
+			if !s.hold.allows(yield(p)) {
+				return false
+			}
+		}
+		return true
+	}
+
+	var pending [batch]hashgrid.Pair
+	n := 0
 	for p := range moving.grid.Pairs() {
-		if !s.hold.allows(yield(Pair[K]{moving.keys[p.A], moving.keys[p.B]})) {
+		pending[n] = p
+		if n = (n + 1) % batch; n == 0 && !emit(pending[:], moving) {
 			return
 		}
 	}
-	if len(others) == 1 {
+	if !emit(pending[:n], moving) || len(others) == 1 {
 		return
 	}
-	static, tmp := &others[1], borrowScratch(bodyCount(others))
+	tmp := borrowScratch(bodyCount(others))
 	defer tmp.giveBack()
-	tmp.pairs = moving.appendPairs(tmp.pairs[:0], static)
-	for _, p := range tmp.pairs {
-		if !s.hold.allows(yield(Pair[K]{moving.keys[p.A], static.keys[p.B]})) {
+	tmp.pairs = moving.appendPairs(tmp.pairs[:0], &others[1])
+	for pairs := range slices.Chunk(tmp.pairs, batch) {
+		if !emit(pairs, &others[1]) {
 			return
 		}
 	}

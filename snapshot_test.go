@@ -111,8 +111,8 @@ func TestAQueryStopsWhenItsCallbackReleasesTheSnapshot(t *testing.T) {
 }
 
 func TestAnIteratorStopsWhereItIsTold(t *testing.T) {
-	s := rowWorld(t, 6).Snapshot()
-	for name, results := range map[string]int{"All": 6, "Overlapping": 6, "Pairs": 9} {
+	s := rowWorld(t, 60).Snapshot()
+	for name, results := range map[string]int{"All": 60, "Overlapping": 60, "Pairs": 117} {
 		for last := 1; last <= results; last++ {
 			calls := 0
 			callbackQueries(s, func() bool { calls++; return calls < last })[name]()
