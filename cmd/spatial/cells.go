@@ -21,8 +21,9 @@ func (e extent) side(axis int) float64 { return e.hi[axis] - e.lo[axis] }
 // cell is a cube of one level, and the boxes that reach into it.
 type cell struct {
 	extent
+	size   float64
 	boxes  int
-	member int // the index of the first
+	member int // the index of one of them
 }
 
 // occupiedCells works out from the public statistics which cells hold boxes.
@@ -44,7 +45,7 @@ func occupiedCells(g *hashgrid.Grid) []cell {
 			k := key{level, [3]int64{first[0] + n%counts[0], first[1] + n/counts[0]%counts[1], first[2] + n/counts[0]/counts[1]}}
 			position, known := positions[k]
 			if !known {
-				c := cell{member: i}
+				c := cell{size: size, member: i}
 				for axis, at := range k.at {
 					c.lo[axis] = origin[axis] + float64(at)*size
 					c.hi[axis] = c.lo[axis] + size
@@ -58,19 +59,19 @@ func occupiedCells(g *hashgrid.Grid) []cell {
 	return cells
 }
 
-// cover returns the first cell of a box, and how many it has on each axis. A box
-// that reaches far past the others is not oversized, because a level ends where
-// its boxes thin out; on such an axis it counts in the cell nearest the origin.
+// cover returns the first cell of a box, and how many it has on each axis. A
+// level may hold a box that reaches far past its other boxes, so the longest axes
+// of a box with too many cells count only in the cell nearest the origin.
 func cover(e extent, origin [3]float64, size float64) (first, counts [3]int64) {
-	const longest = 512
+	const mostCells = 512
 	for axis := range 3 {
 		at := func(x float64) int64 { return int64(min(max(math.Floor((x-origin[axis])/size), -1<<52), 1<<52)) }
-		lo, hi := at(e.lo[axis]), at(e.hi[axis])
-		if hi-lo >= longest {
-			lo = min(max(0, lo), hi)
-			hi = lo
-		}
-		first[axis], counts[axis] = lo, hi-lo+1
+		first[axis] = at(e.lo[axis])
+		counts[axis] = at(e.hi[axis]) - first[axis] + 1
+	}
+	for float64(counts[0])*float64(counts[1])*float64(counts[2]) > mostCells {
+		axis := slices.Index(counts[:], slices.Max(counts[:]))
+		first[axis], counts[axis] = min(max(0, first[axis]), first[axis]+counts[axis]-1), 1
 	}
 	return first, counts
 }

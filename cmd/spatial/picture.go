@@ -71,7 +71,7 @@ func drawPicture(r report, g *hashgrid.Grid) *image.RGBA {
 		x = c.key(x, legend, shade, grouped(1<<(2*i))+"+")
 	}
 	if worst, ok := fullest(cells); ok {
-		c.write(right, legend+lineHeight, "Boxes in the fullest cell behind each pixel. The frame marks the worst: "+grouped(worst.boxes))
+		c.write(right, legend+lineHeight, "Boxes in a cell, the fullest in front. The frame marks the worst: "+grouped(worst.boxes))
 	}
 	for i, line := range advice {
 		c.write(left, legend+lineHeight/2+(2+i)*lineHeight, line)
@@ -83,11 +83,14 @@ func cellsTitle(levels []level) string {
 	if len(levels) == 0 {
 		return "No cells: these boxes are scanned"
 	}
-	title := "Cells of size"
+	finest, coarsest := levels[0].CellSize, levels[0].CellSize
 	for _, l := range levels {
-		title += fmt.Sprintf(" %.4g,", l.CellSize)
+		finest, coarsest = min(finest, l.CellSize), max(coarsest, l.CellSize)
 	}
-	return title[:len(title)-1]
+	if finest == coarsest {
+		return fmt.Sprintf("Cells of size %.5g", finest)
+	}
+	return fmt.Sprintf("Cells of sizes %.5g to %.5g, the finer in front", finest, coarsest)
 }
 
 // drawBoxes shades each pixel by the boxes behind it, and outlines the oversized
@@ -135,26 +138,19 @@ func depthShade(depth, deepest int) color.RGBA {
 	return color.RGBA{gray, gray, gray + 15, 255}
 }
 
-// drawCells paints the fullest cells last, so that none is hidden.
+// drawCells paints fine cells over coarse ones, and of one size the fullest last.
 func drawCells(v view, cells []cell) canvas {
-	boxes := map[image.Rectangle]int{}
-	var columns []image.Rectangle
-	for _, cell := range cells {
-		r := v.pixels(cell.extent)
-		if boxes[r] == 0 {
-			columns = append(columns, r)
-		}
-		boxes[r] = max(boxes[r], cell.boxes)
-	}
-	slices.SortStableFunc(columns, func(a, b image.Rectangle) int { return cmp.Compare(boxes[a], boxes[b]) })
+	slices.SortStableFunc(cells, func(a, b cell) int {
+		return cmp.Or(cmp.Compare(b.size, a.size), cmp.Compare(a.boxes, b.boxes))
+	})
 	c := newCanvas(v.size)
-	for _, r := range columns {
-		if r.Dx() < 6 {
-			c.fill(image.Rectangle{r.Min, r.Max.Add(image.Pt(1, 1))}, heatOf(boxes[r]))
-			continue
+	for _, cell := range cells {
+		if r := v.pixels(cell.extent); r.Dx() < 6 {
+			c.fill(image.Rectangle{r.Min, r.Max.Add(image.Pt(1, 1))}, heatOf(cell.boxes))
+		} else {
+			c.fill(r, heatOf(cell.boxes))
+			c.outline(r, paper)
 		}
-		c.fill(r, heatOf(boxes[r]))
-		c.outline(r, paper)
 	}
 	if worst, ok := fullest(cells); ok {
 		c.outline(v.pixels(worst.extent).Inset(-5), ink)

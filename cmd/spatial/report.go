@@ -62,7 +62,7 @@ func (r report) writeText(w io.Writer) error {
 	row("kernel", r.Kernel)
 	row("workers", grouped(r.Workers))
 	for _, l := range r.Levels {
-		row("cell size", fmt.Sprintf("%.4g for %s of the boxes, each in %.1f cells", l.CellSize, grouped(l.Boxes), float64(l.Entries)/float64(max(l.Boxes, 1))))
+		row("cell size", fmt.Sprintf("%.5g for %s of the boxes, each in %.1f cells", l.CellSize, grouped(l.Boxes), float64(l.Entries)/float64(max(l.Boxes, 1))))
 	}
 	if len(r.Levels) == 0 {
 		row("cell size", "none: these boxes are scanned")

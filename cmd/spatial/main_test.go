@@ -1,0 +1,125 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"image/png"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/scenes"
+)
+
+func run(stdin string, args ...string) (status int, stdout, stderr string) {
+	var out, errs bytes.Buffer
+	status = command{strings.NewReader(stdin), &out, &errs, 0}.run(args)
+	return status, out.String(), errs.String()
+}
+
+// row is n triangles along X, each a unit wide.
+func row(n int, step float64) string {
+	var text strings.Builder
+	for i := range n {
+		x := float64(i) * step
+		fmt.Fprintf(&text, "v %g 0 0\nv %g 1 0\nv %g 0 0.5\nf -1 -2 -3\n", x, x+1, x)
+	}
+	return text.String()
+}
+
+func TestReportCountsBoxesAndPairs(t *testing.T) {
+	status, stdout, stderr := run(row(2000, 1), "-workers", "2", "-", "-json")
+	var got struct{ Boxes, Pairs int }
+	if err := json.Unmarshal([]byte(stdout), &got); status != 0 || err != nil || got.Boxes != 2000 || got.Pairs != 1999 {
+		t.Errorf("status %d, %v: %s%s", status, err, stdout, stderr)
+	}
+	if _, stdout, _ := run(row(2000, 1), "-"); !strings.Contains(stdout, " 1,999\n") || strings.Contains(stdout, "\n\n") {
+		t.Errorf("want 1,999 pairs and no advice, got\n%s", stdout)
+	}
+}
+
+func TestBadUsageExitsWith2(t *testing.T) {
+	for _, args := range []string{
+		"-cell -1", "-cell NaN", "-cell Inf", "-cell 1e39", "-cell 1e-60", "-cell big", "-workers -1", "-workers 1.5",
+		"-scene none", "-scene pile-100k a.obj", "a.obj b.obj", "-png", "-png=", "-unknown",
+	} {
+		if status, stdout, stderr := run("", strings.Fields(args)...); status != 2 || stdout != "" || stderr == "" {
+			t.Errorf("%s: status %d, output %q, errors %q", args, status, stdout, stderr)
+		}
+	}
+}
+
+func TestBadInputExitsWith1AndNamesIt(t *testing.T) {
+	folder := t.TempDir()
+	bad := filepath.Join(folder, "bad.obj")
+	if err := os.WriteFile(bad, []byte("\nv 1 x 3"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	for file, want := range map[string]string{
+		bad: `bad.obj: line 2: "x"`, "-": "standard input: line 1", folder: folder, filepath.Join(folder, "absent.obj"): "absent.obj",
+	} {
+		if status, _, stderr := run("", file); status != 1 || !strings.Contains(stderr, want) {
+			t.Errorf("%s: status %d, %q", file, status, stderr)
+		}
+	}
+}
+
+func TestAdviceNamesTheCause(t *testing.T) {
+	for _, c := range []struct{ mesh, cell, want string }{
+		{row(1000, 1), "5000", "times the suggested"},
+		{row(1000, 1), "0.001", "times smaller"},
+		{row(1000, 0), "0", "Many boxes overlap at one spot"},
+	} {
+		if _, stdout, _ := run(c.mesh, "-json", "-cell", c.cell, "-"); !strings.Contains(stdout, c.want) {
+			t.Errorf("want %q in %s", c.want, stdout)
+		}
+	}
+	if got := advise(report{Boxes: 1e5, Oversized: 2000}, 0, nil); len(got) != 1 || !strings.HasPrefix(got[0], "2,000 boxes are oversized") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestCountingStopsAtItsCap(t *testing.T) {
+	in, err := readMesh("heap", strings.NewReader(row(10, 0)))
+	var g hashgrid.Grid
+	if err != nil || g.Rebuild(in.frame(0)) != nil {
+		t.Fatal("no grid", err)
+	}
+	for most, wantCapped := range map[int]bool{44: true, 45: false} {
+		if count, capped := countPairs(&g, most); count != most || capped != wantCapped {
+			t.Errorf("at most %d: got %d, %v", most, count, capped)
+		}
+	}
+}
+
+func TestPictureIsAPNG(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.png")
+	if status, _, stderr := run("v 1 1 1\nf 1 1 1", "-png", path, "-"); status != 0 {
+		t.Fatal(stderr)
+	}
+	file, _ := os.ReadFile(path)
+	if _, err := png.Decode(bytes.NewReader(file)); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestEveryAwkwardLayoutShowsInThePicture(t *testing.T) {
+	for _, recipe := range scenes.Awkward() {
+		var g hashgrid.Grid
+		if err := g.Rebuild(recipe.WithSize(1000).Build(1).Last()); err != nil {
+			t.Fatal(err)
+		}
+		v := newView(&g)
+		boxes, hidden := drawBoxes(v, &g, g.Stats().Oversized > 0)
+		if hidden > g.Len()/20 || !painted(boxes) || len(g.Stats().Levels) > 0 && !painted(drawCells(v, occupiedCells(&g))) {
+			t.Errorf("%s: a blank panel, or %d boxes hidden", recipe.Name, hidden)
+		}
+	}
+}
+
+func painted(c canvas) bool {
+	return bytes.Count(c.Pix, []byte{paper.R}) != len(c.Pix)
+}
