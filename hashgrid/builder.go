@@ -15,11 +15,14 @@ const (
 	chunk = 256
 	// proxiesPerWorker is the least that repay waking a goroutine.
 	proxiesPerWorker = 8192
+	// maxWorkers bounds their memory, since each counts every bucket for itself.
+	maxWorkers = 32
 )
 
 // builder makes the levels of a grid, one at a time. It holds the scratch memory.
 type builder struct {
 	grid *Grid
+	team *parallel.Team // nil without workers
 
 	// The proxies that no level has taken yet. After the first level they are a
 	// copy, in rest.
@@ -53,10 +56,18 @@ type worker struct {
 func (b *builder) begin(g *Grid, proxies []kernel.Proxy) {
 	b.grid, b.proxies, b.places, b.rest.indices = g, proxies, g.slots, b.rest.indices[:0]
 	g.kept = len(proxies)
+	if workers := workersFor(len(proxies), g.options.Workers); workers > 1 {
+		b.team = parallel.Start(workers)
+	}
 }
 
-// end drops the caller's slice.
-func (b *builder) end() { b.proxies = nil }
+// end stops the workers, and drops the caller's slice.
+func (b *builder) end() {
+	if b.team != nil {
+		b.team.Stop()
+	}
+	b.team, b.proxies = nil, nil
+}
 
 // addLevel stores the proxies from a slot on: first those that suit p, as a new
 // level, and then the rest. It returns how many the level took. If that is none,
@@ -92,13 +103,13 @@ func (b *builder) takeRest(from int) {
 // each runs a step on every worker.
 func (b *builder) each(step func(b *builder, part share)) {
 	if n := len(b.workers); n > 1 {
-		parallel.Do(n, func(i int) { step(b, share{i, n}) })
+		b.team.Do(n, func(i int) { step(b, share{i, n}) })
 		return
 	}
 	step(b, everything)
 }
 
-func workersFor(proxies, most int) int { return max(min(most, proxies/proxiesPerWorker), 1) }
+func workersFor(proxies, most int) int { return max(min(most, proxies/proxiesPerWorker, maxWorkers), 1) }
 
 // share is one of several equal parts of a job.
 type share struct{ index, parts int }

@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"github.com/spatial/spatial/geom"
-	"github.com/spatial/spatial/internal/buffer"
 	"github.com/spatial/spatial/internal/cell"
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/layers"
@@ -71,12 +70,7 @@ type pairSearch struct {
 	wide       [chunk + kernel.Padding]int32
 }
 
-type pairBuffer = buffer.Of[Pair]
-
-var (
-	pairSearches = sync.Pool{New: func() any { return new(pairSearch) }}
-	pairBuffers  = sync.Pool{New: func() any { return new(pairBuffer) }}
-)
+var pairSearches = sync.Pool{New: func() any { return new(pairSearch) }}
 
 // run passes a share of the pairs to emit, a batch at a time. It returns false
 // as soon as emit does.

@@ -2,7 +2,10 @@ package hashgrid
 
 import (
 	"iter"
+	"slices"
+	"sync"
 
+	"github.com/spatial/spatial/internal/buffer"
 	"github.com/spatial/spatial/internal/parallel"
 )
 
@@ -85,22 +88,35 @@ func (j join) appendShare(dst []Pair, part share) []Pair {
 	return dst
 }
 
-// appendInParallel gives each worker a consecutive share, and joins their pairs
-// in that order. The first worker appends to dst itself.
+// sharesPerWorker evens out workers that start late or meet more pairs.
+const sharesPerWorker = 8
+
+// appendInParallel finds the pairs of each share, and then copies them to dst in
+// the order of the shares.
 func (j join) appendInParallel(dst []Pair, workers int) []Pair {
-	found := make([]*pairBuffer, workers)
-	parallel.Do(workers, func(i int) {
-		if i == 0 {
-			dst = j.appendShare(dst, share{i, workers})
-			return
-		}
-		found[i] = pairBuffers.Get().(*pairBuffer)
-		found[i].S = j.appendShare(found[i].S[:0], share{i, workers})
-	})
-	for _, b := range found[1:] {
-		dst = append(dst, b.S...)
-		b.Resize(len(b.S)) // lets go of one that stays too big
-		pairBuffers.Put(b)
+	team := parallel.Start(workers)
+	defer team.Stop()
+	shares := sharedPairs.Get().(*[]foundPairs)
+	defer sharedPairs.Put(shares)
+	*shares = buffer.Resize((*shares)[:cap(*shares)], sharesPerWorker*workers)
+	found := *shares
+
+	team.Do(len(found), func(i int) { found[i].S = j.appendShare(found[i].S[:0], share{i, len(found)}) })
+	total := len(dst)
+	for i := range found {
+		found[i].at, total = total, total+len(found[i].S)
 	}
-	return dst
+	all := slices.Grow(dst, total-len(dst))[:total]
+	team.Do(len(found), func(i int) {
+		found[i].Resize(copy(all[found[i].at:], found[i].S)) // lets go of one that stays too big
+	})
+	return all
 }
+
+// foundPairs is the pairs of one share, and where they go in the result.
+type foundPairs struct {
+	buffer.Of[Pair]
+	at int
+}
+
+var sharedPairs = sync.Pool{New: func() any { return new([]foundPairs) }}

@@ -1,4 +1,5 @@
-// Package parallel runs one function on several goroutines.
+// Package parallel runs work on several goroutines: any work with [Do], and the
+// short steps of a tick with a [Team].
 package parallel
 
 import "sync"
