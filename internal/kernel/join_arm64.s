@@ -60,30 +60,38 @@
 	ADD  rOther<<2, rSlots, rSlot \
 	SUBS rOther, rEnd, rLeft
 
+// NEXT_WORDS loads the next eight words, and sets the flags to GT if there are more.
+// If there may be no room for their slots, it goes to full.
+#define NEXT_WORDS \
+	CMP    rLast, rOut       \
+	BHI    full              \
+	STEP(8, rLeft, vWeights) \
+	VLD1.P 64(rWord), [X32(v01), X32(v23), X32(v45), X32(v67)]
+
+// APPEND_SLOTS appends the slots of those words, but for the lanes of v01 that are set.
+#define APPEND_SLOTS \
+	BIC4(v01, vWeights, vWeights)          \
+	CHOOSE(vWeights)                       \
+	VLD1.P 32(rSlot), [X32(v01), X32(v23)] \
+	TBL32(vOrder, v01, v45)                \
+	TBL32(vOrder2, v01, v67)               \
+	VST1.P [X32(v45), X32(v67)], (rOut)(rPacked)
+
 #define FAILS(v) \
 	ADD2(vProbe, v, v) \
 	CMTST2(vFailures, v, v)
 
-// MEET appends the slots of those of the next eight entries that vProbe meets, and
-// sets the flags to GT if there are more. If there may be no room, it goes to full.
+// MEET is one step of the search for the words that vProbe meets.
 #define MEET \
-	CMP    rLast, rOut                                      \
-	BHI    full                                             \
-	STEP(8, rLeft, vWeights)                                \
-	VLD1.P 64(rWord), [X32(v01), X32(v23), X32(v45), X32(v67)] \
-	FAILS(v01)                                              \
-	FAILS(v23)                                              \
-	FAILS(v45)                                              \
-	FAILS(v67)                                              \
-	NARROW(v23, v01, v01)                                   \
-	NARROW(v67, v45, v45)                                   \
-	NARROW(v45, v01, v01)                                   \
-	BIC4(v01, vWeights, vWeights)                           \
-	CHOOSE(vWeights)                                        \
-	VLD1.P 32(rSlot), [X32(v01), X32(v23)]                  \
-	TBL32(vOrder, v01, v45)          \
-	TBL32(vOrder2, v01, v67)         \
-	VST1.P [X32(v45), X32(v67)], (rOut)(rPacked)
+	NEXT_WORDS            \
+	FAILS(v01)            \
+	FAILS(v23)            \
+	FAILS(v45)            \
+	FAILS(v67)            \
+	NARROW(v23, v01, v01) \
+	NARROW(v67, v45, v45) \
+	NARROW(v45, v01, v01) \
+	APPEND_SLOTS
 
 // PAIR is MEET for Candidates.
 #define PAIR \
@@ -263,4 +271,107 @@ done:
 	FOUND
 	MOVD rOut, n+40(FP)
 	MOVD rStep, done+48(FP)
+	RET
+
+#define rStop R15
+#define rBeam R16
+
+// The first half of these is for the first byte of each of a beam's eight tests,
+// and the second half is for the second.
+#define vPicks     11
+#define vPicks2    12 // from the second word of a vector
+#define vAxes      13 // that the picks are on
+#define vByWeights 14
+
+#define vSlopes      15
+#define vSlopes2     16
+#define vLastFour    17 // bounds in the first cell
+#define vBounds      18 // in this cell
+#define vBounds2     19
+#define vBytes       20
+#define vSums        21
+
+// TESTS sets the lanes of d for the tests that one word of v fails.
+#define TESTS(picks, v, d) \
+	TBL16(picks, v, vBytes)         \
+	UMULL8(vByWeights, vBytes, d)   \
+	UMLAL8_2(vByWeights, vBytes, d) \
+	CMGT8(vBounds, d, d)
+
+// MISSES leaves four lanes for each word of v, of which some are set if it fails a test.
+#define MISSES(v) \
+	TESTS(vPicks, v, vSums) \
+	TESTS(vPicks2, v, v)    \
+	UMAXP8(v, vSums, v)
+
+// func pierceNEON(out *[CastBatch]int32, e *Entries, stops []Stop, b *Beam) (n, done int)
+TEXT ·pierceNEON(SB), NOSPLIT, $0-64
+	MOVD out+0(FP), rFirst
+	MOVD e+8(FP), rWords
+	MOVD stops_base+16(FP), rStop
+	MOVD stops_len+24(FP), rSteps
+	MOVD b+40(FP), rBeam
+	BEGIN(const_CastBatch)
+	MOVD ZR, rStep
+	CBZ  rSteps, done
+
+	VMOVQ $0x0e0c0a0806040200, $0x0f0d0b0907050301, V(vSwap)
+	FMOVQ Beam_Picks(rBeam), F(vPicks)
+	FMOVQ Beam_Weights(rBeam), F(vByWeights)
+	TBL16(vSwap, vPicks, vPicks)
+	TBL16(vSwap, vByWeights, vByWeights)
+	SPREAD(0x0808080808080808, vPicks2)
+	ORR4(vPicks, vPicks2, vPicks2)
+	SPREAD(0x0404040404040404, vAxes)
+	BIC4(vAxes, vPicks, vAxes)
+	ADD   $Beam_Slopes, rBeam, rTemp
+	VLD2  (rTemp), [V(vSlopes).H8, V(vSlopes2).H8]
+	FMOVQ (Beam_Bounds+16)(rBeam), F(vLastFour)
+	MOVD  Beam_Limit(rBeam), rOther
+	GET4(vLastFour, const_LimitTest-4)
+	ADD   rOther->const_LimitShift, rTemp
+	ADD   $1, rTemp
+	SET4(vLastFour, const_LimitTest-4)
+
+stop:
+	FMOVS Stop_Offsets(rStop), F(vBytes)
+	TBL16(vAxes, vBytes, vBytes)
+	UXTL8(vBytes, vSums)
+	UXTL8_2(vBytes, vBytes)
+	FMOVQ Beam_Bounds(rBeam), F(vBounds)
+	ORR4(vLastFour, vLastFour, vBounds2)
+	SMLAL4(vSlopes, vSums, vBounds)
+	SMLAL4_2(vSlopes, vSums, vBounds2)
+	SMLAL4(vSlopes2, vBytes, vBounds)
+	SMLAL4_2(vSlopes2, vBytes, vBounds2)
+	SQXTN4(vBounds, vBounds)
+	SQXTN4_2(vBounds2, vBounds)
+	LDPW  Stop_From(rStop), (rOther, rEnd) // and To
+	SEEK
+
+eight:
+	NEXT_WORDS
+	MISSES(v01)
+	MISSES(v23)
+	MISSES(v45)
+	MISSES(v67)
+	UMAXP8(v23, v01, v01)
+	UMAXP8(v67, v45, v45)
+	UMAXP8(v45, v01, v01)
+	APPEND_SLOTS
+	BGT eight
+	ADD $Stop__size, rStop
+	ADD $1, rStep
+	CMP rSteps, rStep
+	BLT stop
+	B   done
+
+full:
+	SUB  rLeft, rEnd, rOther
+	MOVW rOther, Stop_From(rStop)
+
+done:
+	FOUND
+	MOVD rOut, n+48(FP)
+	MOVD rStep, done+56(FP)
 	RET

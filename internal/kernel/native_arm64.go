@@ -43,3 +43,11 @@ func (native) Scan(out []int32, items []Item, from, to int, r *Region) int {
 }
 
 func (native) Gaps(out *[Shares][Group]uint32, g *Boxes, others []Boxes) { gapsNEON(out, g, others) }
+
+func (native) Cells(out *Octet, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool) {
+	return cellsNEON(out, r, l, starts, skip)
+}
+
+func (native) Pierce(out *[CastBatch]int32, e *Entries, stops []Stop, b *Beam) (n, done int) {
+	return pierceNEON(out, e, stops, b)
+}

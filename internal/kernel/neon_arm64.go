@@ -81,3 +81,9 @@ func scanNEON(out []int32, items []Item, from, to int, r *Region) (n int)
 
 //go:noescape
 func gapsNEON(out *[Shares][Group]uint32, group *Boxes, others []Boxes)
+
+//go:noescape
+func cellsNEON(out *Octet, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool)
+
+//go:noescape
+func pierceNEON(out *[CastBatch]int32, e *Entries, stops []Stop, b *Beam) (n, done int)

@@ -1,5 +1,4 @@
-// What the NEON passes share. Each of them is in the .s file beside its portable
-// form, which says what it must do.
+// What the NEON passes share. The portable form of each says what it must do.
 //
 // Operands are in Go's order: the destination comes last, and a comparison or
 // subtraction takes its second operand first. A name like rItem is a general
@@ -53,10 +52,24 @@
 // Instructions on two, eight and sixteen integers.
 #define ADD2(m, n, d)    ENCODE(0x4EE08400, m, n, d)
 #define CMTST2(m, n, d)  ENCODE(0x4EE08C00, m, n, d)
+#define CMGT8(m, n, d)   ENCODE(0x4E603400, m, n, d)
+#define UMAXP8(m, n, d)  ENCODE(0x6E60A400, m, n, d) // the greater of neighbors in n, then in m
 #define UADDLV8(n, d)    ENCODE(0x6E703800, 0, n, d) // the sum of all lanes
 #define MUL16(m, n, d)   ENCODE(0x4E209C00, m, n, d)
 #define TBL16(m, n, d)   ENCODE(0x4E000000, m, n, d) // the bytes of n that m lists
 #define TBL32(m, n, d)   ENCODE(0x4E002000, m, n, d) // the same, of n and n+1
+
+// Instructions that change the width of lanes, named for how many they write. The
+// narrow side is the first half of a vector, or with _2 the second.
+#define UXTL4(n, d)       ENCODE(0x2F10A400, 0, n, d)
+#define UXTL8(n, d)       ENCODE(0x2F08A400, 0, n, d)
+#define UXTL8_2(n, d)     ENCODE(0x6F08A400, 0, n, d)
+#define UMULL8(m, n, d)   ENCODE(0x2E20C000, m, n, d)
+#define UMLAL8_2(m, n, d) ENCODE(0x6E208000, m, n, d) // adds the products to d
+#define SMLAL4(m, n, d)   ENCODE(0x0E608000, m, n, d)
+#define SMLAL4_2(m, n, d) ENCODE(0x4E608000, m, n, d)
+#define SQXTN4(n, d)      ENCODE(0x0E614800, 0, n, d) // saturates
+#define SQXTN4_2(n, d)    ENCODE(0x4E614800, 0, n, d)
 
 // NARROW is UZP2. It takes the top halves of the lanes of n and then of m, which
 // keeps their signs and the results of a comparison.
@@ -112,6 +125,24 @@
 	FMAX4(vFloor, v, v)  \
 	FMUL4(vScale, v, v)  \
 	FCVTMS4(v, v)
+
+// LOAD_LAYOUT is LOAD_FRAME for a cell.Layout, and loads its bounds and strides too.
+#define vMin    23
+#define vMax    24
+#define vStride 25
+
+#define LOAD_LAYOUT(base) \
+	LOAD_FRAME(cellLayout_Frame, base)                       \
+	LOAD_AXES((cellLayout_Bounds+cellBox_Min)(base), vMin)   \
+	LOAD_AXES((cellLayout_Bounds+cellBox_Max)(base), vMax)   \
+	LOAD_AXES((cellLayout_Table+cellTable_Stride)(base), vStride)
+
+// COVER turns the corners of a box into quanta, and clips them to those bounds.
+#define COVER(lo, hi) \
+	QUANTIZE(lo)        \
+	QUANTIZE(hi)        \
+	SMAX4(vMin, lo, lo) \
+	SMIN4(vMax, hi, hi)
 
 // Packing moves the chosen lanes of a vector to its front, without a branch.
 // LOAD_PACKING prepares for steps of 4 or 8 lanes.

@@ -33,7 +33,6 @@
 #define vHigh   1
 #define vKeys   2
 #define vSlots  3
-#define vStride 4
 #define vNear   5 // the bits of a position within its cell
 
 #define rAt     R7
@@ -48,8 +47,6 @@
 #define vHi          7
 #define vSide        8
 #define vMisfit      9
-#define vMin         10
-#define vMax         11
 #define vLowShifts   12
 #define vReachShifts 13
 #define vSums        14
@@ -71,10 +68,7 @@ TEXT ·locateNEON(SB), NOSPLIT, $0-88
 	POINT(rPart, rLow, rHigh, rKeys, rSlots)
 	MOVD  Located_Cells(rAt), rTotal
 	MOVWU (cellLayout_Table+cellTable_Base)(rLayout), rBase
-	LOAD_FRAME(cellLayout_Frame, rLayout)
-	LOAD_AXES((cellLayout_Table+cellTable_Stride)(rLayout), vStride)
-	LOAD_AXES((cellLayout_Bounds+cellBox_Min)(rLayout), vMin)
-	LOAD_AXES((cellLayout_Bounds+cellBox_Max)(rLayout), vMax)
+	LOAD_LAYOUT(rLayout)
 	SPREAD(const_cellQuanta-1, vNear)
 	VMOVQ $(8<<32), $16, V(vLowShifts)
 	VMOVQ $(const_ReachBits<<32), $(2*const_ReachBits), V(vReachShifts)
@@ -82,10 +76,7 @@ TEXT ·locateNEON(SB), NOSPLIT, $0-88
 
 item:
 	LOAD_BOX(Proxy_Bounds, rItem, vLo, vHi)
-	QUANTIZE(vLo)
-	QUANTIZE(vHi)
-	SMAX4(vMin, vLo, vLo)
-	SMIN4(vMax, vHi, vHi)
+	COVER(vLo, vHi)
 	SUB4(vLo, vHi, vSide)
 	AND4(vNear, vLo, vLow)
 	ADD4(vLow, vSide, vHigh)

@@ -1,0 +1,126 @@
+//go:build !purego
+
+#include "neon_arm64.h"
+
+#define rOut    R0
+#define rCount  R1
+#define rLayout R2
+#define rStarts R3
+#define rArg    R4
+#define rBase   R5
+#define rShift  R6
+#define rKey    R7
+#define rProbe  R8
+#define rFrom   R9
+#define rTo     R10
+
+// These have the SIGNS of some axes.
+#define rTwo    R11 // on which there are two cells
+#define rSecond R12 // on which this cell is the second
+
+#define vLo       0
+#define vHi       1
+#define vFirst    2
+#define vMore     3 // the cells after the first
+#define vCell     4
+#define vFrom     5
+#define vTo       6
+#define vEarlier  7
+#define vZero     8
+#define vOne      9
+#define vLast     10 // position in a cell
+#define vBytes    11 // the shift of each axis in a corner
+#define vEarliers 12
+
+// IF_NEGATIVE sets the flags to NE if a lane of v is negative, and leaves their signs in rTemp.
+#define IF_NEGATIVE(v) \
+	NARROW(v, v, v)    \
+	FMOVD F(v), rTemp  \
+	ANDS  $SIGNS, rTemp
+
+// func cellsNEON(out *Octet, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool)
+TEXT ·cellsNEON(SB), NOSPLIT, $0-65
+	MOVD out+0(FP), rOut
+	MOVD r+8(FP), rArg
+	MOVD l+16(FP), rLayout
+	MOVD starts_base+24(FP), rStarts
+	MOVD ZR, rCount
+	MOVB ZR, more+64(FP)
+	LOAD_LAYOUT(rLayout)
+	LOAD_BOX(Region_Box, rArg, vLo, vHi)
+	COVER(vLo, vHi)
+	SUB4(vLo, vHi, vTo)
+	IF_NEGATIVE(vTo)
+	BNE  done
+
+	MOVD  skip+48(FP), rArg
+	FMOVD (rArg), F(vCell)
+	MOVW  8(rArg), rTemp
+	SET4(vCell, 2)
+	SSHR4(const_cellBits, vLo, vFirst)
+	ADD4(vCell, vFirst, vFirst)
+	SSHR4(const_cellBits, vHi, vMore)
+	SUB4(vFirst, vMore, vMore)
+	SPREAD(1, vOne)
+	SUB4(vMore, vOne, vTo)
+	IF_NEGATIVE(vTo)
+	CSET  NE, rTemp
+	MOVB  rTemp, more+64(FP)
+	ZERO4(vZero)
+	SUB4(vMore, vZero, vTo)
+	IF_NEGATIVE(vTo)
+	MOVD  rTemp, rTwo
+	IF_NEGATIVE(vMore)
+	BNE   done
+
+	LDPW  (cellLayout_Table+cellTable_Base)(rLayout), (rBase, rShift) // and Shift
+	VMOVQ $((const_cellQuanta-1)*0x100000001), $(const_cellQuanta-1), V(vLast)
+	VMOVQ $(8<<32), $16, V(vBytes)
+	VMOVQ $(const_cellEarlier*0x400000001), $(const_cellEarlier<<4), V(vEarliers)
+	MOVD  ZR, rSecond
+
+cell:
+	FMOVD rSecond, F(vCell)
+	UXTL4(vCell, vCell)
+	UMIN4(vOne, vCell, vCell)
+	ADD4(vFirst, vCell, vCell)
+
+	// This is AxisProbe. The halves of the probe, and the key, are sums over the axes.
+	SHL4(const_cellBits, vCell, vTo)
+	SUB4(vTo, vLo, vFrom)
+	SUB4(vTo, vHi, vTo)
+	SSHR4(31, vFrom, vEarlier)
+	BIC4(vEarlier, vFrom, vFrom)
+	USHL4(vBytes, vFrom, vFrom)
+	UQSUB4(vTo, vLast, vTo)
+	USHL4(vBytes, vTo, vTo)
+	BIT4(vEarliers, vEarlier, vTo)
+	MUL4(vStride, vCell, vCell)
+	ADDP4(vFrom, vTo, vTo)
+	ADDP4(vCell, vCell, vCell)
+	ADDP4(vCell, vTo, vTo)
+	FMOVD F(vTo), rProbe
+	GET4(vTo, 2)
+	ADDW  rBase, rTemp, rKey
+
+	// The tag is the byte below the bucket.
+	LSL  $8, rKey
+	LSR  rShift, rKey
+	SUB  rKey<<56, rProbe
+	LSR  $8, rKey
+	ADD  rKey<<2, rStarts, rKey
+	LDPW (rKey), (rFrom, rTo)
+	ADD  rCount<<4, rOut, rTemp
+	MOVD rProbe, Run_Probe(rTemp)
+	STPW (rFrom, rTo), Run_From(rTemp)
+	CMP  rFrom, rTo
+	CINC NE, rCount, rCount
+
+	// Count upward in the bits of rTwo.
+	SUB  rTwo, rSecond
+	ANDS rTwo, rSecond
+	BNE  cell
+
+done:
+	MOVD rCount, n+56(FP)
+	RET
