@@ -58,7 +58,15 @@ func (f *Frame) Quantize(axis int, x float32) int32 {
 	} else if offset < -limit {
 		offset = -limit
 	}
-	return int32(math.Floor(float64(offset * f.Scale[axis])))
+	return floor(offset * f.Scale[axis])
+}
+
+func floor(x float32) int32 {
+	whole := int32(x)
+	if float32(whole) > x {
+		whole--
+	}
+	return whole
 }
 
 // Box is a closed box in quanta.
@@ -73,12 +81,14 @@ func (f *Frame) Cover(q *Box, b *geom.AABB) {
 
 // Clip shrinks b to its part within c, and reports whether there is any.
 func (b *Box) Clip(c *Box) bool {
-	var slack int32
-	for a := range 3 {
-		b.Min[a], b.Max[a] = max(b.Min[a], c.Min[a]), min(b.Max[a], c.Max[a])
-		slack |= b.Max[a] - b.Min[a]
-	}
-	return slack >= 0
+	return b.clip(c, 0)|b.clip(c, 1)|b.clip(c, 2) >= 0
+}
+
+// clip is Clip on one axis. It returns the length that is left.
+func (b *Box) clip(c *Box, axis int) int32 {
+	from, to := max(b.Min[axis], c.Min[axis]), min(b.Max[axis], c.Max[axis])
+	b.Min[axis], b.Max[axis] = from, to
+	return to - from
 }
 
 // Span returns how many cells b covers on an axis.

@@ -30,21 +30,25 @@ func (g *Boxes) Set(i int, b *geom.AABB) {
 // share, as the bits of a float32, less one. Without any, its top bit is set.
 func (Portable) Gaps(out *[Shares][Group]uint32, g *Boxes, others []Boxes) {
 	for j := range Group {
-		least := [Shares]uint32{math.MaxUint32, math.MaxUint32, math.MaxUint32, math.MaxUint32}
-		x0, y0, z0, x1, y1, z1 := g.Min[0][j], g.Min[1][j], g.Min[2][j], g.Max[0][j], g.Max[1][j], g.Max[2][j]
-		for k := range others {
-			o := &others[k]
-			for i := range Group {
-				// As integers, positive floats keep their order and beat negative ones.
-				gap := max(order(o.Min[0][i]-x1), order(x0-o.Max[0][i]), order(o.Min[1][i]-y1),
-					order(y0-o.Max[1][i]), order(o.Min[2][i]-z1), order(z0-o.Max[2][i]), 0)
-				least[i%Shares] = min(least[i%Shares], uint32(gap)-1)
-			}
-		}
-		for share := range least {
-			out[share][j] = least[share]
+		for share := range out {
+			out[share][j] = g.leastGap(j, others, share)
 		}
 	}
+}
+
+func (g *Boxes) leastGap(j int, others []Boxes, share int) uint32 {
+	least := uint32(math.MaxUint32)
+	x0, y0, z0, x1, y1, z1 := g.Min[0][j], g.Min[1][j], g.Min[2][j], g.Max[0][j], g.Max[1][j], g.Max[2][j]
+	for k := range others {
+		o := &others[k]
+		for i := uint(share); i < Group; i += Shares {
+			// As integers, positive floats keep their order and beat negative ones.
+			gap := max(0, order(o.Min[0][i]-x1), order(x0-o.Max[0][i]), order(o.Min[1][i]-y1),
+				order(y0-o.Max[1][i]), order(o.Min[2][i]-z1), order(z0-o.Max[2][i]))
+			least = min(least, uint32(gap)-1)
+		}
+	}
+	return least
 }
 
 func order(x float32) int32 { return int32(math.Float32bits(x)) }

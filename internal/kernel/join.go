@@ -1,6 +1,11 @@
 package kernel
 
-import "github.com/spatial/spatial/internal/cell"
+import (
+"math"
+"math/bits"
+
+"github.com/spatial/spatial/internal/cell"
+)
 
 // PairBatch is how many candidate pairs are gathered before they are verified.
 const PairBatch = 1024
@@ -49,15 +54,36 @@ func (Portable) Cross(out *Candidates, at *Cursor, e *Entries, starts []uint32, 
 // meet adds the entries in [from, to) that probe meets to the n candidates in c.
 // If that fills c, it also returns the entry to go on from, and otherwise 0.
 func (c *Candidates) meet(n int, e *Entries, probe cell.Probe, slot int32, from, to int) (total, resume int) {
-	for j, w := range e.Words[from:to] {
-		if probe.Meets(w) {
-			c.A[n], c.B[n] = slot, e.Slots[from+j]
+	for ; from < to; from += sweep {
+		for met := meeting(e.Words[from:], min(to-from, sweep), probe); met != 0; met &= met - 1 {
+			other := from + bits.TrailingZeros64(met)
+			c.A[n], c.B[n] = slot, e.Slots[other]
 			if n++; n == PairBatch {
-				return n, from + j + 1
+				return n, other + 1
 			}
 		}
 	}
 	return n, 0
+}
+
+// sweep is the most words that meeting takes.
+const sweep = 64
+
+// meeting sets bit i if probe meets words[i], for the first count words. It reads
+// on to a multiple of four.
+func meeting(words []cell.Word, count int, probe cell.Probe) uint64 {
+	var missed uint64
+	for i := (count - 1) &^ 3; i >= 0; i -= 4 {
+		w := words[i : i+4 : len(words)]
+		missed = shiftIn(shiftIn(shiftIn(shiftIn(missed, probe, w[3]), probe, w[2]), probe, w[1]), probe, w[0])
+	}
+	return ^missed & (math.MaxUint64 >> (-count & 63))
+}
+
+func shiftIn(missed uint64, probe cell.Probe, w cell.Word) uint64 {
+	_, miss := bits.Add64((uint64(probe)+uint64(w))&cell.Failures, math.MaxUint64, 0)
+	missed, _ = bits.Add64(missed, missed, miss)
+	return missed
 }
 
 // SlotBatch is how many candidates a query gathers before it tests them. They
@@ -82,13 +108,13 @@ func (Portable) Match(out *Slots, e *Entries, runs []Run) (n, done int) {
 			if n == SlotBatch {
 				return n, i
 			}
-			words := e.Words[r.From:min(r.To, r.From+uint32(SlotBatch-n))]
-			slots, probe := e.Slots[r.From:][:len(words)], r.Probe
-			for j, w := range words {
-				out[n&(SlotBatch-1)] = slots[j]
-				n += bit(probe.Meets(w))
+			count := min(r.To-r.From, uint32(min(SlotBatch-n, sweep)))
+			met, slots := meeting(e.Words[r.From:], int(count), r.Probe), e.Slots[r.From:]
+			for ; met != 0; met &= met - 1 {
+				out[n] = slots[bits.TrailingZeros64(met)]
+				n++
 			}
-			r.From += uint32(len(words))
+			r.From += count
 		}
 	}
 	return n, len(runs)

@@ -41,17 +41,21 @@ func (Portable) Classify(blocks []Block, proxies []Proxy, s *Sieve) {
 			continue
 		}
 		s.Cover(&q, &p.Bounds)
-		var block Block
-		var slack int32
-		for a := 2; a >= 0; a-- {
-			slack |= (s.Reach - (q.Max[a] - q.Min[a])) | (s.Within[a] + q.Min[a]) | (s.Within[a] - q.Max[a])
-			block = block<<BlockBits | Block(uint32(q.Min[a]+cell.Horizon)>>(s.Shift&31))
-		}
-		if slack < 0 {
+		block := s.blockOf(q.Min[0]) | s.blockOf(q.Min[1])<<BlockBits | s.blockOf(q.Min[2])<<(2*BlockBits)
+		if s.slack(&q, 0)|s.slack(&q, 1)|s.slack(&q, 2) < 0 {
 			block = Unfit
 		}
 		blocks[i] = block
 	}
+}
+
+func (s *Sieve) blockOf(position int32) Block {
+	return Block(uint32(position+cell.Horizon) >> (s.Shift & 31))
+}
+
+// slack is negative if q is too long or too far away on an axis.
+func (s *Sieve) slack(q *cell.Box, axis int) int32 {
+	return (s.Reach - (q.Max[axis] - q.Min[axis])) | (s.Within[axis] + q.Min[axis]) | (s.Within[axis] - q.Max[axis])
 }
 
 // Bin is a run of items that is being filled.

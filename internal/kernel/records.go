@@ -47,49 +47,85 @@ func (Portable) Locate(r *Records, wide []int32, at *Located, items []Item, from
 		if l.Cover(&q, &items[slot].Bounds); !q.Clip(&l.Bounds) {
 			continue
 		}
-		var low, reach, all uint32
-		cells := uint32(1)
-		for a := 2; a >= 0; a-- {
-			far := uint32(q.Max[a] - q.Min[a]&^(cell.Quanta-1))
-			low, reach, all = low<<8|uint32(q.Min[a]&(cell.Quanta-1)), reach<<ReachBits|far, all|far
-			cells *= far>>cell.Bits + 1
-		}
-		if all>>ReachBits != 0 {
+		x, y, z := reach(&q, 0), reach(&q, 1), reach(&q, 2)
+		if (x|y|z)>>ReachBits != 0 {
 			wide[at.Wide] = int32(slot)
 			at.Wide++
 			continue
 		}
 		n := at.End
-		r.Low[n], r.High[n], r.Slots[n] = low, reach, int32(slot)
+		r.Low[n] = uint32(q.Min[0]&within | q.Min[1]&within<<8 | q.Min[2]&within<<16)
+		r.High[n] = x | y<<ReachBits | z<<(2*ReachBits)
 		r.Keys[n] = l.Key(q.Min[0]>>cell.Bits, q.Min[1]>>cell.Bits, q.Min[2]>>cell.Bits)
-		at.End, at.Cells = n+1, at.Cells+int(cells)
+		r.Slots[n] = int32(slot)
+		at.End, at.Cells = n+1, at.Cells+int((x>>cell.Bits+1)*(y>>cell.Bits+1)*(z>>cell.Bits+1))
 	}
 }
+
+// within has the bits of a position that say where it is in its cell.
+const within = cell.Quanta - 1
+
+// reach returns how far q ends from the near face of its first cell.
+func reach(q *cell.Box, axis int) uint32 { return uint32(q.Max[axis] - q.Min[axis]&^within) }
 
 // Expand turns the located records in [from, to) into one finished record for
 // each cell that they cover, for which r has room. One axis at a time, a record
 // that reaches past its cell adds a copy of itself in the next.
 func (Portable) Expand(r *Records, from, to int, t *cell.Table) {
-	lows := r.Low
-	highs, keys, slots := r.High[:len(lows)], r.Keys[:len(lows)], r.Slots[:len(lows)]
-	for a, stride := range t.Stride {
-		step, near := uint32(cell.Quanta)<<(ReachBits*a), uint32(cell.Quanta-1)<<(8*a)
-		beyond, earlier := (cell.MaxSpan-1)*step, uint32(cell.Earlier)<<(2*a)
-		for i := from; i < to; i++ {
-			lows[to], highs[to], keys[to], slots[to] = lows[i]&^near|earlier, highs[i]-step, keys[i]+stride, slots[i]
-			to += bit(highs[i]&beyond != 0)
+	for axis, stride := range t.Stride {
+		for first := from; first < to; {
+			first, to = to, r.spill(first, to, axis, stride)
 		}
 	}
-	for i := from; i < to; i++ {
+	finish(r.High[from:to], r.Keys[from:to], *t)
+}
+
+// spill adds at to a copy, one cell further on an axis, of each record in [from, to)
+// that reaches that far. It returns the new end.
+func (r *Records) spill(from, to, axis int, stride uint32) (end int) {
+	step, near, earlier := uint32(cell.Quanta)<<(ReachBits*axis), uint32(within)<<(8*axis), uint32(cell.Earlier)<<(2*axis)
+	lows := r.Low
+	highs, keys, slots := r.High[:len(lows)], r.Keys[:len(lows)], r.Slots[:len(lows)]
+	// Until it is made, a copy has the position of its original for a slot.
+	end = to + listAny(slots[to:], highs[:to], from, (cell.MaxSpan-1)*step)
+	for i := to; i < end; i++ {
+		of := slots[i]
+		lows[i] = lows[of]&^near | earlier
+		highs[i] = highs[of] - step
+		keys[i] = keys[of] + stride
+		slots[i] = slots[of]
+	}
+	return end
+}
+
+// listAny writes the positions, from one on, of the values that have any bit of mask.
+//
+//go:noinline
+func listAny(out []int32, values []uint32, from int, mask uint32) (n int) {
+	for i := uint(from); i < uint(len(values)); i++ {
+		out[n] = int32(i)
+		n += bit(values[i]&mask != 0)
+	}
+	return n
+}
+
+// finish turns each reach into the high half of a word.
+func finish(highs, keys []uint32, t cell.Table) {
+	const field = 1<<ReachBits - 1
+	for i, key := range keys[:len(highs)] {
 		reach := highs[i]
-		highs[i] = farGap(reach) | farGap(reach>>ReachBits)<<8 | farGap(reach>>(2*ReachBits))<<16 | uint32(t.Tag(keys[i]))<<24
+		highs[i] = uint32(farGaps[reach&field]) | uint32(farGaps[reach>>ReachBits&field])<<8 |
+			uint32(farGaps[reach>>(2*ReachBits)&field])<<16 | uint32(t.Tag(key))<<24
 	}
 }
 
-func farGap(reach uint32) uint32 {
-	gap := cell.Quanta - 1 - int32(reach&(1<<ReachBits-1))
-	return uint32(gap &^ (gap >> 31))
-}
+// farGaps has, for each reach, how far short of the cell's far face it ends.
+var farGaps = func() (gaps [1 << ReachBits]uint8) {
+	for reach := range cell.Quanta {
+		gaps[reach] = uint8(within - reach)
+	}
+	return gaps
+}()
 
 // Count adds one to the count of each key's bucket.
 func (Portable) Count(counts, keys []uint32, t *cell.Table) {

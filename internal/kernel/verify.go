@@ -9,14 +9,16 @@ import (
 // itemsB[b[i]], that really overlaps and does not ignore each other. It returns
 // how many there are. With lowFirst, the lower index is A.
 func (Portable) Verify(out []Pair, a, b []int32, itemsA, itemsB []Item, lowFirst bool) (n int) {
-	for i := range a {
-		p, q := &itemsA[a[i]], &itemsB[b[i]]
+	b = b[:len(a)]
+	for i, slot := range a {
+		p, q := &itemsA[slot], &itemsB[b[i]]
 		pair := Pair{p.Index, q.Index}
 		if lowFirst {
 			pair = Pair{min(pair.A, pair.B), max(pair.A, pair.B)}
 		}
 		out[n] = pair
-		n += overlap(&p.Bounds, &q.Bounds) & bit(p.Layers.Without(q.Ignores).Bits() != 0) & bit(q.Layers.Without(p.Ignores).Bits() != 0)
+		n += below(&p.Bounds.Min, &q.Bounds.Max) & below(&q.Bounds.Min, &p.Bounds.Max) &
+			bit(p.Layers.Without(q.Ignores).Bits() != 0) & bit(q.Layers.Without(p.Ignores).Bits() != 0)
 	}
 	return n
 }
@@ -30,19 +32,20 @@ type Region struct {
 
 // Touches reports whether a valid box on the given layers is in r.
 func (r *Region) Touches(b *geom.AABB, on layers.Mask) bool {
-	return overlap(&r.Box, b)&bit(r.Mask.Overlaps(on)) != 0
+	return below(&b.Min, &r.Box.Max)&below(&r.Box.Min, &b.Max)&bit(r.Mask.Overlaps(on)) != 0
 }
 
 // Holds reports whether r touches every valid box within b, on any of the given layers.
 func (r *Region) Holds(b *geom.AABB, on layers.Mask) bool {
-	return overlap(&r.Box, &geom.AABB{Min: b.Max, Max: b.Min}) != 0 && on.Without(r.Mask) == layers.Mask{}
+	return below(&r.Box.Min, &b.Min)&below(&b.Max, &r.Box.Max) != 0 && on.Without(r.Mask) == layers.Mask{}
 }
 
 // Filter moves the slots of the items in r to the front, and returns how many.
 func (Portable) Filter(slots []int32, items []Item, r *Region) (n int) {
 	for _, slot := range slots {
 		slots[n] = slot
-		n += bit(r.Touches(&items[slot].Bounds, items[slot].Layers))
+		p := &items[slot]
+		n += below(&p.Bounds.Min, &r.Box.Max) & below(&r.Box.Min, &p.Bounds.Max) & bit(r.Mask.Overlaps(p.Layers))
 	}
 	return n
 }
@@ -52,14 +55,12 @@ func (Portable) Filter(slots []int32, items []Item, r *Region) (n int) {
 func (Portable) Scan(out []int32, items []Item, from, to int, r *Region) (n int) {
 	for slot := from; slot < to; slot++ {
 		out[n] = int32(slot)
-		n += bit(r.Touches(&items[slot].Bounds, items[slot].Layers))
+		p := &items[slot]
+		n += below(&p.Bounds.Min, &r.Box.Max) & below(&r.Box.Min, &p.Bounds.Max) & bit(r.Mask.Overlaps(p.Layers))
 	}
 	return n
 }
 
-// overlap is AABB.Overlaps for valid boxes, without its branches.
-func overlap(b, c *geom.AABB) int {
-	return bit(b.Min.X <= c.Max.X) & bit(c.Min.X <= b.Max.X) &
-		bit(b.Min.Y <= c.Max.Y) & bit(c.Min.Y <= b.Max.Y) &
-		bit(b.Min.Z <= c.Max.Z) & bit(c.Min.Z <= b.Max.Z)
-}
+// below is 1 if p is at most q on every axis, and otherwise 0. Valid boxes overlap
+// when the minimum of each is below the maximum of the other.
+func below(p, q *geom.Vec3) int { return bit(p.X <= q.X) & bit(p.Y <= q.Y) & bit(p.Z <= q.Z) }

@@ -16,8 +16,8 @@ var cursor kernel.Cursor
 // entries is the state of a pass that compares probes with entries.
 type entries struct {
 	words, slots, table, out Register
-	found                    GPVirtual
-	failures, zero           VecVirtual
+	found GPVirtual
+	failures, zero VecVirtual
 }
 
 func loadEntries() entries {
@@ -47,39 +47,79 @@ func (e entries) meets(probe Op) wordTest {
 	return func(words Mem) VecVirtual { return e.failed(probe, words) }
 }
 
-// meet tests the entries from j to end, kernel.Padding at a time, and appends the
-// slots of those that pass to the array at offset in the output. It calls also
-// before each eight. If there may be no room, it jumps to "full".
-func (e entries) meet(test wordTest, j, end Register, offset uintptr, capacity int, also func()) {
-	Label("step")
-	jumpIf(JGT, e.found, U32(capacity-kernel.Padding), "full")
-	eight := func(at int) GPVirtual {
+// sixteen tests the entries from j on, up to end and at most kernel.Padding, and
+// returns a bit for each that passes.
+func (e entries) sixteen(test wordTest, j, end Register) GPVirtual {
+	Comment("Saturation keeps a failed word nonzero as it shrinks to a byte.")
+	eight := func(at int) VecVirtual {
 		first := test(element(e.words, j, 8).Offset(8 * at))
-		second := test(element(e.words, j, 8).Offset(8 * (at + 4)))
-		Comment("Saturation keeps a failed word nonzero at half the width.")
-		return signs(equal(vec(VPERMQ, U8(0xd8), vec(VPACKSSDW, second, first)), e.zero))
+		return vec(VPACKSSDW, test(element(e.words, j, 8).Offset(8*(at+4))), first)
 	}
-	met, later := eight(0), eight(lanes)
-	SHLL(U8(lanes), later.As32())
-	ORL(later.As32(), met.As32())
+	first := eight(0)
+	all, bytes := vec(VPACKSSDW, eight(lanes), first), XMM()
+	VEXTRACTI128(U8(1), all, bytes)
+	VPACKSSWB(bytes, all.AsX(), bytes)
+	VPSHUFB(constant(0x09080100, 0x0b0a0302, 0x0d0c0504, 0x0f0e0706), bytes, bytes)
+	VPCMPEQB(e.zero.AsX(), bytes, bytes)
+	met := GP64()
+	VPMOVMSKB(bytes, met.As32())
 	firstBits(met, j, end, kernel.Padding)
-	MOVL(met.As32(), later.As32())
+	return met
+}
+
+// appendMet appends the slots of such bits to an array, and calls also before each eight.
+func (e entries) appendMet(met GPVirtual, j, n Register, array Mem, also func()) {
+	later := load32(met.As32())
 	MOVBLZX(met.As8(), met.As32())
 	SHRL(U8(lanes), later.As32())
 	for half, keep := range []GPVirtual{met, later} {
 		also()
-		appendKept(e.table, keep, e.found, column{element(e.slots, j, 4).Offset(4 * lanes * half), field(e.out, offset)})
+		appendKept(e.table, keep, n, column{element(e.slots, j, 4).Offset(4 * lanes * half), array})
 	}
+}
+
+// notes is the steps that met something, which are few. A pass over pairs only notes
+// them as it goes, and turns them into candidates at its end.
+type notes struct {
+	met, at, owner Mem
+	count          GPVirtual
+}
+
+func newNotes() notes {
+	const size = 4 * kernel.PairBatch
+	return notes{AllocLocal(size + 64), AllocLocal(size + 64), AllocLocal(size), zero()}
+}
+
+// pair compares a probe with the entries from j to end. If the output may have no
+// room, it jumps to "full".
+func (e entries) pair(n notes, probe Op, owner GPVirtual, j GPVirtual, end Register) {
+	Label("step")
+	jumpIf(JGT, e.found, U32(kernel.PairBatch-kernel.Padding), "full")
+	met := e.sixteen(e.meets(probe), j, end)
+	MOVL(met.As32(), n.met.Idx(n.count, 4))
+	MOVL(j.As32(), n.at.Idx(n.count, 4))
+	MOVL(owner.As32(), n.owner.Idx(n.count, 4))
+	POPCNTL(met.As32(), met.As32())
+	ADDQ(met, e.found)
+	NEGL(met.As32())
+	ADCQ(U8(0), n.count)
 	ADDQ(U8(kernel.Padding), j)
 	jumpIf(JLT, j, end, "step")
 }
 
-// pair is meet for the passes that pair what they meet with one slot.
-func (e entries) pair(probe, slot Op, j, end Register) {
+// finishPairs writes the candidates. Their A is owners[owner].
+func (e entries) finishPairs(n notes, owners Register) {
 	var c kernel.Candidates
-	e.meet(e.meets(probe), j, end, unsafe.Offsetof(c.B), kernel.PairBatch, func() {
-		VMOVDQU(slot, field(e.out, unsafe.Offsetof(c.A)).Idx(e.found, 4))
+	Comment("These are loaded again, so that the pass itself has their registers.")
+	e.out, e.table = param("out"), address(packTable)
+	found, i := zero(), zero()
+	loop("note", i, n.count, 1, func() {
+		owner := broadcast(element(owners, load32(n.owner.Idx(i, 4)), 4))
+		e.appendMet(load32(n.met.Idx(i, 4)), load32(n.at.Idx(i, 4)), found, field(e.out, unsafe.Offsetof(c.B)), func() {
+			VMOVDQU(owner, field(e.out, unsafe.Offsetof(c.A)).Idx(found, 4))
+		})
 	})
+	finish(found)
 }
 
 func raise(r Register, floor Op) {
@@ -89,7 +129,7 @@ func raise(r Register, floor Op) {
 
 func join() {
 	Implement("joinAVX2")
-	e, at := loadEntries(), param("at")
+	e, n, at := loadEntries(), newNotes(), param("at")
 	bucket := load64(field(at, unsafe.Offsetof(cursor.Step)))
 	i := load32(element(data("starts"), bucket, 4))
 	raise(i, field(at, unsafe.Offsetof(cursor.Entry)))
@@ -103,8 +143,8 @@ func join() {
 	jumpIf(JGE, j, end, "next_bucket")
 	Label("entry")
 	prefetchAhead(element(e.words, i, 8), 1)
-	prefetchAhead(element(e.slots, i, 4), 1)
-	e.pair(probeOf(vec(VPBROADCASTQ, element(e.words, i, 8))), broadcast(element(e.slots, i, 4)), j, end)
+	PREFETCHT0(element(e.slots, i, 4))
+	e.pair(n, probeOf(vec(VPBROADCASTQ, element(e.words, i, 8))), i, j, end)
 	INCQ(i)
 	LEAQ(field(i, 1), j)
 	jumpIf(JLT, j, end, "entry")
@@ -119,13 +159,13 @@ func join() {
 	MOVQ(bucket, field(at, unsafe.Offsetof(cursor.Step)))
 	MOVQ(i, field(at, unsafe.Offsetof(cursor.Entry)))
 	MOVQ(j, field(at, unsafe.Offsetof(cursor.Other)))
-	finish(e.found)
+	e.finishPairs(n, e.slots)
 }
 
 func cross() {
 	Implement("crossAVX2")
 	var r kernel.Records
-	e, at := loadEntries(), param("at")
+	e, n, at := loadEntries(), newNotes(), param("at")
 	i, resume := load64(field(at, unsafe.Offsetof(cursor.Step))), load64(field(at, unsafe.Offsetof(cursor.Other)))
 	j, end := zero(), GP64()
 	record := func(array uintptr) Mem { return element(load64(field(param("r"), array)), i, 4) }
@@ -140,7 +180,7 @@ func cross() {
 	XORL(resume.As32(), resume.As32())
 	jumpIf(JGE, j, end, "next")
 	word := blend(broadcast(record(unsafe.Offsetof(r.Low))), broadcast(record(unsafe.Offsetof(r.High))), 0b10101010)
-	e.pair(probeOf(word), broadcast(record(unsafe.Offsetof(r.Slots))), j, end)
+	e.pair(n, probeOf(word), i, j, end)
 	Label("next")
 	INCQ(i)
 	JMP(LabelRef("record"))
@@ -149,7 +189,7 @@ func cross() {
 	at = param("at")
 	MOVQ(i, field(at, unsafe.Offsetof(cursor.Step)))
 	MOVQ(j, field(at, unsafe.Offsetof(cursor.Other)))
-	finish(e.found)
+	e.finishPairs(n, load64(field(param("r"), unsafe.Offsetof(r.Slots))))
 }
 
 // prefetch asks for the first lines of each of a slice of runs. An element has the
@@ -173,7 +213,12 @@ func (e entries) search(runs string, size, from uintptr, capacity int, test func
 	run, i, j := data(runs), zero(), GP64()
 	loop("run", i, length(runs), 1, func() {
 		MOVL(field(run, from), j.As32())
-		e.meet(test(run), j, load32(field(run, from+4)), 0, capacity, func() {})
+		passes, end := test(run), load32(field(run, from+4))
+		Label("step")
+		jumpIf(JGT, e.found, U32(capacity-kernel.Padding), "full")
+		e.appendMet(e.sixteen(passes, j, end), j, e.found, field(e.out, 0), func() {})
+		ADDQ(U8(kernel.Padding), j)
+		jumpIf(JLT, j, end, "step")
 		ADDQ(U8(size), run)
 	})
 	finish(e.found, i)
