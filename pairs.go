@@ -2,7 +2,6 @@ package spatial
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/spatial/spatial/hashgrid"
 )
@@ -49,7 +48,7 @@ func keyPairs[K comparable](dst []Pair[K], pairs []hashgrid.Pair, a, b []K) {
 }
 
 // Pairs yields what [Snapshot.AppendPairs] appends, in the same order. It finds
-// those of moving bodies as it goes, and then those with scenery all at once.
+// them as it goes, in bounded memory.
 func (s Snapshot[K]) Pairs() iter.Seq[Pair[K]] {
 	return func(yield func(Pair[K]) bool) { s.eachPair(yield) }
 }
@@ -58,36 +57,33 @@ func (s Snapshot[K]) Pairs() iter.Seq[Pair[K]] {
 func (s Snapshot[K]) eachPair(yield func(Pair[K]) bool) {
 	const batch = 32
 	moving, others := s.pairing()
-	if moving == nil {
-		return
-	}
-	var keys [batch]Pair[K]
-	emit := func(pairs []hashgrid.Pair, other *part[K]) bool {
-		keyPairs(keys[:], pairs, moving.keys, other.keys)
-		for _, p := range keys[:len(pairs)] {
-			if !s.hold.allows(yield(p)) {
-				return false
-			}
-		}
-		return true
-	}
-
 	var pending [batch]hashgrid.Pair
-	n := 0
-	for p := range moving.grid.Pairs() {
-		pending[n] = p
-		if n = (n + 1) % batch; n == 0 && !emit(pending[:], moving) {
-			return
+	var keys [batch]Pair[K]
+	for i := range others {
+		n := 0
+		flush := func() bool {
+			keyPairs(keys[:], pending[:n], moving.keys, others[i].keys)
+			for _, p := range keys[:n] {
+				if !s.hold.allows(yield(p)) {
+					return false
+				}
+			}
+			n = 0
+			return true
 		}
-	}
-	if !emit(pending[:n], moving) || len(others) == 1 {
-		return
-	}
-	tmp := borrowScratch(bodyCount(others))
-	defer tmp.giveBack()
-	tmp.pairs = moving.appendPairs(tmp.pairs[:0], &others[1])
-	for pairs := range slices.Chunk(tmp.pairs, batch) {
-		if !emit(pairs, &others[1]) {
+		more := true
+		add := func(p hashgrid.Pair) bool {
+			pending[n] = p
+			n++
+			more = n < batch || flush()
+			return more
+		}
+		if i == 0 {
+			moving.grid.Pairs()(add)
+		} else {
+			moving.grid.PairsWith(others[i].grid)(add)
+		}
+		if !more || !flush() {
 			return
 		}
 	}

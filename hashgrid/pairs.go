@@ -25,34 +25,35 @@ func (g *Grid) AppendPairs(dst []Pair) []Pair {
 // AppendPairsWith is [Grid.AppendPairs] with A in g and B in other. It uses the
 // workers of g. Keep scenery in a grid that is seldom rebuilt, and pass it as other.
 func (g *Grid) AppendPairsWith(dst []Pair, other *Grid) []Pair {
-	for i := range g.levels {
-		for k := range other.levels {
-			if j, ok := crossJoin(side{g, &g.levels[i]}, side{other, &other.levels[k]}); ok {
-				dst = j.appendPairs(dst, g.options.Workers)
-			}
-		}
-	}
+	g.joinsWith(other, func(j join) bool {
+		dst = j.appendPairs(dst, g.options.Workers)
+		return true
+	})
 	return dst
 }
 
 // Pairs yields what [Grid.AppendPairs] appends, in the same order. It finds them
 // as it goes, in bounded memory and on the caller's goroutine.
 func (g *Grid) Pairs() iter.Seq[Pair] {
-	return func(yield func(Pair) bool) { g.eachPair(yield) }
+	return func(yield func(Pair) bool) {
+		g.joins(func(j join) bool { return j.yieldPairs(yield) })
+	}
 }
 
-func (g *Grid) eachPair(yield func(Pair) bool) {
-	emit := func(pairs []Pair) bool {
-		for _, p := range pairs {
-			if !yield(p) {
-				return false
-			}
-		}
-		return true
+// PairsWith is [Grid.Pairs] for [Grid.AppendPairsWith].
+func (g *Grid) PairsWith(other *Grid) iter.Seq[Pair] {
+	return func(yield func(Pair) bool) {
+		g.joinsWith(other, func(j join) bool { return j.yieldPairs(yield) })
 	}
-	for j := range g.joins {
-		if !j.run(everything, emit) {
-			return
+}
+
+// joinsWith yields the join of each level of g with each of other.
+func (g *Grid) joinsWith(other *Grid, yield func(join) bool) {
+	for i := range g.levels {
+		for k := range other.levels {
+			if j, ok := crossJoin(side{g, &g.levels[i]}, side{other, &other.levels[k]}); ok && !yield(j) {
+				return
+			}
 		}
 	}
 }
@@ -71,6 +72,17 @@ func (g *Grid) joins(yield func(join) bool) {
 			}
 		}
 	}
+}
+
+func (j join) yieldPairs(yield func(Pair) bool) bool {
+	return j.run(everything, func(pairs []Pair) bool {
+		for _, p := range pairs {
+			if !yield(p) {
+				return false
+			}
+		}
+		return true
+	})
 }
 
 func (j join) appendPairs(dst []Pair, workers int) []Pair {

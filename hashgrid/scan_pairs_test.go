@@ -39,6 +39,12 @@ func checkPairsWith(t rapid.TB, a, b sizedGrid, want []hashgrid.Pair) {
 	if diff := mismatch(oracle.Sorted(got), want); diff != "" {
 		t.Fatalf("%d proxies at cell size %v with %d at %v: %s", a.Len(), a.cellSize, b.Len(), b.cellSize, diff)
 	}
+	n := len(got)/2 + 1
+	for _, diff := range []string{mismatch(slices.Collect(a.PairsWith(b.Grid)), got), mismatch(takeFirst(a.PairsWith(b.Grid), n), firstFew(got, n))} {
+		if diff != "" {
+			t.Fatalf("PairsWith against AppendPairsWith at cell sizes %v and %v: %s", a.cellSize, b.cellSize, diff)
+		}
+	}
 }
 
 func TestPairsWithAnotherGridMatchAScan(t *testing.T) {

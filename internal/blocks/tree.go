@@ -41,7 +41,7 @@ func (t Tree) Children() (first, second Tree) {
 
 // leafProxies is how many proxies may share a leaf though they are in different
 // blocks. Scanning them costs about as much as going down two more nodes.
-const leafProxies = 32
+const leafProxies = 64
 
 // Append appends a tree over tallies, which it reorders, with slots that begin at
 // from. It sets leafOf[id] to the position of each block's leaf. The bounds and

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"math"
+	"slices"
 
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/kernel"
@@ -20,11 +21,11 @@ const (
 func rungOf(size float32) int { return int(math.Float32bits(size) >> rungShift) }
 func sizeAt(rung int) float32 { return math.Float32frombits(uint32(rung) << rungShift) }
 
-// What a tick spends on each proxy, in entries made. BenchmarkCellSize in
-// hashgrid prints the curves that these were fitted to.
-var (
-	TestCost   = 0.008
-	BucketCost = 6.0
+// What a tick spends on each proxy, in entries made. They were fitted to ticks of the
+// standard scenes at hand-set sizes, which "make compare JOBS=cell-size" repeats.
+const (
+	testCost   = 0.008
+	bucketCost = 6.0
 )
 
 // maxCells is the mean number of cells past which the largest proxies are
@@ -36,18 +37,13 @@ const maxCells = 4
 // minimum. A scene of several scales has several, and the next level takes the
 // proxies that this one leaves.
 func (s *sample) cheapestSize() (size float32, cost float64) {
-	smallest := float32(math.MaxFloat32)
-	for i := range s.sized() {
-		side := s.sides(i)
-		smallest = min(smallest, max(side.X, side.Y, side.Z))
-	}
 	// With fewer close pairs than this the estimate is noise, and cells are too empty.
 	enough := max(4*s.all.pairs/s.population, 1)
 	best, bestCost := -1, math.Inf(1)
 	var all, first int // the pairs within half a cell
-	for rung := perOctave + 1; rung < rungs && (best < 0 || rung < best+perOctave); rung++ {
+	for rung := int(slices.Min(s.nearest)) + perOctave + 1; rung < rungs && (best < 0 || rung < best+perOctave); rung++ {
 		all, first = all+int(s.all.close[rung-perOctave-1]), first+int(s.first.close[rung-perOctave-1])
-		if float64(all) < enough || longestSide(sizeAt(rung), oversized.Longest) < smallest {
+		if float64(all) < enough {
 			continue
 		}
 		share := s.all.share(all)
@@ -57,8 +53,11 @@ func (s *sample) cheapestSize() (size float32, cost float64) {
 		_, cells := s.fit(sizeAt(rung))
 		neighbors := float64(s.population * share)
 		tests := float64(neighbors * math.Sqrt(cells))
-		if cost := cells + float64(TestCost*tests) + BucketCost/(1+neighbors); cost < 0.995*bestCost {
+		if cost := cells + float64(testCost*tests) + bucketCost/(1+neighbors); cost < 0.995*bestCost {
 			best, bestCost = rung, cost
+		}
+		if share > 0.9 && cells <= maxCells {
+			break // one cell holds nearly everything, and a larger one only blurs its words
 		}
 	}
 	if best < 0 {
@@ -100,18 +99,14 @@ func (s *sample) fallbackSize() float32 {
 	return min(2*size, math.MaxFloat32)
 }
 
-// sized is how many of the boxes are asked for their size. That happens on each rung,
-// and needs fewer boxes than finding close pairs does.
-func (s *sample) sized() int { return min(len(s.boxes), 12+len(s.boxes)/8) }
-
 // fit returns the longest reach that suits cells of the given size, and the mean
 // number of cells that the proxies within it cover: +Inf if there are none.
 func (s *sample) fit(size float32) (reach oversized.Reach, cells float64) {
 	inverse := 1 / size
 	for reach = oversized.Longest; ; reach = reach.Shorter() {
 		limit, total, count := longestSide(size, reach), float32(0), 0
-		for i := range s.sized() {
-			if side := s.sides(i); fits(side, limit) {
+		for _, side := range s.sides {
+			if fits(side, limit) {
 				side = side.Scale(inverse)
 				total += float32((1 + side.X) * (1 + side.Y) * (1 + side.Z))
 				count++

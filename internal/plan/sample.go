@@ -18,6 +18,8 @@ type sample struct {
 
 	groups []kernel.Boxes // the boxes again, with the last repeated to fill a group
 	axes   [3]axis
+	// The sides of the first boxes, which are read on every rung and need not be as many.
+	sides []geom.Vec3
 
 	// A box reports only its few nearest neighbors, so in a crowd all of the sample
 	// tells too low a density. Its first boxes alone have fewer to report.
@@ -121,6 +123,10 @@ func (s *sample) measure() {
 	for a := range s.axes {
 		s.measureAxis(a)
 	}
+	s.sides = buffer.Resize(s.sides, min(len(s.boxes), 12+len(s.boxes)/8))
+	for i := range s.sides {
+		s.sides[i] = s.dividedSides(i)
+	}
 
 	s.all, s.nearest = tally{}, s.nearest[:0]
 	var gaps [kernel.Shares][kernel.Group]uint32
@@ -165,8 +171,8 @@ func (s *sample) measureAxis(a int) {
 	s.axes[a] = axis{lowest, highest, lastStart <= firstEnd || s.endless>>a&1 != 0}
 }
 
-// sides returns the size of box i on the axes that are divided, and 0 on the others.
-func (s *sample) sides(i int) geom.Vec3 {
+// dividedSides returns the size of box i on the axes that are divided, and 0 on the others.
+func (s *sample) dividedSides(i int) geom.Vec3 {
 	side := s.boxes[i].Max.Sub(s.boxes[i].Min)
 	if s.axes[0].shared {
 		side.X = 0
@@ -186,7 +192,7 @@ func (s *sample) sides(i int) geom.Vec3 {
 func (s *sample) anchor(size, reach float32) geom.Vec3 {
 	corner := geom.Vec3{}
 	for i := len(s.boxes) - 1; i >= 0; i-- {
-		if fits(s.sides(i), reach) {
+		if fits(s.dividedSides(i), reach) {
 			if corner = s.boxes[i].Min; int(s.nearest[i]) < rungOf(size) {
 				break
 			}
