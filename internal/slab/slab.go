@@ -12,6 +12,19 @@ func Length(x, y, z float64) float64 {
 	return math.Sqrt(float64(x*x) + float64(y*y) + float64(z*z))
 }
 
+// WideLength is [Length] for components whose squares may overflow or vanish,
+// which those of a float32 never do. Scaling by a power of two changes no
+// rounding, so the result never falls as a component grows.
+func WideLength(x, y, z float64) float64 {
+	scale := 0x1p600
+	if largest := max(math.Abs(x), math.Abs(y), math.Abs(z)); largest > 0x1p400 {
+		scale = 0x1p-600
+	} else if largest >= 0x1p-400 {
+		return Length(x, y, z)
+	}
+	return Length(x*scale, y*scale, z*scale) / scale
+}
+
 // Span returns the times at which speed·t enters and leaves [lo, hi]. If it is
 // never inside, enter is +Inf and leave is -Inf.
 func Span(lo, hi, speed float64) (enter, leave float64) {

@@ -1,0 +1,114 @@
+package grid64
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/gen"
+	"github.com/spatial/spatial/layers"
+)
+
+func mustRebuild(t testing.TB, g *Grid, proxies []Proxy) {
+	if err := g.Rebuild(proxies); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// clusters returns cubes of centimeter boxes, with about one pair to a box.
+func clusters(count, each int, apart float64) (proxies []Proxy) {
+	r, side := gen.Seeded(1), 0.01*math.Cbrt(4*float64(each))
+	for i := range count * each {
+		c := i / each
+		center := V(float64(c%3), float64(c/3%3), float64(c/9)).Scale(apart)
+		p := center.Add(vec(func() float64 { return float64(r.Fraction()) * side }))
+		proxies = append(proxies, Proxy{ID: uint64(i), Bounds: Point(p).Grow(0.005), Layers: layers.Of(0)})
+	}
+	return proxies
+}
+
+// layouts returns scenes of about n boxes that strain the regions in different ways.
+func layouts(n int) map[string][]Proxy {
+	r := gen.Seeded(2)
+	shuffled, scattered, spanned := clusters(10, n/10, 1e12), clusters(1, n, 0), clusters(10, n/10, 1e12)
+	for i := range shuffled {
+		k := r.Below(i + 1)
+		shuffled[i], shuffled[k] = shuffled[k], shuffled[i]
+		scattered[i].Bounds = Point(vec(func() float64 { return float64(r.Signed()) * 1e13 })).Grow(0.005)
+	}
+	spanned[0].Bounds, spanned[1].Bounds = Point(Vec3{}).Grow(1e300), Point(Vec3{}).Grow(inf)
+	// Two outliers make the bins 8 m wide, and the cluster lies on their corner.
+	straddling := clusters(1, n, 0)
+	for i := range straddling {
+		straddling[i].Bounds = straddling[i].Bounds.Translate(V(3.9, 3.9, 3.9))
+	}
+	straddling[0].Bounds, straddling[1].Bounds = Point(V(-8000, -8000, -8000)), Point(V(8000, 8000, 8000))
+	return map[string][]Proxy{
+		"ten": clusters(10, n/10, 1e12), "many": clusters(n/100, 100, 1e10), "near": clusters(10, n/10, 2),
+		"shuffled": shuffled, "scattered": scattered, "spanned": spanned, "straddling": straddling,
+	}
+}
+
+// BenchmarkTick reports each layout's cost as a multiple of that of ten clusters
+// near the origin in float32. The two take turns, so they share any noise.
+func BenchmarkTick(b *testing.B) {
+	const n = 100_000
+	var narrowed []hashgrid.Proxy
+	for _, p := range clusters(10, n/10, 2) {
+		narrowed = append(narrowed, hashgrid.Proxy{ID: p.ID, Layers: p.Layers})
+		box := &narrowed[len(narrowed)-1].Bounds
+		box.Min, box.Max = narrow(p.Bounds.Min, inf), narrow(p.Bounds.Max, inf)
+	}
+	scenes := layouts(n)
+	for _, name := range slices.Sorted(maps.Keys(scenes)) {
+		b.Run(name, func(b *testing.B) {
+			var g Grid
+			var base hashgrid.Grid
+			var pairs []Pair
+			var wide, plain []time.Duration
+			tick := func() {
+				start := time.Now()
+				mustRebuild(b, &g, scenes[name])
+				pairs = g.AppendPairs(pairs[:0])
+				wide, start = append(wide, time.Since(start)), time.Now()
+				if err := base.Rebuild(narrowed); err != nil {
+					b.Fatal(err)
+				}
+				pairs = base.AppendPairs(pairs[:0])
+				plain = append(plain, time.Since(start))
+			}
+			tick() // to size the buffers
+			for b.Loop() {
+				tick()
+			}
+			median := func(d []time.Duration) float64 { return float64(slices.Sorted(slices.Values(d))[len(d)/2]) }
+			b.ReportMetric(median(wide), "ns/op")
+			b.ReportMetric(median(wide)/n, "ns/proxy")
+			b.ReportMetric(median(wide)/median(plain), "x-float32")
+		})
+	}
+}
+
+func BenchmarkQuery(b *testing.B) {
+	all, away := layers.All(), V(-3e11, -1e11, -2e11)
+	for _, layout := range []string{"ten", "scattered"} {
+		var g Grid
+		proxies := layouts(100_000)[layout]
+		mustRebuild(b, &g, proxies)
+		run := func(name string, query func(p Vec3)) {
+			b.Run(layout+"/"+name, func(b *testing.B) {
+				for i := 0; b.Loop(); i = (i + 7919) % len(proxies) {
+					query(proxies[i].Bounds.Min.Add(V(0.004, 0.012, 0.004)))
+				}
+			})
+		}
+		run("sphere", func(p Vec3) { g.CountOverlapping(Sphere{p, 0.02}, all) })
+		run("ray", func(p Vec3) { g.Raycast(Ray{p, V(1, 2, 3)}, inf, all) })
+		run("ray-across", func(p Vec3) { g.Raycast(Ray{away, p.Sub(away)}, inf, all) })
+		run("nearest", func(p Vec3) { g.Nearest(p, inf, all) })
+		run("nearest-far", func(p Vec3) { g.Nearest(p.Add(away), inf, all) })
+	}
+}

@@ -1,0 +1,268 @@
+package grid64
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/gen"
+	"github.com/spatial/spatial/layers"
+)
+
+// check tests a property on grids that have been rebuilt before.
+func check(t *testing.T, queries int, property func(*rapid.T, *world, *Grid)) {
+	if testing.Short() {
+		queries = (queries + 7) / 8
+	}
+	var g Grid
+	gen.Check(t, func(t *rapid.T, r gen.Rand) {
+		w := newWorld(r)
+		invalid := slices.ContainsFunc(w.proxies, func(p Proxy) bool { return p != Proxy{} && !p.Bounds.Valid() })
+		if err := g.Rebuild(w.proxies); errors.Is(err, hashgrid.ErrInvalidProxy) != invalid {
+			t.Fatalf("Rebuild: %v", err)
+		}
+		for range queries {
+			property(t, w, &g)
+		}
+	})
+}
+
+func same[T comparable](t rapid.TB, query any, got, want []T) {
+	t.Helper()
+	if !slices.Equal(got, want) {
+		t.Fatalf("%+v:\n got %v\nwant %v", query, got, want)
+	}
+}
+
+func one[T any](result T, ok bool) []T {
+	if !ok {
+		return nil
+	}
+	return []T{result}
+}
+
+func first[T any](s []T, n int) []T { return s[:min(n, len(s))] }
+
+func scanPairs(a, b []Proxy) (pairs []Pair) {
+	sees := func(p, q Proxy) bool { return q.Layers.Without(p.Ignores) != layers.Mask{} }
+	for i, p := range a {
+		for k, q := range b {
+			if p.Bounds.Overlaps(q.Bounds) && sees(p, q) && sees(q, p) {
+				pairs = append(pairs, Pair{A: int32(i), B: int32(k)})
+			}
+		}
+	}
+	return pairs
+}
+
+func TestPairsMatchAScan(t *testing.T) {
+	check(t, 1, func(t *rapid.T, w *world, g *Grid) {
+		got := g.AppendPairs([]Pair{{A: -1}})
+		hashgrid.SortPairs(got[1:])
+		want := slices.DeleteFunc(scanPairs(w.proxies, w.proxies), func(p Pair) bool { return p.A >= p.B })
+		same(t, "pairs", got, append([]Pair{{A: -1}}, want...))
+
+		var other Grid
+		moving := w.proxies
+		w.populate(150)
+		_ = other.Rebuild(w.proxies) // some are invalid
+		got = g.AppendPairsWith(nil, &other)
+		hashgrid.SortPairs(got)
+		same(t, "pairs with", got, scanPairs(moving, w.proxies))
+	})
+}
+
+func TestVolumesMatchAScan(t *testing.T) {
+	check(t, 30, func(t *rapid.T, w *world, g *Grid) {
+		p, mask, box := w.position(), w.Mask(), w.box()
+		sphere := Sphere{p, w.limit(Point(w.corner()).Distance(p))}
+		v := gen.Pick[Volume](w.Rand, box, &box, span(p, w.corner()), sphere, &sphere)
+		var want []uint64
+		for _, p := range w.proxies {
+			if p.Layers.Overlaps(mask) && v.Overlaps(p.Bounds) {
+				want = append(want, p.ID)
+			}
+		}
+		got := g.AppendOverlapping(nil, v, mask)
+		same(t, v, slices.Sorted(slices.Values(got)), want)
+		same(t, v, []int{g.CountOverlapping(v, mask)}, []int{len(want)})
+		var some []uint64
+		for id := range g.Overlapping(v, mask) {
+			if some = append(some, id); len(some) == 20 {
+				break
+			}
+		}
+		same(t, v, some, first(got, 20))
+	})
+}
+
+func scanHits(proxies []Proxy, mask layers.Mask, intersect func(AABB) (float64, Vec3, bool)) (hits []Hit) {
+	for i, p := range proxies {
+		if t, normal, ok := intersect(p.Bounds); ok && p.Layers.Overlaps(mask) {
+			hits = append(hits, Hit{p.ID, i, t, normal})
+		}
+	}
+	slices.SortFunc(hits, compareHits)
+	return hits
+}
+
+// refine rejects some hits, delays some, and reports some too early.
+func refine(h Hit) (Hit, bool) {
+	return Hit{T: h.T * []float64{1, 1.5, 0.5, math.NaN(), 1}[h.Index%5], Normal: V(1, 2, 3)}, h.Index%7 != 0
+}
+
+func closestRefined(hits []Hit, maxT float64) (kept []Hit) {
+	for _, h := range hits {
+		if exact, ok := refine(h); ok && max(h.T, exact.T) <= finite(maxT) {
+			kept = append(kept, Hit{h.ID, h.Index, max(h.T, exact.T), exact.Normal})
+		}
+	}
+	slices.SortFunc(kept, compareHits)
+	return first(kept, 1)
+}
+
+func TestRaysMatchAScan(t *testing.T) {
+	check(t, 30, func(t *rapid.T, w *world, g *Grid) {
+		s, mask, maxT := w.sweep(), w.Mask(), w.limit(1)
+		r := Ray{s.Box.Min, s.Motion}
+		want := scanHits(w.proxies, mask, func(b AABB) (float64, Vec3, bool) { return r.Intersect(b, maxT) })
+		same(t, r, g.AppendRaycast(nil, r, maxT, mask), want)
+		same(t, r, one(g.Raycast(r, maxT, mask)), first(want, 1))
+		same(t, r, one(g.RaycastFunc(r, maxT, mask, refine)), closestRefined(want, maxT))
+		same(t, r, []bool{g.RaycastAny(r, maxT, mask)}, []bool{len(want) > 0})
+		if len(want) > 0 {
+			same(t, r, one(g.Raycast(r, want[0].T, mask)), want[:1])
+		}
+	})
+}
+
+func TestSweepsMatchAScan(t *testing.T) {
+	check(t, 30, func(t *rapid.T, w *world, g *Grid) {
+		s, mask := w.sweep(), w.Mask()
+		want := scanHits(w.proxies, mask, s.Intersect)
+		same(t, s, g.AppendShapecast(nil, s, mask), want)
+		same(t, s, one(g.Shapecast(s, mask)), first(want, 1))
+		same(t, s, one(g.ShapecastFunc(s, mask, refine)), closestRefined(want, 1))
+	})
+}
+
+func TestNeighborsMatchAScan(t *testing.T) {
+	check(t, 20, func(t *rapid.T, w *world, g *Grid) {
+		p, mask, k := w.position(), w.Mask(), gen.Pick(w.Rand, 1, 0, 2, 7, 50, math.MaxInt)
+		limit := w.limit(Point(w.corner()).Distance(p))
+		var want []Neighbor
+		for i, q := range w.proxies {
+			if d := q.Bounds.Distance(p); d <= limit && q.Layers.Overlaps(mask) {
+				want = append(want, Neighbor{q.ID, i, d})
+			}
+		}
+		slices.SortFunc(want, compareNeighbors)
+		same(t, p, g.AppendNearest(make([]Neighbor, 1), p, k, limit, mask)[1:], first(want, k))
+		same(t, p, one(g.Nearest(p, limit, mask)), first(want, 1))
+		got := one(g.NearestFunc(p, limit, mask, func(n Neighbor) bool { return n.Index%5 == 0 }))
+		same(t, p, got, first(slices.DeleteFunc(want, func(n Neighbor) bool { return n.Index%5 != 0 }), 1))
+	})
+}
+
+func TestRebuildNamesTheFirstInvalidProxyAndKeepsTheRest(t *testing.T) {
+	good := Proxy{Bounds: Point(V(1e300, 0, 0)), Layers: layers.Of(0)}
+	for fault, bad := range map[string]Proxy{
+		"no layer":    {ID: 7, Bounds: good.Bounds},
+		"NaN":         {ID: 7, Bounds: Point(V(0, math.NaN(), 0)), Layers: good.Layers},
+		"inverted":    {ID: 7, Bounds: AABB{Min: V(5e-324, 0, 0)}, Layers: good.Layers},
+		"at infinity": {ID: 7, Bounds: Point(V(0, 0, inf)), Layers: good.Layers},
+	} {
+		var g Grid
+		err := g.Rebuild([]Proxy{good, {}, bad, good, bad})
+		if !errors.Is(err, hashgrid.ErrInvalidProxy) || !strings.Contains(err.Error(), fault) ||
+			!strings.Contains(err.Error(), "2 of 5 proxies; the first is index 2 (ID 7)") {
+			t.Errorf("%s: got %v", fault, err)
+		}
+		same(t, fault, g.AppendPairs(nil), []Pair{{A: 0, B: 3}})
+		same(t, fault, []int{g.Len(), int(g.Proxy(2).ID)}, []int{5, 7})
+	}
+}
+
+// ask runs a query of each kind, and returns how many results there were.
+func ask(g *Grid, p Vec3) int {
+	var ids [64]uint64
+	var hits [64]Hit
+	var neighbors [16]Neighbor
+	r, all := Ray{V(0, 0, 0), p}, layers.All()
+	hit, _ := g.Raycast(r, inf, all)
+	return hit.Index + len(g.AppendOverlapping(ids[:0], Sphere{p, 0.01}, all)) +
+		len(g.AppendRaycast(hits[:0], r, inf, all)) + len(g.AppendNearest(neighbors[:0], p, 8, inf, all))
+}
+
+func TestTheZeroGridIsEmpty(t *testing.T) {
+	var g Grid
+	if n := ask(&g, V(1, 2, 3)) + len(g.AppendPairs(nil)) + len(g.AppendPairsWith(nil, &g)); n != 0 {
+		t.Errorf("found %d", n)
+	}
+}
+
+func TestQueriesRunConcurrently(t *testing.T) {
+	g, proxies := New(Options{Workers: 2}), clusters(3, 300, 1e12)
+	mustRebuild(t, g, proxies)
+	p := proxies[400].Bounds.Min
+	want := ask(g, p) + len(g.AppendPairs(nil))
+	var group sync.WaitGroup
+	for range 4 {
+		group.Add(1)
+		go func() {
+			defer group.Done()
+			if got := ask(g, p) + len(g.AppendPairs(nil)); got != want {
+				t.Errorf("got %d, want %d", got, want)
+			}
+		}()
+	}
+	group.Wait()
+}
+
+func TestASteadySceneAllocatesNothing(t *testing.T) {
+	var g Grid
+	var pairs []Pair
+	proxies := append(clusters(3, 500, 1e12), Proxy{Bounds: Point(Vec3{}).Grow(1e13), Layers: layers.Of(0)})
+	tick := func() {
+		mustRebuild(t, &g, proxies)
+		pairs = g.AppendPairsWith(g.AppendPairs(pairs[:0]), &g)
+		ask(&g, proxies[700].Bounds.Min)
+	}
+	tick()
+	if n := testing.AllocsPerRun(10, tick); n != 0 {
+		t.Errorf("%v allocations a tick", n)
+	}
+}
+
+func TestSpareRegionsAreLetGo(t *testing.T) {
+	var g Grid
+	proxies := clusters(20, 200, 1e12)
+	mustRebuild(t, &g, proxies)
+	for range 100 {
+		mustRebuild(t, &g, proxies[:10])
+	}
+	if g.regions[:2][1] != nil || cap(g.proxies.S) > 100 {
+		t.Error("the memory of the big scene is still held")
+	}
+}
+
+// The time of a tick follows the number of regions and of candidate pairs.
+func TestFiltersStaySharp(t *testing.T) {
+	for name, proxies := range layouts(4000) {
+		var g Grid
+		mustRebuild(t, &g, proxies)
+		candidates := 0
+		for _, r := range g.regions {
+			candidates += len(r.grid.AppendPairs(nil))
+		}
+		if pairs := len(g.AppendPairs(nil)); candidates > 2*pairs+len(proxies) || len(g.regions) > len(proxies)/crowd {
+			t.Errorf("%s: %d candidates in %d regions for %d pairs", name, candidates, len(g.regions), pairs)
+		}
+	}
+}
