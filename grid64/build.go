@@ -77,8 +77,8 @@ func (g *Grid) build(proxies []Proxy) (invalid, first int) {
 	g.index(&g.top, local)
 
 	mostBins := 0
-	for i := 0; i < len(g.regions); i++ { // which grows meanwhile
-		g.buildRegion(g.regions[i])
+	for built := 0; built != len(g.regions); built++ { // each may queue more
+		g.buildRegion(g.regions[built])
 		mostBins = max(mostBins, len(b.bins))
 	}
 	g.releaseIfIdle(mostBins)

@@ -55,6 +55,9 @@ func (b *AABB) meets(c *AABB) bool {
 		b.Min.Z <= c.Max.Z && c.Min.Z <= b.Max.Z
 }
 
+// holds reports whether all of a valid c is in b.
+func (b *AABB) holds(c *AABB) bool { return b.meets(&AABB{Min: c.Max, Max: c.Min}) }
+
 // Translate returns b moved by offset.
 func (b AABB) Translate(offset Vec3) AABB { return AABB{b.Min.Add(offset), b.Max.Add(offset)} }
 

@@ -76,7 +76,7 @@ func (f *finder) search(r *region, yield func(int32) bool) (more bool) {
 			more = yield(int32(e))
 		}
 	}
-	if len(r.entries) <= few {
+	if len(r.entries) <= few || r != &f.grid.top && f.box.holds(&r.bounds) {
 		f.grid.scan(r, f.mask, try)
 		return more
 	}
