@@ -1,0 +1,70 @@
+package blocks_test
+
+import (
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/spatial/spatial/internal/blocks"
+	"github.com/spatial/spatial/internal/gen"
+	"github.com/spatial/spatial/internal/kernel"
+)
+
+// drawBlocks returns the blocks of some proxies, in a cube that may be far from the corner.
+func drawBlocks(r gen.Rand) []kernel.Block {
+	side := gen.Pick(r, 1, 2, 5, 12, 1<<kernel.BlockBits)
+	corner := r.Below(1<<kernel.BlockBits - side + 1)
+	list := make([]kernel.Block, 1+r.Below(1000))
+	for i := range list {
+		for range 3 {
+			list[i] = list[i]<<kernel.BlockBits | kernel.Block(corner+r.Below(side))
+		}
+	}
+	return list
+}
+
+func count(c *blocks.Census, list []kernel.Block) (ids []int32) {
+	ids = make([]int32, len(list))
+	c.Reset()
+	c.Add(ids, list)
+	return ids
+}
+
+func TestCensusNumbersBlocksAsTheyAppearWhateverItHeld(t *testing.T) {
+	var c blocks.Census
+	gen.Check(t, func(t *rapid.T, r gen.Rand) {
+		list := append(drawBlocks(r), kernel.Invalid, kernel.Unfit, kernel.Invalid)
+		ids := count(&c, list)
+		idOf := map[kernel.Block]int32{kernel.Unfit: blocks.UnfitID, kernel.Invalid: blocks.InvalidID}
+		want := []blocks.Tally{{Block: kernel.Unfit, ID: blocks.UnfitID}, {Block: kernel.Invalid, ID: blocks.InvalidID}}
+		for i, block := range list {
+			if idOf[block] == 0 {
+				idOf[block] = int32(blocks.UnfitID + len(want))
+				want = append(want, blocks.Tally{Block: block, ID: idOf[block]})
+			}
+			if want[idOf[block]-blocks.UnfitID].Count++; ids[i] != idOf[block] {
+				t.Fatalf("proxy %d has ID %d, want %d", i, ids[i], idOf[block])
+			}
+		}
+		if got := c.Tallies[blocks.UnfitID:]; !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
+func TestMergingConsecutiveRangesGivesTheCensusOfTheWhole(t *testing.T) {
+	gen.Check(t, func(t *rapid.T, r gen.Rand) {
+		list := append(drawBlocks(r), kernel.Unfit, kernel.Invalid)
+		var whole, part, merged blocks.Census
+		count(&whole, list)
+		merged.Reset()
+		for some := range slices.Chunk(list, 1+r.Below(len(list))) {
+			count(&part, some)
+			merged.Merge(&part)
+		}
+		if !slices.Equal(merged.Tallies, whole.Tallies) {
+			t.Fatalf("got %v, want %v", merged.Tallies, whole.Tallies)
+		}
+	})
+}

@@ -1,0 +1,59 @@
+package blocks_test
+
+import (
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/internal/blocks"
+	"github.com/spatial/spatial/internal/gen"
+	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/layers"
+)
+
+func positionOf(b kernel.Block) geom.AABB {
+	at := func(axis int) float32 { return float32(b >> (axis * kernel.BlockBits) & (1<<kernel.BlockBits - 1)) }
+	return geom.Point(geom.V(at(0), at(1), at(2)))
+}
+
+func TestTreeDividesSlotsAndSpaceAmongItsLeaves(t *testing.T) {
+	gen.Check(t, func(t *rapid.T, r gen.Rand) {
+		var c blocks.Census
+		proxies, from := len(count(&c, drawBlocks(r))), int32(r.Below(100))
+		leafOf := make([]int32, len(c.Tallies))
+		tree := blocks.Tree{}.Append(slices.Clone(c.Tallies[blocks.FirstID:]), from, leafOf)
+		if root := tree[0]; root.From != from || root.Len() != proxies {
+			t.Fatalf("%d proxies from slot %d have the root %+v", proxies, from, root)
+		}
+
+		// Each block stands for a point, so that the bounds tell where the blocks went.
+		held := make([]int, len(tree))
+		for _, tally := range c.Tallies[blocks.FirstID:] {
+			at := leafOf[tally.ID]
+			leaf := &tree[at]
+			if held[at] == 0 {
+				leaf.Bounds = positionOf(tally.Block)
+			}
+			leaf.Bounds, leaf.Layers = leaf.Bounds.Union(positionOf(tally.Block)), layers.Of(int(at%32))
+			held[at] += int(tally.Count)
+		}
+		tree.Refit()
+
+		for i, n := range tree {
+			if n.Leaf() {
+				if n.Len() != held[i] || n.Len() == 0 {
+					t.Fatalf("leaf %+v was given %d proxies", n, held[i])
+				}
+				continue
+			}
+			first, second := tree[i : i+int(n.Size)].Children()
+			a, b := first[0], second[0]
+			want := blocks.Node{Bounds: a.Bounds.Union(b.Bounds), Layers: a.Layers.Union(b.Layers), From: a.From, To: b.To, Size: 1 + a.Size + b.Size}
+			if n != want || a.To != b.From || a.Bounds.Overlaps(b.Bounds) {
+				t.Fatalf("%+v has the children\n%+v and\n%+v", n, a, b)
+			}
+		}
+	})
+}

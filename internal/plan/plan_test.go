@@ -1,0 +1,100 @@
+package plan_test
+
+import (
+	"math"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/internal/cell"
+	"github.com/spatial/spatial/internal/gen"
+	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/plan"
+	"github.com/spatial/spatial/layers"
+	"github.com/spatial/spatial/oversized"
+)
+
+// gas returns boxes of one shape, scattered over a room that is centered on a point.
+func gas(n int, half, room, center geom.Vec3) []kernel.Proxy {
+	r, proxies := gen.Seeded(1), make([]kernel.Proxy, n)
+	for i := range proxies {
+		at := geom.V(float32(r.Signed()*room.X), float32(r.Signed()*room.Y), float32(r.Signed()*room.Z))
+		proxies[i] = kernel.Proxy{Bounds: geom.Box(at.Add(center), half), Layers: layers.All()}
+	}
+	return proxies
+}
+
+func cube(side float32) geom.Vec3 { return geom.V(side, side, side) }
+
+func choose(proxies []kernel.Proxy) plan.Level { return plan.Choose(proxies, 0, math.MaxFloat32) }
+
+// cellsEach returns the mean number of cells that the proxies cover, and how many do not fit.
+func cellsEach(l plan.Level, proxies []kernel.Proxy) (cells float64, unfit int) {
+	sieve, found := l.Sieve(), make([]kernel.Block, len(proxies))
+	kernel.Portable{}.Classify(found, proxies, &sieve)
+	for i, block := range found {
+		var q cell.Box
+		if sieve.Cover(&q, &proxies[i].Bounds); block == kernel.Unfit {
+			unfit++
+		} else {
+			cells += q.Cells()
+		}
+	}
+	return cells / float64(len(proxies)-unfit), unfit
+}
+
+func TestAnyInputGetsASoundPlanThatDependsOnNothingElse(t *testing.T) {
+	other := gas(3000, cube(1), cube(50), geom.Vec3{})
+	gen.Check(t, func(t *rapid.T, r gen.Rand) {
+		scene := r.Scene(r.Below(400))
+		var proxies []kernel.Proxy
+		for _, p := range scene.Proxies {
+			proxies = append(proxies, kernel.Proxy(p))
+		}
+		least := gen.Pick(r, 0, r.CellSize(scene))
+		most := gen.Pick(r, math.MaxFloat32, max(least, r.CellSize(scene)))
+		l := plan.Choose(proxies, least, most)
+		if !(l.CellSize >= max(least, cell.MinSize) && l.CellSize <= max(most, cell.MinSize)) ||
+			l.Reach < oversized.Shortest || l.Reach > oversized.Longest ||
+			l.BlockShift < kernel.MinBlockShift || l.BlockShift > 30 || !geom.FromArray(l.Frame.Origin).Finite() {
+			t.Fatalf("between %v and %v, got %+v", least, most, l)
+		}
+		if choose(other); plan.Choose(proxies, least, most) != l {
+			t.Fatalf("%+v changed after another scene", l)
+		}
+	})
+}
+
+func TestOrdinaryScenesFitWithFewEntries(t *testing.T) {
+	for name, proxies := range map[string][]kernel.Proxy{
+		"gas":      gas(5000, cube(0.5), cube(15), geom.Vec3{}),
+		"tiny":     gas(5000, cube(0.5e-20), cube(15e-20), geom.Vec3{}),
+		"huge":     gas(5000, cube(0.5e20), cube(15e20), geom.Vec3{}),
+		"far away": gas(5000, geom.V(1e3, 0.5, 0.5), geom.V(1e3, 40, 40), geom.V(1e9, 0, 0)),
+		"points":   gas(5000, cube(0), cube(15), geom.Vec3{}),
+		"flat":     gas(5000, geom.V(0.5, 0.5, 0), geom.V(70, 70, 0), geom.Vec3{}),
+		"endless":  gas(5000, geom.V(0.5, 0.5, gen.Inf), geom.V(70, 70, 0), geom.Vec3{}),
+	} {
+		l := choose(proxies)
+		if cells, unfit := cellsEach(l, proxies); unfit != 0 || cells > 4 {
+			t.Errorf("%s: with %+v, %d do not fit and the rest cover %.1f cells each", name, l, unfit, cells)
+		}
+	}
+}
+
+func TestCellsGrowWithTheRoomBetweenBoxes(t *testing.T) {
+	dense, sparse := choose(gas(5000, cube(0.5), cube(15), geom.Vec3{})), choose(gas(5000, cube(0.5), cube(1500), geom.Vec3{}))
+	if dense.CellSize < 2 || dense.CellSize > 12 || sparse.CellSize < 20*dense.CellSize || sparse.CellSize > 1500 {
+		t.Errorf("unit boxes get cells of %v in a room of 30, and %v in one of 3000", dense.CellSize, sparse.CellSize)
+	}
+}
+
+func TestTheFinestLevelIsForTheSmallBoxes(t *testing.T) {
+	grains, buildings := gas(5000, cube(0.005), cube(0.15), geom.Vec3{}), gas(500, cube(50), cube(1000), geom.Vec3{})
+	l := choose(append(buildings[:len(buildings):len(buildings)], grains...))
+	_, unfitGrains := cellsEach(l, grains)
+	if _, unfit := cellsEach(l, buildings); unfitGrains != 0 || unfit != len(buildings) || l.CellSize > 0.15 {
+		t.Errorf("cells of %v leave out %d grains and %d buildings", l.CellSize, unfitGrains, unfit)
+	}
+}
