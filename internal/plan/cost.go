@@ -26,6 +26,7 @@ func sizeAt(rung int) float32 { return math.Float32frombits(uint32(rung) << rung
 const (
 	testCost   = 0.008
 	bucketCost = 6.0
+	passOnCost = 12.0 // sorting a proxy again, its own level, and joining that with this one
 )
 
 // maxCells is the mean number of cells past which the largest proxies are
@@ -33,37 +34,66 @@ const (
 // seldom misjudges it.
 const maxCells = 4
 
-// cheapestSize returns the smallest cell size at which the cost of a tick has a
-// minimum. A scene of several scales has several, and the next level takes the
-// proxies that this one leaves.
-func (s *sample) cheapestSize() (size float32, cost float64) {
+// estimate is what a tick would cost at one cell size.
+type estimate struct {
+	size  float32
+	taken float64 // the share of the proxies that fit
+	cost  float64 // for each of those
+	tests float64 // the part of that cost that only grows with the size
+}
+
+// total is the cost for each proxy, with those that go on to another level.
+func (e estimate) total() float64 {
+	return e.tests + float64(e.taken*(e.cost-e.tests)) + float64((1-e.taken)*passOnCost)
+}
+
+// estimates yields an estimate for each size that could be worth trying, from the smallest.
+func (s *sample) estimates(yield func(estimate) bool) {
 	// With fewer close pairs than this the estimate is noise, and cells are too empty.
 	enough := max(4*s.all.pairs/s.population, 1)
-	best, bestCost := -1, math.Inf(1)
 	var all, first int // the pairs within half a cell
-	for rung := int(slices.Min(s.nearest)) + perOctave + 1; rung < rungs && (best < 0 || rung < best+perOctave); rung++ {
-		all, first = all+int(s.all.close[rung-perOctave-1]), first+int(s.first.close[rung-perOctave-1])
-		if float64(all) < enough {
+	for gap := int(slices.Min(s.nearest)); gap+perOctave+1 < rungs; gap++ {
+		if all, first = all+int(s.all.close[gap]), first+int(s.first.close[gap]); float64(all) < enough {
 			continue
 		}
-		share := s.all.share(all)
+		size, share := sizeAt(gap+perOctave+1), s.all.share(all)
 		if first >= kernel.Group {
 			share = max(share, s.first.share(first))
 		}
-		_, cells := s.fit(sizeAt(rung))
-		neighbors := float64(s.population * share)
-		tests := float64(neighbors * math.Sqrt(cells))
-		if cost := cells + float64(testCost*tests) + bucketCost/(1+neighbors); cost < 0.995*bestCost {
-			best, bestCost = rung, cost
+		f := s.fit(size)
+		if f.share == 0 {
+			continue
 		}
-		if share > 0.9 && cells <= maxCells {
-			break // one cell holds nearly everything, and a larger one only blurs its words
+		neighbors := float64(s.population * share)
+		tests := float64(testCost * float64(neighbors*math.Sqrt(f.cells)))
+		// Once a cell holds nearly everything, a larger one only blurs its words.
+		if !yield(estimate{size, f.share, f.cells + tests + bucketCost/(1+neighbors), tests}) || share > 0.9 && f.cells <= maxCells {
+			return
 		}
 	}
-	if best < 0 {
+}
+
+// cheapestSize returns the first size at which the cost has a minimum, unless a larger
+// one is better for leaving fewer proxies to other levels. A scene of several scales
+// has a minimum for each.
+func (s *sample) cheapestSize() (size float32, cost float64) {
+	best, worse := estimate{cost: math.Inf(1)}, 0
+	for e := range s.estimates {
+		switch settled := worse >= perOctave-1; {
+		case !settled && e.cost < 0.995*best.cost:
+			best, worse = e, 0
+		case e.total() < 0.995*best.total():
+			best = e
+		case settled && (best.taken > 0.9 || e.tests > best.total()):
+			return best.size, best.cost
+		default:
+			worse++
+		}
+	}
+	if best.size == 0 {
 		return s.fallbackSize(), 0
 	}
-	return sizeAt(best), bestCost
+	return best.size, best.cost
 }
 
 // naturalSize returns the cheapest size for the kind of box that the level is to
@@ -99,12 +129,17 @@ func (s *sample) fallbackSize() float32 {
 	return min(2*size, math.MaxFloat32)
 }
 
-// fit returns the longest reach that suits cells of the given size, and the mean
-// number of cells that the proxies within it cover: +Inf if there are none.
-func (s *sample) fit(size float32) (reach oversized.Reach, cells float64) {
+// fitting is how the sample fits cells of one size.
+type fitting struct {
+	reach oversized.Reach // the longest that keeps to maxCells
+	share float64         // of the boxes that are within it
+	cells float64         // that each of those covers
+}
+
+func (s *sample) fit(size float32) (f fitting) {
 	inverse := 1 / size
-	for reach = oversized.Longest; ; reach = reach.Shorter() {
-		limit, total, count := longestSide(size, reach), float32(0), 0
+	for f.reach = oversized.Longest; ; f.reach = f.reach.Shorter() {
+		limit, total, count := longestSide(size, f.reach), float32(0), 0
 		for _, side := range s.sides {
 			if fits(side, limit) {
 				side = side.Scale(inverse)
@@ -112,11 +147,9 @@ func (s *sample) fit(size float32) (reach oversized.Reach, cells float64) {
 				count++
 			}
 		}
-		if count == 0 {
-			return reach, math.Inf(1)
-		}
-		if cells = float64(total) / float64(count); cells <= maxCells || reach == oversized.Shortest {
-			return reach, cells
+		f.share, f.cells = float64(count)/float64(len(s.sides)), float64(total)/float64(max(count, 1))
+		if f.cells <= maxCells || f.reach == oversized.Shortest {
+			return f
 		}
 	}
 }

@@ -38,7 +38,7 @@ func Choose(proxies []kernel.Proxy, least, most float32) Level {
 	var origin [3]float32
 	sizes := [3]float32{l.CellSize, l.CellSize, l.CellSize}
 	if len(s.boxes) > 0 {
-		l.Reach, _ = s.fit(l.CellSize)
+		l.Reach = s.fit(l.CellSize).reach
 		anchor := s.anchor(l.CellSize, longestSide(l.CellSize, l.Reach))
 		for a, at := range [3]float32{anchor.X, anchor.Y, anchor.Z} {
 			origin[a], sizes[a] = s.axes[a].divide(l.CellSize, at)
