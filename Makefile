@@ -7,9 +7,11 @@
 # make picture    draw the city of the culling example into docs/
 
 # For compare. SCENES and JOBS are lists with commas, and PEERS is yardsticks, all or go.
+# On a noisy machine, ROUNDS=3 reports the median of three measurements.
 SCENES ?=
 JOBS   ?=
 SEED   ?= 1
+ROUNDS ?= 1
 PEERS  ?= yardsticks
 
 # For bench. DATA is a folder of OBJ or PLY meshes.
@@ -41,7 +43,7 @@ compare:
 	-$(if $(native.$(PEERS)),$(MAKE) -sk -C benchmarks/peers OUT='$(BUILD)/peers' $(addprefix $(BUILD)/peers/,$(native.$(PEERS))))
 	go build -C benchmarks -tags purego -o '$(BUILD)/peers/' ./cmd/portable
 	go build -C benchmarks -o '$(BUILD)/' ./cmd/compare
-	'$(BUILD)/compare' -programs '$(BUILD)/peers' -tsv '$(RESULTS)' -peers $(PEERS) -seed $(SEED) -scenes '$(SCENES)' -jobs '$(JOBS)'
+	'$(BUILD)/compare' -programs '$(BUILD)/peers' -tsv '$(RESULTS)' -peers $(PEERS) -seed $(SEED) -rounds $(ROUNDS) -scenes '$(SCENES)' -jobs '$(JOBS)'
 
 bench:
 	@$(GOBENCH) ./...

@@ -26,7 +26,7 @@ func sizeAt(rung int) float32 { return math.Float32frombits(uint32(rung) << rung
 const (
 	testCost   = 0.008
 	bucketCost = 6.0
-	passOnCost = 12.0 // sorting a proxy again, its own level, and joining that with this one
+	passOnCost = 10.0 // sorting a proxy again, its own level, and joining that with this one
 )
 
 // maxCells is the mean number of cells past which the largest proxies are
@@ -49,16 +49,23 @@ func (e estimate) total() float64 {
 
 // estimates yields an estimate for each size that could be worth trying, from the smallest.
 func (s *sample) estimates(yield func(estimate) bool) {
+	whole := len(s.tallies) - 1
 	// With fewer close pairs than this the estimate is noise, and cells are too empty.
-	enough := max(4*s.all.pairs/s.population, 1)
-	var all, first int // the pairs within half a cell
+	enough := max(4*s.tallies[whole].pairs/s.population, 1)
+	var near [8]int // the pairs within half a cell, in each tally
 	for gap := int(slices.Min(s.nearest)); gap+perOctave+1 < rungs; gap++ {
-		if all, first = all+int(s.all.close[gap]), first+int(s.first.close[gap]); float64(all) < enough {
+		for i := range s.tallies {
+			near[i] += int(s.tallies[i].near[gap])
+		}
+		if float64(near[whole]) < enough {
 			continue
 		}
-		size, share := sizeAt(gap+perOctave+1), s.all.share(all)
-		if first >= kernel.Group {
-			share = max(share, s.first.share(first))
+		size, share := sizeAt(gap+perOctave+1), s.tallies[whole].share(near[whole])
+		for i := whole - 1; i >= 0 && near[i] >= kernel.Group; i-- {
+			// A smaller tally is noisier, so it counts only where it plainly differs.
+			if part := s.tallies[i].share(near[i]); part > 1.5*share {
+				share = part
+			}
 		}
 		f := s.fit(size)
 		if f.share == 0 {
@@ -157,4 +164,6 @@ func (s *sample) fit(size float32) (f fitting) {
 // longestSide is short of the reach by enough that rounding cannot matter.
 func longestSide(size float32, reach oversized.Reach) float32 { return 0.98 * float32(reach) * size }
 
-func fits(side geom.Vec3, limit float32) bool { return side.X <= limit && side.Y <= limit && side.Z <= limit }
+func fits(side geom.Vec3, limit float32) bool {
+	return side.X <= limit && side.Y <= limit && side.Z <= limit
+}

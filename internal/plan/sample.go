@@ -21,15 +21,16 @@ type sample struct {
 	// The sides of the first boxes, which are read on every rung and need not be as many.
 	sides []geom.Vec3
 
-	// A box reports only its few nearest neighbors, so in a crowd all of the sample
-	// tells too low a density. Its first boxes alone have fewer to report.
-	all, first tally
-	nearest    []uint32 // the lowest rung on which each box has a neighbor
+	// A box reports only its few nearest neighbors, so in a crowd the whole sample
+	// tells too low a density. Its first boxes alone have fewer to report. There is a
+	// tally of its first groups, of four times as many, and so on, and then of all.
+	tallies []tally
+	nearest []uint32 // the lowest rung on which each box has a neighbor
 }
 
 // tally counts pairs of boxes by the gap between them.
 type tally struct {
-	close [rungs + 1]uint16 // on each rung of the ladder; the last is for those with no gap
+	near  [rungs + 1]uint16 // on each rung of the ladder; the last is for those with no gap
 	pairs float64           // that were compared
 	room  float64           // the most that could be reported
 }
@@ -41,8 +42,8 @@ func (t *tally) share(reported int) float64 {
 	return n / (n + float64(t.pairs*(1-n/t.room)))
 }
 
-// firstGroups is how many groups are in sample.first.
-const firstGroups = 6
+// firstGroups is how many groups are in the first tally.
+const firstGroups = 8
 
 // axis describes the sample along one axis.
 type axis struct {
@@ -128,22 +129,23 @@ func (s *sample) measure() {
 		s.sides[i] = s.dividedSides(i)
 	}
 
-	s.all, s.nearest = tally{}, s.nearest[:0]
+	var all tally
+	s.tallies, s.nearest = s.tallies[:0], s.nearest[:0]
 	var gaps [kernel.Shares][kernel.Group]uint32
 	for i := range s.groups {
 		kernel.Best.Gaps(&gaps, &s.groups[i], s.groups[:i])
-		s.all.pairs, s.all.room = s.all.pairs+float64(i*kernel.Group*kernel.Group), float64(i*kernel.Group*kernel.Shares)
+		all.pairs, all.room = all.pairs+float64(i*kernel.Group*kernel.Group), float64(i*kernel.Group*kernel.Shares)
 		for j := range kernel.Group {
 			nearest := uint32(rungs)
 			for share := range gaps {
 				rung := min(gaps[share][j]>>rungShift, rungs)
-				s.all.close[rung]++
+				all.near[rung]++
 				nearest = min(nearest, rung)
 			}
 			s.nearest = append(s.nearest, nearest)
 		}
-		if i == min(firstGroups, len(s.groups))-1 {
-			s.first = s.all
+		if i+1 == firstGroups<<(2*len(s.tallies)) || i+1 == len(s.groups) {
+			s.tallies = append(s.tallies, all)
 		}
 	}
 }

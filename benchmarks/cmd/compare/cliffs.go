@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/spatial/spatial/benchmarks/internal/gopeers"
@@ -118,26 +119,30 @@ func (c *comparison) tenMillion() {
 
 // spikes ticks a gas whose scale swings by a factor of 16 and whose population
 // swings by a factor of 2, so that the cell size and the table size both change.
-// Each time is divided by the population, which leaves only the spikes.
+// Each time is divided by the population, which leaves only the spikes. It is the
+// least of three plays on new grids: a spike of the grid's comes at the same tick in
+// each, and one of the machine's does not.
 func (c *comparison) spikes() {
 	const most = 16_000
 	scene := scenes.Uniform(most).Build(c.seed)
-	var g hashgrid.Grid
 	var proxies []hashgrid.Proxy
-	var pairs []hashgrid.Pair
-	samples := make([]float64, 10_000)
-	for tick := range samples {
-		swing := func(period float64) float64 { return math.Sin(2 * math.Pi * float64(tick) / period) }
-		scale := float32(math.Pow(4, swing(700)))
-		proxies = scene.AppendFrame(proxies[:0], int(100*swing(1300)))[:int(most*(0.75+0.25*swing(1100)))]
-		for i := range proxies {
-			b := &proxies[i].Bounds
-			b.Min, b.Max = b.Min.Scale(scale), b.Max.Scale(scale)
+	samples := slices.Repeat([]float64{math.Inf(1)}, 10_000)
+	for range 3 {
+		var g hashgrid.Grid
+		var pairs []hashgrid.Pair
+		for tick := range samples {
+			swing := func(period float64) float64 { return math.Sin(2 * math.Pi * float64(tick) / period) }
+			scale := float32(math.Pow(4, swing(700)))
+			proxies = scene.AppendFrame(proxies[:0], int(100*swing(1300)))[:int(most*(0.75+0.25*swing(1100)))]
+			for i := range proxies {
+				b := &proxies[i].Bounds
+				b.Min, b.Max = b.Min.Scale(scale), b.Max.Scale(scale)
+			}
+			samples[tick] = min(samples[tick], timing.Once(func() {
+				jobs.Must(g.Rebuild(proxies))
+				pairs = g.AppendPairs(pairs[:0])
+			})/float64(len(proxies)))
 		}
-		samples[tick] = timing.Once(func() {
-			jobs.Must(g.Rebuild(proxies))
-			pairs = g.AppendPairs(pairs[:0])
-		}) / float64(len(proxies))
 	}
 	c.addCost("99th-percentile tick, for each proxy", "changing gas", timing.Quantile(samples, 0.99), "median", timing.Quantile(samples, 0.5), report.AtMost(1.5))
 }

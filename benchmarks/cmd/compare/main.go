@@ -56,13 +56,16 @@ func main() {
 	})
 	flag.Uint64Var(&c.seed, "seed", 1, "the seed of the scenes")
 	flag.StringVar(&c.programs, "programs", "build/peers", "the `folder` of the peers' programs")
+	rounds := flag.Int("rounds", 1, "measure everything so many `times`, and report the median of each figure")
 	tsv := flag.String("tsv", "build/compare.tsv", "write the table to this `file`")
 	flag.Parse()
 
 	// An interrupt ends the run between measurements, so that no scene file is left behind.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	context.AfterFunc(ctx, stop)
-	c.run(ctx)
+	for range *rounds {
+		c.run(ctx)
+	}
 	if err := errors.Join(ctx.Err(), c.finish(*tsv)); err != nil {
 		log.Fatal(err)
 	}
@@ -98,7 +101,7 @@ func (c *comparison) perform(ctx context.Context, tasks []task) {
 }
 
 func (c *comparison) finish(tsv string) error {
-	rows := report.Summarize(c.rows, meanTargets)
+	rows := report.Summarize(report.Medians(c.rows), meanTargets)
 	var file bytes.Buffer
 	err := errors.Join(report.WriteTable(os.Stdout, rows), report.WriteTSV(&file, rows), os.WriteFile(tsv, file.Bytes(), 0o666))
 	if len(c.unplayed) > 0 {
