@@ -102,6 +102,13 @@ func TestVolumesMatchAScan(t *testing.T) {
 	})
 }
 
+func TestASphereFindsWhatRoundsOntoIt(t *testing.T) {
+	var g Grid
+	mustRebuild(t, &g, []Proxy{{ID: 7, Bounds: Point(V(1, 0, 0)), Layers: layers.Of(0)}})
+	s := Sphere{V(-1e17, 0, 0), 1e17}
+	same(t, s, g.AppendOverlapping(nil, s, layers.All()), []uint64{7})
+}
+
 func scanHits(proxies []Proxy, mask layers.Mask, intersect func(AABB) (float64, Vec3, bool)) (hits []Hit) {
 	for i, p := range proxies {
 		if t, normal, ok := intersect(p.Bounds); ok && p.Layers.Overlaps(mask) {
