@@ -58,15 +58,22 @@ func (f *Frame) Quantize(axis int, x float32) int32 {
 	} else if offset < -limit {
 		offset = -limit
 	}
-	return floor(offset * f.Scale[axis])
+	return Floor(offset * f.Scale[axis])
 }
 
-func floor(x float32) int32 {
-	whole := int32(x)
-	if float32(whole) > x {
-		whole--
+// Floor rounds down a position within the horizon. It goes by fixed point because
+// not every CPU has an instruction for math.Floor, which is slow even to ask.
+func Floor(x float32) int32 {
+	fixed := int64(x * (1 << 32))
+	if fixed == 0 && x < 0 {
+		return -1
 	}
-	return whole
+	return int32(fixed >> 32)
+}
+
+// Unclamped returns the position of p before Quantize clamps and rounds it.
+func (f *Frame) Unclamped(p *geom.Vec3) geom.Vec3 {
+	return geom.Vec3{X: (p.X - f.Origin[0]) * f.Scale[0], Y: (p.Y - f.Origin[1]) * f.Scale[1], Z: (p.Z - f.Origin[2]) * f.Scale[2]}
 }
 
 // Box is a closed box in quanta.
@@ -74,6 +81,14 @@ type Box struct{ Min, Max [3]int32 }
 
 // Cover sets q to the quanta of b, which has no NaN.
 func (f *Frame) Cover(q *Box, b *geom.AABB) {
+	// One comparison stands in for the twelve of the clamps.
+	const near = Horizon / 2
+	if lo, hi := f.Unclamped(&b.Min), f.Unclamped(&b.Max); lo.Dot(lo)+hi.Dot(hi) < near*near {
+		q.Min[0], q.Max[0] = Floor(lo.X), Floor(hi.X)
+		q.Min[1], q.Max[1] = Floor(lo.Y), Floor(hi.Y)
+		q.Min[2], q.Max[2] = Floor(lo.Z), Floor(hi.Z)
+		return
+	}
 	q.Min[0], q.Max[0] = f.Quantize(0, b.Min.X), f.Quantize(0, b.Max.X)
 	q.Min[1], q.Max[1] = f.Quantize(1, b.Min.Y), f.Quantize(1, b.Max.Y)
 	q.Min[2], q.Max[2] = f.Quantize(2, b.Min.Z), f.Quantize(2, b.Max.Z)
@@ -81,14 +96,15 @@ func (f *Frame) Cover(q *Box, b *geom.AABB) {
 
 // Clip shrinks b to its part within c, and reports whether there is any.
 func (b *Box) Clip(c *Box) bool {
-	return b.clip(c, 0)|b.clip(c, 1)|b.clip(c, 2) >= 0
+	b.Min[0], b.Max[0] = b.Common(c, 0)
+	b.Min[1], b.Max[1] = b.Common(c, 1)
+	b.Min[2], b.Max[2] = b.Common(c, 2)
+	return (b.Max[0]-b.Min[0])|(b.Max[1]-b.Min[1])|(b.Max[2]-b.Min[2]) >= 0
 }
 
-// clip is Clip on one axis. It returns the length that is left.
-func (b *Box) clip(c *Box, axis int) int32 {
-	from, to := max(b.Min[axis], c.Min[axis]), min(b.Max[axis], c.Max[axis])
-	b.Min[axis], b.Max[axis] = from, to
-	return to - from
+// Common returns the part of an axis that b and c share. If there is none, from is after to.
+func (b *Box) Common(c *Box, axis int) (from, to int32) {
+	return max(b.Min[axis], c.Min[axis]), min(b.Max[axis], c.Max[axis])
 }
 
 // Span returns how many cells b covers on an axis.

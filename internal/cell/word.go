@@ -31,7 +31,10 @@ func (w Word) Probe() Probe {
 
 // Meets reports whether the two boxes have the same tag, overlap in quanta, and
 // share no earlier cell on any axis.
-func (p Probe) Meets(w Word) bool { return (uint64(p)+uint64(w))&Failures == 0 }
+func (p Probe) Meets(w Word) bool { return p.Failed(w) == 0 }
+
+// Failed has a bit for each test of Meets that fails.
+func (p Probe) Failed(w Word) uint64 { return (uint64(p) + uint64(w)) & Failures }
 
 // TagProbe returns the part of a probe that names its cell. Alone, it meets
 // every word with that tag.

@@ -29,26 +29,28 @@ func (g *Boxes) Set(i int, b *geom.AABB) {
 // i%Shares, and out[share][j] is the least positive gap from box j to that
 // share, as the bits of a float32, less one. Without any, its top bit is set.
 func (Portable) Gaps(out *[Shares][Group]uint32, g *Boxes, others []Boxes) {
-	for j := range Group {
-		for share := range out {
-			out[share][j] = g.leastGap(j, others, share)
+	for share := range out {
+		least := &out[share]
+		for j := range least {
+			least[j] = math.MaxUint32
+		}
+		for k := range others {
+			for i := share; i < Group; i += Shares {
+				g.approach(least, &others[k], i)
+			}
 		}
 	}
 }
 
-func (g *Boxes) leastGap(j int, others []Boxes, share int) uint32 {
-	least := uint32(math.MaxUint32)
-	x0, y0, z0, x1, y1, z1 := g.Min[0][j], g.Min[1][j], g.Min[2][j], g.Max[0][j], g.Max[1][j], g.Max[2][j]
-	for k := range others {
-		o := &others[k]
-		for i := uint(share); i < Group; i += Shares {
-			// As integers, positive floats keep their order and beat negative ones.
-			gap := max(0, order(o.Min[0][i]-x1), order(x0-o.Max[0][i]), order(o.Min[1][i]-y1),
-				order(y0-o.Max[1][i]), order(o.Min[2][i]-z1), order(z0-o.Max[2][i]))
-			least = min(least, uint32(gap)-1)
-		}
+// approach lowers least to the gaps between each box of g and box i of o.
+func (g *Boxes) approach(least *[Group]uint32, o *Boxes, i int) {
+	x0, y0, z0, x1, y1, z1 := o.Min[0][i], o.Min[1][i], o.Min[2][i], o.Max[0][i], o.Max[1][i], o.Max[2][i]
+	for j := range least {
+		// As integers, positive floats keep their order and beat negative ones.
+		gap := max(0, order(x0-g.Max[0][j]), order(g.Min[0][j]-x1), order(y0-g.Max[1][j]),
+			order(g.Min[1][j]-y1), order(z0-g.Max[2][j]), order(g.Min[2][j]-z1))
+		least[j] = min(least[j], uint32(gap)-1)
 	}
-	return least
 }
 
 func order(x float32) int32 { return int32(math.Float32bits(x)) }

@@ -1,10 +1,10 @@
 package kernel
 
 import (
-"math"
-"math/bits"
+	"math"
+	"math/bits"
 
-"github.com/spatial/spatial/internal/cell"
+	"github.com/spatial/spatial/internal/cell"
 )
 
 // PairBatch is how many candidate pairs are gathered before they are verified.
@@ -27,11 +27,16 @@ type Cursor struct {
 func (Portable) Join(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int) {
 	for ; at.Step < len(starts)-1; at.Step++ {
 		end := int(starts[at.Step+1])
+		words, slots := e.Words, e.Slots
 		for i := max(at.Entry, int(starts[at.Step])); i+1 < end; i++ {
-			if n, at.Other = out.meet(n, e, e.Words[i].Probe(), e.Slots[i], max(at.Other, i+1), end); at.Other != 0 {
-				at.Entry = i
-				return n
+			for from := max(at.Other, i+1); from < end; from += sweep {
+				if n > PairBatch-sweep {
+					at.Entry, at.Other = i, from
+					return n
+				}
+				n = out.add(n, slots[i], slots, from, meeting(words, from, end, words[i].Probe()))
 			}
+			at.Other = 0
 		}
 	}
 	return n
@@ -43,45 +48,49 @@ func (Portable) Join(out *Candidates, at *Cursor, e *Entries, starts []uint32) (
 func (Portable) Cross(out *Candidates, at *Cursor, e *Entries, starts []uint32, t *cell.Table, r *Records, count int) (n int) {
 	for ; at.Step < count; at.Step++ {
 		bucket := t.Bucket(r.Keys[at.Step])
-		from, to := max(at.Other, int(starts[bucket])), int(starts[bucket+1])
-		if n, at.Other = out.meet(n, e, r.Word(at.Step).Probe(), r.Slots[at.Step], from, to); at.Other != 0 {
-			return n
+		for from, end := max(at.Other, int(starts[bucket])), int(starts[bucket+1]); from < end; from += sweep {
+			if n > PairBatch-sweep {
+				at.Other = from
+				return n
+			}
+			n = out.add(n, r.Slots[at.Step], e.Slots, from, meeting(e.Words, from, end, r.Word(at.Step).Probe()))
 		}
+		at.Other = 0
 	}
 	return n
 }
 
-// meet adds the entries in [from, to) that probe meets to the n candidates in c.
-// If that fills c, it also returns the entry to go on from, and otherwise 0.
-func (c *Candidates) meet(n int, e *Entries, probe cell.Probe, slot int32, from, to int) (total, resume int) {
-	for ; from < to; from += sweep {
-		for met := meeting(e.Words[from:], min(to-from, sweep), probe); met != 0; met &= met - 1 {
-			other := from + bits.TrailingZeros64(met)
-			c.A[n], c.B[n] = slot, e.Slots[other]
-			if n++; n == PairBatch {
-				return n, other + 1
-			}
+// add pairs slot with slots[from+i] for each bit i of met, after the n candidates in c,
+// and returns the new count. No bit and one bit take the same branches.
+func (c *Candidates) add(n int, slot int32, slots []int32, from int, met uint64) int {
+	for {
+		c.A[n], c.B[n] = slot, slots[from+bits.TrailingZeros64(met)%sweep]
+		n += bit(met != 0)
+		if met &= met - 1; met == 0 {
+			return n
 		}
 	}
-	return n, 0
 }
 
 // sweep is the most words that meeting takes.
 const sweep = 64
 
-// meeting sets bit i if probe meets words[i], for the first count words. It reads
-// on to a multiple of four.
-func meeting(words []cell.Word, count int, probe cell.Probe) uint64 {
+// meeting sets bit i if probe meets words[from+i], for one sweep of [from, to). It
+// reads on to a multiple of four.
+func meeting(words []cell.Word, from, to int, probe cell.Probe) uint64 {
 	var missed uint64
-	for i := (count - 1) &^ 3; i >= 0; i -= 4 {
+	count := min(to-from, sweep)
+	for i := from + (count-1)&^3; i >= from; i -= 4 {
 		w := words[i : i+4 : len(words)]
 		missed = shiftIn(shiftIn(shiftIn(shiftIn(missed, probe, w[3]), probe, w[2]), probe, w[1]), probe, w[0])
 	}
-	return ^missed & (math.MaxUint64 >> (-count & 63))
+	return ^missed & (math.MaxUint64 >> (-count & (sweep - 1)))
 }
 
+// shiftIn appends a bit to missed, which is 0 if probe meets w. It compiles to two
+// additions, of which the first carries into the second.
 func shiftIn(missed uint64, probe cell.Probe, w cell.Word) uint64 {
-	_, miss := bits.Add64((uint64(probe)+uint64(w))&cell.Failures, math.MaxUint64, 0)
+	_, miss := bits.Add64(probe.Failed(w), math.MaxUint64, 0)
 	missed, _ = bits.Add64(missed, missed, miss)
 	return missed
 }
@@ -109,7 +118,7 @@ func (Portable) Match(out *Slots, e *Entries, runs []Run) (n, done int) {
 				return n, i
 			}
 			count := min(r.To-r.From, uint32(min(SlotBatch-n, sweep)))
-			met, slots := meeting(e.Words[r.From:], int(count), r.Probe), e.Slots[r.From:]
+			met, slots := meeting(e.Words, int(r.From), int(r.From+count), r.Probe), e.Slots[r.From:]
 			for ; met != 0; met &= met - 1 {
 				out[n] = slots[bits.TrailingZeros64(met)]
 				n++

@@ -32,7 +32,7 @@ type Proxy struct {
 }
 
 // Indexable reports whether p has a valid box and is on some layer.
-func (p *Proxy) Indexable() bool { return p.Bounds.Valid() && p.Layers != layers.Mask{} }
+func (p *Proxy) Indexable() bool { return p.Bounds.Valid() && p.Layers.Bits() != 0 }
 
 // Item is a stored proxy. Its position among a grid's items is its slot.
 type Item struct {

@@ -33,29 +33,49 @@ type Sieve struct {
 // Classify sets blocks[i] to the block that holds the minimum corner of
 // proxies[i], or to Unfit or Invalid.
 func (Portable) Classify(blocks []Block, proxies []Proxy, s *Sieve) {
-	var q cell.Box
+	// Most boxes are so short and so near that no rounding could make them unfit,
+	// and then the maximum corner need not be quantized.
+	const near, rounding = 1 << 24, 8 // the most that a side can gain there
+	room := int32(near)
+	for a, within := range s.Within {
+		if s.Scale[a] != 0 {
+			room = min(room, within-s.Reach)
+		}
+	}
+	radius := float32(max(room-rounding, 0))
+	radius, short := radius*radius, math.Float32bits(float32(max(s.Reach-rounding, 0)))
+	blocks = blocks[:len(proxies)]
 	for i := range proxies {
 		p := &proxies[i]
-		if !p.Indexable() {
-			blocks[i] = Invalid
-			continue
+		lo, side := s.Unclamped(&p.Bounds.Min), p.Bounds.Max.Sub(p.Bounds.Min)
+		// As bits, a side that is negative or NaN is long.
+		longest := max(math.Float32bits(side.X*s.Scale[0]), math.Float32bits(side.Y*s.Scale[1]), math.Float32bits(side.Z*s.Scale[2]))
+		if longest < short && lo.Dot(lo) < radius && p.Layers.Bits() != 0 {
+			blocks[i] = s.blockAt(cell.Floor(lo.X), cell.Floor(lo.Y), cell.Floor(lo.Z))
+		} else {
+			blocks[i] = s.classify(p)
 		}
-		s.Cover(&q, &p.Bounds)
-		block := s.blockOf(q.Min[0]) | s.blockOf(q.Min[1])<<BlockBits | s.blockOf(q.Min[2])<<(2*BlockBits)
-		if s.slack(&q, 0)|s.slack(&q, 1)|s.slack(&q, 2) < 0 {
-			block = Unfit
-		}
-		blocks[i] = block
 	}
 }
 
-func (s *Sieve) blockOf(position int32) Block {
-	return Block(uint32(position+cell.Horizon) >> (s.Shift & 31))
+// classify defines the block of a proxy.
+func (s *Sieve) classify(p *Proxy) Block {
+	if !p.Indexable() {
+		return Invalid
+	}
+	var q cell.Box
+	s.Cover(&q, &p.Bounds)
+	for a, within := range s.Within {
+		if q.Max[a]-q.Min[a] > s.Reach || q.Min[a] < -within || q.Max[a] > within {
+			return Unfit
+		}
+	}
+	return s.blockAt(q.Min[0], q.Min[1], q.Min[2])
 }
 
-// slack is negative if q is too long or too far away on an axis.
-func (s *Sieve) slack(q *cell.Box, axis int) int32 {
-	return (s.Reach - (q.Max[axis] - q.Min[axis])) | (s.Within[axis] + q.Min[axis]) | (s.Within[axis] - q.Max[axis])
+func (s *Sieve) blockAt(x, y, z int32) Block {
+	shift := s.Shift & 31
+	return Block(uint32(x+cell.Horizon)>>shift) | Block(uint32(y+cell.Horizon)>>shift)<<BlockBits | Block(uint32(z+cell.Horizon)>>shift)<<(2*BlockBits)
 }
 
 // Bin is a run of items that is being filled.

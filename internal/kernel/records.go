@@ -44,19 +44,24 @@ type Located struct {
 func (Portable) Locate(r *Records, wide []int32, at *Located, items []Item, from, to int, l *cell.Layout) {
 	var q cell.Box
 	for slot := from; slot < to; slot++ {
-		if l.Cover(&q, &items[slot].Bounds); !q.Clip(&l.Bounds) {
+		l.Cover(&q, &items[slot].Bounds)
+		x0, x1 := q.Common(&l.Bounds, 0)
+		y0, y1 := q.Common(&l.Bounds, 1)
+		z0, z1 := q.Common(&l.Bounds, 2)
+		if x0 > x1 || y0 > y1 || z0 > z1 {
 			continue
 		}
-		x, y, z := reach(&q, 0), reach(&q, 1), reach(&q, 2)
+		// How far the box ends from the near faces of its first cell.
+		x, y, z := uint32(x1-x0&^within), uint32(y1-y0&^within), uint32(z1-z0&^within)
 		if (x|y|z)>>ReachBits != 0 {
 			wide[at.Wide] = int32(slot)
 			at.Wide++
 			continue
 		}
 		n := at.End
-		r.Low[n] = uint32(q.Min[0]&within | q.Min[1]&within<<8 | q.Min[2]&within<<16)
+		r.Low[n] = uint32(x0&within | y0&within<<8 | z0&within<<16)
 		r.High[n] = x | y<<ReachBits | z<<(2*ReachBits)
-		r.Keys[n] = l.Key(q.Min[0]>>cell.Bits, q.Min[1]>>cell.Bits, q.Min[2]>>cell.Bits)
+		r.Keys[n] = l.Key(x0>>cell.Bits, y0>>cell.Bits, z0>>cell.Bits)
 		r.Slots[n] = int32(slot)
 		at.End, at.Cells = n+1, at.Cells+int((x>>cell.Bits+1)*(y>>cell.Bits+1)*(z>>cell.Bits+1))
 	}
@@ -64,9 +69,6 @@ func (Portable) Locate(r *Records, wide []int32, at *Located, items []Item, from
 
 // within has the bits of a position that say where it is in its cell.
 const within = cell.Quanta - 1
-
-// reach returns how far q ends from the near face of its first cell.
-func reach(q *cell.Box, axis int) uint32 { return uint32(q.Max[axis] - q.Min[axis]&^within) }
 
 // Expand turns the located records in [from, to) into one finished record for
 // each cell that they cover, for which r has room. One axis at a time, a record

@@ -10,6 +10,8 @@ import (
 // how many there are. With lowFirst, the lower index is A.
 func (Portable) Verify(out []Pair, a, b []int32, itemsA, itemsB []Item, lowFirst bool) (n int) {
 	b = b[:len(a)]
+	prefetch(itemsA, a)
+	prefetch(itemsB, b)
 	for i, slot := range a {
 		p, q := &itemsA[slot], &itemsB[b[i]]
 		pair := Pair{p.Index, q.Index}
@@ -42,6 +44,7 @@ func (r *Region) Holds(b *geom.AABB, on layers.Mask) bool {
 
 // Filter moves the slots of the items in r to the front, and returns how many.
 func (Portable) Filter(slots []int32, items []Item, r *Region) (n int) {
+	prefetch(items, slots)
 	for _, slot := range slots {
 		slots[n] = slot
 		p := &items[slot]
@@ -59,6 +62,17 @@ func (Portable) Scan(out []int32, items []Item, from, to int, r *Region) (n int)
 		n += below(&p.Bounds.Min, &r.Box.Max) & below(&r.Box.Min, &p.Bounds.Max) & bit(r.Mask.Overlaps(p.Layers))
 	}
 	return n
+}
+
+// prefetch reads both ends of some items. Its loop is so short that the CPU waits for
+// many of them at once. It is not inlined, so that the reads stay.
+//
+//go:noinline
+func prefetch(items []Item, slots []int32) (sum int32) {
+	for _, slot := range slots {
+		sum += int32(items[slot].ID) + items[slot].Index
+	}
+	return sum
 }
 
 // below is 1 if p is at most q on every axis, and otherwise 0. Valid boxes overlap
