@@ -1,6 +1,7 @@
 package hashgrid
 
 import (
+	"math"
 	"slices"
 	"sync"
 
@@ -30,7 +31,8 @@ func crossJoin(a, b side) (join, bool) {
 	if !a.root().Bounds.Overlaps(b.root().Bounds) {
 		return join{}, false
 	}
-	samples := min(1+min(a.root().Len(), b.root().Len())/32, 32)
+	fewer, more := min(a.root().Len(), b.root().Len()), max(a.root().Len(), b.root().Len())
+	samples := 1 + min(fewer/16, int(math.Sqrt(float64(more)))/2)
 	if b.probeCost(a, samples) < a.probeCost(b, samples) {
 		return join{probe: b, target: a, swapped: true}, true
 	}

@@ -22,14 +22,17 @@ const (
 	FirstID // of a real block
 )
 
-// sparseness is the least number of table cells for each block. A collision
-// costs a mispredicted branch for every proxy of the block.
-const sparseness = 8
+// A collision costs a mispredicted branch for every proxy of a block, so a small table
+// has places to spare. A large one is of lonely blocks, and is better off in the cache.
+const (
+	smallTable            = 1 << 15
+	smallSpare, leastSpare = 8, 2
+)
 
 // Reset empties c.
 func (c *Census) Reset() {
 	c.Tallies = append(c.Tallies[:0], Tally{Block: kernel.Unfit - 1}, Tally{Block: kernel.Unfit, ID: UnfitID}, Tally{Block: kernel.Invalid, ID: InvalidID})
-	c.rehash(16 * sparseness)
+	c.rehash(16 * smallSpare)
 }
 
 // Add counts one proxy in each of blocks, and sets ids[i] to the ID of blocks[i].
@@ -57,7 +60,7 @@ func (c *Census) ID(block kernel.Block) int32 {
 	}
 	id := int32(len(c.Tallies))
 	c.Table[at], c.Tallies = id, append(c.Tallies, Tally{Block: block, ID: id})
-	if len(c.Tallies)*sparseness > len(c.Table) {
+	if n, size := len(c.Tallies), len(c.Table); n*leastSpare > size || n*smallSpare > size && size < smallTable {
 		c.rehash(4 * len(c.Table))
 	}
 	return id

@@ -44,7 +44,8 @@ type estimate struct {
 
 // total is the cost for each proxy, with those that go on to another level.
 func (e estimate) total() float64 {
-	return e.tests + float64(e.taken*(e.cost-e.tests)) + float64((1-e.taken)*passOnCost)
+	// Tests count double, because a crowd that the sample missed can only make more.
+	return 2*e.tests + float64(e.taken*(e.cost-e.tests)) + float64((1-e.taken)*passOnCost)
 }
 
 // estimates yields an estimate for each size that could be worth trying, from the smallest.
