@@ -92,7 +92,7 @@ func (s *sample) cheapestSize() (size float32, cost float64) {
 			best, worse = e, 0
 		case e.total() < 0.995*best.total():
 			best = e
-		case settled && (best.taken > 0.9 || e.tests > best.total()):
+		case settled && (best.taken == 1 || e.tests > best.total()):
 			return best.size, best.cost
 		default:
 			worse++
