@@ -34,7 +34,6 @@ var _ = golden("realms", func(t *testing.T, out io.Writer, workers int) {
 			s, err := all.Realm(name)
 			printLine(t, out, err == nil)
 			readers[name].print(t, out, r, scene, s)
-			s.Release()
 		}
 		all.Release()
 	}

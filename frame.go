@@ -49,12 +49,36 @@ func releaseFrame[K comparable](f *cow.Shared[frame[K]]) { f.Release((*frame[K])
 
 func (p *part[K]) slot(key K) (int, bool) { return p.heldIndex.Value.Slot(key) }
 
+// read fills dst with the bodies from a slot on, as far as both go, and returns their keys.
+func (p *part[K]) read(dst []Body, start int) []K {
+	keys := p.keys[start:min(start+len(dst), len(p.keys))]
+	for i := range keys {
+		proxy := p.grid.Proxy(start + i)
+		dst[i].from(&proxy, p.static)
+	}
+	return keys
+}
+
 // key returns the key of the proxy that has this ID.
 func (p *part[K]) key(id uint64) K {
 	if p.packed {
 		return keyed.Unpack[K](id)
 	}
 	return p.keys[id]
+}
+
+// keysOf is key for many IDs. Its loops are bare, so that their cache misses overlap.
+func (p *part[K]) keysOf(dst []K, ids []uint64) {
+	dst, keys := dst[:len(ids)], p.keys
+	if p.packed {
+		for i, id := range ids {
+			dst[i] = keyed.Unpack[K](id)
+		}
+		return
+	}
+	for i, id := range ids {
+		dst[i] = keys[id]
+	}
 }
 
 func bodyCount[K comparable](parts []part[K]) (n int) {

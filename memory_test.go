@@ -50,6 +50,9 @@ func TestQueriesAllocateNothing(t *testing.T) {
 			for range s.All() {
 				count++
 			}
+			for range s.Moving() {
+				count++
+			}
 			for range s.Pairs() {
 				count++
 			}

@@ -41,6 +41,17 @@ func (m bodyMap) scanOf(t failer, s spatial.Snapshot[int]) (scan oracle.Scan) {
 		}
 		scan = append(scan, hashgrid.Proxy{ID: uint64(key), Bounds: b.Bounds, Layers: b.Layers, Ignores: b.Ignores})
 	}
+	var wantMoving, gotMoving []int
+	for _, p := range scan {
+		if !m[int(p.ID)].Static {
+			wantMoving = append(wantMoving, int(p.ID))
+		}
+	}
+	for key, b := range s.Moving() {
+		wantList(t, "a body of Moving", []spatial.Body{b}, m[key])
+		gotMoving = append(gotMoving, key)
+	}
+	wantList(t, "Moving", gotMoving, wantMoving...)
 	_, stranger := s.Get(-1)
 	moving, static := s.Stats()
 	wantList(t, "counts", []int{s.Len(), len(scan), moving.Proxies + static.Proxies}, len(m), len(m), len(m))

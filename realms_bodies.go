@@ -21,6 +21,17 @@ func (rs *Realms[R, K]) Get(key K) (Body, bool) {
 	return Body{}, false
 }
 
+// AppendKeys appends the key of each body in a realm, the moving ones first, with
+// the edits since the last tick. They are those that [Realms.Clear] would remove.
+// An error wraps [ErrUnknownRealm], and comes with dst as it was.
+func (rs *Realms[R, K]) AppendKeys(dst []K, name R) ([]K, error) {
+	r, err := rs.realm(name)
+	if err != nil {
+		return dst, err
+	}
+	return append(append(dst, r.world.moving.Keys()...), r.world.static.Keys()...), nil
+}
+
 // Set adds a body to a realm or replaces it. A body that is in another realm is
 // teleported. The error wraps [ErrUnknownRealm], or is that of [World.Set].
 func (rs *Realms[R, K]) Set(name R, key K, b Body) error {

@@ -26,11 +26,7 @@ func ExampleRealms() {
 		all := realms.Snapshot()
 		defer all.Release()
 		name, _ := all.RealmOf("hero")
-		here, err := all.Realm(name)
-		if err != nil {
-			log.Fatal(err)
-		}
-		defer here.Release()
+		here, _ := all.Home("hero")
 		fmt.Println(name, here.AppendPairs(nil))
 	}
 

@@ -89,10 +89,9 @@ func TestSteadyRealmsAllocateNothing(t *testing.T) {
 		rs.Tick()
 		all := rs.Snapshot()
 		defer all.Release()
-		name, _ := all.RealmOf(0)
-		s, err := all.Realm(name)
-		must(t, err)
-		s.Release()
+		if _, ok := all.Home(0); !ok {
+			t.Fatal("body 0 has no home")
+		}
 	})
 }
 

@@ -49,8 +49,8 @@ func (s RealmsSnapshot[R, K]) Retain() RealmsSnapshot[R, K] {
 	return RealmsSnapshot[R, K]{s.view.Retain(), newHold()}
 }
 
-// Release ends the hold, as [Snapshot.Release] does. The snapshots that
-// [RealmsSnapshot.Realm] gave have holds of their own.
+// Release ends the hold, as [Snapshot.Release] does, for the snapshots that s
+// lent too.
 func (s RealmsSnapshot[R, K]) Release() {
 	if s.hold.end() {
 		s.view.Release((*view[R, K]).reset)
@@ -74,17 +74,34 @@ func (s RealmsSnapshot[R, K]) RealmOf(key K) (name R, ok bool) {
 	return a.realm, ok
 }
 
-// Realm returns a new hold on one realm at this tick, for queries, triggers and
-// contacts. If the realm was not open, the error wraps [ErrUnknownRealm] and the
-// snapshot is empty.
+// Realm lends one realm at this tick, for queries, triggers and contacts. The
+// snapshot lasts as long as s, and needs no release. To keep it longer, call
+// [Snapshot.Retain].
+//
+// If the realm was not open, the error wraps [ErrUnknownRealm] and the snapshot
+// is empty.
 func (s RealmsSnapshot[R, K]) Realm(name R) (Snapshot[K], error) {
+	realm, ok := s.lend(name)
+	if !ok {
+		return realm, realmError(name, ErrUnknownRealm)
+	}
+	return realm, nil
+}
+
+// Home is [RealmsSnapshot.Realm] for the realm that key is in. If it is in none,
+// the snapshot is empty.
+func (s RealmsSnapshot[R, K]) Home(key K) (realm Snapshot[K], ok bool) {
+	if name, ok := s.RealmOf(key); ok {
+		return s.lend(name)
+	}
+	return realm, false
+}
+
+func (s RealmsSnapshot[R, K]) lend(name R) (Snapshot[K], bool) {
 	v := s.contents()
 	h, ok := v.busy.Get(name)
 	if !ok {
 		h, ok = v.quiet.Get(name)
 	}
-	if !ok {
-		return Snapshot[K]{}, realmError(name, ErrUnknownRealm)
-	}
-	return Snapshot[K]{h.frame.Retain(), newHold()}, nil
+	return Snapshot[K]{frame: h.frame, hold: s.hold, lent: true}, ok
 }

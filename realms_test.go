@@ -244,14 +244,17 @@ func (m *realmsMachine) compare(t *rapid.T, hold int) {
 		r := gen.Seeded(uint64(m.r.Below(1000)))
 		bodies.check(t, r, m.scene, s)
 		m.events[name].check(t, r, m.scene, s, bodies)
-		s.Release()
 		for key := range bodies {
 			homes[key] = []int{name}
+			home, _ := all.Home(key)
+			wantList(t, "Home", []spatial.Snapshot[int]{home}, s)
 		}
 	}
 	wantList(t, "Len", []int{all.Len()}, len(homes))
 	for key := range modelKeys {
 		wantList(t, "RealmOf", listOf(all.RealmOf(key)), homes[key]...)
+		home, ok := all.Home(key)
+		wantList(t, "Home is found and has bodies", []bool{ok, home.Len() > 0}, homes[key] != nil, homes[key] != nil)
 	}
 }
 
@@ -269,6 +272,51 @@ func (m *realmsMachine) compareEdits(t *rapid.T) {
 		wantList(t, "RealmOf", listOf(m.realms.RealmOf(key)), listOf(name, err == nil)...)
 		wantList(t, "Get", listOf(m.realms.Get(key)), listOf(b, err == nil)...)
 	}
+}
+
+func TestALentSnapshotEndsWithItsLenderUnlessRetained(t *testing.T) {
+	var rs spatial.Realms[string, string]
+	must(t, rs.Open("town", spatial.RealmOptions{}))
+	must(t, rs.Set("town", "hero", mover(0, 1)))
+	rs.Tick()
+	all := rs.Snapshot()
+	lent, _ := all.Home("hero")
+	lent.Release()
+	wantList(t, "Len after releasing what was lent", []int{lent.Len(), all.Len()}, 1, 1)
+
+	kept := lent.Retain()
+	all.Release()
+	wantPanic(t, "after Release", func() { lent.Len() })
+	for x := range 8 {
+		must(t, rs.Move("hero", span(float32(x), 9)))
+		rs.Tick()
+	}
+	wantList(t, "the retained body", listOf(kept.Get("hero")), mover(0, 1))
+	kept.Release()
+	wantPanic(t, "after Release", func() { kept.Len() })
+}
+
+func TestAppendKeysListsWhatClearRemoves(t *testing.T) {
+	var rs spatial.Realms[string, string]
+	wall := mover(0, 1)
+	wall.Static = true
+	must(t, rs.Open("town", spatial.RealmOptions{}))
+	must(t, rs.Open("crypt", spatial.RealmOptions{}))
+	must(t, rs.Set("crypt", "wall", wall))
+	must(t, rs.Set("crypt", "hero", mover(0, 1)))
+	rs.Tick()
+	must(t, rs.Teleport("hero", "town", span(0, 1)))
+	must(t, rs.Set("crypt", "ghoul", mover(0, 1)))
+
+	keys, err := rs.AppendKeys([]string{"kept"}, "crypt")
+	must(t, err)
+	wantList(t, "keys", keys, "kept", "ghoul", "wall")
+	must(t, rs.Clear("crypt"))
+	wantList(t, "Len after Clear", []int{rs.Len()}, 1)
+
+	keys, err = rs.AppendKeys(keys[:1], "moon")
+	wantError(t, err, spatial.ErrUnknownRealm, "moon")
+	wantList(t, "keys after an error", keys, "kept")
 }
 
 func TestRealmErrorsNameTheirCause(t *testing.T) {
@@ -308,7 +356,6 @@ func TestARealmUsesItsCellSizeWhileItHasEnoughBodies(t *testing.T) {
 		moving, _ := s.Stats()
 		sizes := mapped(moving.Levels, func(l hashgrid.LevelStats) float32 { return l.CellSize })
 		wantList(t, "cell sizes", sizes, listOf[float32](8, bodies > 5)...)
-		s.Release()
 		all.Release()
 	}
 }
@@ -342,7 +389,6 @@ func TestReadersSeeATeleportedBodyInOneRealm(t *testing.T) {
 						t.Errorf("key %d is found in realm %d, but is in %d", key, name, home)
 					}
 				}
-				s.Release()
 			}
 			if seen != bodies {
 				t.Errorf("saw %d bodies, want %d", seen, bodies)

@@ -20,19 +20,22 @@ import (
 type Snapshot[K comparable] struct {
 	frame *cow.Shared[frame[K]] // nil if there are no bodies
 	hold  hold
+	lent  bool // the hold is that of a RealmsSnapshot
 }
 
 // Retain returns another, independent hold on the same tick.
 func (s Snapshot[K]) Retain() Snapshot[K] {
 	s.hold.check()
-	return Snapshot[K]{s.frame.Retain(), newHold()}
+	return Snapshot[K]{frame: s.frame.Retain(), hold: newHold()}
 }
 
 // Release ends the hold, so that the world can reuse its memory. It is optional:
 // a snapshot that is forgotten is garbage like any other. Releasing it again
 // does nothing, and any other use of it or of a copy panics.
+//
+// It does nothing to a snapshot that a [RealmsSnapshot] lent, which ends with that.
 func (s Snapshot[K]) Release() {
-	if s.hold.end() {
+	if !s.lent && s.hold.end() {
 		releaseFrame(s.frame)
 	}
 }
@@ -63,18 +66,24 @@ func (s Snapshot[K]) Get(key K) (b Body, ok bool) {
 }
 
 // All yields every body with its key: the moving ones, then the scenery.
-func (s Snapshot[K]) All() iter.Seq2[K, Body] {
-	return func(yield func(K, Body) bool) { s.eachBody(yield) }
-}
+func (s Snapshot[K]) All() iter.Seq2[K, Body] { return s.bodies(true) }
 
-func (s Snapshot[K]) eachBody(yield func(K, Body) bool) {
-	parts := s.parts()
-	for i := range parts {
-		for slot, key := range parts[i].keys {
-			var b Body
-			p := parts[i].grid.Proxy(slot)
-			if b.from(&p, parts[i].static); !s.hold.allows(yield(key, b)) {
-				return
+// Moving is [Snapshot.All] without the scenery, and costs nothing for it.
+func (s Snapshot[K]) Moving() iter.Seq2[K, Body] { return s.bodies(false) }
+
+// bodies reads a batch at a time, so that the cache misses overlap. It is small
+// enough to be inlined with the caller's loop, which saves copying each body.
+func (s Snapshot[K]) bodies(scenery bool) iter.Seq2[K, Body] {
+	return func(yield func(K, Body) bool) {
+		var batch [32]Body
+		for _, p := range s.parts() {
+			for start := 0; start < len(p.keys) && (scenery || !p.static); start += len(batch) {
+				for i, key := range p.read(batch[:], start) {
+					if !yield(key, batch[i]) {
+						return
+					}
+					s.hold.check()
+				}
 			}
 		}
 	}

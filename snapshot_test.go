@@ -1,6 +1,7 @@
 package spatial_test
 
 import (
+	"fmt"
 	"runtime"
 	"slices"
 	"sync"
@@ -37,9 +38,10 @@ func rowWorld(t failer, n int) *spatial.World[int] {
 // once for each result until that returns false.
 func callbackQueries(s spatial.Snapshot[int], visit func() bool) map[string]func() {
 	refine := func(h spatial.Hit[int]) (spatial.Hit[int], bool) { return h, !visit() }
-	all, pairs, overlapping := s.All(), s.Pairs(), s.Overlapping(rowBox, layers.All())
+	all, moving, pairs, overlapping := s.All(), s.Moving(), s.Pairs(), s.Overlapping(rowBox, layers.All())
 	return map[string]func(){
 		"All":           func() { all(func(int, spatial.Body) bool { return visit() }) },
+		"Moving":        func() { moving(func(int, spatial.Body) bool { return visit() }) },
 		"Pairs":         func() { pairs(func(spatial.Pair[int]) bool { return visit() }) },
 		"Overlapping":   func() { overlapping(func(int) bool { return visit() }) },
 		"RaycastFunc":   func() { s.RaycastFunc(rowRay, 99, layers.All(), refine) },
@@ -99,6 +101,9 @@ func TestAQueryStopsWhenItsCallbackReleasesTheSnapshot(t *testing.T) {
 	for name := range callbackQueries(spatial.Snapshot[int]{}, nil) {
 		for last := 1; last <= 6; last++ {
 			s, calls := rowWorld(t, 6).Snapshot(), 0
+			if name == "Moving" {
+				s = rowWorld(t, 9).Snapshot() // six of which move
+			}
 			wantPanic(t, "after Release", callbackQueries(s, func() bool {
 				if calls++; calls == last {
 					s.Release()
@@ -118,6 +123,32 @@ func TestAnIteratorStopsWhereItIsTold(t *testing.T) {
 			callbackQueries(s, func() bool { calls++; return calls < last })[name]()
 			wantList(t, name+" calls", []int{calls}, last)
 		}
+	}
+}
+
+func TestKeysThatAreLookedUpAreYieldedAsTheyAreAppended(t *testing.T) {
+	var w spatial.World[string]
+	for i := range 140 {
+		must(t, w.Set(fmt.Sprint(i), spatial.Body{Bounds: span(0, 1), Layers: layers.All(), Static: i%2 == 0}))
+	}
+	w.Tick()
+	want := w.Snapshot().AppendOverlapping(nil, span(0, 1), layers.All())
+	wantList(t, "count", []int{len(want)}, w.Len())
+	for last := 1; last <= len(want); last++ {
+		s := w.Snapshot()
+		var got []string
+		s.Overlapping(span(0, 1), layers.All())(func(key string) bool { got = append(got, key); return len(got) < last })
+		wantList(t, "keys", got, want[:last]...)
+
+		got = nil
+		wantPanic(t, "after Release", func() {
+			for key := range s.Overlapping(span(0, 1), layers.All()) {
+				if got = append(got, key); len(got) == last {
+					s.Release()
+				}
+			}
+		})
+		wantList(t, "keys until the release", got, want[:last]...)
 	}
 }
 

@@ -24,9 +24,7 @@ func (s Snapshot[K]) AppendOverlapping(dst []K, v geom.Volume, mask layers.Mask)
 		tmp.ids = parts[i].grid.AppendOverlapping(tmp.ids[:0], v, mask)
 		var added []K
 		dst, added = extend(dst, len(tmp.ids))
-		for n, id := range tmp.ids {
-			added[n] = parts[i].key(id)
-		}
+		parts[i].keysOf(added, tmp.ids)
 	}
 	tmp.giveBack()
 	return dst
@@ -39,17 +37,38 @@ func (s Snapshot[K]) Overlapping(v geom.Volume, mask layers.Mask) iter.Seq[K] {
 
 func (s Snapshot[K]) eachOverlapping(v geom.Volume, mask layers.Mask, yield func(K) bool) {
 	parts := s.parts()
-	for i := range parts {
-		more, keys, hold := true, parts[i].keys, s.hold
-		visit := func(id uint64) bool { more = hold.allows(yield(keys[id])); return more }
-		if parts[i].packed {
-			visit = func(id uint64) bool { more = hold.allows(yield(keyed.Unpack[K](id))); return more }
+	for i, more := 0, true; i < len(parts) && more; i++ {
+		if !parts[i].packed {
+			more = parts[i].eachLookedUp(v, mask, s.hold, yield)
+			continue
 		}
-		parts[i].grid.Overlapping(v, mask)(visit)
-		if !more {
-			return
-		}
+		parts[i].grid.Overlapping(v, mask)(func(id uint64) bool {
+			more = s.hold.allows(yield(keyed.Unpack[K](id)))
+			return more
+		})
 	}
+}
+
+// eachLookedUp looks keys up a batch at a time, and reports whether yield wants more.
+func (p *part[K]) eachLookedUp(v geom.Volume, mask layers.Mask, h hold, yield func(K) bool) bool {
+	const batch = 32
+	var ids [batch]uint64
+	var keys [batch]K
+	n, more := 0, true
+	flush := func() bool {
+		p.keysOf(keys[:], ids[:n])
+		for i := 0; i < n && more; i++ {
+			more = h.allows(yield(keys[i]))
+		}
+		n = 0
+		return more
+	}
+	p.grid.Overlapping(v, mask)(func(id uint64) bool {
+		ids[n] = id
+		n++
+		return n < batch || flush()
+	})
+	return flush()
 }
 
 // CountOverlapping returns how many keys [Snapshot.AppendOverlapping] would append.

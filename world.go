@@ -232,4 +232,6 @@ func (w *World[K]) shrink() {
 // Snapshot returns a new hold on what the last tick published, which is nothing
 // before the first. Any goroutine may call it at any time, and it never waits
 // for a rebuild.
-func (w *World[K]) Snapshot() Snapshot[K] { return Snapshot[K]{w.latest.Retain(), newHold()} }
+func (w *World[K]) Snapshot() Snapshot[K] {
+	return Snapshot[K]{frame: w.latest.Retain(), hold: newHold()}
+}

@@ -26,10 +26,8 @@ func (s *server) appendDue(dst []id, v view, r realm) ([]id, error) {
 }
 
 func appendActors(dst []id, v view) []id {
-	for key, body := range v.All() {
-		if !body.Static {
-			dst = append(dst, key)
-		}
+	for key := range v.Moving() {
+		dst = append(dst, key)
 	}
 	return dst
 }

@@ -36,8 +36,6 @@ func (s *server) startDungeons(all snapshot) error {
 	if err != nil {
 		return err
 	}
-	defer v.Release()
-
 	for _, t := range s.towns {
 		if entered, _ := t.portal.Update(v, geom.Sphere{Center: t.square, Radius: portalRadius}, players); len(entered) == 0 {
 			continue
@@ -70,14 +68,14 @@ func (s *server) open(d *dungeon) error {
 }
 
 // endDungeons sends home the parties whose time is up, and later closes their dungeons.
-func (s *server) endDungeons(all snapshot) (err error) {
+func (s *server) endDungeons() (err error) {
 	running := s.dungeons[:0]
 	for _, d := range s.dungeons {
 		switch s.now - d.opened {
 		case visitTicks:
 			err = errors.Join(err, s.teleport(d.party, overworld, d.home.square, townReach))
 		case lingerTicks:
-			err = errors.Join(err, s.close(all, d))
+			err = errors.Join(err, s.close(d))
 			continue
 		}
 		running = append(running, d)
@@ -86,14 +84,12 @@ func (s *server) endDungeons(all snapshot) (err error) {
 	return err
 }
 
-func (s *server) close(all snapshot, d *dungeon) error {
-	v, err := all.Realm(d.realm)
+func (s *server) close(d *dungeon) error {
+	keys, err := s.realms.AppendKeys(nil, d.realm)
 	if err != nil {
 		return err
 	}
-	defer v.Release()
-
-	for key := range v.All() {
+	for _, key := range keys {
 		delete(s.actors, key)
 	}
 	s.tally.closed++

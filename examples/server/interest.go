@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"sync"
 
 	"github.com/spatial/spatial"
@@ -25,41 +24,32 @@ type client struct {
 
 // startReaders shares the clients among goroutines, and returns a function that
 // waits for them.
-func (s *server) startReaders(all snapshot) (wait func() error) {
+func (s *server) startReaders(all snapshot) (wait func()) {
 	var group sync.WaitGroup
-	errs := make([]error, s.readers)
 	for i := range s.readers {
 		share := s.clients[len(s.clients)*i/s.readers : len(s.clients)*(i+1)/s.readers]
 		group.Add(1)
 		go func() {
 			defer group.Done()
 			for _, c := range share {
-				errs[i] = errors.Join(errs[i], c.look(all))
+				c.look(all)
 			}
 		}()
 	}
-	return func() error {
+	return func() {
 		group.Wait()
 		for _, c := range s.clients {
 			s.tally.appeared += len(c.appeared)
 			s.tally.vanished += len(c.vanished)
 		}
-		return errors.Join(errs...)
 	}
 }
 
 // look updates the player's area of interest. Events go by key, so one trigger
 // serves in every realm: after a teleport, what was left behind vanishes.
-func (c *client) look(all snapshot) error {
-	r, _ := all.RealmOf(c.actor.id)
-	v, err := all.Realm(r)
-	if err != nil {
-		return err
-	}
-	defer v.Release()
-
+func (c *client) look(all snapshot) {
+	v, _ := all.Home(c.actor.id)
 	eye := positionOf(c.actor.id, v)
 	enter, stay := geom.Sphere{Center: eye, Radius: enterRadius}, geom.Sphere{Center: eye, Radius: leaveRadius}
 	c.appeared, c.vanished = c.interest.UpdateSticky(v, enter, stay, interesting)
-	return nil
 }

@@ -74,8 +74,8 @@ func (s *server) tick() error {
 	// The snapshot never changes, so the readers need no lock while the edits
 	// for the next tick are made.
 	wait := s.startReaders(all)
-	err := s.simulate(all, due)
-	return errors.Join(err, wait())
+	defer wait()
+	return s.simulate(all, due)
 }
 
 // simulate updates the realms that are due. A dungeon with no player in it seldom is.
@@ -85,7 +85,7 @@ func (s *server) simulate(all snapshot, due []spatial.Due[realm]) error {
 			return err
 		}
 	}
-	return errors.Join(s.startDungeons(all), s.endDungeons(all))
+	return errors.Join(s.startDungeons(all), s.endDungeons())
 }
 
 func (s *server) updateRealm(all snapshot, r realm) error {
@@ -93,8 +93,6 @@ func (s *server) updateRealm(all snapshot, r realm) error {
 	if err != nil {
 		return err
 	}
-	defer v.Release()
-
 	if s.due, err = s.appendDue(s.due[:0], v, r); err != nil {
 		return err
 	}

@@ -44,10 +44,10 @@ func place(t *testing.T, s *server, k kind, layer layers.Mask, x, z float32) *ac
 // viewOf returns what the last tick published of the realm that key was in.
 func viewOf(t *testing.T, s *server, key id) view {
 	t.Helper()
-	all := s.realms.Snapshot()
-	r, _ := all.RealmOf(key)
-	v, err := all.Realm(r)
-	check(t, err)
+	v, ok := s.realms.Snapshot().Home(key)
+	if !ok {
+		t.Fatalf("body %d is in no realm", key)
+	}
 	return v
 }
 
