@@ -19,6 +19,7 @@
 //   - Publish the edits: [World.Tick].
 //   - Read from any goroutine: [World.Snapshot], [Snapshot.Release].
 //   - Keep past ticks, for lag compensation: [Snapshot.Retain].
+//   - Look bodies up, or list them: [Snapshot.Get], [Snapshot.All], [Snapshot.Moving].
 //
 // # Ask questions
 //
@@ -40,8 +41,10 @@
 // # Run a big world
 //
 //   - Keep planets, interiors and dungeons apart: [Realms], [Realms.Teleport].
+//   - Query around a body, wherever it is: [Realms.Snapshot], [RealmsSnapshot.Home].
 //   - Simulate only where players are: [Realms.Observe], [Realms.Tick].
 //   - Update distant bodies less often: [Tiers].
+//   - Outgrow float32: [github.com/spatial/spatial/grid64.Grid].
 //
 // # Write a physics engine
 //

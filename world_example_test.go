@@ -84,6 +84,31 @@ func ExampleWorld_Sync() {
 	// Output: cat: false wall: true
 }
 
+func ExampleSnapshot_Moving() {
+	snapshot := street().Snapshot()
+	defer snapshot.Release()
+
+	for key, body := range snapshot.Moving() {
+		fmt.Println(key, body.Bounds.Center())
+	}
+	// Output:
+	// cat {2.5 0 0}
+	// dog {6 0 0}
+}
+
+// A reader that may outlast its caller gets a hold of its own.
+func ExampleSnapshot_Retain() {
+	snapshot := street().Snapshot()
+	count := make(chan int)
+	go func(mine spatial.Snapshot[string]) {
+		defer mine.Release()
+		count <- mine.Len()
+	}(snapshot.Retain())
+	snapshot.Release()
+	fmt.Println(<-count)
+	// Output: 3
+}
+
 func ExampleSnapshot_AppendOverlapping() {
 	snapshot := street().Snapshot()
 	defer snapshot.Release()
@@ -103,6 +128,20 @@ func ExampleSnapshot_Raycast() {
 		fmt.Println(hit.Key, hit.T, hit.Normal)
 	}
 	// Output: cat 2 {-1 0 0}
+}
+
+// With the whole way to the target as its direction, a ray gets there at 1.
+func ExampleSnapshot_RaycastAny() {
+	snapshot := street().Snapshot()
+	defer snapshot.Release()
+
+	walls := layers.Of(1)
+	for _, target := range []geom.Vec3{{X: 9}, {X: 12}} {
+		fmt.Println(target, "hidden:", snapshot.RaycastAny(ray.Ray{Dir: target}, 1, walls))
+	}
+	// Output:
+	// {9 0 0} hidden: false
+	// {12 0 0} hidden: true
 }
 
 // The ray starts inside the shooter, whom the callback skips.
@@ -127,6 +166,17 @@ func ExampleSnapshot_Shapecast() {
 		fmt.Println(hit.Key, hit.T)
 	}
 	// Output: wall 0.5
+}
+
+func ExampleSnapshot_Nearest() {
+	snapshot := street().Snapshot()
+	defer snapshot.Release()
+
+	animals := layers.Of(0)
+	if n, ok := snapshot.Nearest(geom.V(9, 0, 0), 100, animals); ok {
+		fmt.Println(n.Key, n.Distance)
+	}
+	// Output: dog 2
 }
 
 func ExampleSnapshot_AppendNearest() {

@@ -1,5 +1,6 @@
 // Package ray defines a [Ray], and its exact test against a box,
-// [Ray.Intersect]. Cast one into a scene with a grid's Raycast methods.
+// [Ray.Intersect]. Cast one into a scene with
+// [github.com/spatial/spatial/hashgrid.Grid.Raycast].
 package ray
 
 import (

@@ -1,6 +1,6 @@
 // Package shapecast defines a [Sweep], a box in straight motion, and its exact
-// test against another box, [Sweep.Intersect]. Cast one into a scene with a
-// grid's Shapecast methods.
+// test against another box, [Sweep.Intersect]. Cast one into a scene with
+// [github.com/spatial/spatial/hashgrid.Grid.Shapecast].
 package shapecast
 
 import (
