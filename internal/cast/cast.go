@@ -32,7 +32,10 @@ func Contact(box *geom.AABB, motion geom.Vec3, maxT float32, target *geom.AABB) 
 // Interval is [slab.Interval] for valid boxes. Every step rounds monotonically,
 // so the interval of a target holds that of each box inside it.
 func Interval(box *geom.AABB, motion geom.Vec3, target *geom.AABB) (enter, leave float64, axis int) {
-	lo, hi, speed := offset(target.Min, box.Max), offset(target.Max, box.Min), offset(motion, geom.Vec3{})
+	var lo, hi, speed [3]float64
+	setOffset(&lo, &target.Min, &box.Max)
+	setOffset(&hi, &target.Max, &box.Min)
+	speed[0], speed[1], speed[2] = float64(motion.X), float64(motion.Y), float64(motion.Z)
 	return slab.Interval(&lo, &hi, &speed)
 }
 
@@ -43,6 +46,7 @@ func Normal(motion geom.Vec3, axis int) geom.Vec3 {
 	return geom.Vec3{X: x, Y: y, Z: z}
 }
 
-func offset(to, from geom.Vec3) [3]float64 {
-	return [3]float64{float64(to.X) - float64(from.X), float64(to.Y) - float64(from.Y), float64(to.Z) - float64(from.Z)}
+// setOffset writes in place because copying an array that was just filled stalls the CPU.
+func setOffset(offset *[3]float64, to, from *geom.Vec3) {
+	offset[0], offset[1], offset[2] = float64(to.X)-float64(from.X), float64(to.Y)-float64(from.Y), float64(to.Z)-float64(from.Z)
 }

@@ -34,6 +34,7 @@ func (r Ranked) Measure() float32 { return math.Float32frombits(uint32(r.Key >> 
 // which is finite. It returns how many, and the first with the least key. There is
 // room in out for them all.
 func (Portable) Strike(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n, closest int) {
+	prefetch(items, slots)
 	for _, slot := range slots {
 		item := &items[slot]
 		if t, axis, ok := cast.Contact(&c.Box, c.Motion, maxT, &item.Bounds); ok && c.Mask.Overlaps(item.Layers) {
