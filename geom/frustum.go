@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/spatial/spatial/internal/halfspace"
 	"github.com/spatial/spatial/internal/slab"
 )
 
@@ -121,27 +122,13 @@ func (f Frustum) Encloses(b AABB) bool {
 	return f.count > 0 && b.Valid() && f.bounds.Union(b) == f.bounds && allAdmit(f.planes[:f.count], b.Max, b.Min)
 }
 
-// allAdmit reports whether each plane has on its inside the corner that takes
-// hi where its normal is positive and lo where it is negative. In float64 the
-// products are exact and nothing overflows, so fusing changes no bit.
 func allAdmit(planes []Plane, lo, hi Vec3) bool {
 	for i := range planes {
-		p := &planes[i]
-		if term(p.Normal.X, lo.X, hi.X)+term(p.Normal.Y, lo.Y, hi.Y)+term(p.Normal.Z, lo.Z, hi.Z)+float64(p.D) < 0 {
+		if !halfspace.Admits(planes[i].Normal, planes[i].D, lo, hi) {
 			return false
 		}
 	}
 	return true
-}
-
-func term(normal, lo, hi float32) float64 {
-	switch {
-	case normal > 0:
-		return float64(float64(normal) * float64(hi))
-	case normal < 0:
-		return float64(float64(normal) * float64(lo))
-	}
-	return 0 // even for an infinite box
 }
 
 func finite(x float32) bool { return math.Abs(float64(x)) <= math.MaxFloat32 }

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/internal/halfspace"
 	"github.com/spatial/spatial/internal/wedge"
 	"github.com/spatial/spatial/layers"
 )
@@ -13,7 +14,11 @@ import (
 // KeepInSphere keeps the items that s overlaps and that share a layer with
 // mask. It does the work of Filter too, since they all overlap its bounds.
 func (Portable) KeepInSphere(found *Slots, n int, items []Item, s *geom.Sphere, mask layers.Mask) int {
-	return keep(found[:n], items, func(p *Item) bool { return mask.Overlaps(p.Layers) && s.Overlaps(p.Bounds) })
+	prefetch(items, found[:n])
+	center := Target{Point: s.Center}
+	return keep(found[:n], items, func(p *Item) bool {
+		return bit(center.Distance(&p.Bounds) <= s.Radius)&bit(mask.Overlaps(p.Layers)) != 0
+	})
 }
 
 // KeepInCone is KeepInSphere for a cone.
@@ -26,10 +31,16 @@ func (k Portable) KeepInCone(found *Slots, n int, items []Item, c *geom.Cone, ma
 }
 
 // KeepInFrustum keeps the items that f overlaps. They must all overlap its bounds
-// and lie within the last argument, so that a pass may skip the planes that do
-// not cut that box.
-func (Portable) KeepInFrustum(found *Slots, n int, items []Item, f *geom.Frustum, _ *geom.AABB) int {
-	return keep(found[:n], items, func(p *Item) bool { return f.Overlaps(p.Bounds) })
+// and lie within the last argument, so that the planes that do not cut that box
+// can be skipped.
+func (Portable) KeepInFrustum(found *Slots, n int, items []Item, f *geom.Frustum, within *geom.AABB) int {
+	var planes [geom.MaxPlanes]geom.Plane
+	for _, plane := range f.AppendPlanes(planes[:0]) {
+		if n > 0 && !halfspace.Admits(plane.Normal, plane.D, within.Max, within.Min) {
+			n = keep(found[:n], items, func(p *Item) bool { return halfspace.Admits(plane.Normal, plane.D, p.Bounds.Min, p.Bounds.Max) })
+		}
+	}
+	return n
 }
 
 func keep(slots []int32, items []Item, passes func(*Item) bool) (n int) {

@@ -55,21 +55,29 @@ type Patch struct {
 func (Portable) Estimate(out *Estimates, e *Entries, patches []Patch, limit Square) (done int) {
 	for i := range patches {
 		p := &patches[i]
-		n, end := out.Len, min(p.To, p.From+uint32(EstimateBatch-out.Len))
-		slots, point := e.Slots[p.From:end], uint64(p.Point)
-		for j, w := range e.Words[p.From:end] {
-			gaps := excess(uint64(w), point)
-			gaps |= gaps >> 32
-			x, y, z := float32(int32(uint8(gaps))+p.Outside[0]), float32(int32(uint8(gaps>>8))+p.Outside[1]), float32(int32(uint8(gaps>>16))+p.Outside[2])
-			square := SquareOf(float32(x*x) + float32(y*y) + float32(z*z))
-			out.Squares[n], out.Slots[n] = square, slots[j]
-			n += bit(square <= limit) & bit((uint64(w)^point)>>56|uint64(w)&point&(0xff*cell.Earlier) == 0)
-		}
-		if out.Len, p.From = n, end; end < p.To {
+		end := min(p.To, p.From+uint32(EstimateBatch-out.Len))
+		out.add(e.Words[p.From:end], e.Slots[p.From:end], p, limit)
+		if p.From = end; end < p.To {
 			return i
 		}
 	}
 	return len(patches)
+}
+
+// add is Estimate for some entries of one patch, for which e has room.
+func (e *Estimates) add(words []cell.Word, slots []int32, p *Patch, limit Square) {
+	n, point := e.Len, uint64(p.Point)
+	// These bits of an entry must be those of the tag alone.
+	heeded, tag := uint64(cell.TagWord(0xff))|point&(0xff*cell.Earlier), point&uint64(cell.TagWord(0xff))
+	for j, w := range words[:len(slots)] {
+		gaps := excess(uint64(w), point)
+		gaps |= gaps >> 32
+		x, y, z := float32(int32(uint8(gaps))+p.Outside[0]), float32(int32(uint8(gaps>>8))+p.Outside[1]), float32(int32(uint8(gaps>>16))+p.Outside[2])
+		square := SquareOf(float32(x*x) + float32(y*y) + float32(z*z))
+		e.Squares[n], e.Slots[n] = square, slots[j]
+		n += bit(square <= limit) & bit(uint64(w)&heeded == tag)
+	}
+	e.Len = n
 }
 
 // excess returns how far each coordinate of a word is above that of another, or 0.
@@ -85,22 +93,30 @@ func excess(w, over uint64) uint64 {
 // least of the two least in each.
 func (Portable) Cutoff(e *Estimates, k int) Square {
 	var least [MaxCutoff]Square
-	for i := range least {
-		least[i] = Endless
+	squares := e.Squares[:e.Len]
+	for hand := range uint(hands) {
+		first, second := Endless, Endless
+		for i := hand; i < uint(len(squares)); i += hands {
+			first, second = min(first, squares[i]), min(second, max(first, squares[i]))
+		}
+		// This is an insertion sort of both, with no branch to mispredict.
+		for i := range 2 * hand {
+			old := least[i]
+			least[i], first, second = min(old, first), min(max(old, first), second), max(old, second)
+		}
+		least[2*hand], least[2*hand+1] = first, second
 	}
-	for i, square := range e.Squares[:e.Len] {
-		first, second := &least[i%hands], &least[i%hands+hands]
-		*first, *second = min(*first, square), min(*second, max(*first, square))
-	}
-	slices.Sort(least[:])
 	return least[k-1]
 }
 
 // Sift writes the slots of the estimates in (above, upTo], and returns how many.
+//
+//go:noinline
 func (Portable) Sift(out *[EstimateBatch]int32, e *Estimates, above, upTo Square) (n int) {
+	width := uint32(max(upTo, above) - above)
 	for i, square := range e.Squares[:e.Len] {
 		out[n] = e.Slots[i]
-		n += bit(square > above) & bit(square <= upTo)
+		n += bit(uint32(upTo-square) < width)
 	}
 	return n
 }
@@ -125,6 +141,7 @@ func gap(lo, hi, p float32) float64 {
 // Measure writes a record for each of the items in slots that t looks for and whose
 // key is from least to most, and returns how many. There is room in out for them all.
 func (Portable) Measure(out []Ranked, slots []int32, items []Item, t *Target, least, most uint64) (n int) {
+	prefetch(items, slots)
 	for _, slot := range slots {
 		if item := &items[slot]; t.Mask.Overlaps(item.Layers) {
 			r := Rank(t.Distance(&item.Bounds), item.Index, slot)
@@ -138,7 +155,15 @@ func (Portable) Measure(out []Ranked, slots []int32, items []Item, t *Target, le
 // Order sorts records by key, moves one with each key to the front, and returns
 // how many that is. Records with the same key are equal.
 func (Portable) Order(records []Ranked) (n int) {
-	slices.SortFunc(records, func(a, b Ranked) int { return cmp.Compare(a.Key, b.Key) })
+	if len(records) > MaxOrder {
+		slices.SortFunc(records, func(a, b Ranked) int { return cmp.Compare(a.Key, b.Key) })
+	}
+	for i, r := range records {
+		for ; i > 0 && records[i-1].Key > r.Key; i-- {
+			records[i] = records[i-1]
+		}
+		records[i] = r
+	}
 	return len(slices.Compact(records))
 }
 
