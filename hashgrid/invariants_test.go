@@ -1,0 +1,66 @@
+package hashgrid_test
+
+import (
+	"testing"
+
+	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/gen"
+)
+
+// The scenes here are ones that random tests seldom draw.
+
+// scattered returns n cubes with their corners anywhere in a room.
+func scattered(r gen.Rand, n int, side, room float32) []geom.AABB {
+	boxes := make([]geom.AABB, n)
+	for i := range boxes {
+		corner := gen.Vec(r.Fraction).Scale(room)
+		boxes[i] = geom.AABB{Min: corner, Max: corner.Add(geom.V(side, side, side))}
+	}
+	return boxes
+}
+
+// A level is planned from a sample, which often misses a few large boxes. Each of
+// them fits the level, but together they would make most of its entries.
+func TestEntriesKeepToTheirBudgetWhenTheSampleMisleads(t *testing.T) {
+	for seed := range uint64(12) {
+		r := gen.Seeded(seed)
+		boxes := scattered(r, 1000, 0.1, 10)
+		for _, large := range scattered(r, 30, 6.8, 4) {
+			boxes[r.Below(len(boxes))] = large
+		}
+		f := newFixture(t, &gen.Scene{Proxies: proxiesOf(boxes...), Unit: 1}, 1)
+		for _, level := range f.grids[0].Stats().Levels {
+			if level.Entries > 8*level.Proxies+64 {
+				t.Fatalf("seed %d: %+v is over budget", seed, level)
+			}
+		}
+		f.checkAnyQuery(t, r)
+	}
+}
+
+// The buffers of a large scene outlive it, and must not make the next table larger.
+func TestASmallSceneAfterALargeOneIsHeldAsIfFresh(t *testing.T) {
+	r := gen.Seeded(1)
+	large := proxiesOf(scattered(r, 10_000, 1, 100)...)
+	for _, o := range []hashgrid.Options{{}, {CellSize: 1}, {CellSize: 4}} {
+		g := buildGrid(t, o, large)
+		for _, room := range []float32{8, 20, 60} {
+			small := proxiesOf(scattered(r, 400, 2, room)...)
+			rebuildGrid(t, g, small)
+			fresh := buildGrid(t, o, small)
+			checkSameOrders(t, g, fresh, fresh)
+		}
+	}
+}
+
+// Hashed cells that are far apart can share both bucket and tag, so a query that
+// covers two of them must not go through the cells, or it finds a box twice.
+func TestAWideQueryOfHashedCellsFindsEachBoxOnce(t *testing.T) {
+	r := gen.Seeded(1)
+	const room = 40
+	f := newFixture(t, &gen.Scene{Proxies: proxiesOf(scattered(r, 100, 0.5, room)...), Unit: 1}, 1)
+	for side := float32(1); side <= room; side += 3 {
+		f.checkVolume(t, geom.Box(geom.V(room/2, room/2, room/2), geom.V(side, side, side).Scale(0.5)), layerZero)
+	}
+}
