@@ -3268,31 +3268,37 @@ GLOBL constant51<>(SB), RODATA|NOPTR, $32
 // func aimAVX2(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool)
 // Requires: AVX, AVX2
 TEXT ·aimAVX2(SB), $0-33
-	MOVQ      b+0(FP), AX
-	MOVQ      c+8(FP), CX
-	MOVQ      l+16(FP), DX
-	VPERMILPS $0xa4, (CX), X0
-	VCVTPS2PD X0, Y0
-	VPERMILPS $0xa4, 24(CX), X1
-	VCVTPS2PD X1, Y1
-	VPERMILPS $0xa4, 12(CX), X2
-	VCVTPS2PD X2, Y2
-	VSUBPD    Y0, Y2, Y2
-	VMULPD    constant52<>+0(SB), Y2, Y2
-	VPAND     constant53<>+0(SB), Y1, Y3
-	VADDPD    Y2, Y0, Y0
-	VSUBPD    96(DX), Y0, Y0
-	VMULPD    128(DX), Y0, Y0
-	VMULPD    128(DX), Y2, Y2
-	VADDPD    constant54<>+0(SB), Y2, Y2
-	VPAND     constant55<>+0(SB), Y0, Y4
-	VMULPD    constant56<>+0(SB), Y4, Y4
-	VADDPD    Y4, Y2, Y2
-	VCMPPD    $0x16, constant57<>+0(SB), Y2, Y4
-	VTESTPD   Y4, Y4
-	JZ        narrow
-	MOVB      $0x00, AL
-	MOVB      AL, ok+32(FP)
+	MOVQ         b+0(FP), AX
+	MOVQ         c+8(FP), CX
+	MOVQ         l+16(FP), DX
+	VBROADCASTSS 8(CX), X0
+	VINSERTPS    $0x00, (CX), X0, X0
+	VINSERTPS    $0x10, 4(CX), X0, X0
+	VCVTPS2PD    X0, Y0
+	VBROADCASTSS 32(CX), X1
+	VINSERTPS    $0x00, 24(CX), X1, X1
+	VINSERTPS    $0x10, 28(CX), X1, X1
+	VCVTPS2PD    X1, Y1
+	VBROADCASTSS 20(CX), X2
+	VINSERTPS    $0x00, 12(CX), X2, X2
+	VINSERTPS    $0x10, 16(CX), X2, X2
+	VCVTPS2PD    X2, Y2
+	VSUBPD       Y0, Y2, Y2
+	VMULPD       constant52<>+0(SB), Y2, Y2
+	VPAND        constant53<>+0(SB), Y1, Y3
+	VADDPD       Y2, Y0, Y0
+	VSUBPD       96(DX), Y0, Y0
+	VMULPD       128(DX), Y0, Y0
+	VMULPD       128(DX), Y2, Y2
+	VADDPD       constant54<>+0(SB), Y2, Y2
+	VPAND        constant55<>+0(SB), Y0, Y4
+	VMULPD       constant56<>+0(SB), Y4, Y4
+	VADDPD       Y4, Y2, Y2
+	VCMPPD       $0x16, constant57<>+0(SB), Y2, Y4
+	VTESTPD      Y4, Y4
+	JZ           narrow
+	MOVB         $0x00, AL
+	MOVB         AL, ok+32(FP)
 	VZEROUPPER
 	RET
 
@@ -3856,21 +3862,22 @@ slot:
 	ADDQ       AX, R13
 	VMOVD      40(R11), X6
 	VUNPCKLPS  X7, X6, X6
-	VMOVQ      X6, (R13)
-	MOVL       (CX)(DI*4), R14
-	MOVL       R14, 8(R13)
-	MOVL       R12, 12(R13)
-	XORL       R12, R12
-	XORL       R13, R13
-	XORL       R14, R14
-	VUCOMISD   X5, X4
-	SETCC      R12
-	VUCOMISS   X7, X3
-	SETCC      R13
-	TESTL      BX, 32(R11)
-	SETNE      R14
-	ANDL       R13, R12
-	ANDL       R14, R12
+
+	// Go copies a record in one load, which is quick only after one store.
+	VPINSRD  $0x02, (CX)(DI*4), X6, X6
+	VPINSRD  $0x03, R12, X6, X6
+	VMOVDQU  X6, (R13)
+	XORL     R12, R12
+	XORL     R13, R13
+	XORL     R14, R14
+	VUCOMISD X5, X4
+	SETCC    R12
+	VUCOMISS X7, X3
+	SETCC    R13
+	TESTL    BX, 32(R11)
+	SETNE    R14
+	ANDL     R13, R12
+	ANDL     R14, R12
 
 	// A miss counts as the largest key.
 	VMOVQ   X6, R11

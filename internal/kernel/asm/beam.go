@@ -21,8 +21,8 @@ func aim() {
 	axes := func(offset uintptr) Mem { return field(layout, unsafe.Offsetof(l.Axes)+offset) }
 	abs := func(v Op) VecVirtual { return and(v, constant(allBits, signBit-1)) }
 
-	lo, motion, scale := widen(field(cast, 0)), widen(field(cast, unsafe.Offsetof(c.Motion))), axes(unsafe.Offsetof(l.Axes.Scale))
-	half, sign := mulD(subD(widen(field(cast, unsafe.Offsetof(c.Box.Max))), lo), doubles(0.5)), and(motion, constant(0, signBit))
+	lo, motion, scale := widenFresh(field(cast, 0)), widenFresh(field(cast, unsafe.Offsetof(c.Motion))), axes(unsafe.Offsetof(l.Axes.Scale))
+	half, sign := mulD(subD(widenFresh(field(cast, unsafe.Offsetof(c.Box.Max))), lo), doubles(0.5)), and(motion, constant(0, signBit))
 	center := mulD(subD(addD(lo, half), axes(unsafe.Offsetof(l.Axes.Origin))), scale)
 	half = addD(addD(mulD(half, scale), doubles(kernel.Pad)), mulD(abs(center), doubles(0x1p-48)))
 	ifAny(vec(VCMPPD, notAtMost, doubles(kernel.MaxHalf), half), "narrow", func() { finishWith(false) })

@@ -45,9 +45,10 @@ func strike() {
 		key := XMM()
 		VMOVD(field(p, unsafe.Offsetof(item.Index)), key)
 		VUNPCKLPS(t, key, key)
-		VMOVQ(key, field(record, unsafe.Offsetof(r.Key)))
-		MOVL(load32(element(slots, i, 4)).As32(), field(record, unsafe.Offsetof(r.Slot)))
-		MOVL(axis.As32(), field(record, unsafe.Offsetof(r.Axis)))
+		Comment("Go copies a record in one load, which is quick only after one store.")
+		VPINSRD(U8(unsafe.Offsetof(r.Slot)/4), element(slots, i, 4), key, key)
+		VPINSRD(U8(unsafe.Offsetof(r.Axis)/4), axis.As32(), key, key)
+		VMOVDQU(key, field(record, 0))
 
 		hit, inTime, onLayer := zero(), zero(), zero()
 		VUCOMISD(enter.AsX(), leave.AsX())

@@ -26,6 +26,16 @@ func widen(m Mem) VecVirtual {
 	return vec(VCVTPS2PD, x)
 }
 
+// widenFresh is widen for floats that Go has just stored one by one. A wider load
+// would have to wait until they reach the cache.
+func widenFresh(m Mem) VecVirtual {
+	x := XMM()
+	VBROADCASTSS(m.Offset(8), x)
+	VINSERTPS(U8(0x00), m, x, x)
+	VINSERTPS(U8(0x10), m.Offset(4), x, x)
+	return vec(VCVTPS2PD, x)
+}
+
 // narrow converts to float32, in the first four lanes.
 func narrow(v Op) VecVirtual {
 	out := vec(VMOVUPS, constant(0))
