@@ -1,6 +1,9 @@
 package chunkmap
 
-import "github.com/spatial/spatial/internal/buffer"
+import (
+	"github.com/spatial/spatial/internal/buffer"
+	"github.com/spatial/spatial/internal/occupancy"
+)
 
 // groups lists the indices of a slice of small keys, key by key.
 type groups struct {
@@ -17,7 +20,7 @@ func (g *groups) rebuild(keys []int32, n int) {
 	for _, key := range keys {
 		cursors[key]++
 	}
-	countsToStarts(cursors)
+	occupancy.CountsToStarts(cursors)
 	indices := g.indices.Resize(len(keys))
 	for i, key := range keys {
 		at := cursors[key]
@@ -35,13 +38,4 @@ func (g *groups) of(key int) []int32 {
 		return nil
 	}
 	return g.indices.S[start:end:end]
-}
-
-// countsToStarts replaces each count with the sum of those before it.
-func countsToStarts(counts []int32) {
-	var sum int32
-	for i, count := range counts {
-		counts[i] = sum
-		sum += count
-	}
 }

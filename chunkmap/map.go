@@ -15,6 +15,7 @@ import (
 
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/buffer"
+	"github.com/spatial/spatial/internal/occupancy"
 )
 
 // Map is a partition of proxies into cubic chunks. Only chunks that hold a proxy
@@ -26,12 +27,8 @@ type Map struct {
 	_       [0]sync.Mutex // makes go vet report a copy
 	chunkOf buffer.Of[int32]
 	members groups
-	coords  []Coord  // the finder's, in order of first sight
-	sights  []uint64 // the sorter's: the position in coords of each chunk
-
-	finder  finder
-	sorter  sorter
-	numbers buffer.Of[int32] // the inverse of sights
+	chunks  occupancy.Chunks
+	numbers buffer.Of[int32] // of each chunk, by sight
 }
 
 // Rebuild puts each proxy in the chunk CoordOf(Bounds.Center(), size), whatever
@@ -53,23 +50,22 @@ func (m *Map) Rebuild(proxies []hashgrid.Proxy, size float32) error {
 
 func (m *Map) partition(proxies []hashgrid.Proxy, size float32) {
 	chunkOf := m.chunkOf.Resize(len(proxies))
-	m.coords = m.finder.find(chunkOf, proxies, size)
-	m.sights = m.sorter.sort(m.coords)
+	m.chunks.Rebuild(chunkOf, proxies, size)
 	numbers := m.numbers.Resize(len(proxies))
-	for number, sight := range m.sights {
-		numbers[sight] = int32(number)
+	for number := range m.Len() {
+		numbers[m.chunks.Sight(number)] = int32(number)
 	}
 	for i, sight := range chunkOf {
 		chunkOf[i] = numbers[sight]
 	}
-	m.members.rebuild(chunkOf, len(m.coords))
+	m.members.rebuild(chunkOf, m.Len())
 }
 
 // Len returns the number of chunks that hold a proxy.
-func (m *Map) Len() int { return len(m.coords) }
+func (m *Map) Len() int { return m.chunks.Len() }
 
 // Coord returns the position of a chunk.
-func (m *Map) Coord(chunk int) Coord { return m.coords[m.sights[chunk]] }
+func (m *Map) Coord(chunk int) Coord { return Coord(m.chunks.Coord(chunk)) }
 
 // Members returns the indices of the proxies in a chunk, ascending. The slice is
 // a read-only view that lasts until the next rebuild.

@@ -17,6 +17,7 @@ import (
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/buffer"
+	"github.com/spatial/spatial/internal/occupancy"
 )
 
 var (
@@ -36,8 +37,9 @@ var (
 type Map struct {
 	options    Options
 	regions    regions
-	chunks     chunkmap.Map
-	chunkTiers buffer.Of[Tier]
+	chunks     occupancy.Chunks
+	sights     buffer.Of[int32] // of each proxy's chunk
+	chunkTiers buffer.Of[uint8] // by sight
 	bodies     buffer.Of[body]
 }
 
@@ -82,18 +84,20 @@ func (m *Map) Reset() { m.regions.reset() }
 //
 // More than [hashgrid.MaxProxies] proxies is an error that changes nothing.
 func (m *Map) Rebuild(proxies []hashgrid.Proxy) error {
-	if err := m.chunks.Rebuild(proxies, m.options.chunkSize()); err != nil {
-		return err
+	if len(proxies) > hashgrid.MaxProxies {
+		return fmt.Errorf("tiers: %d proxies are more than the limit of %d", len(proxies), hashgrid.MaxProxies)
 	}
 	if err := m.regions.rebuild(); err != nil {
 		return err
 	}
+	sights := m.sights.Resize(len(proxies))
+	m.chunks.Rebuild(sights, proxies, m.options.chunkSize())
 	chunkTiers := m.chunkTiers.Resize(m.chunks.Len())
 	m.regions.assign(chunkTiers, &m.chunks, m.options.lastTier())
 	bodies := m.bodies.Resize(len(proxies))
 	for i := range proxies {
 		p := &proxies[i]
-		bodies[i] = body{phase(p.ID), uint8(chunkTiers[m.chunks.ChunkOf(i)])}
+		bodies[i] = body{phase(p.ID), chunkTiers[sights[i]]}
 		if p.Layers.Bits() == 0 && *p == (hashgrid.Proxy{}) {
 			bodies[i].tier = emptySlot
 		}

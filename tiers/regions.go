@@ -8,6 +8,7 @@ import (
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/buffer"
+	"github.com/spatial/spatial/internal/occupancy"
 	"github.com/spatial/spatial/layers"
 )
 
@@ -85,15 +86,19 @@ func (rs *regions) rebuild() error {
 	return rs.grid.Rebuild(proxies)
 }
 
-// assign fills tiers with the tier of each chunk. Neighbors along X are numbered
-// in a run, and are searched for together.
-func (rs *regions) assign(tiers []Tier, chunks *chunkmap.Map, last Tier) {
+// assign fills tiers with the tier of each chunk, by sight. Neighbors along X are
+// ranked in a run, and are searched for together.
+func (rs *regions) assign(tiers []uint8, chunks *occupancy.Chunks, last Tier) {
+	var ofRow [rowWidth]Tier
 	for start, end := 0, 0; start < len(tiers); start = end {
-		w := row{first: chunks.Coord(start)}
-		for end < len(tiers) && w.add(chunks.Coord(end)) {
+		w := row{first: chunkmap.Coord(chunks.Coord(start))}
+		for end < len(tiers) && w.add(chunkmap.Coord(chunks.Coord(end))) {
 			end++
 		}
-		rs.assignRow(tiers[start:end], w, last)
+		rs.assignRow(ofRow[:], w, last)
+		for i, tier := range ofRow[:end-start] {
+			tiers[chunks.Sight(start+i)] = uint8(tier)
+		}
 	}
 }
 

@@ -1,4 +1,4 @@
-package chunkmap
+package occupancy
 
 import (
 	"math/bits"
@@ -16,7 +16,7 @@ type sorter struct {
 	counts       buffer.Of[int32]
 }
 
-// sort returns the positions in chunks, in the order of [Coord.Compare].
+// sort returns the positions in chunks, by Z, then Y, then X.
 func (s *sorter) sort(chunks []Coord) []uint64 {
 	s.words.S = s.words.Resize(cap(chunks))[:len(chunks)]
 	s.spare.S = s.spare.Resize(cap(chunks))[:len(chunks)]
@@ -72,12 +72,21 @@ func (s *sorter) sortWords(from, to int) {
 		for _, word := range src {
 			counts[word>>(shift&63)&mask]++
 		}
-		countsToStarts(counts)
+		CountsToStarts(counts)
 		for _, word := range src {
 			cursor := &counts[word>>(shift&63)&mask]
 			dst[*cursor] = word
 			*cursor++
 		}
 		s.words.S, s.spare.S = dst, src
+	}
+}
+
+// CountsToStarts replaces each count with the sum of those before it.
+func CountsToStarts(counts []int32) {
+	var sum int32
+	for i, count := range counts {
+		counts[i] = sum
+		sum += count
 	}
 }

@@ -1,4 +1,4 @@
-package chunkmap
+package occupancy
 
 import (
 	"math/bits"

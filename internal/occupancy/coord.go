@@ -1,0 +1,48 @@
+package occupancy
+
+import (
+	"math"
+
+	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/hashgrid"
+)
+
+// Coord is a chunkmap.Coord.
+type Coord struct{ X, Y, Z int32 }
+
+// CoordOf is chunkmap.CoordOf.
+func CoordOf(p geom.Vec3, size float32) Coord {
+	return Coord{clampedFloor(p.X / size), clampedFloor(p.Y / size), clampedFloor(p.Z / size)}
+}
+
+// centerCoords fills dst with CoordOf the center of each proxy. A float32 sum that
+// does not overflow gives the same center as [geom.AABB.Center], and one test of
+// all three quotients finds the few proxies that need more care.
+func centerCoords(dst []Coord, proxies []hashgrid.Proxy, size float32) {
+	dst = dst[:len(proxies)]
+	for i := range proxies {
+		b, c := &proxies[i].Bounds, &dst[i]
+		q := geom.V((b.Min.X+b.Max.X)/2/size, (b.Min.Y+b.Max.Y)/2/size, (b.Min.Z+b.Max.Z)/2/size)
+		if q.Dot(q) < 1<<60 {
+			c.X, c.Y, c.Z = floor(q.X), floor(q.Y), floor(q.Z)
+		} else {
+			*c = CoordOf(b.Center(), size)
+		}
+	}
+}
+
+// clampedFloor settles the cases in which CPUs convert differently.
+func clampedFloor(q float32) int32 {
+	switch {
+	case q >= 1<<31:
+		return math.MaxInt32
+	case q >= -1<<31:
+		return floor(q)
+	case q < 0:
+		return math.MinInt32
+	}
+	return 0
+}
+
+// floor needs q to be within int32.
+func floor(q float32) int32 { return int32(math.Floor(float64(q))) }
