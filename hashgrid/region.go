@@ -7,8 +7,9 @@ import (
 )
 
 const (
-	// maxCells is the most that a search visits before scanning blocks is cheaper.
-	maxCells = 256
+	// Scanning blocks is cheaper than visiting over maxCells, or over minCells that are
+	// more than 1/scanShare of the level.
+	minCells, maxCells, scanShare = 27, 512, 4
 	// fewToCull is the most items that are quicker to test than their node is.
 	fewToCull = 64
 )
@@ -43,34 +44,48 @@ func (f *finder) searchLevel(l *level, s shape, emit func(n int) bool) bool {
 	if wide {
 		return f.searchWide(l, s, emit)
 	}
-	return f.searchRuns(l, n, s, emit)
+	return f.searchRuns(l, f.runs[:n], s, emit)
 }
 
-// searchWide searches a level of which the region covers more than one octet. Tags
-// tell hashed cells apart only nearby, so there the limit is on each axis.
+// searchWide searches a level of which the region covers more than one octet.
 func (f *finder) searchWide(l *level, s shape, emit func(n int) bool) bool {
 	var q cell.Box
 	l.Cover(&q, &f.Box)
-	if q.Clip(&l.Bounds); q.Widest() > cell.MaxSpan && (l.Hashed() || q.Cells() > maxCells) {
+	if q.Clip(&l.Bounds); !l.walkable(&q) {
 		return f.searchTree(l.tree, s, emit)
 	}
+	var runs [4 * len(f.runs)]kernel.Run
 	var skip [3]int32
+	count := 0
 	for skip[2] = 0; skip[2] < q.Span(2); skip[2] += 2 {
 		for skip[1] = 0; skip[1] < q.Span(1); skip[1] += 2 {
 			for skip[0] = 0; skip[0] < q.Span(0); skip[0] += 2 {
-				if n, _ := kernel.Best.Cells(&f.runs, &f.Region, &l.Layout, l.starts, &skip); !f.searchRuns(l, n, s, emit) {
-					return false
+				n, _ := kernel.Best.Cells((*kernel.Octet)(runs[count:]), &f.Region, &l.Layout, l.starts, &skip)
+				if count += n; count+len(f.runs) > len(runs) {
+					if !f.searchRuns(l, runs[:count], s, emit) {
+						return false
+					}
+					count = 0
 				}
 			}
 		}
 	}
-	return true
+	return f.searchRuns(l, runs[:count], s, emit)
 }
 
-// searchRuns searches the first count runs. It spares the candidates of a round
+// walkable reports whether to search q, which is within the bounds, cell by cell.
+// Tags tell hashed cells apart only nearby, so there the limit is on each axis.
+func (l *level) walkable(q *cell.Box) bool {
+	if l.Hashed() {
+		return q.Widest() <= cell.MaxSpan
+	}
+	return q.Cells() <= float64(min(maxCells, max(len(l.starts)/scanShare, minCells)))
+}
+
+// searchRuns searches some runs. It spares the candidates of a round
 // shape the box test, which costs as much as their own.
-func (f *finder) searchRuns(l *level, count int, s shape, emit func(n int) bool) bool {
-	for runs := f.runs[:count]; len(runs) > 0; {
+func (f *finder) searchRuns(l *level, runs []kernel.Run, s shape, emit func(n int) bool) bool {
+	for len(runs) > 0 {
 		n, done := kernel.Best.Match(&f.found, &f.grid.entries, runs)
 		if runs = runs[done:]; !s.round() {
 			n = kernel.Best.Filter(f.found[:n], f.grid.items, &f.Region)

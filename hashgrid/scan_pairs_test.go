@@ -162,3 +162,21 @@ func TestMatchesFindEachPairInThePreviousList(t *testing.T) {
 		}
 	})
 }
+
+func TestSortPairsSortsKeysOfEveryWidth(t *testing.T) {
+	r := gen.Seeded(1)
+	for _, n := range []int{49, 100, 300, 600, 1500, 3000} {
+		for width := range 33 {
+			pairs := make([]hashgrid.Pair, n)
+			for i := range pairs {
+				index := func() int32 { return int32(r.Below(1<<16)<<16|r.Below(1<<16)) >> (32 - width) }
+				pairs[i] = hashgrid.Pair{A: index(), B: index()}
+			}
+			want := oracle.Sorted(pairs)
+			hashgrid.SortPairs(pairs)
+			if diff := mismatch(pairs, want); diff != "" {
+				t.Fatalf("%d pairs of %d bits: %s", n, width, diff)
+			}
+		}
+	}
+}

@@ -22,9 +22,11 @@ const (
 
 // sorter is the scratch of a radix sort.
 type sorter struct {
-	spare  buffer.Of[Pair]
-	counts [1 << maxDigit]int
+	keys   [2]buffer.Of[uint64]
+	counts [2]digitCounts
 }
+
+type digitCounts [1 << maxDigit]int
 
 var sorters = sync.Pool{New: func() any { return new(sorter) }}
 
@@ -38,55 +40,50 @@ func SortPairs(pairs []Pair) {
 	s := sorters.Get().(*sorter)
 	defer sorters.Put(s)
 
-	// The sort key has only the bits that vary.
+	// A key has only the bits that vary.
 	lowest, highest := Pair{math.MaxInt32, math.MaxInt32}, Pair{math.MinInt32, math.MinInt32}
 	for _, p := range pairs {
 		lowest, highest = Pair{min(lowest.A, p.A), min(lowest.B, p.B)}, Pair{max(highest.A, p.A), max(highest.B, p.B)}
 	}
-	widthB := bits.Len32(uint32(highest.B - lowest.B))
-	width := widthB + bits.Len32(uint32(highest.A-lowest.A))
-	digit := min(bits.Len(uint(len(pairs))), maxDigit)
-	passes := (width + digit - 1) / digit
+	widthB := bits.Len32(uint32(highest.B-lowest.B)) & 63
+	width := max(widthB+bits.Len32(uint32(highest.A-lowest.A)), 1)
+	passes := (width-1)/min(bits.Len(uint(len(pairs))), maxDigit) + 1
+	digit := (width-1)/passes + 1
+	if passes*digit > 64 { // the last digit would wrap around
+		passes, digit = 8, 8
+	}
+	mask := (uint64(1)<<digit - 1) % (1 << maxDigit)
 
-	from, to := pairs, s.spare.Resize(len(pairs))
+	keys, counts := s.keys[0].Resize(len(pairs)), &s.counts[0]
+	clear(counts[:mask+1])
+	for i, p := range pairs {
+		keys[i] = uint64(uint32(p.A-lowest.A))<<widthB | uint64(uint32(p.B-lowest.B))
+		counts[keys[i]&mask]++
+	}
+	s.keys[1].Resize(len(pairs))
 	for pass := range passes {
-		shift := width * pass / passes
-		mask := uint64(1)<<(width*(pass+1)/passes-shift) - 1
-		s.distribute(to, from, digits{lowest, uint(widthB), uint(shift), mask})
-		from, to = to, from
+		from, to := pass%2, 1-pass%2
+		distribute(s.keys[to].S, s.keys[from].S, &s.counts[from], &s.counts[to], digit)
 	}
-	if passes%2 != 0 {
-		copy(pairs, from)
+	for i, key := range s.keys[passes%2].S {
+		key = bits.RotateLeft64(key, passes*digit)
+		pairs[i] = Pair{lowest.A + int32(key>>widthB), lowest.B + int32(key&(1<<widthB-1))}
 	}
 }
 
-// digits picks some bits of a pair's sort key.
-type digits struct {
-	lowest        Pair
-	widthB, shift uint
-	mask          uint64
-}
-
-func (d digits) of(p Pair) uint64 {
-	key := uint64(uint32(p.A-d.lowest.A))<<(d.widthB&63) | uint64(uint32(p.B-d.lowest.B))
-	return key >> (d.shift & 63) & d.mask & (1<<maxDigit - 1)
-}
-
-// distribute is a stable counting sort.
-func (s *sorter) distribute(to, from []Pair, d digits) {
-	counts := &s.counts
-	clear(counts[:d.mask+1])
-	for _, p := range from {
-		counts[d.of(p)]++
+// distribute is a stable counting sort by the lowest digit, given its counts. It
+// rotates the next digit into that place, and counts it for the next pass.
+func distribute(to, from []uint64, counts, next *digitCounts, digit int) {
+	mask, at := (uint64(1)<<digit-1)%(1<<maxDigit), 0
+	for i, count := range counts[:mask+1] {
+		counts[i], next[i], at = at, 0, at+count
 	}
-	next := 0
-	for i, count := range counts[:d.mask+1] {
-		counts[i], next = next, next+count
-	}
-	for _, p := range from {
-		at := &counts[d.of(p)]
-		to[*at] = p
-		*at++
+	for _, key := range from {
+		place := &counts[key&mask]
+		key = bits.RotateLeft64(key, -digit)
+		to[*place] = key
+		*place++
+		next[key&mask]++
 	}
 }
 
