@@ -11,7 +11,7 @@ const (
 	// more than 1/scanShare of the level.
 	minCells, maxCells, scanShare = 27, 512, 4
 	// fewToCull is the most items that are quicker to test than their node is.
-	fewToCull = 64
+	fewToCull = 160
 )
 
 // finder finds each item in a volume once: those in the region that pass the shape.

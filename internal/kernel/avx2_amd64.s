@@ -262,6 +262,25 @@ DATA packTable<>+2032(SB)/8, $0x0007060504030201
 DATA packTable<>+2040(SB)/8, $0x0706050403020100
 GLOBL packTable<>(SB), RODATA|NOPTR, $2048
 
+DATA firstsTable<>+0(SB)/4, $0x00000000
+DATA firstsTable<>+4(SB)/4, $0x00000003
+DATA firstsTable<>+8(SB)/4, $0x0000000f
+DATA firstsTable<>+12(SB)/4, $0x0003000f
+DATA firstsTable<>+16(SB)/4, $0x000f000f
+DATA firstsTable<>+20(SB)/4, $0x000f003f
+DATA firstsTable<>+24(SB)/4, $0x000f00ff
+DATA firstsTable<>+28(SB)/4, $0x003f00ff
+DATA firstsTable<>+32(SB)/4, $0x00ff00ff
+DATA firstsTable<>+36(SB)/4, $0x00ff03ff
+DATA firstsTable<>+40(SB)/4, $0x00ff0fff
+DATA firstsTable<>+44(SB)/4, $0x03ff0fff
+DATA firstsTable<>+48(SB)/4, $0x0fff0fff
+DATA firstsTable<>+52(SB)/4, $0x0fff3fff
+DATA firstsTable<>+56(SB)/4, $0x0fffffff
+DATA firstsTable<>+60(SB)/4, $0x3fffffff
+DATA firstsTable<>+64(SB)/4, $0xffffffff
+GLOBL firstsTable<>(SB), RODATA|NOPTR, $68
+
 // func classifyAVX2(blocks []Block, proxies []Proxy, s *Sieve)
 // Requires: AVX, AVX2, MMX+
 TEXT ·classifyAVX2(SB), $0-56
@@ -1140,8 +1159,8 @@ record_done:
 	RET
 
 // func joinAVX2(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int)
-// Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
-TEXT ·joinAVX2(SB), $12416-56
+// Requires: AVX, AVX2, CMOV, MMX+, POPCNT
+TEXT ·joinAVX2(SB), $3072-56
 	MOVQ    e+16(FP), AX
 	MOVQ    (AX), CX
 	MOVQ    24(AX), AX
@@ -1150,7 +1169,7 @@ TEXT ·joinAVX2(SB), $12416-56
 	XORL    DX, DX
 	VMOVUPS constant21<>+0(SB), Y0
 	VMOVUPS constant0<>+0(SB), Y1
-	XORL    BX, BX
+	LEAQ    firstsTable<>+0(SB), BX
 	MOVQ    at+8(FP), SI
 	MOVQ    (SI), DI
 	MOVQ    starts_base+24(FP), R8
@@ -1177,48 +1196,67 @@ entry:
 	VPBROADCASTQ (CX)(R8*8), Y2
 	VPSHUFB      constant22<>+0(SB), Y2, Y2
 	VPSIGNB      constant23<>+0(SB), Y2, Y2
+	MOVQ         SI, R10
+	SUBQ         R9, R10
+	CMPQ         R10, $0x10
+	JLE          last_step
 
 step:
-	CMPQ DX, $0x000003f0
-	JGT  full
+	CMPQ DX, $0x00000100
+	JEQ  full
 
-	// Saturation keeps a failed word nonzero as it shrinks to a byte.
-	VPADDQ       (CX)(R9*8), Y2, Y3
-	VPAND        Y0, Y3, Y3
-	VPADDQ       32(CX)(R9*8), Y2, Y4
-	VPAND        Y0, Y4, Y4
-	VPACKSSDW    Y4, Y3, Y3
-	VPADDQ       64(CX)(R9*8), Y2, Y4
-	VPAND        Y0, Y4, Y4
-	VPADDQ       96(CX)(R9*8), Y2, Y5
-	VPAND        Y0, Y5, Y5
-	VPACKSSDW    Y5, Y4, Y4
-	VPACKSSDW    Y4, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPACKSSWB    X4, X3, X4
-	VPSHUFB      constant24<>+0(SB), X4, X4
-	VPCMPEQB     X1, X4, X4
-	VPMOVMSKB    X4, R10
-	MOVQ         SI, R11
-	MOVL         $0x00000010, R12
-	SUBQ         R9, R11
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
-	BZHIL        R11, R10, R10
-	MOVL         R10, (SP)(BX*4)
-	MOVL         R9, 4160(SP)(BX*4)
-	MOVL         R8, 8320(SP)(BX*4)
-	POPCNTL      R10, R10
-	ADDQ         R10, DX
-	NEGL         R10
-	ADCQ         $0x00, BX
-	ADDQ         $0x10, R9
-	CMPQ         R9, SI
-	JLT          step
-	INCQ         R8
-	LEAQ         1(R8), R9
-	CMPQ         R9, SI
-	JLT          entry
+	// Saturation keeps a failed word nonzero as it shrinks.
+	VPADDQ    (CX)(R9*8), Y2, Y3
+	VPAND     Y0, Y3, Y3
+	VPADDQ    32(CX)(R9*8), Y2, Y4
+	VPAND     Y0, Y4, Y4
+	VPACKSSDW Y4, Y3, Y3
+	VPADDQ    64(CX)(R9*8), Y2, Y4
+	VPAND     Y0, Y4, Y4
+	VPADDQ    96(CX)(R9*8), Y2, Y5
+	VPAND     Y0, Y5, Y5
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSDW Y4, Y3, Y3
+	VPCMPEQW  Y1, Y3, Y3
+	VPMOVMSKB Y3, R11
+	MOVL      R11, (SP)(DX*4)
+	MOVL      R9, 1024(SP)(DX*4)
+	MOVL      R8, 2048(SP)(DX*4)
+	NEGL      R11
+	ADCQ      $0x00, DX
+	ADDQ      $0x10, R9
+	SUBQ      $0x10, R10
+	CMPQ      R10, $0x10
+	JGT       step
+
+last_step:
+	CMPQ DX, $0x00000100
+	JEQ  full
+
+	// Saturation keeps a failed word nonzero as it shrinks.
+	VPADDQ    (CX)(R9*8), Y2, Y3
+	VPAND     Y0, Y3, Y3
+	VPADDQ    32(CX)(R9*8), Y2, Y4
+	VPAND     Y0, Y4, Y4
+	VPACKSSDW Y4, Y3, Y3
+	VPADDQ    64(CX)(R9*8), Y2, Y4
+	VPAND     Y0, Y4, Y4
+	VPADDQ    96(CX)(R9*8), Y2, Y2
+	VPAND     Y0, Y2, Y2
+	VPACKSSDW Y2, Y4, Y2
+	VPACKSSDW Y2, Y3, Y2
+	VPCMPEQW  Y1, Y2, Y2
+	VPMOVMSKB Y2, R11
+	ANDL      (BX)(R10*4), R11
+	MOVL      R11, (SP)(DX*4)
+	MOVL      R9, 1024(SP)(DX*4)
+	MOVL      R8, 2048(SP)(DX*4)
+	NEGL      R11
+	ADCQ      $0x00, DX
+	INCQ      R8
+	LEAQ      1(R8), R9
+	CMPQ      R9, SI
+	JLT       entry
 
 next_bucket:
 	INCQ DI
@@ -1227,47 +1265,69 @@ next_bucket:
 	JMP  bucket
 
 full:
-	MOVQ at+8(FP), CX
-	MOVQ DI, (CX)
-	MOVQ R8, 8(CX)
-	MOVQ R9, 16(CX)
-
 	// These are loaded again, so that the pass itself has their registers.
 	MOVQ out+0(FP), CX
-	LEAQ packTable<>+0(SB), DX
+	LEAQ packTable<>+0(SB), BX
 	XORL SI, SI
-	XORL DI, DI
-	CMPQ DI, BX
+	XORL R10, R10
+	CMPQ R10, DX
 	JGE  note_done
 
 note:
-	MOVL         8320(SP)(DI*4), R8
-	VPBROADCASTD (AX)(R8*4), Y0
-	MOVL         (SP)(DI*4), R8
-	MOVL         4160(SP)(DI*4), R9
-	MOVL         R8, R10
-	MOVBLZX      R8, R8
-	SHRL         $0x08, R10
+	CMPQ         SI, $0x000003f0
+	JGT          overflow
+	MOVL         2048(SP)(R10*4), R11
+	VPBROADCASTD (AX)(R11*4), Y0
+	MOVL         (SP)(R10*4), R11
+	MOVL         R11, R12
+	SHRL         $0x0f, R12
+	ANDL         $0x0000cccc, R12
+	SHRL         $0x01, R11
+	ANDL         $0x00003333, R11
+	ORL          R12, R11
+	MOVL         1024(SP)(R10*4), R12
+	MOVL         R11, R13
+	MOVBLZX      R11, R11
+	SHRL         $0x08, R13
 	VMOVDQU      Y0, (CX)(SI*4)
-	VPMOVZXBD    (DX)(R8*8), Y1
-	VPERMD       (AX)(R9*4), Y1, Y1
+	VPMOVZXBD    (BX)(R11*8), Y1
+	VPERMD       (AX)(R12*4), Y1, Y1
 	VMOVDQU      Y1, 4096(CX)(SI*4)
-	POPCNTL      R8, R8
-	ADDQ         R8, SI
+	POPCNTL      R11, R11
+	ADDQ         R11, SI
 	VMOVDQU      Y0, (CX)(SI*4)
-	VPMOVZXBD    (DX)(R10*8), Y0
-	VPERMD       32(AX)(R9*4), Y0, Y0
+	VPMOVZXBD    (BX)(R13*8), Y0
+	VPERMD       32(AX)(R12*4), Y0, Y0
 	VMOVDQU      Y0, 4096(CX)(SI*4)
-	POPCNTL      R10, R10
-	ADDQ         R10, SI
-	ADDQ         $0x01, DI
-	CMPQ         DI, BX
+	POPCNTL      R13, R13
+	ADDQ         R13, SI
+	ADDQ         $0x01, R10
+	CMPQ         R10, DX
 	JLT          note
 
 note_done:
+save:
+	// After an overflow, the entry may be in an earlier bucket.
+rewind:
+	MOVQ starts_base+24(FP), AX
+	CMPL (AX)(DI*4), R8
+	JLS  rewound
+	DECQ DI
+	JMP  rewind
+
+rewound:
+	MOVQ at+8(FP), AX
+	MOVQ DI, (AX)
+	MOVQ R8, 8(AX)
+	MOVQ R9, 16(AX)
 	MOVQ SI, n+48(FP)
 	VZEROUPPER
 	RET
+
+overflow:
+	MOVL 2048(SP)(R10*4), R8
+	MOVL 1024(SP)(R10*4), R9
+	JMP  save
 
 DATA constant21<>+0(SB)/8, $0xff8080802a808080
 DATA constant21<>+8(SB)/8, $0xff8080802a808080
@@ -1287,15 +1347,9 @@ DATA constant23<>+16(SB)/8, $0xff01010101010101
 DATA constant23<>+24(SB)/8, $0xff01010101010101
 GLOBL constant23<>(SB), RODATA|NOPTR, $32
 
-DATA constant24<>+0(SB)/8, $0x0b0a030209080100
-DATA constant24<>+8(SB)/8, $0x0f0e07060d0c0504
-DATA constant24<>+16(SB)/8, $0x0b0a030209080100
-DATA constant24<>+24(SB)/8, $0x0f0e07060d0c0504
-GLOBL constant24<>(SB), RODATA|NOPTR, $32
-
 // func crossAVX2(out *Candidates, at *Cursor, e *Entries, starts []uint32, t *cell.Table, r *Records, count int) (n int)
 // Requires: AVX, AVX2, BMI2, CMOV, POPCNT
-TEXT ·crossAVX2(SB), $12416-80
+TEXT ·crossAVX2(SB), $3072-80
 	MOVQ    e+16(FP), AX
 	MOVQ    (AX), CX
 	MOVQ    24(AX), AX
@@ -1304,7 +1358,7 @@ TEXT ·crossAVX2(SB), $12416-80
 	XORL    DX, DX
 	VMOVUPS constant21<>+0(SB), Y0
 	VMOVUPS constant0<>+0(SB), Y1
-	XORL    BX, BX
+	LEAQ    firstsTable<>+0(SB), BX
 	MOVQ    at+8(FP), SI
 	MOVQ    (SI), DI
 	MOVQ    16(SI), SI
@@ -1336,99 +1390,131 @@ record:
 	VPBLENDD     $0xaa, Y3, Y2, Y2
 	VPSHUFB      constant22<>+0(SB), Y2, Y2
 	VPSIGNB      constant23<>+0(SB), Y2, Y2
+	SUBQ         R8, R9
+	CMPQ         R9, $0x10
+	JLE          last_step
 
 step:
-	CMPQ DX, $0x000003f0
-	JGT  full
+	CMPQ DX, $0x00000100
+	JEQ  full
 
-	// Saturation keeps a failed word nonzero as it shrinks to a byte.
-	VPADDQ       (CX)(R8*8), Y2, Y3
-	VPAND        Y0, Y3, Y3
-	VPADDQ       32(CX)(R8*8), Y2, Y4
-	VPAND        Y0, Y4, Y4
-	VPACKSSDW    Y4, Y3, Y3
-	VPADDQ       64(CX)(R8*8), Y2, Y4
-	VPAND        Y0, Y4, Y4
-	VPADDQ       96(CX)(R8*8), Y2, Y5
-	VPAND        Y0, Y5, Y5
-	VPACKSSDW    Y5, Y4, Y4
-	VPACKSSDW    Y4, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPACKSSWB    X4, X3, X4
-	VPSHUFB      constant24<>+0(SB), X4, X4
-	VPCMPEQB     X1, X4, X4
-	VPMOVMSKB    X4, R10
-	MOVQ         R9, R11
-	MOVL         $0x00000010, R12
-	SUBQ         R8, R11
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
-	BZHIL        R11, R10, R10
-	MOVL         R10, (SP)(BX*4)
-	MOVL         R8, 4160(SP)(BX*4)
-	MOVL         DI, 8320(SP)(BX*4)
-	POPCNTL      R10, R10
-	ADDQ         R10, DX
-	NEGL         R10
-	ADCQ         $0x00, BX
-	ADDQ         $0x10, R8
-	CMPQ         R8, R9
-	JLT          step
+	// Saturation keeps a failed word nonzero as it shrinks.
+	VPADDQ    (CX)(R8*8), Y2, Y3
+	VPAND     Y0, Y3, Y3
+	VPADDQ    32(CX)(R8*8), Y2, Y4
+	VPAND     Y0, Y4, Y4
+	VPACKSSDW Y4, Y3, Y3
+	VPADDQ    64(CX)(R8*8), Y2, Y4
+	VPAND     Y0, Y4, Y4
+	VPADDQ    96(CX)(R8*8), Y2, Y5
+	VPAND     Y0, Y5, Y5
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSDW Y4, Y3, Y3
+	VPCMPEQW  Y1, Y3, Y3
+	VPMOVMSKB Y3, R10
+	MOVL      R10, (SP)(DX*4)
+	MOVL      R8, 1024(SP)(DX*4)
+	MOVL      DI, 2048(SP)(DX*4)
+	NEGL      R10
+	ADCQ      $0x00, DX
+	ADDQ      $0x10, R8
+	SUBQ      $0x10, R9
+	CMPQ      R9, $0x10
+	JGT       step
+
+last_step:
+	CMPQ DX, $0x00000100
+	JEQ  full
+
+	// Saturation keeps a failed word nonzero as it shrinks.
+	VPADDQ    (CX)(R8*8), Y2, Y3
+	VPAND     Y0, Y3, Y3
+	VPADDQ    32(CX)(R8*8), Y2, Y4
+	VPAND     Y0, Y4, Y4
+	VPACKSSDW Y4, Y3, Y3
+	VPADDQ    64(CX)(R8*8), Y2, Y4
+	VPAND     Y0, Y4, Y4
+	VPADDQ    96(CX)(R8*8), Y2, Y2
+	VPAND     Y0, Y2, Y2
+	VPACKSSDW Y2, Y4, Y2
+	VPACKSSDW Y2, Y3, Y2
+	VPCMPEQW  Y1, Y2, Y2
+	VPMOVMSKB Y2, R10
+	ANDL      (BX)(R9*4), R10
+	MOVL      R10, (SP)(DX*4)
+	MOVL      R8, 1024(SP)(DX*4)
+	MOVL      DI, 2048(SP)(DX*4)
+	NEGL      R10
+	ADCQ      $0x00, DX
 
 next:
 	INCQ DI
 	JMP  record
 
 full:
-	MOVQ at+8(FP), CX
-	MOVQ DI, (CX)
-	MOVQ R8, 16(CX)
 	MOVQ r+56(FP), CX
 	MOVQ 72(CX), CX
 
 	// These are loaded again, so that the pass itself has their registers.
-	MOVQ out+0(FP), DX
+	MOVQ out+0(FP), BX
 	LEAQ packTable<>+0(SB), SI
-	XORL DI, DI
-	XORL R8, R8
-	CMPQ R8, BX
+	XORL R9, R9
+	XORL R10, R10
+	CMPQ R10, DX
 	JGE  note_done
 
 note:
-	MOVL         8320(SP)(R8*4), R9
-	VPBROADCASTD (CX)(R9*4), Y0
-	MOVL         (SP)(R8*4), R9
-	MOVL         4160(SP)(R8*4), R10
-	MOVL         R9, R11
-	MOVBLZX      R9, R9
-	SHRL         $0x08, R11
-	VMOVDQU      Y0, (DX)(DI*4)
-	VPMOVZXBD    (SI)(R9*8), Y1
-	VPERMD       (AX)(R10*4), Y1, Y1
-	VMOVDQU      Y1, 4096(DX)(DI*4)
-	POPCNTL      R9, R9
-	ADDQ         R9, DI
-	VMOVDQU      Y0, (DX)(DI*4)
-	VPMOVZXBD    (SI)(R11*8), Y0
-	VPERMD       32(AX)(R10*4), Y0, Y0
-	VMOVDQU      Y0, 4096(DX)(DI*4)
+	CMPQ         R9, $0x000003f0
+	JGT          overflow
+	MOVL         2048(SP)(R10*4), R11
+	VPBROADCASTD (CX)(R11*4), Y0
+	MOVL         (SP)(R10*4), R11
+	MOVL         R11, R12
+	SHRL         $0x0f, R12
+	ANDL         $0x0000cccc, R12
+	SHRL         $0x01, R11
+	ANDL         $0x00003333, R11
+	ORL          R12, R11
+	MOVL         1024(SP)(R10*4), R12
+	MOVL         R11, R13
+	MOVBLZX      R11, R11
+	SHRL         $0x08, R13
+	VMOVDQU      Y0, (BX)(R9*4)
+	VPMOVZXBD    (SI)(R11*8), Y1
+	VPERMD       (AX)(R12*4), Y1, Y1
+	VMOVDQU      Y1, 4096(BX)(R9*4)
 	POPCNTL      R11, R11
-	ADDQ         R11, DI
-	ADDQ         $0x01, R8
-	CMPQ         R8, BX
+	ADDQ         R11, R9
+	VMOVDQU      Y0, (BX)(R9*4)
+	VPMOVZXBD    (SI)(R13*8), Y0
+	VPERMD       32(AX)(R12*4), Y0, Y0
+	VMOVDQU      Y0, 4096(BX)(R9*4)
+	POPCNTL      R13, R13
+	ADDQ         R13, R9
+	ADDQ         $0x01, R10
+	CMPQ         R10, DX
 	JLT          note
 
 note_done:
-	MOVQ DI, n+72(FP)
+save:
+	MOVQ at+8(FP), AX
+	MOVQ DI, (AX)
+	MOVQ R8, 16(AX)
+	MOVQ R9, n+72(FP)
 	VZEROUPPER
 	RET
+
+overflow:
+	MOVL 2048(SP)(R10*4), DI
+	MOVL 1024(SP)(R10*4), R8
+	JMP  save
 
 // func cellsAVX2(out *Octet, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool)
 // Requires: AVX, AVX2, POPCNT
 TEXT ·cellsAVX2(SB), $96-65
 	MOVQ         l+16(FP), AX
-	VMOVUPS      constant25<>+0(SB), Y0
-	VMOVUPS      constant26<>+0(SB), Y1
+	VMOVUPS      constant24<>+0(SB), Y0
+	VMOVUPS      constant25<>+0(SB), Y1
 	MOVQ         r+8(FP), CX
 	VPERMD       (CX), Y0, Y0
 	VPERMD       (AX), Y1, Y2
@@ -1448,11 +1534,11 @@ TEXT ·cellsAVX2(SB), $96-65
 	MOVQ         skip+48(FP), CX
 	VMOVUPS      constant0<>+0(SB), Y2
 	VPERMD       Y0, Y2, Y2
-	VMOVUPS      constant30<>+0(SB), Y3
+	VMOVUPS      constant29<>+0(SB), Y3
 	VPERMD       Y0, Y3, Y3
 	VPSRAD       $0x07, Y2, Y4
 	VPBROADCASTD (CX), Y5
-	VPADDD       constant27<>+0(SB), Y5, Y5
+	VPADDD       constant26<>+0(SB), Y5, Y5
 	VPADDD       Y5, Y4, Y4
 	VPBROADCASTD 48(AX), Y5
 	VPMULLD      Y5, Y4, Y5
@@ -1477,11 +1563,11 @@ TEXT ·cellsAVX2(SB), $96-65
 	VPOR         constant0<>+0(SB), Y5, Y5
 	VMOVUPS      constant3<>+0(SB), Y7
 	VPERMD       Y0, Y7, Y7
-	VMOVUPS      constant31<>+0(SB), Y8
+	VMOVUPS      constant30<>+0(SB), Y8
 	VPERMD       Y0, Y8, Y8
 	VPSRAD       $0x07, Y7, Y9
 	VPBROADCASTD 4(CX), Y10
-	VPADDD       constant28<>+0(SB), Y10, Y10
+	VPADDD       constant27<>+0(SB), Y10, Y10
 	VPADDD       Y10, Y9, Y9
 	VPBROADCASTD 52(AX), Y10
 	VPMULLD      Y10, Y9, Y10
@@ -1504,13 +1590,13 @@ TEXT ·cellsAVX2(SB), $96-65
 	VPMAXSD      constant0<>+0(SB), Y10, Y7
 	VPSLLD       $0x08, Y7, Y7
 	VPOR         Y5, Y7, Y5
-	VMOVUPS      constant32<>+0(SB), Y7
+	VMOVUPS      constant31<>+0(SB), Y7
 	VPERMD       Y0, Y7, Y7
-	VMOVUPS      constant33<>+0(SB), Y8
+	VMOVUPS      constant32<>+0(SB), Y8
 	VPERMD       Y0, Y8, Y0
 	VPSRAD       $0x07, Y7, Y8
 	VPBROADCASTD 8(CX), Y9
-	VPADDD       constant29<>+0(SB), Y9, Y9
+	VPADDD       constant28<>+0(SB), Y9, Y9
 	VPADDD       Y9, Y8, Y8
 	VPBROADCASTD 56(AX), Y9
 	VPMULLD      Y9, Y8, Y9
@@ -1588,59 +1674,59 @@ cell_done:
 	VZEROUPPER
 	RET
 
+DATA constant24<>+0(SB)/8, $0x0000000100000000
+DATA constant24<>+8(SB)/8, $0x0000000300000002
+DATA constant24<>+16(SB)/8, $0x0000000500000004
+DATA constant24<>+24(SB)/8, $0x0000000500000005
+GLOBL constant24<>(SB), RODATA|NOPTR, $32
+
 DATA constant25<>+0(SB)/8, $0x0000000100000000
-DATA constant25<>+8(SB)/8, $0x0000000300000002
-DATA constant25<>+16(SB)/8, $0x0000000500000004
-DATA constant25<>+24(SB)/8, $0x0000000500000005
+DATA constant25<>+8(SB)/8, $0x0000000000000002
+DATA constant25<>+16(SB)/8, $0x0000000200000001
+DATA constant25<>+24(SB)/8, $0x0000000200000002
 GLOBL constant25<>(SB), RODATA|NOPTR, $32
 
 DATA constant26<>+0(SB)/8, $0x0000000100000000
-DATA constant26<>+8(SB)/8, $0x0000000000000002
-DATA constant26<>+16(SB)/8, $0x0000000200000001
-DATA constant26<>+24(SB)/8, $0x0000000200000002
+DATA constant26<>+8(SB)/8, $0x0000000100000000
+DATA constant26<>+16(SB)/8, $0x0000000100000000
+DATA constant26<>+24(SB)/8, $0x0000000100000000
 GLOBL constant26<>(SB), RODATA|NOPTR, $32
 
-DATA constant27<>+0(SB)/8, $0x0000000100000000
-DATA constant27<>+8(SB)/8, $0x0000000100000000
-DATA constant27<>+16(SB)/8, $0x0000000100000000
-DATA constant27<>+24(SB)/8, $0x0000000100000000
+DATA constant27<>+0(SB)/8, $0x0000000000000000
+DATA constant27<>+8(SB)/8, $0x0000000100000001
+DATA constant27<>+16(SB)/8, $0x0000000000000000
+DATA constant27<>+24(SB)/8, $0x0000000100000001
 GLOBL constant27<>(SB), RODATA|NOPTR, $32
 
 DATA constant28<>+0(SB)/8, $0x0000000000000000
-DATA constant28<>+8(SB)/8, $0x0000000100000001
-DATA constant28<>+16(SB)/8, $0x0000000000000000
+DATA constant28<>+8(SB)/8, $0x0000000000000000
+DATA constant28<>+16(SB)/8, $0x0000000100000001
 DATA constant28<>+24(SB)/8, $0x0000000100000001
 GLOBL constant28<>(SB), RODATA|NOPTR, $32
 
-DATA constant29<>+0(SB)/8, $0x0000000000000000
-DATA constant29<>+8(SB)/8, $0x0000000000000000
-DATA constant29<>+16(SB)/8, $0x0000000100000001
-DATA constant29<>+24(SB)/8, $0x0000000100000001
+DATA constant29<>+0(SB)/8, $0x0000000300000003
+DATA constant29<>+8(SB)/8, $0x0000000300000003
+DATA constant29<>+16(SB)/8, $0x0000000300000003
+DATA constant29<>+24(SB)/8, $0x0000000300000003
 GLOBL constant29<>(SB), RODATA|NOPTR, $32
 
-DATA constant30<>+0(SB)/8, $0x0000000300000003
-DATA constant30<>+8(SB)/8, $0x0000000300000003
-DATA constant30<>+16(SB)/8, $0x0000000300000003
-DATA constant30<>+24(SB)/8, $0x0000000300000003
+DATA constant30<>+0(SB)/8, $0x0000000400000004
+DATA constant30<>+8(SB)/8, $0x0000000400000004
+DATA constant30<>+16(SB)/8, $0x0000000400000004
+DATA constant30<>+24(SB)/8, $0x0000000400000004
 GLOBL constant30<>(SB), RODATA|NOPTR, $32
 
-DATA constant31<>+0(SB)/8, $0x0000000400000004
-DATA constant31<>+8(SB)/8, $0x0000000400000004
-DATA constant31<>+16(SB)/8, $0x0000000400000004
-DATA constant31<>+24(SB)/8, $0x0000000400000004
+DATA constant31<>+0(SB)/8, $0x0000000200000002
+DATA constant31<>+8(SB)/8, $0x0000000200000002
+DATA constant31<>+16(SB)/8, $0x0000000200000002
+DATA constant31<>+24(SB)/8, $0x0000000200000002
 GLOBL constant31<>(SB), RODATA|NOPTR, $32
 
-DATA constant32<>+0(SB)/8, $0x0000000200000002
-DATA constant32<>+8(SB)/8, $0x0000000200000002
-DATA constant32<>+16(SB)/8, $0x0000000200000002
-DATA constant32<>+24(SB)/8, $0x0000000200000002
+DATA constant32<>+0(SB)/8, $0x0000000500000005
+DATA constant32<>+8(SB)/8, $0x0000000500000005
+DATA constant32<>+16(SB)/8, $0x0000000500000005
+DATA constant32<>+24(SB)/8, $0x0000000500000005
 GLOBL constant32<>(SB), RODATA|NOPTR, $32
-
-DATA constant33<>+0(SB)/8, $0x0000000500000005
-DATA constant33<>+8(SB)/8, $0x0000000500000005
-DATA constant33<>+16(SB)/8, $0x0000000500000005
-DATA constant33<>+24(SB)/8, $0x0000000500000005
-GLOBL constant33<>(SB), RODATA|NOPTR, $32
 
 // func matchAVX2(out *Slots, e *Entries, runs []Run) (n int, done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
@@ -1688,49 +1774,52 @@ step:
 	CMPQ SI, $0x00000070
 	JGT  full
 
-	// Saturation keeps a failed word nonzero as it shrinks to a byte.
-	VPADDQ       (CX)(R9*8), Y2, Y3
-	VPAND        Y0, Y3, Y3
-	VPADDQ       32(CX)(R9*8), Y2, Y4
-	VPAND        Y0, Y4, Y4
-	VPACKSSDW    Y4, Y3, Y3
-	VPADDQ       64(CX)(R9*8), Y2, Y4
-	VPAND        Y0, Y4, Y4
-	VPADDQ       96(CX)(R9*8), Y2, Y5
-	VPAND        Y0, Y5, Y5
-	VPACKSSDW    Y5, Y4, Y4
-	VPACKSSDW    Y4, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPACKSSWB    X4, X3, X4
-	VPSHUFB      constant24<>+0(SB), X4, X4
-	VPCMPEQB     X1, X4, X4
-	VPMOVMSKB    X4, R12
-	MOVQ         R11, R13
-	MOVL         $0x00000010, R14
-	SUBQ         R9, R13
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
-	BZHIL        R13, R12, R12
-	MOVL         R12, R13
-	MOVBLZX      R12, R12
-	SHRL         $0x08, R13
-	VPMOVZXBD    (DX)(R12*8), Y3
-	VPERMD       (AX)(R9*4), Y3, Y3
-	VMOVDQU      Y3, (BX)(SI*4)
-	POPCNTL      R12, R12
-	ADDQ         R12, SI
-	VPMOVZXBD    (DX)(R13*8), Y3
-	VPERMD       32(AX)(R9*4), Y3, Y3
-	VMOVDQU      Y3, (BX)(SI*4)
-	POPCNTL      R13, R13
-	ADDQ         R13, SI
-	ADDQ         $0x10, R9
-	CMPQ         R9, R11
-	JLT          step
-	ADDQ         $0x10, DI
-	ADDQ         $0x01, R8
-	CMPQ         R8, R10
-	JLT          run
+	// Saturation keeps a failed word nonzero as it shrinks.
+	VPADDQ    (CX)(R9*8), Y2, Y3
+	VPAND     Y0, Y3, Y3
+	VPADDQ    32(CX)(R9*8), Y2, Y4
+	VPAND     Y0, Y4, Y4
+	VPACKSSDW Y4, Y3, Y3
+	VPADDQ    64(CX)(R9*8), Y2, Y4
+	VPAND     Y0, Y4, Y4
+	VPADDQ    96(CX)(R9*8), Y2, Y5
+	VPAND     Y0, Y5, Y5
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSDW Y4, Y3, Y3
+	VPCMPEQW  Y1, Y3, Y3
+	VPMOVMSKB Y3, R12
+	MOVL      R12, R13
+	SHRL      $0x0f, R13
+	ANDL      $0x0000cccc, R13
+	SHRL      $0x01, R12
+	ANDL      $0x00003333, R12
+	ORL       R13, R12
+	MOVQ      R11, R13
+	MOVL      $0x00000010, R14
+	SUBQ      R9, R13
+	CMPQ      R13, R14
+	CMOVQGT   R14, R13
+	BZHIL     R13, R12, R12
+	MOVL      R12, R13
+	MOVBLZX   R12, R12
+	SHRL      $0x08, R13
+	VPMOVZXBD (DX)(R12*8), Y3
+	VPERMD    (AX)(R9*4), Y3, Y3
+	VMOVDQU   Y3, (BX)(SI*4)
+	POPCNTL   R12, R12
+	ADDQ      R12, SI
+	VPMOVZXBD (DX)(R13*8), Y3
+	VPERMD    32(AX)(R9*4), Y3, Y3
+	VMOVDQU   Y3, (BX)(SI*4)
+	POPCNTL   R13, R13
+	ADDQ      R13, SI
+	ADDQ      $0x10, R9
+	CMPQ      R9, R11
+	JLT       step
+	ADDQ      $0x10, DI
+	ADDQ      $0x01, R8
+	CMPQ      R8, R10
+	JLT       run
 
 run_done:
 	MOVQ SI, n+40(FP)
@@ -1753,8 +1842,8 @@ TEXT ·verifyAVX2(SB), $0-136
 	MOVQ    b_base+48(FP), DX
 	MOVQ    itemsA_base+72(FP), BX
 	MOVQ    itemsB_base+96(FP), SI
-	VMOVUPS constant34<>+0(SB), Y0
-	VMOVUPS constant35<>+0(SB), Y1
+	VMOVUPS constant33<>+0(SB), Y0
+	VMOVUPS constant34<>+0(SB), Y1
 	VMOVUPS constant0<>+0(SB), Y2
 	MOVQ    a_len+32(FP), DI
 	XORL    R8, R8
@@ -1796,7 +1885,7 @@ sorted:
 	MOVL       R14, 4(AX)(R8*8)
 	VPXOR      8(R11), Y0, Y3
 	VPERMD     8(R12), Y1, Y4
-	VPXOR      constant36<>+0(SB), Y4, Y4
+	VPXOR      constant35<>+0(SB), Y4, Y4
 	VCMPPS     $0x1e, Y4, Y3, Y5
 	VPAND      Y4, Y3, Y3
 	VPCMPEQD   Y2, Y3, Y3
@@ -1844,7 +1933,7 @@ unsorted:
 	MOVL       R14, 4(AX)(R8*8)
 	VPXOR      8(R11), Y0, Y3
 	VPERMD     8(R12), Y1, Y4
-	VPXOR      constant36<>+0(SB), Y4, Y4
+	VPXOR      constant35<>+0(SB), Y4, Y4
 	VCMPPS     $0x1e, Y4, Y3, Y5
 	VPAND      Y4, Y3, Y3
 	VPCMPEQD   Y2, Y3, Y3
@@ -1861,23 +1950,23 @@ unsorted_done:
 	VZEROUPPER
 	RET
 
-DATA constant34<>+0(SB)/8, $0x0000000000000000
-DATA constant34<>+8(SB)/8, $0x8000000000000000
-DATA constant34<>+16(SB)/8, $0x8000000080000000
-DATA constant34<>+24(SB)/8, $0xffffffff00000000
+DATA constant33<>+0(SB)/8, $0x0000000000000000
+DATA constant33<>+8(SB)/8, $0x8000000000000000
+DATA constant33<>+16(SB)/8, $0x8000000080000000
+DATA constant33<>+24(SB)/8, $0xffffffff00000000
+GLOBL constant33<>(SB), RODATA|NOPTR, $32
+
+DATA constant34<>+0(SB)/8, $0x0000000400000003
+DATA constant34<>+8(SB)/8, $0x0000000000000005
+DATA constant34<>+16(SB)/8, $0x0000000200000001
+DATA constant34<>+24(SB)/8, $0x0000000600000007
 GLOBL constant34<>(SB), RODATA|NOPTR, $32
 
-DATA constant35<>+0(SB)/8, $0x0000000400000003
-DATA constant35<>+8(SB)/8, $0x0000000000000005
-DATA constant35<>+16(SB)/8, $0x0000000200000001
-DATA constant35<>+24(SB)/8, $0x0000000600000007
+DATA constant35<>+0(SB)/8, $0x0000000000000000
+DATA constant35<>+8(SB)/8, $0x8000000000000000
+DATA constant35<>+16(SB)/8, $0x8000000080000000
+DATA constant35<>+24(SB)/8, $0x00000000ffffffff
 GLOBL constant35<>(SB), RODATA|NOPTR, $32
-
-DATA constant36<>+0(SB)/8, $0x0000000000000000
-DATA constant36<>+8(SB)/8, $0x8000000000000000
-DATA constant36<>+16(SB)/8, $0x8000000080000000
-DATA constant36<>+24(SB)/8, $0x00000000ffffffff
-GLOBL constant36<>(SB), RODATA|NOPTR, $32
 
 // func filterAVX2(slots []int32, items []Item, r *Region) (n int)
 // Requires: AVX, AVX2, MMX+
@@ -1902,17 +1991,17 @@ prefetch:
 	JLT        prefetch
 
 prefetch_done:
-	VMOVUPS constant34<>+0(SB), Y0
-	VMOVUPS constant35<>+0(SB), Y1
+	VMOVUPS constant33<>+0(SB), Y0
+	VMOVUPS constant34<>+0(SB), Y1
 	VMOVUPS constant0<>+0(SB), Y1
 
 	// The mask meets the item's layers, and the last lane always passes.
 	MOVQ    r+48(FP), SI
 	VMOVUPS (SI), Y2
-	VMOVUPS constant37<>+0(SB), Y3
+	VMOVUPS constant36<>+0(SB), Y3
 	VPERMD  Y2, Y3, Y2
 	VPXOR   Y0, Y2, Y2
-	VPOR    constant38<>+0(SB), Y2, Y2
+	VPOR    constant37<>+0(SB), Y2, Y2
 	MOVQ    slots_len+8(FP), SI
 	CMPQ    BX, SI
 	JGE     slot_done
@@ -1923,7 +2012,7 @@ slot:
 	IMUL3Q    $0x30, DI, DI
 	ADDQ      CX, DI
 	VPXOR     8(DI), Y0, Y3
-	VPOR      constant38<>+0(SB), Y3, Y3
+	VPOR      constant37<>+0(SB), Y3, Y3
 	VCMPPS    $0x1e, Y2, Y3, Y4
 	VPAND     Y2, Y3, Y3
 	VPCMPEQD  Y1, Y3, Y3
@@ -1940,17 +2029,17 @@ slot_done:
 	VZEROUPPER
 	RET
 
-DATA constant37<>+0(SB)/8, $0x0000000400000003
-DATA constant37<>+8(SB)/8, $0x0000000000000005
-DATA constant37<>+16(SB)/8, $0x0000000200000001
-DATA constant37<>+24(SB)/8, $0x0000000600000006
-GLOBL constant37<>(SB), RODATA|NOPTR, $32
+DATA constant36<>+0(SB)/8, $0x0000000400000003
+DATA constant36<>+8(SB)/8, $0x0000000000000005
+DATA constant36<>+16(SB)/8, $0x0000000200000001
+DATA constant36<>+24(SB)/8, $0x0000000600000006
+GLOBL constant36<>(SB), RODATA|NOPTR, $32
 
-DATA constant38<>+0(SB)/8, $0x0000000000000000
-DATA constant38<>+8(SB)/8, $0x0000000000000000
-DATA constant38<>+16(SB)/8, $0x0000000000000000
-DATA constant38<>+24(SB)/8, $0xffffffff00000000
-GLOBL constant38<>(SB), RODATA|NOPTR, $32
+DATA constant37<>+0(SB)/8, $0x0000000000000000
+DATA constant37<>+8(SB)/8, $0x0000000000000000
+DATA constant37<>+16(SB)/8, $0x0000000000000000
+DATA constant37<>+24(SB)/8, $0xffffffff00000000
+GLOBL constant37<>(SB), RODATA|NOPTR, $32
 
 // func scanAVX2(out []int32, items []Item, from int, to int, r *Region) (n int)
 // Requires: AVX, AVX2
@@ -1962,17 +2051,17 @@ TEXT ·scanAVX2(SB), $0-80
 	MOVL    CX, SI
 	IMUL3Q  $0x30, SI, SI
 	ADDQ    BX, SI
-	VMOVUPS constant34<>+0(SB), Y0
-	VMOVUPS constant35<>+0(SB), Y1
+	VMOVUPS constant33<>+0(SB), Y0
+	VMOVUPS constant34<>+0(SB), Y1
 	VMOVUPS constant0<>+0(SB), Y1
 
 	// The mask meets the item's layers, and the last lane always passes.
 	MOVQ    r+64(FP), BX
 	VMOVUPS (BX), Y2
-	VMOVUPS constant37<>+0(SB), Y3
+	VMOVUPS constant36<>+0(SB), Y3
 	VPERMD  Y2, Y3, Y2
 	VPXOR   Y0, Y2, Y2
-	VPOR    constant38<>+0(SB), Y2, Y2
+	VPOR    constant37<>+0(SB), Y2, Y2
 	MOVQ    to+56(FP), BX
 	CMPQ    CX, BX
 	JGE     slot_done
@@ -1980,7 +2069,7 @@ TEXT ·scanAVX2(SB), $0-80
 slot:
 	MOVL      CX, (AX)(DX*4)
 	VPXOR     8(SI), Y0, Y3
-	VPOR      constant38<>+0(SB), Y3, Y3
+	VPOR      constant37<>+0(SB), Y3, Y3
 	VCMPPS    $0x1e, Y2, Y3, Y4
 	VPAND     Y2, Y3, Y3
 	VPCMPEQD  Y1, Y3, Y3
@@ -2011,12 +2100,12 @@ TEXT ·guessInSphereAVX2(SB), $736-72
 	VPBROADCASTD X1, Y1
 	VMOVUPS      Y1, 640(SP)
 	XORL         AX, AX
-	VMINPS       constant40<>+0(SB), Y0, Y1
-	VMULPS       constant41<>+0(SB), Y1, Y1
-	VSUBPS       constant39<>+0(SB), Y1, Y1
+	VMINPS       constant39<>+0(SB), Y0, Y1
+	VMULPS       constant40<>+0(SB), Y1, Y1
+	VSUBPS       constant38<>+0(SB), Y1, Y1
 	VMOVUPS      Y1, 672(SP)
-	VMULPS       constant42<>+0(SB), Y0, Y0
-	VADDPS       constant39<>+0(SB), Y0, Y0
+	VMULPS       constant41<>+0(SB), Y0, Y0
+	VADDPS       constant38<>+0(SB), Y0, Y0
 	VMOVUPS      Y0, 704(SP)
 	MOVQ         found+0(FP), CX
 	MOVQ         n+8(FP), DX
@@ -2033,9 +2122,9 @@ TEXT ·guessInSphereAVX2(SB), $736-72
 sphere_locate:
 	VPCMPGTD constant0<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant43<>+0(SB), Y1, Y1
+	VPMULLD  constant42<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant44<>+0(SB), Y0, Y0
+	VPSUBD   constant43<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      sphere_locate
@@ -2158,41 +2247,41 @@ sphere_pack_done:
 	VZEROUPPER
 	RET
 
-DATA constant39<>+0(SB)/8, $0x0080000000800000
-DATA constant39<>+8(SB)/8, $0x0080000000800000
-DATA constant39<>+16(SB)/8, $0x0080000000800000
-DATA constant39<>+24(SB)/8, $0x0080000000800000
+DATA constant38<>+0(SB)/8, $0x0080000000800000
+DATA constant38<>+8(SB)/8, $0x0080000000800000
+DATA constant38<>+16(SB)/8, $0x0080000000800000
+DATA constant38<>+24(SB)/8, $0x0080000000800000
+GLOBL constant38<>(SB), RODATA|NOPTR, $32
+
+DATA constant39<>+0(SB)/8, $0x7f0000007f000000
+DATA constant39<>+8(SB)/8, $0x7f0000007f000000
+DATA constant39<>+16(SB)/8, $0x7f0000007f000000
+DATA constant39<>+24(SB)/8, $0x7f0000007f000000
 GLOBL constant39<>(SB), RODATA|NOPTR, $32
 
-DATA constant40<>+0(SB)/8, $0x7f0000007f000000
-DATA constant40<>+8(SB)/8, $0x7f0000007f000000
-DATA constant40<>+16(SB)/8, $0x7f0000007f000000
-DATA constant40<>+24(SB)/8, $0x7f0000007f000000
+DATA constant40<>+0(SB)/8, $0x3f7fffe03f7fffe0
+DATA constant40<>+8(SB)/8, $0x3f7fffe03f7fffe0
+DATA constant40<>+16(SB)/8, $0x3f7fffe03f7fffe0
+DATA constant40<>+24(SB)/8, $0x3f7fffe03f7fffe0
 GLOBL constant40<>(SB), RODATA|NOPTR, $32
 
-DATA constant41<>+0(SB)/8, $0x3f7fffe03f7fffe0
-DATA constant41<>+8(SB)/8, $0x3f7fffe03f7fffe0
-DATA constant41<>+16(SB)/8, $0x3f7fffe03f7fffe0
-DATA constant41<>+24(SB)/8, $0x3f7fffe03f7fffe0
+DATA constant41<>+0(SB)/8, $0x3f8000103f800010
+DATA constant41<>+8(SB)/8, $0x3f8000103f800010
+DATA constant41<>+16(SB)/8, $0x3f8000103f800010
+DATA constant41<>+24(SB)/8, $0x3f8000103f800010
 GLOBL constant41<>(SB), RODATA|NOPTR, $32
 
-DATA constant42<>+0(SB)/8, $0x3f8000103f800010
-DATA constant42<>+8(SB)/8, $0x3f8000103f800010
-DATA constant42<>+16(SB)/8, $0x3f8000103f800010
-DATA constant42<>+24(SB)/8, $0x3f8000103f800010
+DATA constant42<>+0(SB)/8, $0x0000003000000030
+DATA constant42<>+8(SB)/8, $0x0000003000000030
+DATA constant42<>+16(SB)/8, $0x0000003000000030
+DATA constant42<>+24(SB)/8, $0x0000003000000030
 GLOBL constant42<>(SB), RODATA|NOPTR, $32
 
-DATA constant43<>+0(SB)/8, $0x0000003000000030
-DATA constant43<>+8(SB)/8, $0x0000003000000030
-DATA constant43<>+16(SB)/8, $0x0000003000000030
-DATA constant43<>+24(SB)/8, $0x0000003000000030
+DATA constant43<>+0(SB)/8, $0x0000000800000008
+DATA constant43<>+8(SB)/8, $0x0000000800000008
+DATA constant43<>+16(SB)/8, $0x0000000800000008
+DATA constant43<>+24(SB)/8, $0x0000000800000008
 GLOBL constant43<>(SB), RODATA|NOPTR, $32
-
-DATA constant44<>+0(SB)/8, $0x0000000800000008
-DATA constant44<>+8(SB)/8, $0x0000000800000008
-DATA constant44<>+16(SB)/8, $0x0000000800000008
-DATA constant44<>+24(SB)/8, $0x0000000800000008
-GLOBL constant44<>(SB), RODATA|NOPTR, $32
 
 // func guessInConeAVX2(found *Slots, n int, items []Item, s *geom.Sphere, w *wedge.Sketch, mask uint32) (kept int, doubts int)
 // Requires: AVX, AVX2, BMI2, CMOV, POPCNT
@@ -2207,12 +2296,12 @@ TEXT ·guessInConeAVX2(SB), $736-80
 	VPBROADCASTD X1, Y1
 	VMOVUPS      Y1, 640(SP)
 	XORL         AX, AX
-	VMINPS       constant40<>+0(SB), Y0, Y1
-	VMULPS       constant41<>+0(SB), Y1, Y1
-	VSUBPS       constant39<>+0(SB), Y1, Y1
+	VMINPS       constant39<>+0(SB), Y0, Y1
+	VMULPS       constant40<>+0(SB), Y1, Y1
+	VSUBPS       constant38<>+0(SB), Y1, Y1
 	VMOVUPS      Y1, 672(SP)
-	VMULPS       constant42<>+0(SB), Y0, Y0
-	VADDPS       constant39<>+0(SB), Y0, Y0
+	VMULPS       constant41<>+0(SB), Y0, Y0
+	VADDPS       constant38<>+0(SB), Y0, Y0
 	VMOVUPS      Y0, 704(SP)
 	MOVQ         w+48(FP), CX
 	CMPL         32(CX), $0x00
@@ -2232,9 +2321,9 @@ TEXT ·guessInConeAVX2(SB), $736-80
 up0_locate:
 	VPCMPGTD constant0<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant43<>+0(SB), Y1, Y1
+	VPMULLD  constant42<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant44<>+0(SB), Y0, Y0
+	VPSUBD   constant43<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      up0_locate
@@ -2354,13 +2443,13 @@ up0_test:
 	VMAXPS         Y2, Y1, Y1
 	VMAXPS         Y7, Y4, Y2
 	VMAXPS         Y2, Y1, Y1
-	VMULPS         constant45<>+0(SB), Y1, Y1
+	VMULPS         constant44<>+0(SB), Y1, Y1
 	VCMPPS         $0x1e, Y1, Y3, Y2
-	VCMPPS         $0x11, constant46<>+0(SB), Y5, Y4
+	VCMPPS         $0x11, constant45<>+0(SB), Y5, Y4
 	VPOR           Y4, Y2, Y2
 	VADDPS         Y1, Y3, Y1
 	VCMPPS         $0x11, constant0<>+0(SB), Y1, Y1
-	VCMPPS         $0x1e, constant47<>+0(SB), Y5, Y3
+	VCMPPS         $0x1e, constant46<>+0(SB), Y5, Y3
 	VPAND          Y3, Y1, Y1
 	VPAND          Y2, Y6, Y2
 	VPOR           Y1, Y0, Y0
@@ -2428,9 +2517,9 @@ not_up0:
 up1_locate:
 	VPCMPGTD constant0<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant43<>+0(SB), Y1, Y1
+	VPMULLD  constant42<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant44<>+0(SB), Y0, Y0
+	VPSUBD   constant43<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      up1_locate
@@ -2550,13 +2639,13 @@ up1_test:
 	VMAXPS         Y5, Y3, Y3
 	VMAXPS         Y7, Y4, Y4
 	VMAXPS         Y4, Y3, Y3
-	VMULPS         constant45<>+0(SB), Y3, Y3
+	VMULPS         constant44<>+0(SB), Y3, Y3
 	VCMPPS         $0x1e, Y3, Y1, Y4
-	VCMPPS         $0x11, constant46<>+0(SB), Y6, Y5
+	VCMPPS         $0x11, constant45<>+0(SB), Y6, Y5
 	VPOR           Y5, Y4, Y4
 	VADDPS         Y3, Y1, Y1
 	VCMPPS         $0x11, constant0<>+0(SB), Y1, Y1
-	VCMPPS         $0x1e, constant47<>+0(SB), Y6, Y3
+	VCMPPS         $0x1e, constant46<>+0(SB), Y6, Y3
 	VPAND          Y3, Y1, Y1
 	VPAND          Y4, Y2, Y2
 	VPOR           Y1, Y0, Y0
@@ -2621,9 +2710,9 @@ not_up1:
 up2_locate:
 	VPCMPGTD constant0<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant43<>+0(SB), Y1, Y1
+	VPMULLD  constant42<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant44<>+0(SB), Y0, Y0
+	VPSUBD   constant43<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      up2_locate
@@ -2743,13 +2832,13 @@ up2_test:
 	VMAXPS         Y5, Y3, Y3
 	VMAXPS         Y2, Y1, Y1
 	VMAXPS         Y1, Y3, Y1
-	VMULPS         constant45<>+0(SB), Y1, Y1
+	VMULPS         constant44<>+0(SB), Y1, Y1
 	VCMPPS         $0x1e, Y1, Y4, Y2
-	VCMPPS         $0x11, constant46<>+0(SB), Y6, Y3
+	VCMPPS         $0x11, constant45<>+0(SB), Y6, Y3
 	VPOR           Y3, Y2, Y2
 	VADDPS         Y1, Y4, Y1
 	VCMPPS         $0x11, constant0<>+0(SB), Y1, Y1
-	VCMPPS         $0x1e, constant47<>+0(SB), Y6, Y3
+	VCMPPS         $0x1e, constant46<>+0(SB), Y6, Y3
 	VPAND          Y3, Y1, Y1
 	VPAND          Y2, Y7, Y2
 	VPOR           Y1, Y0, Y0
@@ -2798,23 +2887,23 @@ up2_pack_done:
 	VZEROUPPER
 	RET
 
-DATA constant45<>+0(SB)/8, $0x3680000036800000
-DATA constant45<>+8(SB)/8, $0x3680000036800000
-DATA constant45<>+16(SB)/8, $0x3680000036800000
-DATA constant45<>+24(SB)/8, $0x3680000036800000
+DATA constant44<>+0(SB)/8, $0x3680000036800000
+DATA constant44<>+8(SB)/8, $0x3680000036800000
+DATA constant44<>+16(SB)/8, $0x3680000036800000
+DATA constant44<>+24(SB)/8, $0x3680000036800000
+GLOBL constant44<>(SB), RODATA|NOPTR, $32
+
+DATA constant45<>+0(SB)/8, $0x358637ad358637ad
+DATA constant45<>+8(SB)/8, $0x358637ad358637ad
+DATA constant45<>+16(SB)/8, $0x358637ad358637ad
+DATA constant45<>+24(SB)/8, $0x358637ad358637ad
 GLOBL constant45<>(SB), RODATA|NOPTR, $32
 
-DATA constant46<>+0(SB)/8, $0x358637ad358637ad
-DATA constant46<>+8(SB)/8, $0x358637ad358637ad
-DATA constant46<>+16(SB)/8, $0x358637ad358637ad
-DATA constant46<>+24(SB)/8, $0x358637ad358637ad
+DATA constant46<>+0(SB)/8, $0x358637cf358637cf
+DATA constant46<>+8(SB)/8, $0x358637cf358637cf
+DATA constant46<>+16(SB)/8, $0x358637cf358637cf
+DATA constant46<>+24(SB)/8, $0x358637cf358637cf
 GLOBL constant46<>(SB), RODATA|NOPTR, $32
-
-DATA constant47<>+0(SB)/8, $0x358637cf358637cf
-DATA constant47<>+8(SB)/8, $0x358637cf358637cf
-DATA constant47<>+16(SB)/8, $0x358637cf358637cf
-DATA constant47<>+24(SB)/8, $0x358637cf358637cf
-GLOBL constant47<>(SB), RODATA|NOPTR, $32
 
 // func keepInPlanesAVX2(found *Slots, n int, items []Item, planes []geom.Plane, within *geom.AABB) (kept int)
 // Requires: AVX, AVX2, BMI2, CMOV, POPCNT
@@ -2822,14 +2911,14 @@ TEXT ·keepInPlanesAVX2(SB), $1088-80
 	XORL      AX, AX
 	MOVQ      within+64(FP), CX
 	MOVQ      planes_base+40(FP), DX
-	VMOVUPS   constant48<>+0(SB), Y0
+	VMOVUPS   constant47<>+0(SB), Y0
 	VPERMILPS $0xa4, (CX), X1
 	VCVTPS2PD X1, Y1
-	VMAXPD    constant49<>+0(SB), Y1, Y1
+	VMAXPD    constant48<>+0(SB), Y1, Y1
 	VPBLENDD  $0xc0, Y0, Y1, Y1
 	VCVTPS2PD 8(CX), Y2
 	VPERMPD   $0x39, Y2, Y2
-	VMINPD    constant50<>+0(SB), Y2, Y2
+	VMINPD    constant49<>+0(SB), Y2, Y2
 	VPBLENDD  $0xc0, Y0, Y2, Y0
 	XORL      CX, CX
 	MOVQ      planes_len+48(FP), BX
@@ -2873,9 +2962,9 @@ plane_done:
 planes_locate:
 	VPCMPGTD constant0<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant43<>+0(SB), Y1, Y1
+	VPMULLD  constant42<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, 256(SP)(SI*4)
-	VPSUBD   constant44<>+0(SB), Y0, Y0
+	VPSUBD   constant43<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      planes_locate
@@ -2928,41 +3017,41 @@ planes_test:
 	VUNPCKHPD      Y5, Y0, Y0
 	MOVQ           found+0(FP), SI
 	VCVTPS2PD      X6, Y0
-	VMINPD         constant50<>+0(SB), Y0, Y0
+	VMINPD         constant49<>+0(SB), Y0, Y0
 	VMOVUPS        Y0, 896(SP)
 	VCVTPS2PD      X3, Y0
-	VMAXPD         constant49<>+0(SB), Y0, Y0
+	VMAXPD         constant48<>+0(SB), Y0, Y0
 	VEXTRACTF128   $0x01, Y6, X5
 	VCVTPS2PD      X5, Y5
-	VMINPD         constant50<>+0(SB), Y5, Y5
+	VMINPD         constant49<>+0(SB), Y5, Y5
 	VMOVUPS        Y5, 928(SP)
 	VEXTRACTF128   $0x01, Y3, X3
 	VCVTPS2PD      X3, Y3
-	VMAXPD         constant49<>+0(SB), Y3, Y3
+	VMAXPD         constant48<>+0(SB), Y3, Y3
 	VCVTPS2PD      X2, Y5
-	VMINPD         constant50<>+0(SB), Y5, Y5
+	VMINPD         constant49<>+0(SB), Y5, Y5
 	VMOVUPS        Y5, 960(SP)
 	VCVTPS2PD      X1, Y5
-	VMAXPD         constant49<>+0(SB), Y5, Y5
+	VMAXPD         constant48<>+0(SB), Y5, Y5
 	VEXTRACTF128   $0x01, Y2, X2
 	VCVTPS2PD      X2, Y2
-	VMINPD         constant50<>+0(SB), Y2, Y2
+	VMINPD         constant49<>+0(SB), Y2, Y2
 	VMOVUPS        Y2, 992(SP)
 	VEXTRACTF128   $0x01, Y1, X1
 	VCVTPS2PD      X1, Y1
-	VMAXPD         constant49<>+0(SB), Y1, Y1
+	VMAXPD         constant48<>+0(SB), Y1, Y1
 	VCVTPS2PD      X7, Y2
-	VMINPD         constant50<>+0(SB), Y2, Y2
+	VMINPD         constant49<>+0(SB), Y2, Y2
 	VMOVUPS        Y2, 1024(SP)
 	VCVTPS2PD      X4, Y2
-	VMAXPD         constant49<>+0(SB), Y2, Y2
+	VMAXPD         constant48<>+0(SB), Y2, Y2
 	VEXTRACTF128   $0x01, Y7, X6
 	VCVTPS2PD      X6, Y6
-	VMINPD         constant50<>+0(SB), Y6, Y6
+	VMINPD         constant49<>+0(SB), Y6, Y6
 	VMOVUPS        Y6, 1056(SP)
 	VEXTRACTF128   $0x01, Y4, X4
 	VCVTPS2PD      X4, Y4
-	VMAXPD         constant49<>+0(SB), Y4, Y4
+	VMAXPD         constant48<>+0(SB), Y4, Y4
 	VMOVUPS        constant0<>+0(SB), Y6
 	VMOVUPS        constant0<>+0(SB), Y7
 	XORL           SI, SI
@@ -3046,23 +3135,23 @@ planes_pack_done:
 	VZEROUPPER
 	RET
 
-DATA constant48<>+0(SB)/8, $0x3ff0000000000000
-DATA constant48<>+8(SB)/8, $0x3ff0000000000000
-DATA constant48<>+16(SB)/8, $0x3ff0000000000000
-DATA constant48<>+24(SB)/8, $0x3ff0000000000000
+DATA constant47<>+0(SB)/8, $0x3ff0000000000000
+DATA constant47<>+8(SB)/8, $0x3ff0000000000000
+DATA constant47<>+16(SB)/8, $0x3ff0000000000000
+DATA constant47<>+24(SB)/8, $0x3ff0000000000000
+GLOBL constant47<>(SB), RODATA|NOPTR, $32
+
+DATA constant48<>+0(SB)/8, $0xf1f0000000000000
+DATA constant48<>+8(SB)/8, $0xf1f0000000000000
+DATA constant48<>+16(SB)/8, $0xf1f0000000000000
+DATA constant48<>+24(SB)/8, $0xf1f0000000000000
 GLOBL constant48<>(SB), RODATA|NOPTR, $32
 
-DATA constant49<>+0(SB)/8, $0xf1f0000000000000
-DATA constant49<>+8(SB)/8, $0xf1f0000000000000
-DATA constant49<>+16(SB)/8, $0xf1f0000000000000
-DATA constant49<>+24(SB)/8, $0xf1f0000000000000
+DATA constant49<>+0(SB)/8, $0x71f0000000000000
+DATA constant49<>+8(SB)/8, $0x71f0000000000000
+DATA constant49<>+16(SB)/8, $0x71f0000000000000
+DATA constant49<>+24(SB)/8, $0x71f0000000000000
 GLOBL constant49<>(SB), RODATA|NOPTR, $32
-
-DATA constant50<>+0(SB)/8, $0x71f0000000000000
-DATA constant50<>+8(SB)/8, $0x71f0000000000000
-DATA constant50<>+16(SB)/8, $0x71f0000000000000
-DATA constant50<>+24(SB)/8, $0x71f0000000000000
-GLOBL constant50<>(SB), RODATA|NOPTR, $32
 
 // func gapsAVX2(out *[4][8]uint32, group *Boxes, others []Boxes)
 // Requires: AVX, AVX2
@@ -3076,10 +3165,10 @@ TEXT ·gapsAVX2(SB), $0-40
 	VMOVUPS 128(AX), Y3
 	VMOVUPS 64(AX), Y4
 	VMOVUPS 160(AX), Y5
-	VMOVUPS constant51<>+0(SB), Y6
-	VMOVUPS constant51<>+0(SB), Y7
-	VMOVUPS constant51<>+0(SB), Y8
-	VMOVUPS constant51<>+0(SB), Y9
+	VMOVUPS constant50<>+0(SB), Y6
+	VMOVUPS constant50<>+0(SB), Y7
+	VMOVUPS constant50<>+0(SB), Y8
+	VMOVUPS constant50<>+0(SB), Y9
 	MOVQ    others_len+24(FP), AX
 	CMPQ    DX, AX
 	JGE     group_done
@@ -3103,7 +3192,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant51<>+0(SB), Y10, Y10
+	VPADDD       constant50<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y6, Y6
 	VPBROADCASTD 4(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -3123,7 +3212,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant51<>+0(SB), Y10, Y10
+	VPADDD       constant50<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y7, Y7
 	VPBROADCASTD 8(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -3143,7 +3232,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant51<>+0(SB), Y10, Y10
+	VPADDD       constant50<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y8, Y8
 	VPBROADCASTD 12(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -3163,7 +3252,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant51<>+0(SB), Y10, Y10
+	VPADDD       constant50<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y9, Y9
 	VPBROADCASTD 16(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -3183,7 +3272,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant51<>+0(SB), Y10, Y10
+	VPADDD       constant50<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y6, Y6
 	VPBROADCASTD 20(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -3203,7 +3292,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant51<>+0(SB), Y10, Y10
+	VPADDD       constant50<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y7, Y7
 	VPBROADCASTD 24(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -3223,7 +3312,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant51<>+0(SB), Y10, Y10
+	VPADDD       constant50<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y8, Y8
 	VPBROADCASTD 28(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -3243,7 +3332,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant51<>+0(SB), Y10, Y10
+	VPADDD       constant50<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y9, Y9
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x01, DX
@@ -3259,11 +3348,11 @@ group_done:
 	VZEROUPPER
 	RET
 
-DATA constant51<>+0(SB)/8, $0xffffffffffffffff
-DATA constant51<>+8(SB)/8, $0xffffffffffffffff
-DATA constant51<>+16(SB)/8, $0xffffffffffffffff
-DATA constant51<>+24(SB)/8, $0xffffffffffffffff
-GLOBL constant51<>(SB), RODATA|NOPTR, $32
+DATA constant50<>+0(SB)/8, $0xffffffffffffffff
+DATA constant50<>+8(SB)/8, $0xffffffffffffffff
+DATA constant50<>+16(SB)/8, $0xffffffffffffffff
+DATA constant50<>+24(SB)/8, $0xffffffffffffffff
+GLOBL constant50<>(SB), RODATA|NOPTR, $32
 
 // func aimAVX2(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool)
 // Requires: AVX, AVX2
@@ -3284,17 +3373,17 @@ TEXT ·aimAVX2(SB), $0-33
 	VINSERTPS    $0x10, 16(CX), X2, X2
 	VCVTPS2PD    X2, Y2
 	VSUBPD       Y0, Y2, Y2
-	VMULPD       constant52<>+0(SB), Y2, Y2
-	VPAND        constant53<>+0(SB), Y1, Y3
+	VMULPD       constant51<>+0(SB), Y2, Y2
+	VPAND        constant52<>+0(SB), Y1, Y3
 	VADDPD       Y2, Y0, Y0
 	VSUBPD       96(DX), Y0, Y0
 	VMULPD       128(DX), Y0, Y0
 	VMULPD       128(DX), Y2, Y2
-	VADDPD       constant54<>+0(SB), Y2, Y2
-	VPAND        constant55<>+0(SB), Y0, Y4
-	VMULPD       constant56<>+0(SB), Y4, Y4
+	VADDPD       constant53<>+0(SB), Y2, Y2
+	VPAND        constant54<>+0(SB), Y0, Y4
+	VMULPD       constant55<>+0(SB), Y4, Y4
 	VADDPD       Y4, Y2, Y2
-	VCMPPD       $0x16, constant57<>+0(SB), Y2, Y4
+	VCMPPD       $0x16, constant56<>+0(SB), Y2, Y4
 	VTESTPD      Y4, Y4
 	JZ           narrow
 	MOVB         $0x00, AL
@@ -3303,10 +3392,10 @@ TEXT ·aimAVX2(SB), $0-33
 	RET
 
 narrow:
-	VPAND        constant55<>+0(SB), Y1, Y1
+	VPAND        constant54<>+0(SB), Y1, Y1
 	VMULPD       128(DX), Y1, Y1
-	VADDPD       constant58<>+0(SB), Y1, Y1
-	VMOVUPS      constant48<>+0(SB), Y4
+	VADDPD       constant57<>+0(SB), Y1, Y1
+	VMOVUPS      constant47<>+0(SB), Y4
 	VDIVPD       Y1, Y4, Y4
 	VPERMPD      $0x4e, Y1, Y5
 	VMAXPD       Y5, Y1, Y5
@@ -3339,30 +3428,30 @@ started:
 	VPERMILPD $0x05, Y6, Y7
 	VMINPD    Y7, Y6, Y6
 	VMOVSD    X6, 8(AX)
-	VMULPD    constant59<>+0(SB), Y5, Y6
+	VMULPD    constant58<>+0(SB), Y5, Y6
 	VMOVSD    X6, 16(AX)
 	VMULPD    Y1, Y8, Y7
 	VPXOR     Y3, Y7, Y7
 	VADDPD    Y7, Y0, Y0
-	VPAND     constant55<>+0(SB), Y0, Y7
-	VMULPD    constant60<>+0(SB), Y7, Y7
+	VPAND     constant54<>+0(SB), Y0, Y7
+	VMULPD    constant59<>+0(SB), Y7, Y7
 	VADDPD    Y7, Y2, Y2
 	VPXOR     Y3, Y2, Y7
 	VSUBPD    Y7, Y0, Y7
-	VMULPD    constant61<>+0(SB), Y7, Y7
+	VMULPD    constant60<>+0(SB), Y7, Y7
 	VROUNDPD  $0x09, Y7, Y7
 
 	// Each stride goes to the upper half of its lane, where a place has its key.
-	VMOVUPS      constant62<>+0(SB), Y8
+	VMOVUPS      constant61<>+0(SB), Y8
 	VPERMD       48(DX), Y8, Y8
-	VPAND        constant63<>+0(SB), Y8, Y8
+	VPAND        constant62<>+0(SB), Y8, Y8
 	VPOR         constant3<>+0(SB), Y3, Y9
 	VPSIGND      Y9, Y8, Y9
-	VPOR         constant64<>+0(SB), Y9, Y9
+	VPOR         constant63<>+0(SB), Y9, Y9
 	VMOVDQU      Y9, 40(AX)
 	VPBROADCASTD 60(DX), Y9
 	VPSRLQ       $0x20, Y8, Y8
-	VADDPD       constant65<>+0(SB), Y7, Y10
+	VADDPD       constant64<>+0(SB), Y7, Y10
 	VPMULUDQ     Y8, Y10, Y8
 	VPBLENDD     $0xc0, Y9, Y8, Y8
 	VPERMPD      $0x4e, Y8, Y9
@@ -3371,64 +3460,64 @@ started:
 	VPADDQ       Y9, Y8, Y8
 	VPSLLQ       $0x20, Y8, Y8
 	VMOVQ        X8, 32(AX)
-	VADDPD       constant52<>+0(SB), Y7, Y7
-	VMULPD       constant66<>+0(SB), Y7, Y7
+	VADDPD       constant51<>+0(SB), Y7, Y7
+	VMULPD       constant65<>+0(SB), Y7, Y7
 	VSUBPD       Y7, Y0, Y0
 	VPXOR        Y3, Y0, Y0
-	VADDPD       constant67<>+0(SB), Y2, Y7
+	VADDPD       constant66<>+0(SB), Y2, Y7
 	VADDPD       Y0, Y7, Y7
-	VADDPD       constant67<>+0(SB), Y2, Y8
+	VADDPD       constant66<>+0(SB), Y2, Y8
 	VSUBPD       Y0, Y8, Y0
 	VMULPD       Y6, Y4, Y4
-	VMINPD       constant68<>+0(SB), Y4, Y4
-	VMOVUPS      constant66<>+0(SB), Y6
+	VMINPD       constant67<>+0(SB), Y4, Y4
+	VMOVUPS      constant65<>+0(SB), Y6
 	VSUBPD       Y7, Y6, Y6
 	VMULPD       Y4, Y6, Y6
-	VADDPD       constant65<>+0(SB), Y6, Y6
-	VPSUBQ       constant65<>+0(SB), Y6, Y6
-	VPAND        constant69<>+0(SB), Y6, Y6
-	VPOR         constant70<>+0(SB), Y6, Y6
+	VADDPD       constant64<>+0(SB), Y6, Y6
+	VPSUBQ       constant64<>+0(SB), Y6, Y6
+	VPAND        constant68<>+0(SB), Y6, Y6
+	VPOR         constant69<>+0(SB), Y6, Y6
 	VMOVDQU      Y6, 72(AX)
-	VADDPD       constant65<>+0(SB), Y4, Y6
-	VPSUBQ       constant65<>+0(SB), Y6, Y6
+	VADDPD       constant64<>+0(SB), Y4, Y6
+	VPSUBQ       constant64<>+0(SB), Y6, Y6
 	VPSLLQ       $0x07, Y6, Y6
 	VMOVDQU      Y6, 104(AX)
 	VADDPD       Y2, Y2, Y2
 	VMULPD       Y4, Y2, Y2
-	VADDPD       constant65<>+0(SB), Y2, Y2
-	VPSUBQ       constant65<>+0(SB), Y2, Y2
+	VADDPD       constant64<>+0(SB), Y2, Y2
+	VPSUBQ       constant64<>+0(SB), Y2, Y2
 	VMOVDQU      Y2, 136(AX)
 
 	// From here, lane 3 is time, and then each lane is a test.
-	VMOVUPS      constant71<>+0(SB), Y2
+	VMOVUPS      constant70<>+0(SB), Y2
 	VPERMD       Y3, Y2, Y2
 	VPSRLD       $0x1d, Y2, Y2
 	VPOR         constant5<>+0(SB), Y2, Y2
 	VPBLENDD     $0x08, constant9<>+0(SB), Y2, Y2
-	VMOVUPS      constant72<>+0(SB), Y3
+	VMOVUPS      constant71<>+0(SB), Y3
 	VDIVPD       Y5, Y3, Y3
 	VMULPD       Y3, Y1, Y3
 	VMOVUPS      constant0<>+0(SB), Y4
 	VCVTPD2PSY   Y3, X4
-	VPBLENDD     $0x08, constant73<>+0(SB), Y4, Y3
+	VPBLENDD     $0x08, constant72<>+0(SB), Y4, Y3
 	VCMPPD       $0x00, Y5, Y1, Y1
 	VMOVMSKPD    Y1, CX
 	BSFL         CX, CX
 	VMOVQ        CX, X1
 	VPBROADCASTD X1, Y1
-	VMOVUPS      constant74<>+0(SB), Y4
+	VMOVUPS      constant73<>+0(SB), Y4
 	VPBLENDD     $0x40, Y1, Y4, Y4
-	VMOVUPS      constant75<>+0(SB), Y5
+	VMOVUPS      constant74<>+0(SB), Y5
 	VPBLENDD     $0x80, Y1, Y5, Y1
 	VPERMD       Y3, Y4, Y5
 	VPERMD       Y3, Y1, Y3
-	VMULPS       constant76<>+0(SB), Y3, Y6
+	VMULPS       constant75<>+0(SB), Y3, Y6
 	VCVTTPS2DQ   Y6, Y6
-	VMULPS       constant76<>+0(SB), Y5, Y8
+	VMULPS       constant75<>+0(SB), Y5, Y8
 	VCVTTPS2DQ   Y8, Y8
 	VPERMD       Y2, Y4, Y9
 	VPERMD       Y2, Y1, Y2
-	VPXOR        constant31<>+0(SB), Y2, Y2
+	VPXOR        constant30<>+0(SB), Y2, Y2
 	VPSLLD       $0x08, Y2, Y2
 	VPOR         Y2, Y9, Y2
 	VPSRLD       $0x07, Y6, Y9
@@ -3442,8 +3531,8 @@ started:
 	VMOVDQU    Y2, 168(AX)
 	VPADDD     constant3<>+0(SB), Y8, Y2
 	VPSLLD     $0x10, Y2, Y2
-	VPSIGND    constant51<>+0(SB), Y6, Y6
-	VPAND      constant77<>+0(SB), Y6, Y6
+	VPSIGND    constant50<>+0(SB), Y6, Y6
+	VPAND      constant76<>+0(SB), Y6, Y6
 	VPOR       Y6, Y2, Y2
 	VMOVDQU    Y2, 232(AX)
 	VMOVUPS    constant0<>+0(SB), Y2
@@ -3464,161 +3553,161 @@ started:
 	VZEROUPPER
 	RET
 
-DATA constant52<>+0(SB)/8, $0x3fe0000000000000
-DATA constant52<>+8(SB)/8, $0x3fe0000000000000
-DATA constant52<>+16(SB)/8, $0x3fe0000000000000
-DATA constant52<>+24(SB)/8, $0x3fe0000000000000
+DATA constant51<>+0(SB)/8, $0x3fe0000000000000
+DATA constant51<>+8(SB)/8, $0x3fe0000000000000
+DATA constant51<>+16(SB)/8, $0x3fe0000000000000
+DATA constant51<>+24(SB)/8, $0x3fe0000000000000
+GLOBL constant51<>(SB), RODATA|NOPTR, $32
+
+DATA constant52<>+0(SB)/8, $0x8000000000000000
+DATA constant52<>+8(SB)/8, $0x8000000000000000
+DATA constant52<>+16(SB)/8, $0x8000000000000000
+DATA constant52<>+24(SB)/8, $0x8000000000000000
 GLOBL constant52<>(SB), RODATA|NOPTR, $32
 
-DATA constant53<>+0(SB)/8, $0x8000000000000000
-DATA constant53<>+8(SB)/8, $0x8000000000000000
-DATA constant53<>+16(SB)/8, $0x8000000000000000
-DATA constant53<>+24(SB)/8, $0x8000000000000000
+DATA constant53<>+0(SB)/8, $0x3fb0000000000000
+DATA constant53<>+8(SB)/8, $0x3fb0000000000000
+DATA constant53<>+16(SB)/8, $0x3fb0000000000000
+DATA constant53<>+24(SB)/8, $0x3fb0000000000000
 GLOBL constant53<>(SB), RODATA|NOPTR, $32
 
-DATA constant54<>+0(SB)/8, $0x3fb0000000000000
-DATA constant54<>+8(SB)/8, $0x3fb0000000000000
-DATA constant54<>+16(SB)/8, $0x3fb0000000000000
-DATA constant54<>+24(SB)/8, $0x3fb0000000000000
+DATA constant54<>+0(SB)/8, $0x7fffffffffffffff
+DATA constant54<>+8(SB)/8, $0x7fffffffffffffff
+DATA constant54<>+16(SB)/8, $0x7fffffffffffffff
+DATA constant54<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL constant54<>(SB), RODATA|NOPTR, $32
 
-DATA constant55<>+0(SB)/8, $0x7fffffffffffffff
-DATA constant55<>+8(SB)/8, $0x7fffffffffffffff
-DATA constant55<>+16(SB)/8, $0x7fffffffffffffff
-DATA constant55<>+24(SB)/8, $0x7fffffffffffffff
+DATA constant55<>+0(SB)/8, $0x3cf0000000000000
+DATA constant55<>+8(SB)/8, $0x3cf0000000000000
+DATA constant55<>+16(SB)/8, $0x3cf0000000000000
+DATA constant55<>+24(SB)/8, $0x3cf0000000000000
 GLOBL constant55<>(SB), RODATA|NOPTR, $32
 
-DATA constant56<>+0(SB)/8, $0x3cf0000000000000
-DATA constant56<>+8(SB)/8, $0x3cf0000000000000
-DATA constant56<>+16(SB)/8, $0x3cf0000000000000
-DATA constant56<>+24(SB)/8, $0x3cf0000000000000
+DATA constant56<>+0(SB)/8, $0x4070000000000000
+DATA constant56<>+8(SB)/8, $0x4070000000000000
+DATA constant56<>+16(SB)/8, $0x4070000000000000
+DATA constant56<>+24(SB)/8, $0x4070000000000000
 GLOBL constant56<>(SB), RODATA|NOPTR, $32
 
-DATA constant57<>+0(SB)/8, $0x4070000000000000
-DATA constant57<>+8(SB)/8, $0x4070000000000000
-DATA constant57<>+16(SB)/8, $0x4070000000000000
-DATA constant57<>+24(SB)/8, $0x4070000000000000
+DATA constant57<>+0(SB)/8, $0x16687e92154ef7ac
+DATA constant57<>+8(SB)/8, $0x16687e92154ef7ac
+DATA constant57<>+16(SB)/8, $0x16687e92154ef7ac
+DATA constant57<>+24(SB)/8, $0x16687e92154ef7ac
 GLOBL constant57<>(SB), RODATA|NOPTR, $32
 
-DATA constant58<>+0(SB)/8, $0x16687e92154ef7ac
-DATA constant58<>+8(SB)/8, $0x16687e92154ef7ac
-DATA constant58<>+16(SB)/8, $0x16687e92154ef7ac
-DATA constant58<>+24(SB)/8, $0x16687e92154ef7ac
+DATA constant58<>+0(SB)/8, $0x4130000000000000
+DATA constant58<>+8(SB)/8, $0x4130000000000000
+DATA constant58<>+16(SB)/8, $0x4130000000000000
+DATA constant58<>+24(SB)/8, $0x4130000000000000
 GLOBL constant58<>(SB), RODATA|NOPTR, $32
 
-DATA constant59<>+0(SB)/8, $0x4130000000000000
-DATA constant59<>+8(SB)/8, $0x4130000000000000
-DATA constant59<>+16(SB)/8, $0x4130000000000000
-DATA constant59<>+24(SB)/8, $0x4130000000000000
+DATA constant59<>+0(SB)/8, $0x3e90000000000000
+DATA constant59<>+8(SB)/8, $0x3e90000000000000
+DATA constant59<>+16(SB)/8, $0x3e90000000000000
+DATA constant59<>+24(SB)/8, $0x3e90000000000000
 GLOBL constant59<>(SB), RODATA|NOPTR, $32
 
-DATA constant60<>+0(SB)/8, $0x3e90000000000000
-DATA constant60<>+8(SB)/8, $0x3e90000000000000
-DATA constant60<>+16(SB)/8, $0x3e90000000000000
-DATA constant60<>+24(SB)/8, $0x3e90000000000000
+DATA constant60<>+0(SB)/8, $0x3f80000000000000
+DATA constant60<>+8(SB)/8, $0x3f80000000000000
+DATA constant60<>+16(SB)/8, $0x3f80000000000000
+DATA constant60<>+24(SB)/8, $0x3f80000000000000
 GLOBL constant60<>(SB), RODATA|NOPTR, $32
 
-DATA constant61<>+0(SB)/8, $0x3f80000000000000
-DATA constant61<>+8(SB)/8, $0x3f80000000000000
-DATA constant61<>+16(SB)/8, $0x3f80000000000000
-DATA constant61<>+24(SB)/8, $0x3f80000000000000
+DATA constant61<>+0(SB)/8, $0x0000000000000000
+DATA constant61<>+8(SB)/8, $0x0000000100000000
+DATA constant61<>+16(SB)/8, $0x0000000200000000
+DATA constant61<>+24(SB)/8, $0x0000000200000000
 GLOBL constant61<>(SB), RODATA|NOPTR, $32
 
-DATA constant62<>+0(SB)/8, $0x0000000000000000
-DATA constant62<>+8(SB)/8, $0x0000000100000000
-DATA constant62<>+16(SB)/8, $0x0000000200000000
-DATA constant62<>+24(SB)/8, $0x0000000200000000
+DATA constant62<>+0(SB)/8, $0xffffffff00000000
+DATA constant62<>+8(SB)/8, $0xffffffff00000000
+DATA constant62<>+16(SB)/8, $0xffffffff00000000
+DATA constant62<>+24(SB)/8, $0xffffffff00000000
 GLOBL constant62<>(SB), RODATA|NOPTR, $32
 
-DATA constant63<>+0(SB)/8, $0xffffffff00000000
-DATA constant63<>+8(SB)/8, $0xffffffff00000000
-DATA constant63<>+16(SB)/8, $0xffffffff00000000
-DATA constant63<>+24(SB)/8, $0xffffffff00000000
+DATA constant63<>+0(SB)/8, $0x0000000000000001
+DATA constant63<>+8(SB)/8, $0x0000000000000100
+DATA constant63<>+16(SB)/8, $0x0000000000010000
+DATA constant63<>+24(SB)/8, $0x0000000000010000
 GLOBL constant63<>(SB), RODATA|NOPTR, $32
 
-DATA constant64<>+0(SB)/8, $0x0000000000000001
-DATA constant64<>+8(SB)/8, $0x0000000000000100
-DATA constant64<>+16(SB)/8, $0x0000000000010000
-DATA constant64<>+24(SB)/8, $0x0000000000010000
+DATA constant64<>+0(SB)/8, $0x4338000000000000
+DATA constant64<>+8(SB)/8, $0x4338000000000000
+DATA constant64<>+16(SB)/8, $0x4338000000000000
+DATA constant64<>+24(SB)/8, $0x4338000000000000
 GLOBL constant64<>(SB), RODATA|NOPTR, $32
 
-DATA constant65<>+0(SB)/8, $0x4338000000000000
-DATA constant65<>+8(SB)/8, $0x4338000000000000
-DATA constant65<>+16(SB)/8, $0x4338000000000000
-DATA constant65<>+24(SB)/8, $0x4338000000000000
+DATA constant65<>+0(SB)/8, $0x4060000000000000
+DATA constant65<>+8(SB)/8, $0x4060000000000000
+DATA constant65<>+16(SB)/8, $0x4060000000000000
+DATA constant65<>+24(SB)/8, $0x4060000000000000
 GLOBL constant65<>(SB), RODATA|NOPTR, $32
 
-DATA constant66<>+0(SB)/8, $0x4060000000000000
-DATA constant66<>+8(SB)/8, $0x4060000000000000
-DATA constant66<>+16(SB)/8, $0x4060000000000000
-DATA constant66<>+24(SB)/8, $0x4060000000000000
+DATA constant66<>+0(SB)/8, $0x4050000000000000
+DATA constant66<>+8(SB)/8, $0x4050000000000000
+DATA constant66<>+16(SB)/8, $0x4050000000000000
+DATA constant66<>+24(SB)/8, $0x4050000000000000
 GLOBL constant66<>(SB), RODATA|NOPTR, $32
 
-DATA constant67<>+0(SB)/8, $0x4050000000000000
-DATA constant67<>+8(SB)/8, $0x4050000000000000
-DATA constant67<>+16(SB)/8, $0x4050000000000000
-DATA constant67<>+24(SB)/8, $0x4050000000000000
+DATA constant67<>+0(SB)/8, $0x4270000000000000
+DATA constant67<>+8(SB)/8, $0x4270000000000000
+DATA constant67<>+16(SB)/8, $0x4270000000000000
+DATA constant67<>+24(SB)/8, $0x4270000000000000
 GLOBL constant67<>(SB), RODATA|NOPTR, $32
 
-DATA constant68<>+0(SB)/8, $0x4270000000000000
-DATA constant68<>+8(SB)/8, $0x4270000000000000
-DATA constant68<>+16(SB)/8, $0x4270000000000000
-DATA constant68<>+24(SB)/8, $0x4270000000000000
+DATA constant68<>+0(SB)/8, $0xfffffffffffffffc
+DATA constant68<>+8(SB)/8, $0xfffffffffffffffc
+DATA constant68<>+16(SB)/8, $0xfffffffffffffffc
+DATA constant68<>+24(SB)/8, $0xfffffffffffffffc
 GLOBL constant68<>(SB), RODATA|NOPTR, $32
 
-DATA constant69<>+0(SB)/8, $0xfffffffffffffffc
-DATA constant69<>+8(SB)/8, $0xfffffffffffffffc
-DATA constant69<>+16(SB)/8, $0xfffffffffffffffc
-DATA constant69<>+24(SB)/8, $0xfffffffffffffffc
+DATA constant69<>+0(SB)/8, $0x0000000000000000
+DATA constant69<>+8(SB)/8, $0x0000000000000001
+DATA constant69<>+16(SB)/8, $0x0000000000000002
+DATA constant69<>+24(SB)/8, $0x0000000000000002
 GLOBL constant69<>(SB), RODATA|NOPTR, $32
 
-DATA constant70<>+0(SB)/8, $0x0000000000000000
-DATA constant70<>+8(SB)/8, $0x0000000000000001
-DATA constant70<>+16(SB)/8, $0x0000000000000002
-DATA constant70<>+24(SB)/8, $0x0000000000000002
+DATA constant70<>+0(SB)/8, $0x0000000300000001
+DATA constant70<>+8(SB)/8, $0x0000000700000005
+DATA constant70<>+16(SB)/8, $0x0000000300000001
+DATA constant70<>+24(SB)/8, $0x0000000700000005
 GLOBL constant70<>(SB), RODATA|NOPTR, $32
 
-DATA constant71<>+0(SB)/8, $0x0000000300000001
-DATA constant71<>+8(SB)/8, $0x0000000700000005
-DATA constant71<>+16(SB)/8, $0x0000000300000001
-DATA constant71<>+24(SB)/8, $0x0000000700000005
+DATA constant71<>+0(SB)/8, $0x405fc00000000000
+DATA constant71<>+8(SB)/8, $0x405fc00000000000
+DATA constant71<>+16(SB)/8, $0x405fc00000000000
+DATA constant71<>+24(SB)/8, $0x405fc00000000000
 GLOBL constant71<>(SB), RODATA|NOPTR, $32
 
-DATA constant72<>+0(SB)/8, $0x405fc00000000000
-DATA constant72<>+8(SB)/8, $0x405fc00000000000
-DATA constant72<>+16(SB)/8, $0x405fc00000000000
-DATA constant72<>+24(SB)/8, $0x405fc00000000000
+DATA constant72<>+0(SB)/8, $0x42fe000042fe0000
+DATA constant72<>+8(SB)/8, $0x42fe000042fe0000
+DATA constant72<>+16(SB)/8, $0x42fe000042fe0000
+DATA constant72<>+24(SB)/8, $0x42fe000042fe0000
 GLOBL constant72<>(SB), RODATA|NOPTR, $32
 
-DATA constant73<>+0(SB)/8, $0x42fe000042fe0000
-DATA constant73<>+8(SB)/8, $0x42fe000042fe0000
-DATA constant73<>+16(SB)/8, $0x42fe000042fe0000
-DATA constant73<>+24(SB)/8, $0x42fe000042fe0000
+DATA constant73<>+0(SB)/8, $0x0000000000000000
+DATA constant73<>+8(SB)/8, $0x0000000100000001
+DATA constant73<>+16(SB)/8, $0x0000000200000002
+DATA constant73<>+24(SB)/8, $0x0000000300000000
 GLOBL constant73<>(SB), RODATA|NOPTR, $32
 
-DATA constant74<>+0(SB)/8, $0x0000000000000000
-DATA constant74<>+8(SB)/8, $0x0000000100000001
-DATA constant74<>+16(SB)/8, $0x0000000200000002
-DATA constant74<>+24(SB)/8, $0x0000000300000000
+DATA constant74<>+0(SB)/8, $0x0000000200000001
+DATA constant74<>+8(SB)/8, $0x0000000200000000
+DATA constant74<>+16(SB)/8, $0x0000000100000000
+DATA constant74<>+24(SB)/8, $0x0000000000000003
 GLOBL constant74<>(SB), RODATA|NOPTR, $32
 
-DATA constant75<>+0(SB)/8, $0x0000000200000001
-DATA constant75<>+8(SB)/8, $0x0000000200000000
-DATA constant75<>+16(SB)/8, $0x0000000100000000
-DATA constant75<>+24(SB)/8, $0x0000000000000003
+DATA constant75<>+0(SB)/8, $0x4300000043000000
+DATA constant75<>+8(SB)/8, $0x4300000043000000
+DATA constant75<>+16(SB)/8, $0x4300000043000000
+DATA constant75<>+24(SB)/8, $0x4300000043000000
 GLOBL constant75<>(SB), RODATA|NOPTR, $32
 
-DATA constant76<>+0(SB)/8, $0x4300000043000000
-DATA constant76<>+8(SB)/8, $0x4300000043000000
-DATA constant76<>+16(SB)/8, $0x4300000043000000
-DATA constant76<>+24(SB)/8, $0x4300000043000000
+DATA constant76<>+0(SB)/8, $0x0000ffff0000ffff
+DATA constant76<>+8(SB)/8, $0x0000ffff0000ffff
+DATA constant76<>+16(SB)/8, $0x0000ffff0000ffff
+DATA constant76<>+24(SB)/8, $0x0000ffff0000ffff
 GLOBL constant76<>(SB), RODATA|NOPTR, $32
-
-DATA constant77<>+0(SB)/8, $0x0000ffff0000ffff
-DATA constant77<>+8(SB)/8, $0x0000ffff0000ffff
-DATA constant77<>+16(SB)/8, $0x0000ffff0000ffff
-DATA constant77<>+24(SB)/8, $0x0000ffff0000ffff
-GLOBL constant77<>(SB), RODATA|NOPTR, $32
 
 // func pierceAVX2(out *[32]int32, e *Entries, stops []Stop, b *Beam) (n int, done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
@@ -3654,14 +3743,14 @@ prefetch:
 prefetch_done:
 	// A quarter of a vector holds four tests of one word, so there are two of each.
 	VPBROADCASTQ 168(DI), Y1
-	VPOR         constant78<>+0(SB), Y1, Y1
+	VPOR         constant77<>+0(SB), Y1, Y1
 	VPBROADCASTQ 184(DI), Y2
 	VPBROADCASTQ 176(DI), Y3
-	VPOR         constant78<>+0(SB), Y3, Y3
+	VPOR         constant77<>+0(SB), Y3, Y3
 	VPBROADCASTQ 192(DI), Y4
 	VPMOVZXBW    168(DI), Y5
-	VPAND        constant79<>+0(SB), Y5, Y5
-	VPOR         constant80<>+0(SB), Y5, Y5
+	VPAND        constant78<>+0(SB), Y5, Y5
+	VPOR         constant79<>+0(SB), Y5, Y5
 	VPBROADCASTQ 24(DI), Y6
 	VPSRLQ       $0x0d, Y6, Y6
 	VPADDD       constant3<>+0(SB), Y6, Y6
@@ -3688,73 +3777,76 @@ step:
 	CMPQ SI, $0x00000010
 	JGT  full
 
-	// Saturation keeps a failed word nonzero as it shrinks to a byte.
-	VMOVUPS      (CX)(R10*8), Y9
-	VPSHUFB      Y1, Y9, Y10
-	VPMADDUBSW   Y2, Y10, Y10
-	VPCMPGTW     Y8, Y10, Y10
-	VPSHUFB      Y3, Y9, Y9
-	VPMADDUBSW   Y4, Y9, Y9
-	VPCMPGTW     Y7, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VMOVUPS      32(CX)(R10*8), Y10
-	VPSHUFB      Y1, Y10, Y11
-	VPMADDUBSW   Y2, Y11, Y11
-	VPCMPGTW     Y8, Y11, Y11
-	VPSHUFB      Y3, Y10, Y10
-	VPMADDUBSW   Y4, Y10, Y10
-	VPCMPGTW     Y7, Y10, Y10
-	VPOR         Y10, Y11, Y10
-	VPACKSSDW    Y10, Y9, Y9
-	VMOVUPS      64(CX)(R10*8), Y10
-	VPSHUFB      Y1, Y10, Y11
-	VPMADDUBSW   Y2, Y11, Y11
-	VPCMPGTW     Y8, Y11, Y11
-	VPSHUFB      Y3, Y10, Y10
-	VPMADDUBSW   Y4, Y10, Y10
-	VPCMPGTW     Y7, Y10, Y10
-	VPOR         Y10, Y11, Y10
-	VMOVUPS      96(CX)(R10*8), Y11
-	VPSHUFB      Y1, Y11, Y12
-	VPMADDUBSW   Y2, Y12, Y12
-	VPCMPGTW     Y8, Y12, Y12
-	VPSHUFB      Y3, Y11, Y11
-	VPMADDUBSW   Y4, Y11, Y11
-	VPCMPGTW     Y7, Y11, Y11
-	VPOR         Y11, Y12, Y11
-	VPACKSSDW    Y11, Y10, Y10
-	VPACKSSDW    Y10, Y9, Y9
-	VEXTRACTI128 $0x01, Y9, X10
-	VPACKSSWB    X10, X9, X10
-	VPSHUFB      constant24<>+0(SB), X10, X10
-	VPCMPEQB     X0, X10, X10
-	VPMOVMSKB    X10, R13
-	MOVQ         R12, R14
-	MOVL         $0x00000010, R15
-	SUBQ         R10, R14
-	CMPQ         R14, R15
-	CMOVQGT      R15, R14
-	BZHIL        R14, R13, R13
-	MOVL         R13, R14
-	MOVBLZX      R13, R13
-	SHRL         $0x08, R14
-	VPMOVZXBD    (DX)(R13*8), Y9
-	VPERMD       (AX)(R10*4), Y9, Y9
-	VMOVDQU      Y9, (BX)(SI*4)
-	POPCNTL      R13, R13
-	ADDQ         R13, SI
-	VPMOVZXBD    (DX)(R14*8), Y9
-	VPERMD       32(AX)(R10*4), Y9, Y9
-	VMOVDQU      Y9, (BX)(SI*4)
-	POPCNTL      R14, R14
-	ADDQ         R14, SI
-	ADDQ         $0x10, R10
-	CMPQ         R10, R12
-	JLT          step
-	ADDQ         $0x0c, R8
-	ADDQ         $0x01, R9
-	CMPQ         R9, R11
-	JLT          run
+	// Saturation keeps a failed word nonzero as it shrinks.
+	VMOVUPS    (CX)(R10*8), Y9
+	VPSHUFB    Y1, Y9, Y10
+	VPMADDUBSW Y2, Y10, Y10
+	VPCMPGTW   Y8, Y10, Y10
+	VPSHUFB    Y3, Y9, Y9
+	VPMADDUBSW Y4, Y9, Y9
+	VPCMPGTW   Y7, Y9, Y9
+	VPOR       Y9, Y10, Y9
+	VMOVUPS    32(CX)(R10*8), Y10
+	VPSHUFB    Y1, Y10, Y11
+	VPMADDUBSW Y2, Y11, Y11
+	VPCMPGTW   Y8, Y11, Y11
+	VPSHUFB    Y3, Y10, Y10
+	VPMADDUBSW Y4, Y10, Y10
+	VPCMPGTW   Y7, Y10, Y10
+	VPOR       Y10, Y11, Y10
+	VPACKSSDW  Y10, Y9, Y9
+	VMOVUPS    64(CX)(R10*8), Y10
+	VPSHUFB    Y1, Y10, Y11
+	VPMADDUBSW Y2, Y11, Y11
+	VPCMPGTW   Y8, Y11, Y11
+	VPSHUFB    Y3, Y10, Y10
+	VPMADDUBSW Y4, Y10, Y10
+	VPCMPGTW   Y7, Y10, Y10
+	VPOR       Y10, Y11, Y10
+	VMOVUPS    96(CX)(R10*8), Y11
+	VPSHUFB    Y1, Y11, Y12
+	VPMADDUBSW Y2, Y12, Y12
+	VPCMPGTW   Y8, Y12, Y12
+	VPSHUFB    Y3, Y11, Y11
+	VPMADDUBSW Y4, Y11, Y11
+	VPCMPGTW   Y7, Y11, Y11
+	VPOR       Y11, Y12, Y11
+	VPACKSSDW  Y11, Y10, Y10
+	VPACKSSDW  Y10, Y9, Y9
+	VPCMPEQW   Y0, Y9, Y9
+	VPMOVMSKB  Y9, R13
+	MOVL       R13, R14
+	SHRL       $0x0f, R14
+	ANDL       $0x0000cccc, R14
+	SHRL       $0x01, R13
+	ANDL       $0x00003333, R13
+	ORL        R14, R13
+	MOVQ       R12, R14
+	MOVL       $0x00000010, R15
+	SUBQ       R10, R14
+	CMPQ       R14, R15
+	CMOVQGT    R15, R14
+	BZHIL      R14, R13, R13
+	MOVL       R13, R14
+	MOVBLZX    R13, R13
+	SHRL       $0x08, R14
+	VPMOVZXBD  (DX)(R13*8), Y9
+	VPERMD     (AX)(R10*4), Y9, Y9
+	VMOVDQU    Y9, (BX)(SI*4)
+	POPCNTL    R13, R13
+	ADDQ       R13, SI
+	VPMOVZXBD  (DX)(R14*8), Y9
+	VPERMD     32(AX)(R10*4), Y9, Y9
+	VMOVDQU    Y9, (BX)(SI*4)
+	POPCNTL    R14, R14
+	ADDQ       R14, SI
+	ADDQ       $0x10, R10
+	CMPQ       R10, R12
+	JLT        step
+	ADDQ       $0x0c, R8
+	ADDQ       $0x01, R9
+	CMPQ       R9, R11
+	JLT        run
 
 run_done:
 	MOVQ SI, n+48(FP)
@@ -3769,23 +3861,23 @@ full:
 	VZEROUPPER
 	RET
 
-DATA constant78<>+0(SB)/8, $0x0000000000000000
-DATA constant78<>+8(SB)/8, $0x0808080808080808
-DATA constant78<>+16(SB)/8, $0x0000000000000000
-DATA constant78<>+24(SB)/8, $0x0808080808080808
+DATA constant77<>+0(SB)/8, $0x0000000000000000
+DATA constant77<>+8(SB)/8, $0x0808080808080808
+DATA constant77<>+16(SB)/8, $0x0000000000000000
+DATA constant77<>+24(SB)/8, $0x0808080808080808
+GLOBL constant77<>(SB), RODATA|NOPTR, $32
+
+DATA constant78<>+0(SB)/8, $0xfffbfffbfffbfffb
+DATA constant78<>+8(SB)/8, $0xfffbfffbfffbfffb
+DATA constant78<>+16(SB)/8, $0xfffbfffbfffbfffb
+DATA constant78<>+24(SB)/8, $0xfffbfffbfffbfffb
 GLOBL constant78<>(SB), RODATA|NOPTR, $32
 
-DATA constant79<>+0(SB)/8, $0xfffbfffbfffbfffb
-DATA constant79<>+8(SB)/8, $0xfffbfffbfffbfffb
-DATA constant79<>+16(SB)/8, $0xfffbfffbfffbfffb
-DATA constant79<>+24(SB)/8, $0xfffbfffbfffbfffb
+DATA constant79<>+0(SB)/8, $0x8000800080008000
+DATA constant79<>+8(SB)/8, $0x8000800080008000
+DATA constant79<>+16(SB)/8, $0x8000800080008000
+DATA constant79<>+24(SB)/8, $0x8000800080008000
 GLOBL constant79<>(SB), RODATA|NOPTR, $32
-
-DATA constant80<>+0(SB)/8, $0x8000800080008000
-DATA constant80<>+8(SB)/8, $0x8000800080008000
-DATA constant80<>+16(SB)/8, $0x8000800080008000
-DATA constant80<>+24(SB)/8, $0x8000800080008000
-GLOBL constant80<>(SB), RODATA|NOPTR, $32
 
 // func strikeAVX2(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int, closest int)
 // Requires: AVX, AVX2, CMOV, MMX+
@@ -3847,7 +3939,7 @@ slot:
 	VMAXPD     Y7, Y5, Y5
 	VPERMILPD  $0x05, Y5, Y7
 	VMAXPD     Y7, Y5, Y5
-	VMINPD     constant81<>+0(SB), Y4, Y4
+	VMINPD     constant80<>+0(SB), Y4, Y4
 	VPERMPD    $0x4e, Y4, Y7
 	VMINPD     Y7, Y4, Y4
 	VPERMILPD  $0x05, Y4, Y7
@@ -3897,11 +3989,11 @@ slot_done:
 	VZEROUPPER
 	RET
 
-DATA constant81<>+0(SB)/8, $0x7ff0000000000000
-DATA constant81<>+8(SB)/8, $0x7ff0000000000000
-DATA constant81<>+16(SB)/8, $0x7ff0000000000000
-DATA constant81<>+24(SB)/8, $0x7ff0000000000000
-GLOBL constant81<>(SB), RODATA|NOPTR, $32
+DATA constant80<>+0(SB)/8, $0x7ff0000000000000
+DATA constant80<>+8(SB)/8, $0x7ff0000000000000
+DATA constant80<>+16(SB)/8, $0x7ff0000000000000
+DATA constant80<>+24(SB)/8, $0x7ff0000000000000
+GLOBL constant80<>(SB), RODATA|NOPTR, $32
 
 // func estimateAVX2(out *Estimates, e *Entries, patches []Patch, limit int32) (done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
@@ -3975,9 +4067,9 @@ close:
 	VPSUBUSB       Y1, Y7, Y6
 	VPSUBUSB       Y2, Y5, Y8
 	VPOR           Y8, Y6, Y6
-	VPAND          constant82<>+0(SB), Y6, Y8
+	VPAND          constant81<>+0(SB), Y6, Y8
 	VPADDD         Y3, Y8, Y8
-	VPSHUFB        constant83<>+0(SB), Y6, Y6
+	VPSHUFB        constant82<>+0(SB), Y6, Y6
 	VPADDD         Y4, Y6, Y6
 	VPMADDWD       Y8, Y8, Y8
 	VPMADDWD       Y6, Y6, Y6
@@ -3988,7 +4080,7 @@ close:
 	VPAND     Y1, Y7, Y7
 	VPXOR     Y2, Y5, Y5
 	VPOR      Y5, Y7, Y5
-	VPADDUSB  constant40<>+0(SB), Y5, Y5
+	VPADDUSB  constant39<>+0(SB), Y5, Y5
 	VPCMPGTD  Y6, Y0, Y7
 	VPANDN    Y7, Y5, Y5
 	VMOVMSKPS Y5, R12
@@ -4028,18 +4120,18 @@ far:
 	VPSUBUSB       Y1, Y5, Y4
 	VPSUBUSB       Y2, Y3, Y6
 	VPOR           Y6, Y4, Y4
-	VPSHUFB        constant84<>+0(SB), Y4, Y6
+	VPSHUFB        constant83<>+0(SB), Y4, Y6
 	VPBROADCASTD   8(DI), Y7
 	VPADDD         Y7, Y6, Y6
 	VCVTDQ2PS      Y6, Y6
 	VMULPS         Y6, Y6, Y6
-	VPSHUFB        constant83<>+0(SB), Y4, Y7
+	VPSHUFB        constant82<>+0(SB), Y4, Y7
 	VPBROADCASTD   12(DI), Y8
 	VPADDD         Y8, Y7, Y7
 	VCVTDQ2PS      Y7, Y7
 	VMULPS         Y7, Y7, Y7
 	VADDPS         Y7, Y6, Y6
-	VPSHUFB        constant85<>+0(SB), Y4, Y4
+	VPSHUFB        constant84<>+0(SB), Y4, Y4
 	VPBROADCASTD   16(DI), Y7
 	VPADDD         Y7, Y4, Y4
 	VCVTDQ2PS      Y4, Y4
@@ -4050,7 +4142,7 @@ far:
 	VPAND     Y1, Y5, Y5
 	VPXOR     Y2, Y3, Y3
 	VPOR      Y3, Y5, Y3
-	VPADDUSB  constant40<>+0(SB), Y3, Y3
+	VPADDUSB  constant39<>+0(SB), Y3, Y3
 	VPCMPGTD  Y4, Y0, Y5
 	VPANDN    Y5, Y3, Y3
 	VMOVMSKPS Y3, R12
@@ -4091,35 +4183,35 @@ full:
 	VZEROUPPER
 	RET
 
-DATA constant82<>+0(SB)/8, $0x00ff00ff00ff00ff
-DATA constant82<>+8(SB)/8, $0x00ff00ff00ff00ff
-DATA constant82<>+16(SB)/8, $0x00ff00ff00ff00ff
-DATA constant82<>+24(SB)/8, $0x00ff00ff00ff00ff
+DATA constant81<>+0(SB)/8, $0x00ff00ff00ff00ff
+DATA constant81<>+8(SB)/8, $0x00ff00ff00ff00ff
+DATA constant81<>+16(SB)/8, $0x00ff00ff00ff00ff
+DATA constant81<>+24(SB)/8, $0x00ff00ff00ff00ff
+GLOBL constant81<>(SB), RODATA|NOPTR, $32
+
+DATA constant82<>+0(SB)/8, $0x8080800580808001
+DATA constant82<>+8(SB)/8, $0x8080800d80808009
+DATA constant82<>+16(SB)/8, $0x8080800580808001
+DATA constant82<>+24(SB)/8, $0x8080800d80808009
 GLOBL constant82<>(SB), RODATA|NOPTR, $32
 
-DATA constant83<>+0(SB)/8, $0x8080800580808001
-DATA constant83<>+8(SB)/8, $0x8080800d80808009
-DATA constant83<>+16(SB)/8, $0x8080800580808001
-DATA constant83<>+24(SB)/8, $0x8080800d80808009
+DATA constant83<>+0(SB)/8, $0x8080800480808000
+DATA constant83<>+8(SB)/8, $0x8080800c80808008
+DATA constant83<>+16(SB)/8, $0x8080800480808000
+DATA constant83<>+24(SB)/8, $0x8080800c80808008
 GLOBL constant83<>(SB), RODATA|NOPTR, $32
 
-DATA constant84<>+0(SB)/8, $0x8080800480808000
-DATA constant84<>+8(SB)/8, $0x8080800c80808008
-DATA constant84<>+16(SB)/8, $0x8080800480808000
-DATA constant84<>+24(SB)/8, $0x8080800c80808008
+DATA constant84<>+0(SB)/8, $0x8080800680808002
+DATA constant84<>+8(SB)/8, $0x8080800e8080800a
+DATA constant84<>+16(SB)/8, $0x8080800680808002
+DATA constant84<>+24(SB)/8, $0x8080800e8080800a
 GLOBL constant84<>(SB), RODATA|NOPTR, $32
-
-DATA constant85<>+0(SB)/8, $0x8080800680808002
-DATA constant85<>+8(SB)/8, $0x8080800e8080800a
-DATA constant85<>+16(SB)/8, $0x8080800680808002
-DATA constant85<>+24(SB)/8, $0x8080800e8080800a
-GLOBL constant85<>(SB), RODATA|NOPTR, $32
 
 // func cutoffAVX2(e *Estimates, k int) (square int32)
 // Requires: AVX, AVX2
 TEXT ·cutoffAVX2(SB), $64-20
-	VMOVUPS constant86<>+0(SB), Y0
-	VMOVUPS constant86<>+0(SB), Y1
+	VMOVUPS constant85<>+0(SB), Y0
+	VMOVUPS constant85<>+0(SB), Y1
 	MOVQ    e+0(FP), AX
 	MOVQ    8192(AX), CX
 	XORL    DX, DX
@@ -4141,7 +4233,7 @@ step_done:
 	VMOVQ        CX, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constant5<>+0(SB), Y2, Y2
-	VMOVUPS      constant87<>+0(SB), Y3
+	VMOVUPS      constant86<>+0(SB), Y3
 	VBLENDVPS    Y2, (AX)(DX*4), Y3, Y2
 	VPMAXSD      Y2, Y0, Y3
 	VPMINSD      Y3, Y1, Y1
@@ -4250,17 +4342,17 @@ step_done:
 	VZEROUPPER
 	RET
 
-DATA constant86<>+0(SB)/8, $0x7f8000007f800000
-DATA constant86<>+8(SB)/8, $0x7f8000007f800000
-DATA constant86<>+16(SB)/8, $0x7f8000007f800000
-DATA constant86<>+24(SB)/8, $0x7f8000007f800000
-GLOBL constant86<>(SB), RODATA|NOPTR, $32
+DATA constant85<>+0(SB)/8, $0x7f8000007f800000
+DATA constant85<>+8(SB)/8, $0x7f8000007f800000
+DATA constant85<>+16(SB)/8, $0x7f8000007f800000
+DATA constant85<>+24(SB)/8, $0x7f8000007f800000
+GLOBL constant85<>(SB), RODATA|NOPTR, $32
 
-DATA constant87<>+0(SB)/8, $0x7fffffff7fffffff
-DATA constant87<>+8(SB)/8, $0x7fffffff7fffffff
-DATA constant87<>+16(SB)/8, $0x7fffffff7fffffff
-DATA constant87<>+24(SB)/8, $0x7fffffff7fffffff
-GLOBL constant87<>(SB), RODATA|NOPTR, $32
+DATA constant86<>+0(SB)/8, $0x7fffffff7fffffff
+DATA constant86<>+8(SB)/8, $0x7fffffff7fffffff
+DATA constant86<>+16(SB)/8, $0x7fffffff7fffffff
+DATA constant86<>+24(SB)/8, $0x7fffffff7fffffff
+GLOBL constant86<>(SB), RODATA|NOPTR, $32
 
 // func siftAVX2(out *[1024]int32, e *Estimates, above int32, upTo int32) (n int)
 // Requires: AVX, AVX2, POPCNT
@@ -4301,7 +4393,7 @@ step_done:
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constant5<>+0(SB), Y2, Y2
-	VMOVUPS      constant87<>+0(SB), Y3
+	VMOVUPS      constant86<>+0(SB), Y3
 	VBLENDVPS    Y2, (CX)(DI*4), Y3, Y2
 	VPCMPGTD     Y0, Y2, Y0
 	VPCMPGTD     Y1, Y2, Y1
@@ -4362,7 +4454,7 @@ slot:
 	// The closest point of the box is exact in float32. Its fourth lane is made 0.
 	VMAXPS       8(R12), X1, X2
 	VMINPS       20(R12), X2, X2
-	VPAND        constant88<>+0(SB), X2, X2
+	VPAND        constant87<>+0(SB), X2, X2
 	VCVTPS2PD    X2, Y2
 	VSUBPD       Y0, Y2, Y2
 	VMULPD       Y2, Y2, Y2
@@ -4396,11 +4488,11 @@ slot_done:
 	VZEROUPPER
 	RET
 
-DATA constant88<>+0(SB)/8, $0xffffffffffffffff
-DATA constant88<>+8(SB)/8, $0x00000000ffffffff
-DATA constant88<>+16(SB)/8, $0xffffffffffffffff
-DATA constant88<>+24(SB)/8, $0x00000000ffffffff
-GLOBL constant88<>(SB), RODATA|NOPTR, $32
+DATA constant87<>+0(SB)/8, $0xffffffffffffffff
+DATA constant87<>+8(SB)/8, $0x00000000ffffffff
+DATA constant87<>+16(SB)/8, $0xffffffffffffffff
+DATA constant87<>+24(SB)/8, $0x00000000ffffffff
+GLOBL constant87<>(SB), RODATA|NOPTR, $32
 
 // func orderAVX2(records []Ranked) (n int)
 // Requires: AVX, AVX2, CMOV
@@ -4410,7 +4502,7 @@ TEXT ·orderAVX2(SB), $1536-32
 	MOVQ    records_base+0(FP), DX
 	MOVQ    records_len+8(FP), BX
 	XORL    SI, SI
-	VMOVUPS constant51<>+0(SB), Y0
+	VMOVUPS constant50<>+0(SB), Y0
 
 	// Positions count eight bytes, so a record takes two.
 	ADDQ BX, BX

@@ -13,7 +13,7 @@ import . "github.com/mmcloughlin/avo/build"
 func main() {
 	Package("github.com/spatial/spatial/internal/kernel")
 	ConstraintExpr("!purego")
-	packTable = newPackTable()
+	packTable, firstsTable = newPackTable(), newFirstsTable()
 
 	classify()
 	tally()

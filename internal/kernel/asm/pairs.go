@@ -1,0 +1,170 @@
+package main
+
+import (
+	"unsafe"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/spatial/spatial/internal/cell"
+	"github.com/spatial/spatial/internal/kernel"
+)
+
+var cursor kernel.Cursor
+
+// maxNotes usually fits the output. Notes that do not are made again by the next call.
+const maxNotes = kernel.PairBatch / 4
+
+// pairing is the state of a pass that pairs owners with the entries they meet. Few
+// steps meet any, so it only notes those as it goes, and writes the pairs at its end.
+type pairing struct {
+	entries
+	met, at, owner Mem
+	firsts         Register // the packed bits of the first 0 to 16 entries
+}
+
+var firstsTable Mem
+
+func newFirstsTable() Mem {
+	table, bits := GLOBL("firstsTable", RODATA|NOPTR), uint32(0)
+	for n := range kernel.Padding + 1 {
+		DATA(4*n, U32(bits))
+		bits |= 3 << packedBit(n)
+	}
+	return table
+}
+
+func newPairing() pairing {
+	return pairing{loadEntries(), AllocLocal(4 * maxNotes), AllocLocal(4 * maxNotes), AllocLocal(4 * maxNotes), address(firstsTable)}
+}
+
+// pair compares a probe with the entries from j to end, of which there are some. When
+// there is no room for another note, it jumps to "full".
+func (p pairing) pair(probe Op, owner, j GPVirtual, end Register) {
+	left := load64(end)
+	step := func(last bool) {
+		jumpIf(JEQ, p.found, U32(maxNotes), "full")
+		met := p.sixteen(p.meets(probe), j)
+		if last {
+			ANDL(element(p.firsts, left, 4), met.As32())
+		}
+		MOVL(met.As32(), p.met.Idx(p.found, 4))
+		MOVL(j.As32(), p.at.Idx(p.found, 4))
+		MOVL(owner.As32(), p.owner.Idx(p.found, 4))
+		NEGL(met.As32())
+		ADCQ(U8(0), p.found)
+	}
+	SUBQ(j, left)
+	jumpIf(JLE, left, U8(kernel.Padding), "last_step")
+	Label("step")
+	step(false)
+	ADDQ(U8(kernel.Padding), j)
+	SUBQ(U8(kernel.Padding), left)
+	jumpIf(JGT, left, U8(kernel.Padding), "step")
+	Label("last_step")
+	step(true)
+}
+
+// finish writes the pairs, whose A is owners[owner]. It calls save with where to go on
+// from, which is owner and j unless the output fills first.
+func (p pairing) finish(owners Register, owner, j GPVirtual, save func()) {
+	var c kernel.Candidates
+	Comment("These are loaded again, so that the pass itself has their registers.")
+	p.out, p.table = param("out"), address(packTable)
+	n, i := zero(), zero()
+	loop("note", i, p.found, 1, func() {
+		jumpIf(JGT, n, U32(kernel.PairBatch-kernel.Padding), "overflow")
+		slot := broadcast(element(owners, load32(p.owner.Idx(i, 4)), 4))
+		p.appendMet(unpack(load32(p.met.Idx(i, 4))), load32(p.at.Idx(i, 4)), n, field(p.out, unsafe.Offsetof(c.B)), func() {
+			VMOVDQU(slot, field(p.out, unsafe.Offsetof(c.A)).Idx(n, 4))
+		})
+	})
+	Label("save")
+	save()
+	finish(n)
+
+	Label("overflow")
+	MOVL(p.owner.Idx(i, 4), owner.As32())
+	MOVL(p.at.Idx(i, 4), j.As32())
+	JMP(LabelRef("save"))
+}
+
+func raise(r Register, floor Op) {
+	CMPQ(r, floor)
+	CMOVQLT(floor, r)
+}
+
+func join() {
+	Implement("joinAVX2")
+	e, at := newPairing(), param("at")
+	bucket := load64(field(at, unsafe.Offsetof(cursor.Step)))
+	i := load32(element(data("starts"), bucket, 4))
+	raise(i, field(at, unsafe.Offsetof(cursor.Entry)))
+	j := address(field(i, 1))
+	raise(j, field(at, unsafe.Offsetof(cursor.Other)))
+
+	Label("bucket")
+	end := address(field(bucket, 1))
+	jumpIf(JGE, end, length("starts"), "full")
+	MOVL(element(data("starts"), end, 4), end.As32())
+	jumpIf(JGE, j, end, "next_bucket")
+	Label("entry")
+	prefetchAhead(element(e.words, i, 8), 1)
+	PREFETCHT0(element(e.slots, i, 4))
+	e.pair(probeOf(vec(VPBROADCASTQ, element(e.words, i, 8))), i, j, end)
+	INCQ(i)
+	LEAQ(field(i, 1), j)
+	jumpIf(JLT, j, end, "entry")
+	Label("next_bucket")
+	INCQ(bucket)
+	MOVQ(end, i)
+	LEAQ(field(i, 1), j)
+	JMP(LabelRef("bucket"))
+
+	Label("full")
+	e.finish(e.slots, i, j, func() {
+		Comment("After an overflow, the entry may be in an earlier bucket.")
+		Label("rewind")
+		CMPL(element(data("starts"), bucket, 4), i.As32())
+		JLS(LabelRef("rewound"))
+		DECQ(bucket)
+		JMP(LabelRef("rewind"))
+		Label("rewound")
+		at := param("at")
+		MOVQ(bucket, field(at, unsafe.Offsetof(cursor.Step)))
+		MOVQ(i, field(at, unsafe.Offsetof(cursor.Entry)))
+		MOVQ(j, field(at, unsafe.Offsetof(cursor.Other)))
+	})
+}
+
+func cross() {
+	Implement("crossAVX2")
+	var r kernel.Records
+	e, at := newPairing(), param("at")
+	i, resume := load64(field(at, unsafe.Offsetof(cursor.Step))), load64(field(at, unsafe.Offsetof(cursor.Other)))
+	j, end := zero(), GP64()
+	record := func(array uintptr) Mem { return element(load64(field(param("r"), array)), i, 4) }
+
+	Label("record")
+	jumpIf(JGE, i, param("count"), "full")
+	bucket, starts := load32(field(param("t"), unsafe.Offsetof(cell.Table{}.Shift))), data("starts")
+	SHRXL(bucket.As32(), record(unsafe.Offsetof(r.Keys)), bucket.As32())
+	MOVL(element(starts, bucket, 4), j.As32())
+	MOVL(element(starts, bucket, 4).Offset(4), end.As32())
+	raise(j, resume)
+	XORL(resume.As32(), resume.As32())
+	jumpIf(JGE, j, end, "next")
+	word := blend(broadcast(record(unsafe.Offsetof(r.Low))), broadcast(record(unsafe.Offsetof(r.High))), 0b10101010)
+	e.pair(probeOf(word), i, j, end)
+	Label("next")
+	INCQ(i)
+	JMP(LabelRef("record"))
+
+	Label("full")
+	e.finish(load64(field(param("r"), unsafe.Offsetof(r.Slots))), i, j, func() {
+		at := param("at")
+		MOVQ(i, field(at, unsafe.Offsetof(cursor.Step)))
+		MOVQ(j, field(at, unsafe.Offsetof(cursor.Other)))
+	})
+}
