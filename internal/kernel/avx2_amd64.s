@@ -1159,8 +1159,8 @@ record_done:
 	RET
 
 // func joinAVX2(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int)
-// Requires: AVX, AVX2, CMOV, MMX+, POPCNT
-TEXT ·joinAVX2(SB), $3072-56
+// Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
+TEXT ·joinAVX2(SB), $6272-56
 	MOVQ    e+16(FP), AX
 	MOVQ    (AX), CX
 	MOVQ    24(AX), AX
@@ -1202,7 +1202,7 @@ entry:
 	JLE          last_step
 
 step:
-	CMPQ DX, $0x00000100
+	CMPQ DX, $0x00000200
 	JEQ  full
 
 	// Saturation keeps a failed word nonzero as it shrinks.
@@ -1220,17 +1220,16 @@ step:
 	VPCMPEQW  Y1, Y3, Y3
 	VPMOVMSKB Y3, R11
 	MOVL      R11, (SP)(DX*4)
-	MOVL      R9, 1024(SP)(DX*4)
-	MOVL      R8, 2048(SP)(DX*4)
-	NEGL      R11
-	ADCQ      $0x00, DX
+	MOVL      R9, 2112(SP)(DX*4)
+	MOVL      R8, 4224(SP)(DX*4)
+	INCQ      DX
 	ADDQ      $0x10, R9
 	SUBQ      $0x10, R10
 	CMPQ      R10, $0x10
 	JGT       step
 
 last_step:
-	CMPQ DX, $0x00000100
+	CMPQ DX, $0x00000200
 	JEQ  full
 
 	// Saturation keeps a failed word nonzero as it shrinks.
@@ -1249,10 +1248,9 @@ last_step:
 	VPMOVMSKB Y2, R11
 	ANDL      (BX)(R10*4), R11
 	MOVL      R11, (SP)(DX*4)
-	MOVL      R9, 1024(SP)(DX*4)
-	MOVL      R8, 2048(SP)(DX*4)
-	NEGL      R11
-	ADCQ      $0x00, DX
+	MOVL      R9, 2112(SP)(DX*4)
+	MOVL      R8, 4224(SP)(DX*4)
+	INCQ      DX
 	INCQ      R8
 	LEAQ      1(R8), R9
 	CMPQ      R9, SI
@@ -1271,12 +1269,42 @@ full:
 	XORL SI, SI
 	XORL R10, R10
 	CMPQ R10, DX
+	JGE  sift_done
+
+sift:
+	VMOVUPS   (SP)(R10*4), Y0
+	VPCMPEQD  Y1, Y0, Y2
+	VMOVMSKPS Y2, R11
+	NOTL      R11
+	MOVQ      DX, R12
+	MOVL      $0x00000008, R13
+	SUBQ      R10, R12
+	CMPQ      R12, R13
+	CMOVQGT   R13, R12
+	BZHIL     R12, R11, R11
+	VPMOVZXBD (BX)(R11*8), Y2
+	VPERMD    Y0, Y2, Y0
+	VMOVDQU   Y0, (SP)(SI*4)
+	VPERMD    2112(SP)(R10*4), Y2, Y0
+	VMOVDQU   Y0, 2112(SP)(SI*4)
+	VPERMD    4224(SP)(R10*4), Y2, Y0
+	VMOVDQU   Y0, 4224(SP)(SI*4)
+	POPCNTL   R11, R11
+	ADDQ      R11, SI
+	ADDQ      $0x08, R10
+	CMPQ      R10, DX
+	JLT       sift
+
+sift_done:
+	XORL DX, DX
+	XORL R10, R10
+	CMPQ R10, SI
 	JGE  note_done
 
 note:
-	CMPQ         SI, $0x000003f0
+	CMPQ         DX, $0x000003f0
 	JGT          overflow
-	MOVL         2048(SP)(R10*4), R11
+	MOVL         4224(SP)(R10*4), R11
 	VPBROADCASTD (AX)(R11*4), Y0
 	MOVL         (SP)(R10*4), R11
 	MOVL         R11, R12
@@ -1285,24 +1313,24 @@ note:
 	SHRL         $0x01, R11
 	ANDL         $0x00003333, R11
 	ORL          R12, R11
-	MOVL         1024(SP)(R10*4), R12
+	MOVL         2112(SP)(R10*4), R12
 	MOVL         R11, R13
 	MOVBLZX      R11, R11
 	SHRL         $0x08, R13
-	VMOVDQU      Y0, (CX)(SI*4)
+	VMOVDQU      Y0, (CX)(DX*4)
 	VPMOVZXBD    (BX)(R11*8), Y1
 	VPERMD       (AX)(R12*4), Y1, Y1
-	VMOVDQU      Y1, 4096(CX)(SI*4)
+	VMOVDQU      Y1, 4096(CX)(DX*4)
 	POPCNTL      R11, R11
-	ADDQ         R11, SI
-	VMOVDQU      Y0, (CX)(SI*4)
+	ADDQ         R11, DX
+	VMOVDQU      Y0, (CX)(DX*4)
 	VPMOVZXBD    (BX)(R13*8), Y0
 	VPERMD       32(AX)(R12*4), Y0, Y0
-	VMOVDQU      Y0, 4096(CX)(SI*4)
+	VMOVDQU      Y0, 4096(CX)(DX*4)
 	POPCNTL      R13, R13
-	ADDQ         R13, SI
+	ADDQ         R13, DX
 	ADDQ         $0x01, R10
-	CMPQ         R10, DX
+	CMPQ         R10, SI
 	JLT          note
 
 note_done:
@@ -1320,13 +1348,13 @@ rewound:
 	MOVQ DI, (AX)
 	MOVQ R8, 8(AX)
 	MOVQ R9, 16(AX)
-	MOVQ SI, n+48(FP)
+	MOVQ DX, n+48(FP)
 	VZEROUPPER
 	RET
 
 overflow:
-	MOVL 2048(SP)(R10*4), R8
-	MOVL 1024(SP)(R10*4), R9
+	MOVL 4224(SP)(R10*4), R8
+	MOVL 2112(SP)(R10*4), R9
 	JMP  save
 
 DATA constant21<>+0(SB)/8, $0xff8080802a808080
@@ -1349,7 +1377,7 @@ GLOBL constant23<>(SB), RODATA|NOPTR, $32
 
 // func crossAVX2(out *Candidates, at *Cursor, e *Entries, starts []uint32, t *cell.Table, r *Records, count int) (n int)
 // Requires: AVX, AVX2, BMI2, CMOV, POPCNT
-TEXT ·crossAVX2(SB), $3072-80
+TEXT ·crossAVX2(SB), $6272-80
 	MOVQ    e+16(FP), AX
 	MOVQ    (AX), CX
 	MOVQ    24(AX), AX
@@ -1395,7 +1423,7 @@ record:
 	JLE          last_step
 
 step:
-	CMPQ DX, $0x00000100
+	CMPQ DX, $0x00000200
 	JEQ  full
 
 	// Saturation keeps a failed word nonzero as it shrinks.
@@ -1413,17 +1441,16 @@ step:
 	VPCMPEQW  Y1, Y3, Y3
 	VPMOVMSKB Y3, R10
 	MOVL      R10, (SP)(DX*4)
-	MOVL      R8, 1024(SP)(DX*4)
-	MOVL      DI, 2048(SP)(DX*4)
-	NEGL      R10
-	ADCQ      $0x00, DX
+	MOVL      R8, 2112(SP)(DX*4)
+	MOVL      DI, 4224(SP)(DX*4)
+	INCQ      DX
 	ADDQ      $0x10, R8
 	SUBQ      $0x10, R9
 	CMPQ      R9, $0x10
 	JGT       step
 
 last_step:
-	CMPQ DX, $0x00000100
+	CMPQ DX, $0x00000200
 	JEQ  full
 
 	// Saturation keeps a failed word nonzero as it shrinks.
@@ -1442,10 +1469,9 @@ last_step:
 	VPMOVMSKB Y2, R10
 	ANDL      (BX)(R9*4), R10
 	MOVL      R10, (SP)(DX*4)
-	MOVL      R8, 1024(SP)(DX*4)
-	MOVL      DI, 2048(SP)(DX*4)
-	NEGL      R10
-	ADCQ      $0x00, DX
+	MOVL      R8, 2112(SP)(DX*4)
+	MOVL      DI, 4224(SP)(DX*4)
+	INCQ      DX
 
 next:
 	INCQ DI
@@ -1461,12 +1487,42 @@ full:
 	XORL R9, R9
 	XORL R10, R10
 	CMPQ R10, DX
+	JGE  sift_done
+
+sift:
+	VMOVUPS   (SP)(R10*4), Y0
+	VPCMPEQD  Y1, Y0, Y2
+	VMOVMSKPS Y2, R11
+	NOTL      R11
+	MOVQ      DX, R12
+	MOVL      $0x00000008, R13
+	SUBQ      R10, R12
+	CMPQ      R12, R13
+	CMOVQGT   R13, R12
+	BZHIL     R12, R11, R11
+	VPMOVZXBD (SI)(R11*8), Y2
+	VPERMD    Y0, Y2, Y0
+	VMOVDQU   Y0, (SP)(R9*4)
+	VPERMD    2112(SP)(R10*4), Y2, Y0
+	VMOVDQU   Y0, 2112(SP)(R9*4)
+	VPERMD    4224(SP)(R10*4), Y2, Y0
+	VMOVDQU   Y0, 4224(SP)(R9*4)
+	POPCNTL   R11, R11
+	ADDQ      R11, R9
+	ADDQ      $0x08, R10
+	CMPQ      R10, DX
+	JLT       sift
+
+sift_done:
+	XORL DX, DX
+	XORL R10, R10
+	CMPQ R10, R9
 	JGE  note_done
 
 note:
-	CMPQ         R9, $0x000003f0
+	CMPQ         DX, $0x000003f0
 	JGT          overflow
-	MOVL         2048(SP)(R10*4), R11
+	MOVL         4224(SP)(R10*4), R11
 	VPBROADCASTD (CX)(R11*4), Y0
 	MOVL         (SP)(R10*4), R11
 	MOVL         R11, R12
@@ -1475,24 +1531,24 @@ note:
 	SHRL         $0x01, R11
 	ANDL         $0x00003333, R11
 	ORL          R12, R11
-	MOVL         1024(SP)(R10*4), R12
+	MOVL         2112(SP)(R10*4), R12
 	MOVL         R11, R13
 	MOVBLZX      R11, R11
 	SHRL         $0x08, R13
-	VMOVDQU      Y0, (BX)(R9*4)
+	VMOVDQU      Y0, (BX)(DX*4)
 	VPMOVZXBD    (SI)(R11*8), Y1
 	VPERMD       (AX)(R12*4), Y1, Y1
-	VMOVDQU      Y1, 4096(BX)(R9*4)
+	VMOVDQU      Y1, 4096(BX)(DX*4)
 	POPCNTL      R11, R11
-	ADDQ         R11, R9
-	VMOVDQU      Y0, (BX)(R9*4)
+	ADDQ         R11, DX
+	VMOVDQU      Y0, (BX)(DX*4)
 	VPMOVZXBD    (SI)(R13*8), Y0
 	VPERMD       32(AX)(R12*4), Y0, Y0
-	VMOVDQU      Y0, 4096(BX)(R9*4)
+	VMOVDQU      Y0, 4096(BX)(DX*4)
 	POPCNTL      R13, R13
-	ADDQ         R13, R9
+	ADDQ         R13, DX
 	ADDQ         $0x01, R10
-	CMPQ         R10, DX
+	CMPQ         R10, R9
 	JLT          note
 
 note_done:
@@ -1500,13 +1556,13 @@ save:
 	MOVQ at+8(FP), AX
 	MOVQ DI, (AX)
 	MOVQ R8, 16(AX)
-	MOVQ R9, n+72(FP)
+	MOVQ DX, n+72(FP)
 	VZEROUPPER
 	RET
 
 overflow:
-	MOVL 2048(SP)(R10*4), DI
-	MOVL 1024(SP)(R10*4), R8
+	MOVL 4224(SP)(R10*4), DI
+	MOVL 2112(SP)(R10*4), R8
 	JMP  save
 
 // func cellsAVX2(out *Octet, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool)

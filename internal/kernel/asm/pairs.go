@@ -14,10 +14,11 @@ import (
 var cursor kernel.Cursor
 
 // maxNotes usually fits the output. Notes that do not are made again by the next call.
-const maxNotes = kernel.PairBatch / 4
+const maxNotes = kernel.PairBatch / 2
 
-// pairing is the state of a pass that pairs owners with the entries they meet. Few
-// steps meet any, so it only notes those as it goes, and writes the pairs at its end.
+// pairing is the state of a pass that pairs owners with the entries they meet. It only
+// notes each step as it goes, because a store whose address depends on a test holds up
+// the next test. At its end it sifts out the few that met any, and writes their pairs.
 type pairing struct {
 	entries
 	met, at, owner Mem
@@ -36,7 +37,7 @@ func newFirstsTable() Mem {
 }
 
 func newPairing() pairing {
-	return pairing{loadEntries(), AllocLocal(4 * maxNotes), AllocLocal(4 * maxNotes), AllocLocal(4 * maxNotes), address(firstsTable)}
+	return pairing{loadEntries(), AllocLocal(4*maxNotes + 64), AllocLocal(4*maxNotes + 64), AllocLocal(4 * maxNotes), address(firstsTable)}
 }
 
 // pair compares a probe with the entries from j to end, of which there are some. When
@@ -52,8 +53,7 @@ func (p pairing) pair(probe Op, owner, j GPVirtual, end Register) {
 		MOVL(met.As32(), p.met.Idx(p.found, 4))
 		MOVL(j.As32(), p.at.Idx(p.found, 4))
 		MOVL(owner.As32(), p.owner.Idx(p.found, 4))
-		NEGL(met.As32())
-		ADCQ(U8(0), p.found)
+		INCQ(p.found)
 	}
 	SUBQ(j, left)
 	jumpIf(JLE, left, U8(kernel.Padding), "last_step")
@@ -72,8 +72,16 @@ func (p pairing) finish(owners Register, owner, j GPVirtual, save func()) {
 	var c kernel.Candidates
 	Comment("These are loaded again, so that the pass itself has their registers.")
 	p.out, p.table = param("out"), address(packTable)
+	notes, i := zero(), zero()
+	loop("sift", i, p.found, lanes, func() {
+		met := load(p.met.Idx(i, 4))
+		keep := signs(equal(met, p.zero))
+		NOTL(keep.As32())
+		firstBits(keep, i, p.found, lanes)
+		appendKept(p.table, keep, notes, column{met, p.met}, column{p.at.Idx(i, 4), p.at}, column{p.owner.Idx(i, 4), p.owner})
+	})
 	n, i := zero(), zero()
-	loop("note", i, p.found, 1, func() {
+	loop("note", i, notes, 1, func() {
 		jumpIf(JGT, n, U32(kernel.PairBatch-kernel.Padding), "overflow")
 		slot := broadcast(element(owners, load32(p.owner.Idx(i, 4)), 4))
 		p.appendMet(unpack(load32(p.met.Idx(i, 4))), load32(p.at.Idx(i, 4)), n, field(p.out, unsafe.Offsetof(c.B)), func() {
