@@ -34,8 +34,8 @@
 
 // IF_NEGATIVE sets the flags to NE if a lane of v is negative, and leaves their signs in rTemp.
 #define IF_NEGATIVE(v) \
-	NARROW(v, v, v)    \
-	FMOVD F(v), rTemp  \
+	NARROW(v, v, v)   \
+	FMOVD F(v), rTemp \
 	ANDS  $SIGNS, rTemp
 
 // func cellsNEON(out *Octet, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool)

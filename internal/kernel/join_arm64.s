@@ -32,21 +32,21 @@
 
 // BEGIN takes the entries in rWords, and an output of some capacity in rFirst.
 #define BEGIN(capacity) \
-	MOVD Entries_Slots(rWords), rSlots     \
-	MOVD Entries_Words(rWords), rWords     \
-	MOVD rFirst, rOut                      \
-	ADD  $(4*(capacity-8)), rFirst, rLast  \
-	MOVD $const_cellFailures, rTemp        \
-	DUP2(vFailures)             \
+	MOVD Entries_Slots(rWords), rSlots    \
+	MOVD Entries_Words(rWords), rWords    \
+	MOVD rFirst, rOut                     \
+	ADD  $(4*(capacity-8)), rFirst, rLast \
+	MOVD $const_cellFailures, rTemp       \
+	DUP2(vFailures)                       \
 	LOAD_PACKING(8)
 
 // BEGIN_PAIRS is BEGIN for Candidates in rFirst.
 #define BEGIN_PAIRS \
-	ADD  $Candidates_A, rFirst, rOutA                          \
-	ADD  $Candidates_B, rFirst                                 \
-	BEGIN(const_PairBatch)                                     \
-	VMOVQ $0x0702010003060504, $0x0702010003060504, V(vSwap)   \
-	MOVD $0xff01010101010101, rTemp                            \
+	ADD  $Candidates_A, rFirst, rOutA                        \
+	ADD  $Candidates_B, rFirst                               \
+	BEGIN(const_PairBatch)                                   \
+	VMOVQ $0x0702010003060504, $0x0702010003060504, V(vSwap) \
+	MOVD $0xff01010101010101, rTemp                          \
 	DUP2(vNegate)
 
 // PROBE is cell.Word.Probe, for the word at the front of vProbe.
@@ -101,7 +101,7 @@
 // OWN loads the slot of the probe.
 #define OWN(slots, index) \
 	MOVWU (slots)(index<<2), rTemp \
-	DUP4(vOwn)         \
+	DUP4(vOwn)                     \
 	DUP4(vOwn2)
 
 // RAISE makes r at least a field of the cursor.
@@ -283,13 +283,13 @@ done:
 #define vAxes      13 // that the picks are on
 #define vByWeights 14
 
-#define vSlopes      15
-#define vSlopes2     16
-#define vLastFour    17 // bounds in the first cell
-#define vBounds      18 // in this cell
-#define vBounds2     19
-#define vBytes       20
-#define vSums        21
+#define vSlopes   15
+#define vSlopes2  16
+#define vLastFour 17 // bounds in the first cell
+#define vBounds   18 // in this cell
+#define vBounds2  19
+#define vBytes    20
+#define vSums     21
 
 // TESTS sets the lanes of d for the tests that one word of v fails.
 #define TESTS(picks, v, d) \

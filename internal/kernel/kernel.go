@@ -2,7 +2,8 @@
 //
 // Each pass is a method of [Portable], which defines its results and their
 // order. [Best] has the same methods, in vector code where the CPU allows, and
-// gives the same bits. The generator of that code is the module in asm.
+// gives the same bits. The module in asm generates the AVX2 code. The NEON code is
+// written out, with the macros of neon_arm64.h.
 //
 // The vector passes check no bounds. They may overwrite the unused part of an
 // output, and read or write [Padding] elements past the data where a type says so.

@@ -132,9 +132,9 @@
 #define vStride 25
 
 #define LOAD_LAYOUT(base) \
-	LOAD_FRAME(cellLayout_Frame, base)                       \
-	LOAD_AXES((cellLayout_Bounds+cellBox_Min)(base), vMin)   \
-	LOAD_AXES((cellLayout_Bounds+cellBox_Max)(base), vMax)   \
+	LOAD_FRAME(cellLayout_Frame, base)                     \
+	LOAD_AXES((cellLayout_Bounds+cellBox_Min)(base), vMin) \
+	LOAD_AXES((cellLayout_Bounds+cellBox_Max)(base), vMax) \
 	LOAD_AXES((cellLayout_Table+cellTable_Stride)(base), vStride)
 
 // COVER turns the corners of a box into quanta, and clips them to those bounds.
@@ -167,9 +167,9 @@
 // CHOOSE takes the weights of the chosen lanes. It sets vOrder and vOrder2 to their
 // bytes, for TBL, and rPacked to how many bytes those are.
 #define CHOOSE(weights) \
-	UADDLV8(weights, weights)  \
-	FMOVS   F(weights), rPacked       \
-	UBFIZ   $5, rPacked, $8, rTemp    \
-	ADD     rOrders, rTemp            \
+	UADDLV8(weights, weights)                    \
+	FMOVS   F(weights), rPacked                  \
+	UBFIZ   $5, rPacked, $8, rTemp               \
+	ADD     rOrders, rTemp                       \
 	VLD1    (rTemp), [X32(vOrder), X32(vOrder2)] \
 	LSR     $8, rPacked

@@ -40,6 +40,16 @@ func TestClassifyEqualsItsTwin(t *testing.T) {
 			Reach: gen.Pick[int32](r, 1, 3, 7) * cell.Quanta,
 			Shift: gen.Pick[uint32](r, kernel.MinBlockShift, kernel.MinBlockShift, 13, 30),
 		}
+		// Some boxes are within rounding of the longest that fits, near the origin or far from it.
+		for i := range proxies {
+			if a := r.Below(3); sieve.Scale[a] != 0 && r.OneIn(3) {
+				b := geom.Point(geom.FromArray(sieve.Origin))
+				lo, hi := gen.Axis(&b.Min, a), gen.Axis(&b.Max, a)
+				*lo += r.Signed() * gen.Pick[float32](r, 1000, 1<<24, 1<<26, cell.Horizon) / sieve.Scale[a]
+				*hi = *lo + (float32(sieve.Reach)+r.Whole(40)/4)/sieve.Scale[a]
+				proxies[i].Bounds = b
+			}
+		}
 		return func(k passes, m *memory) []uint32 {
 			blocks := output[kernel.Block](m, n)
 			k.Classify(blocks, guarded(m, proxies), guardedOne(m, sieve))

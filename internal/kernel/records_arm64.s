@@ -29,11 +29,11 @@
 	SUB  index, rLow, index           \
 	LSR  $2, index
 
-#define vLow    0
-#define vHigh   1
-#define vKeys   2
-#define vSlots  3
-#define vNear   5 // the bits of a position within its cell
+#define vLow   0
+#define vHigh  1
+#define vKeys  2
+#define vSlots 3
+#define vNear  5 // the bits of a position within its cell
 
 #define rAt     R7
 #define rItem   R8
@@ -161,7 +161,7 @@ misfit:
 	TBL16(vOrder, v, v) \
 	VST1.P [X32(v)], (to)(rPacked)
 
-// FAR_GAP is farGap for one axis of vHigh.
+// FAR_GAP is farGaps for one axis of vHigh.
 #define FAR_GAP(d) \
 	AND4(vField, vHigh, d) \
 	UQSUB4(d, vNear, d)    \
