@@ -20,13 +20,13 @@ const (
 	// Earlier is the "began in an earlier cell" bit of axis 0.
 	Earlier = 1 << 24
 
-	corner   = 0xffffff
+	corners  = 0x00ffffff_00ffffff
 	tagShift = 56
 )
 
 // Probe returns the probe for the same box in the same cell.
 func (w Word) Probe() Probe {
-	return Probe(w>>32&corner|(w&corner)<<32|w&(0xff*Earlier)) + TagProbe(uint8(w>>tagShift))
+	return Probe((w>>32|w<<32)&corners + w&(0xff*Earlier) - w&(0xff<<tagShift))
 }
 
 // Meets reports whether the two boxes have the same tag, overlap in quanta, and
@@ -44,8 +44,8 @@ func TagProbe(tag uint8) Probe { return Probe(-tag) << tagShift }
 // numbered at on that axis. A probe is the sum of three and a TagProbe.
 func (b *Box) AxisProbe(axis int, at int32) Probe {
 	from, to := b.Min[axis]-at<<Bits, b.Max[axis]-at<<Bits
-	corners := Probe(max(from, 0))<<32 | Probe(max(Quanta-1-to, 0))
-	return corners<<(8*axis) | Probe(uint32(from)>>31)*Earlier<<(2*axis)
+	faces := Probe(max(from, 0))<<32 | Probe(max(Quanta-1-to, 0))
+	return faces<<(8*axis) | Probe(uint32(from)>>31)*Earlier<<(2*axis)
 }
 
 // TagWord returns the part of a word that names its cell.

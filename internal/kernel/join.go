@@ -26,19 +26,25 @@ type Cursor struct {
 // candidates, and is finished when at.Step is len(starts)-1.
 func (Portable) Join(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int) {
 	for ; at.Step < len(starts)-1; at.Step++ {
-		end := int(starts[at.Step+1])
-		words, slots := e.Words, e.Slots
-		for i := max(at.Entry, int(starts[at.Step])); i+1 < end; i++ {
-			for from := max(at.Other, i+1); from < end; from += sweep {
-				if n > PairBatch-sweep {
-					at.Entry, at.Other = i, from
-					return n
-				}
-				n = out.add(n, slots[i], slots, from, meeting(words, from, end, words[i].Probe()))
-			}
-			at.Other = 0
+		if n = out.join(n, at, e, int(starts[at.Step]), int(starts[at.Step+1])); n > PairBatch-sweep {
+			break
 		}
 	}
+	return n
+}
+
+// join goes on with Join in one bucket, until another sweep might not fit.
+func (c *Candidates) join(n int, at *Cursor, e *Entries, start, end int) int {
+	i := max(at.Entry, start)
+	from := max(at.Other, i+1)
+	for from < end && n <= PairBatch-sweep {
+		met := e.meeting(e.Words[i].Probe(), from, end)
+		n = c.add(n, e.Slots[i], e.Slots, from, met)
+		if from += sweep; from >= end {
+			i, from = i+1, i+2
+		}
+	}
+	at.Entry, at.Other = i, from
 	return n
 }
 
@@ -53,7 +59,7 @@ func (Portable) Cross(out *Candidates, at *Cursor, e *Entries, starts []uint32, 
 				at.Other = from
 				return n
 			}
-			n = out.add(n, r.Slots[at.Step], e.Slots, from, meeting(e.Words, from, end, r.Word(at.Step).Probe()))
+			n = out.add(n, r.Slots[at.Step], e.Slots, from, e.meeting(r.Word(at.Step).Probe(), from, end))
 		}
 		at.Other = 0
 	}
@@ -75,11 +81,11 @@ func (c *Candidates) add(n int, slot int32, slots []int32, from int, met uint64)
 // sweep is the most words that meeting takes.
 const sweep = 64
 
-// meeting sets bit i if probe meets words[from+i], for one sweep of [from, to). It
+// meeting sets bit i if probe meets entry from+i, for one sweep of [from, to). It
 // reads on to a multiple of four.
-func meeting(words []cell.Word, from, to int, probe cell.Probe) uint64 {
+func (e *Entries) meeting(probe cell.Probe, from, to int) uint64 {
 	var missed uint64
-	count := min(to-from, sweep)
+	words, count := e.Words, min(to-from, sweep)
 	for i := from + (count-1)&^3; i >= from; i -= 4 {
 		w := words[i : i+4 : len(words)]
 		missed = shiftIn(shiftIn(shiftIn(shiftIn(missed, probe, w[3]), probe, w[2]), probe, w[1]), probe, w[0])
@@ -118,7 +124,7 @@ func (Portable) Match(out *Slots, e *Entries, runs []Run) (n, done int) {
 				return n, i
 			}
 			count := min(r.To-r.From, uint32(min(SlotBatch-n, sweep)))
-			met, slots := meeting(e.Words, int(r.From), int(r.From+count), r.Probe), e.Slots[r.From:]
+			met, slots := e.meeting(r.Probe, int(r.From), int(r.From+count)), e.Slots[r.From:]
 			for ; met != 0; met &= met - 1 {
 				out[n] = slots[bits.TrailingZeros64(met)]
 				n++
