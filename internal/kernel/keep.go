@@ -35,12 +35,16 @@ func (k Portable) KeepInCone(found *Slots, n int, items []Item, c *geom.Cone, ma
 // can be skipped.
 func (Portable) KeepInFrustum(found *Slots, n int, items []Item, f *geom.Frustum, within *geom.AABB) int {
 	var planes [geom.MaxPlanes]geom.Plane
-	for _, plane := range f.AppendPlanes(planes[:0]) {
-		if n > 0 && !halfspace.Admits(plane.Normal, plane.D, within.Max, within.Min) {
-			n = keep(found[:n], items, func(p *Item) bool { return halfspace.Admits(plane.Normal, plane.D, p.Bounds.Min, p.Bounds.Max) })
+	for i := range f.AppendPlanes(planes[:0]) {
+		if plane := &planes[i]; n > 0 && !halfspace.Admits(plane.Normal, plane.D, within.Max, within.Min) {
+			n = keepInside(found[:n], items, plane)
 		}
 	}
 	return n
+}
+
+func keepInside(slots []int32, items []Item, plane *geom.Plane) int {
+	return keep(slots, items, func(p *Item) bool { return halfspace.Admits(plane.Normal, plane.D, p.Bounds.Min, p.Bounds.Max) })
 }
 
 func keep(slots []int32, items []Item, passes func(*Item) bool) (n int) {

@@ -72,16 +72,20 @@ func (w *Wedge) Reaches(lo, hi Vec) bool {
 	u1, v1 := w.up.flatten(hi)
 	f := footprint{u0 - w.u, u1 - w.u, v0 - w.v, v1 - w.v}
 	left, right := w.edges[0].admits(&f), w.edges[1].admits(&f)
+	meets := left | right
 	if w.convex {
 		// Two convex shapes meet unless a side of one of them separates them.
-		if left && right && f[maxU] >= w.extent[minU] && f[minU] <= w.extent[maxU] &&
-			f[maxV] >= w.extent[minV] && f[minV] <= w.extent[maxV] {
-			return true
-		}
-	} else if left || right {
-		return true
+		meets = left & right & bit(f[maxU] >= w.extent[minU]) & bit(f[minU] <= w.extent[maxU]) &
+			bit(f[maxV] >= w.extent[minV]) & bit(f[minV] <= w.extent[maxV])
 	}
-	return isTiny(slab.Gap(f[minU], f[maxU], 0), slab.Gap(f[minV], f[maxV], 0))
+	return meets|bit(isTiny(slab.Gap(f[minU], f[maxU], 0), slab.Gap(f[minV], f[maxV], 0))) != 0
+}
+
+func bit(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 // Clip cuts what lies behind the apex off a box that holds the apex. A box that
@@ -110,8 +114,8 @@ func side(normal float64, lo, hi uint8) uint8 {
 	return zero
 }
 
-func (e *edge) admits(f *footprint) bool {
-	return float64(e.u*f[e.sideU])+float64(e.v*f[e.sideV]) >= 0
+func (e *edge) admits(f *footprint) int {
+	return bit(float64(e.u*f[e.sideU])+float64(e.v*f[e.sideV]) >= 0)
 }
 
 // spread returns the range that a convex wedge covers on one axis, given that
