@@ -61,11 +61,11 @@ func (f *Frame) Quantize(axis int, x float32) int32 {
 	return Floor(offset * f.Scale[axis])
 }
 
-// Floor rounds down a position within the horizon. It goes by fixed point because
-// not every CPU has an instruction for math.Floor, which is slow even to ask.
+// Floor rounds down a position within the horizon. It goes by fixed point, because
+// on amd64 math.Floor first asks whether the CPU has an instruction for it.
 func Floor(x float32) int32 {
 	fixed := int64(x * (1 << 32))
-	if fixed == 0 && x < 0 {
+	if fixed == 0 && x < 0 { // too small for the fraction to hold
 		return -1
 	}
 	return int32(fixed >> 32)

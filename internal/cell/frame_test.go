@@ -83,3 +83,28 @@ func TestCellsCountsAcrossZeroAndPastAnyInteger(t *testing.T) {
 		t.Errorf("the horizon holds %v cells", all.Cells())
 	}
 }
+
+func TestFloorEqualsMathFloor(t *testing.T) {
+	gen.CheckMany(t, 100, func(t *rapid.T, r gen.Rand) {
+		scaled := float32(math.Ldexp(float64(r.Signed()), 29-r.Below(180)))
+		x := gen.Pick(r, scaled, r.Nudge(r.Whole(1000)), gen.NegZero, -math.SmallestNonzeroFloat32, -0x1p-32, -0x1p-33)
+		if got, want := cell.Floor(x), int32(math.Floor(float64(x))); got != want {
+			t.Fatalf("%v rounds down to %d, want %d", x, got, want)
+		}
+	})
+}
+
+func TestCoverQuantizesEachFace(t *testing.T) {
+	gen.CheckMany(t, 100, func(t *rapid.T, r gen.Rand) {
+		unit := gen.Pick[float32](r, 1, 0.1, 1e-20, 1e25)
+		f := cubic(r.Coord(unit), gen.Pick(r, unit, unit*0x1p-18, unit*0x1p-22, cell.MinSize, math.MaxFloat32, gen.Inf))
+		b := r.Box(unit)
+		var got, want cell.Box
+		for a := range 3 {
+			want.Min[a], want.Max[a] = f.Quantize(a, *gen.Axis(&b.Min, a)), f.Quantize(a, *gen.Axis(&b.Max, a))
+		}
+		if f.Cover(&got, &b); got != want {
+			t.Fatalf("in %+v, %v covers %v, want %v", f, b, got, want)
+		}
+	})
+}

@@ -34,6 +34,9 @@ func (k Portable) KeepInCone(found *Slots, n int, items []Item, c *geom.Cone, ma
 // and lie within the last argument, so that the planes that do not cut that box
 // can be skipped.
 func (Portable) KeepInFrustum(found *Slots, n int, items []Item, f *geom.Frustum, within *geom.AABB) int {
+	if n <= quickerOneByOne {
+		return keep(found[:n], items, func(p *Item) bool { return f.Overlaps(p.Bounds) })
+	}
 	var planes [geom.MaxPlanes]geom.Plane
 	for i := range f.AppendPlanes(planes[:0]) {
 		if plane := &planes[i]; n > 0 && !halfspace.Admits(plane.Normal, plane.D, within.Max, within.Min) {
@@ -42,6 +45,9 @@ func (Portable) KeepInFrustum(found *Slots, n int, items []Item, f *geom.Frustum
 	}
 	return n
 }
+
+// quickerOneByOne is the most items that do not repay sorting out the planes.
+const quickerOneByOne = 2
 
 func keepInside(slots []int32, items []Item, plane *geom.Plane) int {
 	return keep(slots, items, func(p *Item) bool { return halfspace.Admits(plane.Normal, plane.D, p.Bounds.Min, p.Bounds.Max) })

@@ -49,7 +49,6 @@ func settle(slots []int32, items []Item, overlaps func(geom.AABB) bool) (n int) 
 }
 
 func (k native) KeepInFrustum(found *Slots, n int, items []Item, f *geom.Frustum, within *geom.AABB) int {
-	const quickerOneByOne = 2
 	if hasAVX2 && n > quickerOneByOne {
 		var planes [geom.MaxPlanes]geom.Plane
 		return keepInPlanesAVX2(found, n, items, f.AppendPlanes(planes[:0]), within)

@@ -67,7 +67,7 @@ func (Portable) Estimate(out *Estimates, e *Entries, patches []Patch, limit Squa
 // add is Estimate for some entries of one patch, for which e has room.
 func (e *Estimates) add(words []cell.Word, slots []int32, p *Patch, limit Square) {
 	n, point := e.Len, uint64(p.Point)
-	// These bits of an entry must be those of the tag alone.
+	// An entry must have the tag, and none of the "earlier" bits that the point has.
 	heeded, tag := uint64(cell.TagWord(0xff))|point&(0xff*cell.Earlier), point&uint64(cell.TagWord(0xff))
 	for j, w := range words[:len(slots)] {
 		gaps := excess(uint64(w), point)
@@ -110,6 +110,7 @@ func (Portable) Cutoff(e *Estimates, k int) Square {
 }
 
 // Sift writes the slots of the estimates in (above, upTo], and returns how many.
+// Inlined, its loop would run out of registers.
 //
 //go:noinline
 func (Portable) Sift(out *[EstimateBatch]int32, e *Estimates, above, upTo Square) (n int) {
@@ -155,6 +156,7 @@ func (Portable) Measure(out []Ranked, slots []int32, items []Item, t *Target, le
 // Order sorts records by key, moves one with each key to the front, and returns
 // how many that is. Records with the same key are equal.
 func (Portable) Order(records []Ranked) (n int) {
+	// A short list is left to the insertion sort, which calls nothing.
 	if len(records) > MaxOrder {
 		slices.SortFunc(records, func(a, b Ranked) int { return cmp.Compare(a.Key, b.Key) })
 	}

@@ -33,29 +33,35 @@ type Sieve struct {
 // Classify sets blocks[i] to the block that holds the minimum corner of
 // proxies[i], or to Unfit or Invalid.
 func (Portable) Classify(blocks []Block, proxies []Proxy, s *Sieve) {
-	// Most boxes are so short and so near that no rounding could make them unfit,
-	// and then the maximum corner need not be quantized.
-	const near, rounding = 1 << 24, 8 // the most that a side can gain there
-	room := int32(near)
-	for a, within := range s.Within {
-		if s.Scale[a] != 0 {
-			room = min(room, within-s.Reach)
-		}
-	}
-	radius := float32(max(room-rounding, 0))
-	radius, short := radius*radius, math.Float32bits(float32(max(s.Reach-rounding, 0)))
+	near, short := s.surelyFit()
 	blocks = blocks[:len(proxies)]
 	for i := range proxies {
 		p := &proxies[i]
 		lo, side := s.Unclamped(&p.Bounds.Min), p.Bounds.Max.Sub(p.Bounds.Min)
 		// As bits, a side that is negative or NaN is long.
 		longest := max(math.Float32bits(side.X*s.Scale[0]), math.Float32bits(side.Y*s.Scale[1]), math.Float32bits(side.Z*s.Scale[2]))
-		if longest < short && lo.Dot(lo) < radius && p.Layers.Bits() != 0 {
+		if longest < math.Float32bits(short) && lo.Dot(lo) < near && p.Layers.Bits() != 0 {
 			blocks[i] = s.blockAt(cell.Floor(lo.X), cell.Floor(lo.Y), cell.Floor(lo.Z))
 		} else {
 			blocks[i] = s.classify(p)
 		}
 	}
+}
+
+// surelyFit returns a squared distance from the origin and a length, in quanta. Most
+// boxes begin within the one and are shorter than the other. No rounding can make
+// those unfit, so their maximum corner need not be quantized.
+func (s *Sieve) surelyFit() (near, short float32) {
+	// This far out a position is rounded by 2 at most, so a side gains less than margin.
+	const farthest, margin = 1 << 24, 8
+	room := int32(farthest)
+	for a, within := range s.Within {
+		if s.Scale[a] != 0 {
+			room = min(room, within-s.Reach)
+		}
+	}
+	radius := float32(max(room-margin, 0))
+	return radius * radius, float32(max(s.Reach-margin, 0))
 }
 
 // classify defines the block of a proxy.

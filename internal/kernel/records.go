@@ -101,6 +101,7 @@ func (r *Records) spill(from, to, axis int, stride uint32) (end int) {
 }
 
 // listAny writes the positions, from one on, of the values that have any bit of mask.
+// Inlined, its loop would run out of registers.
 //
 //go:noinline
 func listAny(out []int32, values []uint32, from int, mask uint32) (n int) {
