@@ -48,7 +48,7 @@ func (g *Grid) AppendRaycast(dst []Hit, r ray.Ray, maxT float32, mask layers.Mas
 // RaycastFunc returns the closest hit within maxT on the caller's exact shapes.
 //
 // refine sees the hits on boxes in the order of [Grid.AppendRaycast], until none can
-// be closer than one that it has accepted. It returns the true hit, or false. Only
+// come before one that it has accepted. It returns the true hit, or false. Only
 // T and Normal are taken from that: a T below the box's is raised to it, and a NaN
 // rejects the hit.
 func (g *Grid) RaycastFunc(r ray.Ray, maxT float32, mask layers.Mask, refine func(Hit) (Hit, bool)) (Hit, bool) {
@@ -100,15 +100,19 @@ func (c caster) appendAll(dst []Hit, maxT float32) []Hit {
 
 func (c caster) closestRefined(maxT float32, refine func(Hit) (Hit, bool)) (best Hit, found bool) {
 	var r ranking
-	bound := min(maxT, math.MaxFloat32)
+	bound, bestKey := min(maxT, math.MaxFloat32), uint64(math.MaxUint64)
 	c.ranking = &r
-	r.inOrder(&bound, func() { c.search(bound) }, func(item kernel.Ranked) {
+	r.inOrder(&bound, func() { c.search(bound) }, func(item kernel.Ranked) bool {
+		if item.Key > bestKey {
+			return false
+		}
 		hit := c.hit(item)
 		exact, ok := refine(hit)
 		hit.T, hit.Normal = max(hit.T, exact.T), exact.Normal
-		if ok && hit.T <= bound && (!found || hit.T < best.T || hit.Index < best.Index) {
-			best, found, bound = hit, true, hit.T
+		if key := kernel.Rank(hit.T, int32(hit.Index), item.Slot).Key; ok && hit.T <= bound && key < bestKey {
+			best, found, bound, bestKey = hit, true, hit.T, key
 		}
+		return item.Key < bestKey
 	})
 	return best, found
 }

@@ -113,3 +113,24 @@ func TestASearchStopsOnceNothingCloserCanCome(t *testing.T) {
 		}
 	}
 }
+
+func TestRefineIsSparedTheTiesThatCannotWin(t *testing.T) {
+	boxes := []geom.AABB{alongX(0, 9)}
+	for range 1000 {
+		boxes = append(boxes, alongX(2, 3))
+	}
+	forEachGrid(t, "a heap in a long box", proxiesOf(boxes...), func(t *testing.T, g *hashgrid.Grid) {
+		// The heap is at T = 3, so it ties with the long box's true hit there.
+		for longT, want := range map[float32][]int{3: {0}, 4: {0, 1}} {
+			var seen []int
+			hit, _ := g.RaycastFunc(ray.Ray{Origin: minusX, Dir: plusX}, 9, layerZero, func(h hashgrid.Hit) (hashgrid.Hit, bool) {
+				if seen = append(seen, h.Index); h.Index == 0 {
+					h.T = longT
+				}
+				return h, true
+			})
+			requireEqual(t, "refined", seen, want)
+			requireEqual(t, "the hit", []int{hit.Index}, want[len(want)-1:])
+		}
+	})
+}

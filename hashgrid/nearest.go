@@ -30,11 +30,12 @@ func (g *Grid) Nearest(p geom.Vec3, maxDistance float32, mask layers.Mask) (Neig
 func (g *Grid) NearestFunc(p geom.Vec3, maxDistance float32, mask layers.Mask, accept func(Neighbor) bool) (best Neighbor, found bool) {
 	var s seeker
 	s.aim(g, p, mask)
-	s.inOrder(&maxDistance, s.search, func(item kernel.Ranked) {
+	s.inOrder(&maxDistance, s.search, func(item kernel.Ranked) bool {
 		s.passed++
 		if n := s.neighbor(item); accept(n) {
-			best, found, maxDistance = n, true, -1
+			best, found = n, true
 		}
+		return !found
 	})
 	return best, found
 }

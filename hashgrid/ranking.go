@@ -18,7 +18,6 @@ type ranking struct {
 	k     int
 	bound float32 // no larger measure can be kept, so a search stops there
 	floor uint64  // smaller keys were the results of an earlier round
-	any   bool    // the first item ends the search
 
 	count int
 	few   [fewRanked]kernel.Ranked
@@ -63,9 +62,7 @@ func (r *ranking) offer(item kernel.Ranked) {
 		r.few[i] = r.few[i-1]
 	}
 	r.few[at] = item
-	if r.any {
-		r.bound = -1
-	} else if r.count == r.k {
+	if r.count == r.k {
 		r.bound = r.few[r.k-1].Measure()
 	}
 }
@@ -168,19 +165,18 @@ func (r *ranking) results() []kernel.Ranked {
 }
 
 // inOrder passes each item that search offers to visit, once and best first, until
-// their measure is past *bound, which visit may lower. It searches for a few
+// visit returns false. It searches within *bound, which visit may lower, for a few
 // items at a time and more in each round, so stopping early saves the rest.
-func (r *ranking) inOrder(bound *float32, search func(), visit func(kernel.Ranked)) {
+func (r *ranking) inOrder(bound *float32, search func(), visit func(kernel.Ranked) (more bool)) {
 	defer r.release()
 	for k := 2; ; k = min(4*k, math.MaxInt32/4) {
 		r.release()
 		r.reset(k, *bound)
 		search()
 		for _, item := range r.results() {
-			if item.Measure() > *bound {
+			if !visit(item) {
 				return
 			}
-			visit(item)
 			r.floor = item.Key + 1
 		}
 		if r.count < k {
