@@ -6,6 +6,7 @@ import (
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/gen"
+	"github.com/spatial/spatial/internal/oracle"
 )
 
 // The scenes here are ones that random tests seldom draw.
@@ -62,5 +63,25 @@ func TestAWideQueryOfHashedCellsFindsEachBoxOnce(t *testing.T) {
 	f := newFixture(t, &gen.Scene{Proxies: proxiesOf(scattered(r, 100, 0.5, room)...), Unit: 1}, 1)
 	for side := float32(1); side <= room; side += 3 {
 		f.checkVolume(t, geom.Box(geom.V(room/2, room/2, room/2), geom.V(side, side, side).Scale(0.5)), layerZero)
+	}
+}
+
+// No two of these sheets are within the horizon of one level.
+func TestMoreFarClustersThanLevelsStillGetCells(t *testing.T) {
+	r := gen.Seeded(1)
+	boxes := scattered(r, 6000, 1, 8)
+	for i := range boxes {
+		x := float32(i%100) * 1e9
+		boxes[i].Min.X, boxes[i].Max.X = x, x
+	}
+	f := newFixture(t, &gen.Scene{Proxies: proxiesOf(boxes...), Unit: 1}, 0, 2)
+	for _, g := range f.grids {
+		if stats := g.Stats(); stats.Oversized > 16 || stats.FullestCell > 120 {
+			t.Errorf("cell size %v: %d are oversized, and one bucket has %d", g.cellSize, stats.Oversized, stats.FullestCell)
+		}
+		requireEqual(t, "AppendPairs", oracle.Sorted(g.AppendPairs(nil)), f.scan.Pairs())
+	}
+	for range 20 {
+		f.checkAnyQuery(t, r)
 	}
 }

@@ -18,6 +18,9 @@ const (
 	// maxLevels bounds the time of a rebuild. A level spans a factor of ten or so
 	// in size, and real scenes have one to four.
 	maxLevels = 32
+	// lastLevels of those reach any distance. Otherwise clusters that are too far
+	// apart to share a level would use them all, and the rest would be scanned.
+	lastLevels = 4
 )
 
 // Rebuild replaces the grid's proxies. It copies them, so the caller may reuse
@@ -96,7 +99,11 @@ func (g *Grid) buildLevels(proxies []kernel.Proxy) (next int) {
 		most = least
 	}
 	for {
-		took := b.addLevel(plan.Choose(b.proxies, least, most), next)
+		p := plan.Choose(b.proxies, least, most)
+		if len(g.levels) >= maxLevels-lastLevels {
+			p.Stretch()
+		}
+		took := b.addLevel(p, next)
 		next += took
 		// A size set by hand may fit nothing. One that was chosen is the last hope.
 		stuck := took == 0 && least != most

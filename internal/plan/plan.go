@@ -16,6 +16,18 @@ type Level struct {
 	Frame      cell.Frame
 	Reach      oversized.Reach
 	BlockShift uint32
+
+	lengths, extents [3]float32 // of a cell, and of the sample from the origin
+}
+
+// Stretch lengthens the cells on any axis on which the sample reaches past the horizon.
+// That crowds the boxes near zero, where a float32 is finer, so it is a last resort.
+func (l *Level) Stretch() {
+	const cells = cell.Horizon / cell.Quanta / 2 // the scene is larger than its sample
+	for a, extent := range l.extents {
+		l.lengths[a] = max(l.lengths[a], extent/cells)
+	}
+	l.Frame = cell.NewFrame(l.Frame.Origin, l.lengths)
 }
 
 // Sieve returns the level in the form that the kernels take.
@@ -36,15 +48,16 @@ func Choose(proxies []kernel.Proxy, least, most float32) Level {
 	l.CellSize = max(min(max(natural, least), most), cell.MinSize)
 
 	var origin [3]float32
-	sizes := [3]float32{l.CellSize, l.CellSize, l.CellSize}
+	l.lengths = [3]float32{l.CellSize, l.CellSize, l.CellSize}
 	if len(s.boxes) > 0 {
 		l.Reach = s.fit(l.CellSize).reach
 		anchor := s.anchor(l.CellSize, longestSide(l.CellSize, l.Reach))
 		for a, at := range [3]float32{anchor.X, anchor.Y, anchor.Z} {
-			origin[a], sizes[a] = s.axes[a].divide(l.CellSize, at)
+			origin[a], l.lengths[a] = s.axes[a].divide(l.CellSize, at)
+			l.extents[a] = min(max(s.axes[a].max-origin[a], origin[a]-s.axes[a].min), math.MaxFloat32)
 		}
 	}
-	l.Frame = cell.NewFrame(origin, sizes)
+	l.Frame = cell.NewFrame(origin, l.lengths)
 
 	// A block holds hundreds of proxies even when the cells are forced to be small.
 	for size := l.CellSize; 2*size <= natural && l.BlockShift < 30; size *= 2 {
