@@ -109,7 +109,9 @@ func (b *builder) each(step func(b *builder, part share)) {
 	step(b, everything)
 }
 
-func workersFor(proxies, most int) int { return max(min(most, proxies/proxiesPerWorker, maxWorkers), 1) }
+func workersFor(proxies, most int) int {
+	return max(min(most, proxies/proxiesPerWorker, maxWorkers), 1)
+}
 
 // share is one of several equal parts of a job.
 type share struct{ index, parts int }

@@ -125,4 +125,3 @@ func (l *layer) next() kernel.Place {
 	}
 	return at
 }
-

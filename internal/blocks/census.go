@@ -25,7 +25,7 @@ const (
 // A collision costs a mispredicted branch for every proxy of a block, so a small table
 // has places to spare. A large one is of lonely blocks, and is better off in the cache.
 const (
-	smallTable            = 1 << 15
+	smallTable             = 1 << 15
 	smallSpare, leastSpare = 8, 2
 )
 

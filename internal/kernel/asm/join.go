@@ -14,8 +14,8 @@ import (
 // entries is the state of a pass that compares probes with entries.
 type entries struct {
 	words, slots, table, out Register
-	found GPVirtual
-	failures, zero VecVirtual
+	found                    GPVirtual
+	failures, zero           VecVirtual
 }
 
 func loadEntries() entries {
