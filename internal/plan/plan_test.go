@@ -98,3 +98,13 @@ func TestTheFinestLevelIsForTheSmallBoxes(t *testing.T) {
 		t.Errorf("cells of %v leave out %d grains and %d buildings", l.CellSize, unfitGrains, unfit)
 	}
 }
+
+func TestEmptySlotsHardlyChangeTheCellSize(t *testing.T) {
+	for _, live := range []int{100, 1000} {
+		boxes, pool := gas(live, cube(50), cube(1000), geom.Vec3{}), make([]kernel.Proxy, 100_000)
+		copy(pool[len(pool)/2:], boxes)
+		if got, want := choose(pool).CellSize, choose(boxes).CellSize; got < want/2 || got > 2*want {
+			t.Errorf("%d boxes get cells of %v, but of %v among empty slots", live, want, got)
+		}
+	}
+}

@@ -60,8 +60,10 @@ var samples = sync.Pool{New: func() any { return new(sample) }}
 func (s *sample) draw(proxies []kernel.Proxy, n float64, wanted func(*geom.AABB) bool) {
 	size := max(2*int(math.Sqrt(n)), 4*kernel.Group) &^ (kernel.Group - 1)
 	s.boxes = s.boxes[:0]
-	state, draws := uint64(0), 0
-	for ; len(s.boxes) < size && draws < 4*max(len(proxies), size) && len(proxies) > 0; draws++ {
+	// An eighth of those that are wanted is enough, and a random read costs several
+	// in order. The limit ignores n, so a second draw meets all that the first did.
+	state, draws, maxDraws := uint64(0), 0, len(proxies)/8+512
+	for ; len(s.boxes) < size && draws < maxDraws && len(proxies) > 0; draws++ {
 		state = state*6364136223846793005 + 1442695040888963407
 		at, _ := bits.Mul64(state, uint64(len(proxies)))
 		if p := &proxies[at]; p.Indexable() && (wanted == nil || wanted(&p.Bounds)) {
