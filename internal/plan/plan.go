@@ -16,6 +16,7 @@ type Level struct {
 	Frame      cell.Frame
 	Reach      oversized.Reach
 	BlockShift uint32
+	Radius     [3]int32 // how far from the origin the level takes proxies, in quanta
 
 	lengths, extents [3]float32 // of a cell, and of the sample from the origin
 }
@@ -28,11 +29,14 @@ func (l *Level) Stretch() {
 		l.lengths[a] = max(l.lengths[a], extent/cells)
 	}
 	l.Frame = cell.NewFrame(l.Frame.Origin, l.lengths)
+	l.Radius = l.Frame.Within
 }
 
 // Sieve returns the level in the form that the kernels take.
 func (l *Level) Sieve() kernel.Sieve {
-	return kernel.Sieve{Frame: l.Frame, Reach: int32(l.Reach) * cell.Quanta, Shift: l.BlockShift}
+	s := kernel.Sieve{Frame: l.Frame, Reach: int32(l.Reach) * cell.Quanta, Shift: l.BlockShift}
+	s.Within = l.Radius
+	return s
 }
 
 // Choose plans the finest level for proxies, with a cell size between least and
@@ -58,6 +62,7 @@ func Choose(proxies []kernel.Proxy, least, most float32) Level {
 		}
 	}
 	l.Frame = cell.NewFrame(origin, l.lengths)
+	l.Radius = s.radius(&l.Frame, natural)
 
 	// A block holds hundreds of proxies even when the cells are forced to be small.
 	for size := l.CellSize; 2*size <= natural && l.BlockShift < 30; size *= 2 {
@@ -88,4 +93,44 @@ func (a *axis) divide(size, anchor float32) (origin, length float32) {
 		return anchor, length
 	}
 	return float32(start), length
+}
+
+// radius returns how far from the origin of f the level should reach. That is as far
+// as it can, unless the boxes with close neighbors are in one place and a quarter of all
+// are far from it. The census would pass those on as lonely, but counting their blocks
+// one by one took a quarter of the tick of nested gases.
+func (s *sample) radius(f *cell.Frame, size float32) [3]int32 {
+	distance := func(i int) (d [3]int32) {
+		var q cell.Box
+		f.Cover(&q, &s.boxes[i])
+		for a := range d {
+			d[a] = max(-q.Min[a], q.Max[a])
+		}
+		return d
+	}
+	// Below this, the census fits the cache and costs less than this search.
+	const fewBoxes = 256
+	if len(s.boxes) < fewBoxes {
+		return f.Within
+	}
+	var radius [3]int32
+	crowded := 0
+	for i := range s.boxes {
+		if int(s.nearest[i]) < rungOf(size) {
+			crowded++
+			for a, d := range distance(i) {
+				radius[a] = max(radius[a], min(2*d+cell.MaxSpan*cell.Quanta, f.Within[a]))
+			}
+		}
+	}
+	far := 0
+	for i := range s.sides {
+		if d := distance(i); d[0] > radius[0] || d[1] > radius[1] || d[2] > radius[2] {
+			far++
+		}
+	}
+	if crowded < kernel.Group || 4*far < len(s.sides) {
+		return f.Within
+	}
+	return radius
 }
