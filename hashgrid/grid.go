@@ -17,7 +17,9 @@ const MaxProxies = 1 << 26
 // Options configures a grid. No option changes which results a query has.
 type Options struct {
 	// CellSize is the side of a cell in the finest level. The default, 0, chooses
-	// it from the proxies at every rebuild, and is seldom worth changing.
+	// it from the proxies at every rebuild, and is seldom worth changing. Too small
+	// a size costs little. One so large that thousands of proxies share a cell is
+	// obeyed, and they are then tested pair by pair.
 	CellSize float32
 	// Workers is the most goroutines that rebuild the grid or find its pairs, the
 	// caller's included. Results have the same order at any count, and a small

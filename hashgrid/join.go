@@ -32,6 +32,7 @@ func crossJoin(a, b side) (join, bool) {
 		return join{}, false
 	}
 	fewer, more := min(a.root().Len(), b.root().Len()), max(a.root().Len(), b.root().Len())
+	// Enough to meet a crowd, and few enough to cost little beside either direction.
 	samples := 1 + min(fewer/16, int(math.Sqrt(float64(more)))/2)
 	if b.probeCost(a, samples) < a.probeCost(b, samples) {
 		return join{probe: b, target: a, swapped: true}, true
@@ -50,7 +51,12 @@ func (s side) probeCost(target side, samples int) float64 {
 
 // lookupCost estimates the cost of finding what a box overlaps, in items scanned.
 func (l *level) lookupCost(box *geom.AABB) float64 {
-	const perBox, perCell, entriesPerItem, perSearch = 3, 6, 6, 20
+	const (
+		perBox         = 3  // finding its cells
+		perCell        = 6  // making a record, and reaching its bucket
+		entriesPerItem = 6  // words that are compared in the time of one item
+		perSearch      = 20 // starting a box query
+	)
 	scan := float64(perSearch + l.root().Len())
 	if !l.hasCells() {
 		return scan

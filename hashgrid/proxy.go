@@ -28,19 +28,17 @@ var ErrInvalidProxy = errors.New("invalid proxy")
 func (p Proxy) Check() error {
 	b := p.Bounds
 	switch {
-	case p.indexable():
+	case (*kernel.Proxy)(&p).Indexable():
 		return nil
 	case b.Valid():
 		return fmt.Errorf("%w: it is on no layer", ErrInvalidProxy)
-	case b != p.Bounds:
+	case b != p.Bounds: // only a NaN differs from its copy
 		return fmt.Errorf("%w: its box %v has a NaN", ErrInvalidProxy, b)
 	case b.Min.X > b.Max.X || b.Min.Y > b.Max.Y || b.Min.Z > b.Max.Z:
 		return fmt.Errorf("%w: its box %v is inverted", ErrInvalidProxy, b)
 	}
 	return fmt.Errorf("%w: its box %v lies wholly at infinity", ErrInvalidProxy, b)
 }
-
-func (p *Proxy) indexable() bool { return (*kernel.Proxy)(p).Indexable() }
 
 // The kernels cannot import this package, so they declare Proxy and Pair again.
 // The pointer conversions below compile only while the two agree.

@@ -59,7 +59,7 @@ func (g *Grid) scanned() bool {
 
 // releaseIfIdle lets all the storage go once it has long been far too big.
 func (g *Grid) releaseIfIdle(proxies int) {
-	const bytesPerProxy, bytesPerEntry = 52, 28
+	const bytesPerProxy, bytesPerEntry = 52, 28     // an item and its slot; an entry and its record
 	entries := len(g.entries.Words) * bytesPerEntry // of the last rebuild
 	g.peak = max(g.peak, g.Len()*bytesPerProxy+entries)
 	if g.lease.Expired(proxies*bytesPerProxy+entries, g.peak) {

@@ -1,4 +1,5 @@
 // Package buffer holds the one policy for memory that is reused from tick to tick.
+// [Resize] grows a slice, a [Lease] says when to let it go, and [Of] does both.
 package buffer
 
 import "unsafe"

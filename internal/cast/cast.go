@@ -1,4 +1,5 @@
-// Package cast is what rays and sweeps share. A ray is the sweep of a point.
+// Package cast is the exact test that rays and sweeps share, [Intersect]. A ray is
+// the sweep of a point.
 package cast
 
 import (

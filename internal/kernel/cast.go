@@ -19,7 +19,7 @@ type Cast struct {
 type Ranked struct {
 	Key  uint64 // the bits of the measure and then the index, which is how results are ordered
 	Slot int32
-	Axis int32 // of a hit's normal, or 3 if it has none
+	Axis int32 // of a hit's normal, or slab.NoAxis if it has none
 }
 
 // Rank returns the record of an item whose measure is not negative.

@@ -1,5 +1,5 @@
-// Package slab is the scalar core of the distance and cast predicates. It
-// works in float64, one axis at a time, and serves boxes of both precisions.
+// Package slab is the scalar core of the predicates: [Gap] and [Length] for distances,
+// and [Interval] for casts. It works in float64, and serves boxes of both precisions.
 package slab
 
 import "math"
@@ -25,9 +25,9 @@ func WideLength(x, y, z float64) float64 {
 	return Length(x*scale, y*scale, z*scale) / scale
 }
 
-// Span returns the times at which speed·t enters and leaves [lo, hi]. If it is
+// span returns the times at which speed·t enters and leaves [lo, hi]. If it is
 // never inside, enter is +Inf and leave is -Inf.
-func Span(lo, hi, speed float64) (enter, leave float64) {
+func span(lo, hi, speed float64) (enter, leave float64) {
 	switch {
 	case speed > 0:
 		return lo / speed, hi / speed
@@ -48,7 +48,7 @@ const NoAxis = 3
 func Interval(lo, hi, motion *[3]float64) (enter, leave float64, axis int) {
 	enter, leave = math.Inf(-1), math.Inf(1)
 	for a, speed := range motion {
-		from, to := Span(lo[a], hi[a], speed)
+		from, to := span(lo[a], hi[a], speed)
 		if from > enter {
 			enter, axis = from, a
 		}
@@ -65,14 +65,4 @@ func Normal(motion *[3]float64, axis int) (x, y, z float32) {
 	var normal [NoAxis + 1]float32
 	normal[axis] = float32(math.Copysign(1, -motion[min(axis, 2)]))
 	return normal[0], normal[1], normal[2]
-}
-
-// Contact returns the start of [Interval] and its [Normal], if there is one.
-func Contact(lo, hi, motion *[3]float64) (t float64, normal [3]float32, ok bool) {
-	enter, leave, axis := Interval(lo, hi, motion)
-	if !(enter <= leave) {
-		return 0, normal, false
-	}
-	normal[0], normal[1], normal[2] = Normal(motion, axis)
-	return enter, normal, true
 }

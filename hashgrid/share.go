@@ -1,0 +1,29 @@
+package hashgrid
+
+const (
+	// chunk is how many proxies go through a chain of kernels together, so that
+	// they stay in the first-level cache. It is part of what defines the order of
+	// entries, so workers never split one.
+	chunk = 256
+	// proxiesPerWorker is the least that repay waking a goroutine.
+	proxiesPerWorker = 8192
+	// maxWorkers bounds their memory, since each counts every bucket for itself.
+	maxWorkers = 32
+)
+
+// workersFor returns how many goroutines to give a job, which is at least one.
+func workersFor(proxies, most int) int {
+	return max(min(most, proxies/proxiesPerWorker, maxWorkers), 1)
+}
+
+// share is one of several equal parts of a job.
+type share struct{ index, parts int }
+
+var everything = share{0, 1}
+
+// of returns the share's part of [from, to), in whole chunks.
+func (s share) of(from, to int) (start, end int) {
+	chunks := (to - from + chunk - 1) / chunk
+	edge := func(i int) int { return min(from+int(int64(chunks)*int64(i)/int64(s.parts))*chunk, to) }
+	return edge(s.index), edge(s.index + 1)
+}
