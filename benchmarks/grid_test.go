@@ -129,3 +129,19 @@ func BenchmarkTick(b *testing.B) {
 		b.Run("scene="+recipe.Name, func(b *testing.B) { tick(b, recipe.Build(1).Last()) })
 	}
 }
+
+// BenchmarkTwoWorkers is for profiles. With -cpu 1, the serial share of a parallel tick
+// is the part of it that is not under parallel.(*Team).Do.
+func BenchmarkTwoWorkers(b *testing.B) {
+	for _, name := range []string{"uniform-100k", "uniform-1M"} {
+		b.Run("scene="+name, func(b *testing.B) {
+			recipe, _ := scenes.Named(name)
+			proxies, g := recipe.Build(1).Last(), hashgrid.New(hashgrid.Options{Workers: 2})
+			var pairs []hashgrid.Pair
+			for b.Loop() {
+				jobs.Must(g.Rebuild(proxies))
+				pairs = g.AppendPairs(pairs[:0])
+			}
+		})
+	}
+}
