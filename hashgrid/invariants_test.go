@@ -1,6 +1,7 @@
 package hashgrid_test
 
 import (
+	"math"
 	"testing"
 
 	"github.com/spatial/spatial/geom"
@@ -82,6 +83,20 @@ func TestMoreFarClustersThanLevelsStillGetCells(t *testing.T) {
 		requireEqual(t, "AppendPairs", oracle.Sorted(g.AppendPairs(nil)), f.scan.Pairs())
 	}
 	for range 20 {
+		f.checkAnyQuery(t, r)
+	}
+}
+
+// These boxes are too far apart to subtract, so a level can fail to take any.
+func TestTheLargestCellsEndARebuildOfTheLargestScene(t *testing.T) {
+	for seed := range uint64(8) {
+		r := gen.Seeded(seed)
+		boxes := make([]geom.AABB, 300)
+		for i := range boxes {
+			boxes[i] = geom.Point(gen.Vec(r.Signed).Scale(3e38)).Grow(1e37)
+		}
+		f := newFixture(t, &gen.Scene{Proxies: proxiesOf(boxes...), Unit: 1e37}, math.MaxFloat32)
+		requireEqual(t, "AppendPairs", oracle.Sorted(f.grids[0].AppendPairs(nil)), f.scan.Pairs())
 		f.checkAnyQuery(t, r)
 	}
 }

@@ -59,7 +59,8 @@ func (g *Grid) scanned() bool {
 
 // releaseIfIdle lets all the storage go once it has long been far too big.
 func (g *Grid) releaseIfIdle(proxies int) {
-	const bytesPerProxy, bytesPerEntry = 52, 28     // an item and its slot; an entry and its record
+	// A proxy has an item and a slot, and an entry has a record too.
+	const bytesPerProxy, bytesPerEntry = 52, 28
 	entries := len(g.entries.Words) * bytesPerEntry // of the last rebuild
 	g.peak = max(g.peak, g.Len()*bytesPerProxy+entries)
 	if g.lease.Expired(proxies*bytesPerProxy+entries, g.peak) {
@@ -94,11 +95,11 @@ func (g *Grid) buildLevels(proxies []kernel.Proxy) (next int) {
 	b.begin(g, proxies)
 	defer b.end()
 
-	least, most := g.options.CellSize, float32(math.MaxFloat32)
-	if least != 0 {
-		most = least
-	}
-	for {
+	for byHand := g.options.CellSize != 0; ; byHand = false {
+		least, most := g.options.CellSize, float32(math.MaxFloat32)
+		if byHand {
+			most = least
+		}
 		p := plan.Choose(b.proxies, least, most)
 		if len(g.levels) >= maxLevels-lastLevels {
 			p.Stretch()
@@ -106,12 +107,11 @@ func (g *Grid) buildLevels(proxies []kernel.Proxy) (next int) {
 		took := b.addLevel(p, next)
 		next += took
 		// A size set by hand may fit nothing. One that was chosen is the last hope.
-		stuck := took == 0 && least != most
+		stuck := took == 0 && !byHand
 		if stuck || g.kept-next <= fewLeftOver || len(g.levels) == maxLevels {
 			return next
 		}
 		b.takeRest(next)
-		most = math.MaxFloat32
 	}
 }
 
