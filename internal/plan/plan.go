@@ -64,6 +64,9 @@ func Choose(proxies []kernel.Proxy, least, most float32) Level {
 	l.Frame = cell.NewFrame(origin, l.lengths)
 	l.Radius = s.radius(&l.Frame, natural)
 
+	if len(s.boxes) > 0 {
+		l.BlockShift += s.flatShift(natural)
+	}
 	// A block holds hundreds of proxies even when the cells are forced to be small.
 	for size := l.CellSize; 2*size <= natural && l.BlockShift < 30; size *= 2 {
 		l.BlockShift++
@@ -133,4 +136,23 @@ func (s *sample) radius(f *cell.Frame, size float32) [3]int32 {
 		return f.Within
 	}
 	return radius
+}
+
+// flatShift returns how many times to double the blocks of a flat scene. Once gives
+// them as many cells as a cube has. If the scene is mostly empty, twice spares the
+// census and the tree most of its lonely blocks: a fifth of the crowd scene's tick.
+func (s *sample) flatShift(size float32) uint32 {
+	flat, cells := false, 1.0
+	for _, a := range s.axes {
+		if flat = flat || a.shared; !a.shared {
+			cells *= 1 + (float64(a.max)-float64(a.min))/float64(size)
+		}
+	}
+	switch {
+	case !flat:
+		return 0
+	case cells > s.population:
+		return 2
+	}
+	return 1
 }
