@@ -58,7 +58,9 @@ var samples = sync.Pool{New: func() any { return new(sample) }}
 // cell for each proxy that a cell holds. It draws with replacement because an even
 // spacing would find no close pairs in sorted input.
 func (s *sample) draw(proxies []kernel.Proxy, n float64, wanted func(*geom.AABB) bool) {
-	size := max(2*int(math.Sqrt(n)), 4*kernel.Group) &^ (kernel.Group - 1)
+	// A small input can hide no costly crowd, and the rest of its plan is a tenth of its tick.
+	const smallSaving = 64
+	size := max(2*int(math.Sqrt(n))-smallSaving, 4*kernel.Group) &^ (kernel.Group - 1)
 	s.boxes = s.boxes[:0]
 	// An eighth of those that are wanted is enough, and a random read costs several
 	// in order. The limit ignores n, so a second draw meets all that the first did.
