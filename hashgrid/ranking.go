@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"sync"
 
+	"github.com/spatial/spatial/internal/buffer"
 	"github.com/spatial/spatial/internal/kernel"
 )
 
@@ -21,16 +22,19 @@ type ranking struct {
 
 	count int
 	few   [fewRanked]kernel.Ranked
-	many  *[]kernel.Ranked // in place of few, and in no order
+	many  *rankedList // in place of few, and in no order
 }
 
-var rankedLists = sync.Pool{New: func() any { return new([]kernel.Ranked) }}
+type rankedList = buffer.Of[kernel.Ranked]
+
+var rankedLists = sync.Pool{New: func() any { return new(rankedList) }}
 
 // reset empties r, to keep k > 0 items.
 func (r *ranking) reset(k int, bound float32) { r.k, r.bound, r.count = k, bound, 0 }
 
 func (r *ranking) release() {
 	if r.many != nil {
+		r.many.Resize(len(r.many.S)) // lets go of one that stays too big
 		rankedLists.Put(r.many)
 		r.many = nil
 	}
@@ -71,7 +75,7 @@ func (r *ranking) offer(item kernel.Ranked) {
 func (r *ranking) ceiling() uint64 {
 	if r.count == r.k {
 		if r.many != nil {
-			return (*r.many)[r.k-1].Key
+			return r.many.S[r.k-1].Key
 		}
 		return r.few[r.k-1].Key
 	}
@@ -84,14 +88,14 @@ func (r *ranking) ceiling() uint64 {
 func (r *ranking) offerAll(items []kernel.Ranked) {
 	switch {
 	case r.many != nil:
-		*r.many = append(*r.many, items...)
+		r.many.S = append(r.many.S, items...)
 	case len(items) < kernel.MinOrder || r.k == 1:
 		for _, item := range items {
 			r.offer(item)
 		}
 	case min(r.count+len(items), r.k) > fewRanked:
 		r.spill()
-		*r.many = append(*r.many, items...)
+		r.many.S = append(r.many.S, items...)
 	default:
 		items = append(items, r.few[:r.count]...)
 		r.count = copy(r.few[:], items[:min(kernel.Best.Order(items), r.k)])
@@ -103,27 +107,27 @@ func (r *ranking) offerAll(items []kernel.Ranked) {
 
 // spill moves the items from few to many.
 func (r *ranking) spill() {
-	r.many = rankedLists.Get().(*[]kernel.Ranked)
-	*r.many = append((*r.many)[:0], r.few[:r.count]...)
+	r.many = rankedLists.Get().(*rankedList)
+	r.many.S = append(r.many.S[:0], r.few[:r.count]...)
 }
 
 // offerToMany sorts only when the list has doubled, so an offer costs O(log k).
 func (r *ranking) offerToMany(item kernel.Ranked) {
-	*r.many = append(*r.many, item)
-	if len(*r.many) >= max(2*r.count, r.k) {
+	r.many.S = append(r.many.S, item)
+	if len(r.many.S) >= max(2*r.count, r.k) {
 		r.trim()
 	}
 }
 
 // tighten lowers the bound if a quarter more items have come since it was set.
 func (r *ranking) tighten() {
-	if r.many != nil && len(*r.many) >= max(r.count+r.count/4, r.k) {
+	if r.many != nil && len(r.many.S) >= max(r.count+r.count/4, r.k) {
 		r.trim()
 	}
 }
 
 func (r *ranking) trim() {
-	list := *r.many
+	list := r.many.S
 	if len(list) == r.count {
 		return
 	}
@@ -132,7 +136,7 @@ func (r *ranking) trim() {
 		list = list[:r.k]
 		r.bound = list[r.k-1].Measure()
 	}
-	*r.many, r.count = list, len(list)
+	r.many.S, r.count = list, len(list)
 }
 
 // orderBest sorts at least the k best of list into its front, each once, and returns
@@ -161,7 +165,7 @@ func (r *ranking) results() []kernel.Ranked {
 		return r.few[:r.count]
 	}
 	r.trim()
-	return *r.many
+	return r.many.S
 }
 
 // inOrder passes each item that search offers to visit, once and best first, until

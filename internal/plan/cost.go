@@ -63,7 +63,8 @@ func (s *sample) estimates(yield func(estimate) bool) {
 		}
 		size, share := sizeAt(gap+perOctave+1), s.tallies[whole].share(near[whole])
 		for i := whole - 1; i >= 0 && near[i] >= kernel.Group; i-- {
-			// A smaller tally is noisier, so it counts only where it plainly differs.
+			// A smaller tally is noisier, so it counts only where it plainly differs: a count
+			// of 8 is off by a third or so.
 			if part := s.tallies[i].share(near[i]); part > 1.5*share {
 				share = part
 			}
@@ -82,17 +83,18 @@ func (s *sample) estimates(yield func(estimate) bool) {
 }
 
 // cheapestSize returns the first size at which the cost has a minimum, unless a larger
-// one is better for leaving fewer proxies to other levels. A scene of several scales
-// has a minimum for each.
+// one costs less in total. A scene of several scales has a minimum for each.
 func (s *sample) cheapestSize() (size float32, cost float64) {
+	// Without this margin, a cost that only levels off would draw the size up for ever.
+	const progress = 0.995
 	best, worse := estimate{cost: math.Inf(1)}, 0
 	for e := range s.estimates {
 		switch settled := worse >= perOctave-1; {
-		case !settled && e.cost < 0.995*best.cost:
+		case !settled && e.cost < progress*best.cost:
 			best, worse = e, 0
-		case e.total() < 0.995*best.total():
+		case e.total() < progress*best.total():
 			best = e
-		case settled && (best.taken == 1 || e.tests > best.total()):
+		case settled && 1+2*e.tests > best.total(): // no larger size can total less
 			return best.size, best.cost
 		default:
 			worse++

@@ -108,3 +108,13 @@ func TestEmptySlotsHardlyChangeTheCellSize(t *testing.T) {
 		}
 	}
 }
+
+func TestSmallClumpsGetCellsThatSpanTheRoomBetweenThem(t *testing.T) {
+	var proxies []kernel.Proxy
+	for _, clump := range gas(2000, geom.Vec3{}, cube(1000), geom.Vec3{}) {
+		proxies = append(proxies, gas(8, cube(0.1), cube(1), clump.Bounds.Min)...)
+	}
+	if size := choose(proxies).CellSize; size < 100 {
+		t.Fatalf("the cell size is %v, but clumps of 8 are about 160 apart", size)
+	}
+}

@@ -128,6 +128,7 @@ func (s *sample) measure() {
 	for a := range s.axes {
 		s.measureAxis(a)
 	}
+	// A mean of 16 is within a rung of the truth, and the budget catches what they miss.
 	s.sides = buffer.Resize(s.sides, min(len(s.boxes), 12+len(s.boxes)/8))
 	for i := range s.sides {
 		s.sides[i] = s.dividedSides(i)

@@ -22,6 +22,8 @@ func Awkward() []Recipe {
 		{Name: "sheet-tilted", layout: tiltedSheet},
 		{Name: "shell", layout: shell},
 		{Name: "clusters", layout: clusters},
+		{Name: "clumps", layout: clumps(8)},
+		{Name: "clumps-large", layout: clumps(50)},
 		{Name: "gap", layout: gap},
 		{Name: "densities", layout: densities},
 		{Name: "two-sizes", layout: sizes(1, 100)},
@@ -106,6 +108,20 @@ func clusters(d dice, n int) layout {
 		centers[i] = d.cube(-1e5, 1e5)
 	}
 	return bodies(n, func(i int) body { return d.gas(n/len(centers) + 1).moved(centers[i%len(centers)]) })
+}
+
+// clumps is knots of a few crates each, as ragdolls are, a hundred times their size apart.
+func clumps(each int) func(dice, int) layout {
+	return func(d dice, n int) layout {
+		var center vec
+		reach := 100 * math.Cbrt(float64(n))
+		return bodies(n, func(i int) body {
+			if i%each == 0 {
+				center = d.cube(-reach, reach)
+			}
+			return d.gas(each).moved(center)
+		})
+	}
 }
 
 // gap is two gases a million cells apart on every axis. Even indices are in the
