@@ -1,18 +1,22 @@
 package grid64
 
 import (
+	"errors"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"testing"
 	"time"
 
+	"pgregory.net/rapid"
+
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/gen"
 	"github.com/spatial/spatial/layers"
 )
 
-func mustRebuild(t testing.TB, g *Grid, proxies []Proxy) {
+func mustRebuild(t rapid.TB, g *Grid, proxies []Proxy) {
 	if err := g.Rebuild(proxies); err != nil {
 		t.Fatal(err)
 	}
@@ -52,17 +56,20 @@ func layouts(n int) map[string][]Proxy {
 	}
 }
 
+func narrowed(proxies []Proxy) []hashgrid.Proxy {
+	result := make([]hashgrid.Proxy, len(proxies))
+	for i, p := range proxies {
+		result[i] = hashgrid.Proxy{ID: p.ID, Layers: p.Layers}
+		result[i].Bounds.Min, result[i].Bounds.Max = narrow(p.Bounds.Min, inf), narrow(p.Bounds.Max, inf)
+	}
+	return result
+}
+
 // BenchmarkTick reports each layout's cost as a multiple of that of ten clusters
 // near the origin in float32. The two take turns, so they share any noise.
 func BenchmarkTick(b *testing.B) {
 	const n = 100_000
-	var narrowed []hashgrid.Proxy
-	for _, p := range clusters(10, n/10, 2) {
-		narrowed = append(narrowed, hashgrid.Proxy{ID: p.ID, Layers: p.Layers})
-		box := &narrowed[len(narrowed)-1].Bounds
-		box.Min, box.Max = narrow(p.Bounds.Min, inf), narrow(p.Bounds.Max, inf)
-	}
-	scenes := layouts(n)
+	near, scenes := narrowed(clusters(10, n/10, 2)), layouts(n)
 	for _, name := range slices.Sorted(maps.Keys(scenes)) {
 		b.Run(name, func(b *testing.B) {
 			var g Grid
@@ -74,7 +81,7 @@ func BenchmarkTick(b *testing.B) {
 				mustRebuild(b, &g, scenes[name])
 				pairs = g.AppendPairs(pairs[:0])
 				wide, start = append(wide, time.Since(start)), time.Now()
-				if err := base.Rebuild(narrowed); err != nil {
+				if err := base.Rebuild(near); err != nil {
 					b.Fatal(err)
 				}
 				pairs = base.AppendPairs(pairs[:0])
@@ -88,6 +95,34 @@ func BenchmarkTick(b *testing.B) {
 			b.ReportMetric(median(wide), "ns/op")
 			b.ReportMetric(median(wide)/n, "ns/proxy")
 			b.ReportMetric(median(wide)/median(plain), "x-float32")
+		})
+	}
+}
+
+// BenchmarkPairsWith splits the ten clusters between two grids, far apart in float64
+// and near the origin in float32. The receiver gets so many in a hundred.
+func BenchmarkPairsWith(b *testing.B) {
+	for _, share := range []int{1, 50, 99} {
+		var wide [2]Grid
+		var plain [2]hashgrid.Grid
+		for side := range 2 {
+			part := func(apart float64) []Proxy {
+				return slices.DeleteFunc(clusters(10, 10_000, apart), func(p Proxy) bool { return (int(p.ID%100) < share) == (side == 1) })
+			}
+			if err := errors.Join(wide[side].Rebuild(part(1e12)), plain[side].Rebuild(narrowed(part(2)))); err != nil {
+				b.Fatal(err)
+			}
+		}
+		var pairs []Pair
+		b.Run(fmt.Sprint(share, "/float64"), func(b *testing.B) {
+			for b.Loop() {
+				pairs = wide[0].AppendPairsWith(pairs[:0], &wide[1])
+			}
+		})
+		b.Run(fmt.Sprint(share, "/float32"), func(b *testing.B) {
+			for b.Loop() {
+				pairs = plain[0].AppendPairsWith(pairs[:0], &plain[1])
+			}
 		})
 	}
 }

@@ -113,7 +113,7 @@ func (c *caster) search(r *region, from, to float64, visit func(Hit) float64) {
 		case e.isRegion():
 			c.search(c.grid.inner(e), enter, leave, visit)
 		default:
-			c.bound = min(c.bound, visit(Hit{c.grid.proxies.S[e].ID, int(e), enter, c.normal(axis)}))
+			c.bound = min(c.bound, visit(Hit{c.grid.proxies.S[e].ID, int(c.grid.indices.S[e]), enter, c.normal(axis)}))
 		}
 	}
 	if r == &c.grid.top || len(r.entries) <= few { // the filter needs finite bounds
@@ -125,7 +125,8 @@ func (c *caster) search(r *region, from, to float64, visit func(Hit) float64) {
 		if c.bound >= to {
 			return h, false
 		}
-		// A hit just past the bound ends the walk there, and keeps the ties.
+		// A hit just past the bound ends the walk there, and keeps the ties, which the
+		// float32 grid would break by indices of its own.
 		h.T = float32(max((c.bound-from)/(to-from), 0) + 0x1p-20)
 		return h, true
 	})

@@ -3,7 +3,7 @@
 //
 // Give a [Grid] its proxies with [Grid.Rebuild], and then ask for
 //
-//   - pairs: [Grid.AppendPairs] and [Grid.AppendPairsWith]
+//   - pairs: [Grid.AppendPairs], [Grid.AppendPairsWith] and [Grid.Pairs]
 //   - what is in a box or a sphere: [Grid.AppendOverlapping]
 //   - casts: [Grid.Raycast] and [Grid.Shapecast]
 //   - neighbors: [Grid.Nearest] and [Grid.AppendNearest]

@@ -40,8 +40,17 @@ func Point(p Vec3) AABB { return AABB{p, p} }
 
 // Valid reports whether b holds a finite point. A box is invalid if it has a
 // NaN, is inverted, or lies wholly at infinity.
-func (b AABB) Valid() bool {
+func (b AABB) Valid() bool { return b.valid() }
+
+// valid spares a hot loop the copy that Valid makes.
+func (b *AABB) valid() bool {
 	return b.Max.X-b.Min.X >= 0 && b.Max.Y-b.Min.Y >= 0 && b.Max.Z-b.Min.Z >= 0
+}
+
+// finite reports whether a valid b reaches to infinity on no side.
+func (b *AABB) finite() bool {
+	const most = math.MaxFloat64
+	return b.Min.X >= -most && b.Min.Y >= -most && b.Min.Z >= -most && b.Max.X <= most && b.Max.Y <= most && b.Max.Z <= most
 }
 
 // Overlaps reports whether b and c share a point. Touching counts, and an

@@ -2,6 +2,7 @@ package grid64
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/buffer"
@@ -35,22 +36,29 @@ func (p Proxy) Check() error {
 	return fmt.Errorf("%w: its box %v %s", hashgrid.ErrInvalidProxy, b, fault)
 }
 
-func (p *Proxy) indexable() bool { return p.Layers != layers.Mask{} && p.Bounds.Valid() }
+func (p *Proxy) indexable() bool { return p.Layers != layers.Mask{} && p.Bounds.valid() }
+
+// sees returns the layers that p does not ignore.
+func (p *Proxy) sees() layers.Mask { return layers.All().Without(p.Ignores) }
 
 // Options configures a grid. No option changes a result or its order.
 type Options struct {
-	// Workers is [hashgrid.Options.Workers] for the grid of each cluster.
+	// Workers is [hashgrid.Options.Workers] for the grid of each cluster. It
+	// applies to Rebuild and AppendPairs.
 	Workers int
 }
 
 // Grid indexes the proxies of its last rebuild. Between rebuilds, any number of
 // goroutines may query it. The zero Grid is empty, and must not be copied.
 type Grid struct {
+	_       [0]sync.Mutex // makes go vet report a copy
 	options Options
-	proxies buffer.Of[Proxy]
-	top     region    // the proxies that reach to infinity, and the region of all others
-	regions []*region // each after the one that holds it; spares lie past the length
-	lease   buffer.Lease
+	proxies buffer.Of[Proxy] // by slot: region after region, so each is compact in any input order
+	indices buffer.Of[int32] // of the proxy in each slot
+	slots   buffer.Of[entry] // of the proxy at each index
+	top     region           // the proxies that reach to infinity, and the region of all others
+	regions []region         // each after the one that holds it
+	stock   stock
 	builder builder
 }
 
@@ -62,7 +70,7 @@ func (g *Grid) Len() int { return len(g.proxies.S) }
 
 // Proxy returns the proxy that was given to Rebuild at index, even one that it
 // left out.
-func (g *Grid) Proxy(index int) Proxy { return g.proxies.S[index] }
+func (g *Grid) Proxy(index int) Proxy { return g.proxies.S[g.slots.S[index]] }
 
 // Rebuild replaces the grid's proxies. It copies them, so the caller may reuse
 // the slice, and for a steady scene it allocates nothing.

@@ -2,6 +2,7 @@ package grid64
 
 import (
 	"errors"
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -61,9 +62,54 @@ func scanPairs(a, b []Proxy) (pairs []Pair) {
 	return pairs
 }
 
+// sameSequence checks all of a sequence, and that it stops when asked to.
+func sameSequence(t rapid.TB, w *world, pairs iter.Seq[Pair], want []Pair) {
+	same(t, "all pairs", slices.Collect(pairs), want)
+	var some []Pair
+	n := 1 + w.Below(len(want)+1)
+	for p := range pairs {
+		if some = append(some, p); len(some) == n {
+			break
+		}
+	}
+	same(t, "some pairs", some, first(want, n))
+}
+
+// Large regions are joined a batch at a time.
+func TestPairsOfLargeClustersMatchAScan(t *testing.T) {
+	w := &world{Rand: gen.Seeded(3), clusters: []cluster{{V(1e12, 0, 0), 0.01}, {V(1e12, 0, 0), 0.01}, {V(1e12, 0, 0), 1e4}}}
+	w.populate(3 * fullBatch)
+	var g, other Grid
+	mine := w.proxies
+	w.populate(4 * fullBatch)
+	_, _ = g.Rebuild(mine), other.Rebuild(w.proxies) // some are invalid
+	for _, c := range []struct {
+		a, b *Grid
+		want []Pair
+	}{{&g, &other, scanPairs(mine, w.proxies)}, {&other, &g, scanPairs(w.proxies, mine)}} {
+		got := c.a.AppendPairsWith(nil, c.b)
+		for range 10 {
+			sameSequence(t, w, c.a.PairsWith(c.b), got)
+		}
+		hashgrid.SortPairs(got)
+		same(t, "pairs with", got, c.want)
+	}
+}
+
+func TestProxiesKeepTheirIndices(t *testing.T) {
+	check(t, 1, func(t *rapid.T, w *world, g *Grid) {
+		for i, p := range w.proxies {
+			if got := g.Proxy(i); got.ID != p.ID || got != p && p.Bounds.Valid() {
+				t.Fatalf("index %d: got %v, want %v", i, got, p)
+			}
+		}
+	})
+}
+
 func TestPairsMatchAScan(t *testing.T) {
 	check(t, 1, func(t *rapid.T, w *world, g *Grid) {
 		got := g.AppendPairs([]Pair{{A: -1}})
+		sameSequence(t, w, g.Pairs(), got[1:])
 		hashgrid.SortPairs(got[1:])
 		want := slices.DeleteFunc(scanPairs(w.proxies, w.proxies), func(p Pair) bool { return p.A >= p.B })
 		same(t, "pairs", got, append([]Pair{{A: -1}}, want...))
@@ -73,6 +119,7 @@ func TestPairsMatchAScan(t *testing.T) {
 		w.populate(150)
 		_ = other.Rebuild(w.proxies) // some are invalid
 		got = g.AppendPairsWith(nil, &other)
+		sameSequence(t, w, g.PairsWith(&other), got)
 		hashgrid.SortPairs(got)
 		same(t, "pairs with", got, scanPairs(moving, w.proxies))
 	})
@@ -177,6 +224,34 @@ func TestNeighborsMatchAScan(t *testing.T) {
 	})
 }
 
+// From afar, a corner of a region's near face is closer than a point just behind
+// the opposite corner. From where the float32 search starts, it is farther.
+func TestAFarSearchFindsTheCornerOffToItsSide(t *testing.T) {
+	const edge = 0.999
+	var g Grid
+	var proxies []Proxy
+	for _, p := range []Vec3{V(-edge+1e-4, -edge, -edge), V(-edge+1.5e-3, -edge, -edge), V(-edge, edge, edge), V(edge, 0, 0)} {
+		proxies = append(proxies, Proxy{Bounds: Point(p), Layers: layers.Of(0)})
+	}
+	mustRebuild(t, &g, proxies)
+	p := V(-1e9, -edge, -edge)
+	same(t, p, one(g.Nearest(p, inf, layers.All())), []Neighbor{{Index: 2, Distance: proxies[2].Bounds.Distance(p)}})
+}
+
+// At some hundreds of times a region's size, float32 distances are coarse.
+func TestANeighborAtExactlyTheRangeIsFound(t *testing.T) {
+	gen.Check(t, func(t *rapid.T, r gen.Rand) {
+		point := func(scale float64) Vec3 { return vec(func() float64 { return float64(r.Signed()) * scale / 3 }) }
+		var g Grid
+		mustRebuild(t, &g, []Proxy{{Bounds: Point(point(1)), Layers: layers.Of(0)}, {Bounds: Point(point(1)), Layers: layers.Of(1)}})
+		for range 20 {
+			p := point(300)
+			distance := g.Proxy(0).Bounds.Distance(p)
+			same(t, p, one(g.Nearest(p, distance, layers.Of(0))), []Neighbor{{Distance: distance}})
+		}
+	})
+}
+
 func TestRebuildNamesTheFirstInvalidProxyAndKeepsTheRest(t *testing.T) {
 	good := Proxy{Bounds: Point(V(1e300, 0, 0)), Layers: layers.Of(0)}
 	for fault, bad := range map[string]Proxy{
@@ -239,7 +314,7 @@ func TestSpareRegionsAreLetGo(t *testing.T) {
 	for range 100 {
 		mustRebuild(t, &g, proxies[:10])
 	}
-	if g.regions[:2][1] != nil || cap(g.proxies.S) > 100 {
+	if cap(g.regions) > 4 || len(g.stock.shelves[8].grids) > 0 || cap(g.proxies.S) > 100 {
 		t.Error("the memory of the big scene is still held")
 	}
 }

@@ -89,7 +89,7 @@ func (s *seeker) search(r *region, away float64, visit func(Neighbor) float64) {
 		case e.isRegion():
 			s.search(s.grid.inner(e), distance, visit)
 		default:
-			s.bound = visit(Neighbor{s.grid.proxies.S[e].ID, int(e), distance})
+			s.bound = visit(Neighbor{s.grid.proxies.S[e].ID, int(s.grid.indices.S[e]), distance})
 		}
 	}
 	// Even a few inner regions are worth taking in order.
@@ -112,7 +112,7 @@ func (s *seeker) search(r *region, away float64, visit func(Neighbor) float64) {
 	}
 	limit := func() float32 {
 		rest := float64(s.bound*(1+0x1p-48)) - skipped
-		return float32(min((float64(rest*r.scale)+slack)*(1+0x1p-20), 2*standoff))
+		return float32(min((float64(rest*r.scale)+slack)*(1+0x1p-21), 2*standoff))
 	}
 	r.grid.NearestFunc(narrow(from, 2*standoff), limit(), s.mask, func(n hashgrid.Neighbor) bool {
 		try(entry(n.ID))

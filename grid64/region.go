@@ -20,12 +20,20 @@ type region struct {
 	members []int32        // during a rebuild, the proxies here and in inner regions
 }
 
-// An entry is the index of a proxy, or the complement of an inner region's.
+// An entry is the slot of a proxy, or the complement of an inner region's index.
 type entry int32
 
 func (e entry) isRegion() bool { return e < 0 }
 
-func (g *Grid) inner(e entry) *region { return g.regions[^e] }
+func (g *Grid) inner(e entry) *region { return &g.regions[^e] }
+
+// eachRegion yields the regions that have two entries or more, and so may have pairs.
+func (g *Grid) eachRegion(yield func(*region) bool) {
+	more := len(g.top.entries) < 2 || yield(&g.top)
+	for i := 0; more && i < len(g.regions); i++ {
+		more = len(g.regions[i].entries) < 2 || yield(&g.regions[i])
+	}
+}
 
 // bounds returns the box of the proxy or region that e stands for.
 func (g *Grid) bounds(e entry) *AABB {
@@ -33,6 +41,15 @@ func (g *Grid) bounds(e entry) *AABB {
 		return &g.inner(e).bounds
 	}
 	return &g.proxies.S[e].Bounds
+}
+
+// inFrame returns the float32 proxy that stands for e.
+func (g *Grid) inFrame(e entry, f *frame) hashgrid.Proxy {
+	if e.isRegion() {
+		return hashgrid.Proxy{ID: uint64(e), Bounds: f.box(&g.inner(e).bounds), Layers: g.inner(e).layers}
+	}
+	p := &g.proxies.S[e]
+	return hashgrid.Proxy{ID: uint64(e), Bounds: f.box(&p.Bounds), Layers: p.Layers, Ignores: p.Ignores}
 }
 
 // few is the most entries that are quicker to try than to filter.

@@ -52,7 +52,7 @@ func (g *Grid) eachOverlapping(v Volume, mask layers.Mask, yield func(uint64) bo
 		f.box = Point(s.Center).Grow(math.Nextafter(s.Radius, math.Inf(1)))
 	}
 	if f.box.Valid() {
-		f.search(&g.top, func(i int32) bool { return yield(g.proxies.S[i].ID) })
+		f.search(&g.top, yield)
 	}
 }
 
@@ -64,16 +64,22 @@ type finder struct {
 	mask   layers.Mask
 }
 
-// search yields the index of each proxy found in r, and reports whether to go on.
-func (f *finder) search(r *region, yield func(int32) bool) (more bool) {
+// search yields the ID of each proxy found in or under r, and reports whether to go on.
+func (f *finder) search(r *region, yield func(uint64) bool) bool {
+	return f.searchEntries(r, func(e entry) bool {
+		if e.isRegion() {
+			return f.search(f.grid.inner(e), yield)
+		}
+		return yield(f.grid.proxies.S[e].ID)
+	})
+}
+
+// searchEntries yields each entry found in r, and reports whether to go on.
+func (f *finder) searchEntries(r *region, yield func(entry) bool) (more bool) {
 	more = true
 	try := func(e entry) {
-		switch b := f.grid.bounds(e); {
-		case !more || !f.box.meets(b) || f.sphere != nil && !f.sphere.Overlaps(*b):
-		case e.isRegion():
-			more = f.search(f.grid.inner(e), yield)
-		default:
-			more = yield(int32(e))
+		if b := f.grid.bounds(e); more && f.box.meets(b) && (f.sphere == nil || f.sphere.Overlaps(*b)) {
+			more = yield(e)
 		}
 	}
 	if len(r.entries) <= few || r != &f.grid.top && f.box.holds(&r.bounds) {
