@@ -19,12 +19,13 @@ import (
 const (
 	MaxBytes     int64 = 1 << 31
 	MaxLineBytes       = 1 << 24
+	MaxLines           = 1 << 27
 	MaxElements        = 1 << 24 // vertices, and faces
 )
 
 type limits struct {
-	bytes               int64
-	lineBytes, elements int
+	bytes                      int64
+	lineBytes, lines, elements int
 }
 
 // Read returns the box around each face, in order. It reads the statements "v"
@@ -33,7 +34,7 @@ type limits struct {
 //
 // An error starts with name and the line, and a file with no faces is one.
 func Read(name string, r io.Reader) ([]geom.AABB, error) {
-	return read(name, r, limits{MaxBytes, MaxLineBytes, MaxElements})
+	return read(name, r, limits{MaxBytes, MaxLineBytes, MaxLines, MaxElements})
 }
 
 func read(name string, r io.Reader, most limits) ([]geom.AABB, error) {
@@ -50,7 +51,9 @@ func (p *parser) readAll(r io.Reader, most limits) error {
 	lines.Buffer(nil, most.lineBytes+len("\r\n"))
 	lines.Split(splitLines())
 	for lines.Scan() && lines.Err() == nil && source.N > 0 {
-		p.line++
+		if p.line++; p.line > most.lines {
+			return fmt.Errorf("the file is longer than the limit of %d lines", most.lines)
+		}
 		if err := p.readLine(lines.Bytes()); err != nil {
 			return err
 		}

@@ -35,6 +35,8 @@ var forms = map[string]string{
 	"CR":                  strings.ReplaceAll(triangle, "\n", "\r"),
 	"no final newline":    strings.TrimSpace(triangle),
 	"blanks":              strings.NewReplacer(" ", " \t", "\n", " \n\n ").Replace(triangle),
+	"Ctrl-Z":              triangle + "\x1a",
+	"undefined normals":   "vn 1.#QNAN0 -1.#IND00 0\n" + triangle,
 	"upper case":          strings.ToUpper(triangle),
 	"UTF-8 mark":          "\ufeff" + triangle,
 	"UTF-16BE":            utf16(unicode.BigEndian, unicode.UseBOM),
@@ -85,9 +87,11 @@ func TestErrorsNameTheFileTheLineAndTheCause(t *testing.T) {
 		corners + strings.Repeat("f 1 2 3\n", 5):    "8: more than the limit of 4 faces",
 		"f 1 2 3 4 5":                               "1: more than the limit of 4 uses",
 		"\n" + strings.Repeat("#", 200):             "2: the line is longer than the limit of 100 bytes",
-		triangle + strings.Repeat("\n", 1000):       "the file is longer than the limit of 1000 bytes",
+		strings.Repeat("\n", 700):                   "601: the file is longer than the limit of 600 lines",
+		"v 1 2 -1.#IND00":                           `1: "-1.#IND00" is not a number`,
+		triangle + strings.Repeat("#\n", 500):       "the file is longer than the limit of 1000 bytes",
 	} {
-		_, err := read("a.obj", strings.NewReader(text), limits{1000, 100, 4})
+		_, err := read("a.obj", strings.NewReader(text), limits{1000, 100, 600, 4})
 		if err == nil || !strings.HasPrefix(err.Error(), "a.obj: line ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.50q: got %v, want %s", text, err, want)
 		}

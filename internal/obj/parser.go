@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/spatial/spatial/geom"
 )
@@ -29,7 +30,7 @@ type parser struct {
 type reference struct{ face, vertex, line int }
 
 func (p *parser) readLine(line []byte) error {
-	line, _, _ = bytes.Cut(line, []byte("#"))
+	line = withoutComment(line)
 	for len(line) > 0 && isBlank(line[len(line)-1]) {
 		line = line[:len(line)-1]
 	}
@@ -59,6 +60,16 @@ func (p *parser) readLine(line []byte) error {
 	return p.end()
 }
 
+// withoutComment keeps 1.#INF and 1.#QNAN whole. Windows tools write those for
+// numbers that are not finite, and cutting there would leave a 1.
+func withoutComment(line []byte) []byte {
+	before, comment, _ := bytes.Cut(line, []byte("#"))
+	if len(comment) > 0 && bytes.HasSuffix(before, []byte("1.")) && strings.IndexByte("IQS", comment[0]) >= 0 {
+		return line
+	}
+	return before
+}
+
 // begin starts a vertex or a face, and passes over any other statement. It
 // refuses what may be a damaged one of those two, since losing a vertex would
 // silently renumber the rest.
@@ -72,7 +83,9 @@ func (p *parser) begin(keyword []byte) error {
 	case isOurs && len(keyword) == 1:
 		inf := float32(math.Inf(1))
 		p.keyword, p.fields, p.face = first, 0, geom.Point(geom.Vec3{}).Grow(-inf)
-	case isOurs && !isLetter(keyword[1]), keyword[0] < ' ', keyword[0] > '~':
+	case keyword[0] < ' ', keyword[0] > '~', isOurs && keyword[1] == 0:
+		return fmt.Errorf("%.12q is not an OBJ statement: want OBJ text, in UTF-8 or in UTF-16 with a byte-order mark", keyword)
+	case isOurs && !isLetter(keyword[1]):
 		return fmt.Errorf("%.40q is not an OBJ statement", keyword)
 	}
 	return nil
@@ -174,6 +187,7 @@ func areIndices(text []byte) bool {
 	return true
 }
 
-func isBlank(c byte) bool { return c == ' ' || c == '\t' }
+// isBlank includes Ctrl-Z, with which the Windows copy command ends a file.
+func isBlank(c byte) bool { return c == ' ' || c == '\t' || c == 0x1a }
 
 func isLetter(c byte) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
