@@ -11,7 +11,7 @@ const (
 	farCellFactor = 3
 	manyOversized = 100
 	manyPairsABox = 50
-	crowdedCell   = 2000
+	manyTests     = 500 // for each box
 )
 
 // advise says in plain words what makes a scene costly. cellSize is the option.
@@ -22,12 +22,11 @@ func advise(r report, cellSize float32, g *hashgrid.Grid) []string {
 	factor := float64(cellSize) / float64(r.SuggestedCellSize)
 	const remedy = "Leave the size at 0, and the grid chooses it."
 	switch {
-	case cellSize == 0:
 	case factor >= farCellFactor:
 		say("The cell size %.4g is %.3g times the suggested %.4g, so boxes that are far apart share a cell and are tested against each other. %s",
 			cellSize, factor, r.SuggestedCellSize, remedy)
-	case factor <= 1.0/farCellFactor:
-		say("The cell size %.4g is %.3g times smaller than the suggested %.4g, so boxes are copied into many cells, or moved to coarser ones. %s",
+	case cellSize != 0 && factor <= 1.0/farCellFactor:
+		say("The cell size %.4g is %.3g times smaller than the suggested %.4g. Boxes that fit it are spread over more cells than they need, and the rest take a second pass, into cells that the grid chooses. %s",
 			cellSize, 1/factor, r.SuggestedCellSize, remedy)
 	}
 	if r.Oversized >= manyOversized {
@@ -37,16 +36,26 @@ func advise(r report, cellSize float32, g *hashgrid.Grid) []string {
 	switch {
 	case r.Pairs/r.Boxes >= manyPairsABox:
 		say("Many boxes overlap at one spot%s. They make %s pairs, and no cell size can make those fewer. Look for duplicates or bodies left at a default position, or have them ignore each other's layer.",
-			whereFullest(g), r.pairs())
-	case r.FullestCell >= crowdedCell:
-		say("Many boxes crowd one spot%s: a cell holds %s, and every two of them are tested. Wide, thin boxes in a close stack do this at any cell size, and suit a tree better.",
-			whereFullest(g), grouped(r.FullestCell))
+			whereFullest(g, occupiedCells(g)), r.pairs())
+	case factor < farCellFactor && r.FullestCell >= manyTests: // else the cell size explains it
+		if cells := occupiedCells(g); testsIn(cells) >= manyTests*float64(r.Boxes) {
+			say("Many boxes crowd the same cells without touching%s: one cell holds %s, and every two of them are tested. Long, thin boxes that are staggered do this at any cell size. Cut them into shorter pieces, or use a tree.",
+				whereFullest(g, cells), grouped(r.FullestCell))
+		}
 	}
 	return advice
 }
 
-func whereFullest(g *hashgrid.Grid) string {
-	cell, ok := fullest(occupiedCells(g))
+// testsIn counts the pairs of boxes that share a cell.
+func testsIn(cells []cell) (tests float64) {
+	for _, c := range cells {
+		tests += float64(float64(c.boxes) * float64(c.boxes-1) / 2)
+	}
+	return tests
+}
+
+func whereFullest(g *hashgrid.Grid, cells []cell) string {
+	cell, ok := fullest(cells)
 	if !ok {
 		return ""
 	}

@@ -18,7 +18,7 @@ func coordinates(v geom.Vec3) [3]float64 { return [3]float64{float64(v.X), float
 
 func (e extent) side(axis int) float64 { return e.hi[axis] - e.lo[axis] }
 
-// cell is a cube of one level, and the boxes that reach into it.
+// cell is part of one level, and the boxes that reach into it.
 type cell struct {
 	extent
 	size   float64
@@ -32,25 +32,20 @@ func occupiedCells(g *hashgrid.Grid) []cell {
 		level int
 		at    [3]int64
 	}
-	levels, positions := g.Stats().Levels, map[key]int{}
+	lattices, positions := latticesOf(g), map[key]int{}
 	var cells []cell
 	for i := range g.Len() {
 		level, ok := g.LevelOf(i)
 		if !ok {
 			continue
 		}
-		origin, size := coordinates(levels[level].Origin), float64(levels[level].CellSize)
-		first, counts := cover(extentOf(g.Proxy(i).Bounds), origin, size)
+		l := &lattices[level]
+		first, counts := l.cover(extentOf(g.Proxy(i).Bounds))
 		for n := range counts[0] * counts[1] * counts[2] {
 			k := key{level, [3]int64{first[0] + n%counts[0], first[1] + n/counts[0]%counts[1], first[2] + n/counts[0]/counts[1]}}
 			position, known := positions[k]
 			if !known {
-				c := cell{size: size, member: i}
-				for axis, at := range k.at {
-					c.lo[axis] = origin[axis] + float64(at)*size
-					c.hi[axis] = c.lo[axis] + size
-				}
-				position, cells = len(cells), append(cells, c)
+				position, cells = len(cells), append(cells, cell{extent: l.cellAt(k.at), size: l.size, member: i})
 				positions[k] = position
 			}
 			cells[position].boxes++
@@ -59,21 +54,66 @@ func occupiedCells(g *hashgrid.Grid) []cell {
 	return cells
 }
 
-// cover returns the first cell of a box, and how many it has on each axis. A
-// level may hold a box that reaches far past its other boxes, so the longest axes
-// of a box with too many cells count only in the cell nearest the origin.
-func cover(e extent, origin [3]float64, size float64) (first, counts [3]int64) {
-	const mostCells = 512
-	for axis := range 3 {
-		at := func(x float64) int64 { return int64(min(max(math.Floor((x-origin[axis])/size), -1<<52), 1<<52)) }
-		first[axis] = at(e.lo[axis])
-		counts[axis] = at(e.hi[axis]) - first[axis] + 1
+// lattice is the cells of one level.
+type lattice struct {
+	origin    [3]float64
+	size      float64
+	bounds    extent  // of the level's boxes
+	undivided [3]bool // one cell spans the bounds
+}
+
+// latticesOf takes an axis for undivided if cutting it alone would give a level
+// more entries than it has. Rounding is allowed a tenth more.
+func latticesOf(g *hashgrid.Grid) []lattice {
+	levels := g.Stats().Levels
+	lattices, entries := make([]lattice, len(levels)), make([][3]float64, len(levels))
+	for i, l := range levels {
+		lattices[i] = lattice{origin: coordinates(l.Origin), size: float64(l.CellSize)}
 	}
-	for float64(counts[0])*float64(counts[1])*float64(counts[2]) > mostCells {
-		axis := slices.Index(counts[:], slices.Max(counts[:]))
-		first[axis], counts[axis] = min(max(0, first[axis]), first[axis]+counts[axis]-1), 1
+	for i := range g.Len() {
+		level, ok := g.LevelOf(i)
+		if !ok {
+			continue
+		}
+		l, e := &lattices[level], extentOf(g.Proxy(i).Bounds)
+		if entries[level][0] == 0 {
+			l.bounds = e
+		}
+		_, counts := l.cover(e)
+		for axis, count := range counts {
+			entries[level][axis] += float64(count)
+			l.bounds.lo[axis], l.bounds.hi[axis] = min(l.bounds.lo[axis], e.lo[axis]), max(l.bounds.hi[axis], e.hi[axis])
+		}
+	}
+	for i, l := range levels {
+		for axis, count := range entries[i] {
+			lattices[i].undivided[axis] = count > 1.1*float64(l.Entries)
+		}
+	}
+	return lattices
+}
+
+// cover returns the first cell of a box, and how many it has on each axis.
+func (l *lattice) cover(e extent) (first, counts [3]int64) {
+	for axis := range 3 {
+		at := func(x float64) int64 { return int64(min(max(math.Floor((x-l.origin[axis])/l.size), -1<<52), 1<<52)) }
+		if counts[axis] = 1; !l.undivided[axis] {
+			first[axis] = at(e.lo[axis])
+			counts[axis] = at(e.hi[axis]) - first[axis] + 1
+		}
 	}
 	return first, counts
+}
+
+func (l *lattice) cellAt(at [3]int64) extent {
+	e := l.bounds
+	for axis := range 3 {
+		if !l.undivided[axis] {
+			e.lo[axis] = l.origin[axis] + float64(float64(at[axis])*l.size)
+			e.hi[axis] = e.lo[axis] + l.size
+		}
+	}
+	return e
 }
 
 func fullest(cells []cell) (cell, bool) {

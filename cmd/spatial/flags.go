@@ -90,8 +90,8 @@ reads standard input. With no file, it runs a built-in scene.
 	flags := new(settings).flags()
 	flags.SetOutput(w)
 	flags.PrintDefaults()
-	fmt.Fprintf(w, "\nScenes:%s\n\nA file may have %s vertices and as many faces, in %d GiB with lines of %d MiB.\nPairs are counted up to %s.\n",
-		sceneList(), grouped(obj.MaxElements), obj.MaxBytes>>30, obj.MaxLineBytes>>20, grouped(mostCounted))
+	fmt.Fprintf(w, "\nScenes:%s\n\nA file may have %s vertices and as many faces, in %d GiB and %s\nlines of up to %d MiB.\nPairs are counted up to %s.\n",
+		sceneList(), grouped(obj.MaxElements), obj.MaxBytes>>30, grouped(obj.MaxLines), obj.MaxLineBytes>>20, grouped(mostCounted))
 }
 
 func sceneList() string {

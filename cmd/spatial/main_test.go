@@ -82,6 +82,37 @@ func TestAdviceNamesTheCause(t *testing.T) {
 	}
 }
 
+func TestCrowdingIsBlamedOnTheBoxesOnlyAtAGoodCellSize(t *testing.T) {
+	const crowding = "without touching"
+	if _, stdout, _ := run(row(3000, 1), "-json", "-cell", "1e6", "-"); strings.Contains(stdout, crowding) {
+		t.Errorf("the cell size is the only cause, got %s", stdout)
+	}
+	var needles strings.Builder
+	for i := range 30_000 {
+		x, y, z := i*37%101, float64(i%173)/2, float64(i/173)/2
+		fmt.Fprintf(&needles, "v %d %g %g\nv %d %[2]g %[3]g\nf -1 -2 -2\n", x, y, z, x+50)
+	}
+	if _, stdout, _ := run(needles.String(), "-json", "-"); !strings.Contains(stdout, crowding) {
+		t.Errorf("want %q in %s", crowding, stdout)
+	}
+}
+
+func TestDrawnCellsHoldAboutTheGridsEntries(t *testing.T) {
+	for _, recipe := range scenes.Awkward() {
+		var g hashgrid.Grid
+		if err := g.Rebuild(recipe.WithSize(1000).Build(1).Last()); err != nil {
+			t.Fatal(err)
+		}
+		drawn := 0
+		for _, c := range occupiedCells(&g) {
+			drawn += c.boxes
+		}
+		if entries := g.Stats().Entries; drawn > entries*3/2 || drawn < entries*2/3 {
+			t.Errorf("%s: %d boxes in the cells, but the grid has %d entries", recipe.Name, drawn, entries)
+		}
+	}
+}
+
 func TestCountingStopsAtItsCap(t *testing.T) {
 	in, err := readMesh("heap", strings.NewReader(row(10, 0)))
 	var g hashgrid.Grid
@@ -113,7 +144,7 @@ func TestEveryAwkwardLayoutShowsInThePicture(t *testing.T) {
 			t.Fatal(err)
 		}
 		v := newView(&g)
-		boxes, hidden := drawBoxes(v, &g, g.Stats().Oversized > 0)
+		boxes, hidden, _ := drawBoxes(v, &g, g.Stats().Oversized > 0)
 		if hidden > g.Len()/20 || !painted(boxes) || len(g.Stats().Levels) > 0 && !painted(drawCells(v, occupiedCells(&g))) {
 			t.Errorf("%s: a blank panel, or %d boxes hidden", recipe.Name, hidden)
 		}

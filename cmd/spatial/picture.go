@@ -51,14 +51,14 @@ func drawPicture(r report, g *hashgrid.Grid) *image.RGBA {
 	legend := top + v.size.Y + lineHeight/2
 	c := newCanvas(image.Pt(width, legend+(2+len(advice))*lineHeight+margin))
 
-	c.write(left, margin, fmt.Sprintf("%s: %s boxes, %s pairs", filepath.Base(r.Scene), grouped(r.Boxes), r.pairs()))
+	c.write(left, margin, fmt.Sprintf("%s: %s boxes, %s pairs, %s a tick", filepath.Base(r.Scene), grouped(r.Boxes), r.pairs(), r.tick()))
 	axis := func(a int) string { return fmt.Sprintf("%c from %.4g to %.4g", "XYZ"[a], v.lo[a], v.hi[a]) }
 	c.write(left, margin+lineHeight, fmt.Sprintf("Seen along %c. Across: %s. %s: %s.", "XYZ"[v.along], axis(v.across), [3]string{1: "Up", 2: "Down"}[v.down], axis(v.down)))
 
 	c.write(left, top-lineHeight, "Boxes")
-	boxes, hidden := drawBoxes(v, g, r.Oversized > 0)
+	boxes, hidden, deepest := drawBoxes(v, g, r.Oversized > 0)
 	c.paste(left, top, boxes)
-	c.key(c.key(left, legend, depthShade(1, 1), "boxes, darker where more lie behind"), legend, oversizedColor, grouped(r.Oversized)+" oversized")
+	c.key(c.key(left, legend, depthShade(1, 1), "darker where more lie behind, up to "+grouped(deepest)+" a pixel"), legend, oversizedColor, grouped(r.Oversized)+" oversized")
 	if hidden > 0 {
 		c.write(left, legend+lineHeight, "Outside the picture: "+grouped(hidden))
 	}
@@ -71,7 +71,7 @@ func drawPicture(r report, g *hashgrid.Grid) *image.RGBA {
 		x = c.key(x, legend, shade, grouped(1<<(2*i))+"+")
 	}
 	if worst, ok := fullest(cells); ok {
-		c.write(right, legend+lineHeight, "Boxes in a cell, the fullest in front. The frame marks the worst: "+grouped(worst.boxes))
+		c.write(right, legend+lineHeight, fmt.Sprintf("Boxes in a cell. The frame marks the fullest: %s in a cell of size %.5g", grouped(worst.boxes), worst.size))
 	}
 	for i, line := range advice {
 		c.write(left, legend+lineHeight/2+(2+i)*lineHeight, line)
@@ -90,12 +90,12 @@ func cellsTitle(levels []level) string {
 	if finest == coarsest {
 		return fmt.Sprintf("Cells of size %.5g", finest)
 	}
-	return fmt.Sprintf("Cells of sizes %.5g to %.5g, the finer in front", finest, coarsest)
+	return fmt.Sprintf("Cells of sizes %.5g to %.5g, the costly and the finer in front", finest, coarsest)
 }
 
 // drawBoxes shades each pixel by the boxes behind it, and outlines the oversized
-// ones. It also returns how many boxes miss the panel.
-func drawBoxes(v view, g *hashgrid.Grid, anyOversized bool) (c canvas, hidden int) {
+// ones. It also returns how many boxes miss the panel, and the most behind a pixel.
+func drawBoxes(v view, g *hashgrid.Grid, anyOversized bool) (c canvas, hidden, deepest int) {
 	// Each box marks its corners, and running sums fill it in, whatever its area.
 	stride := v.size.X + 1
 	depth := make([]int, stride*(v.size.Y+1))
@@ -121,7 +121,7 @@ func drawBoxes(v view, g *hashgrid.Grid, anyOversized bool) (c canvas, hidden in
 		depth[i] += depth[i-stride]
 	}
 	c = newCanvas(v.size)
-	deepest := slices.Max(depth)
+	deepest = slices.Max(depth)
 	for i, n := range depth {
 		if n > 0 {
 			c.SetRGBA(i%stride, i/stride, depthShade(n, deepest))
@@ -130,7 +130,7 @@ func drawBoxes(v view, g *hashgrid.Grid, anyOversized bool) (c canvas, hidden in
 	for r := range oversized {
 		c.outline(r, oversizedColor)
 	}
-	return c, hidden
+	return c, hidden, deepest
 }
 
 func depthShade(depth, deepest int) color.RGBA {
@@ -139,9 +139,11 @@ func depthShade(depth, deepest int) color.RGBA {
 }
 
 // drawCells paints fine cells over coarse ones, and of one size the fullest last.
+// Costly cells go over all of those.
 func drawCells(v view, cells []cell) canvas {
+	const costly = 256
 	slices.SortStableFunc(cells, func(a, b cell) int {
-		return cmp.Or(cmp.Compare(b.size, a.size), cmp.Compare(a.boxes, b.boxes))
+		return cmp.Or(cmp.Compare(max(a.boxes, costly-1), max(b.boxes, costly-1)), cmp.Compare(b.size, a.size), cmp.Compare(a.boxes, b.boxes))
 	})
 	c := newCanvas(v.size)
 	for _, cell := range cells {

@@ -55,12 +55,12 @@ func (r report) writeText(w io.Writer) error {
 	row("boxes", grouped(r.Boxes))
 	row("pairs", r.pairs())
 	if r.PairsCapped {
-		row("tick", "more than "+rounded(r.Tick))
+		row("tick", r.tick())
 	} else {
-		row("tick", fmt.Sprintf("%s to rebuild and find the pairs (median of %s)", rounded(r.Tick), grouped(r.Ticks)))
+		row("tick", fmt.Sprintf("%s to rebuild and find the pairs (median of %s)", r.tick(), grouped(r.Ticks)))
 	}
 	row("kernel", r.Kernel)
-	row("workers", grouped(r.Workers))
+	row("workers", "up to "+grouped(r.Workers))
 	for _, l := range r.Levels {
 		row("cell size", fmt.Sprintf("%.5g for %s of the boxes, each in %.1f cells", l.CellSize, grouped(l.Boxes), float64(l.Entries)/float64(max(l.Boxes, 1))))
 	}
@@ -83,6 +83,13 @@ func (r report) pairs() string {
 		return "more than " + grouped(r.Pairs)
 	}
 	return grouped(r.Pairs)
+}
+
+func (r report) tick() string {
+	if r.PairsCapped {
+		return "more than " + rounded(r.Tick)
+	}
+	return rounded(r.Tick)
 }
 
 // grouped writes a count with commas.
