@@ -11,6 +11,7 @@ const (
 	farCellFactor = 3
 	manyOversized = 100
 	manyPairsABox = 50
+	heapPairsABox = 10
 	manyTests     = 500 // for each box
 )
 
@@ -34,7 +35,7 @@ func advise(r report, cellSize float32, g *hashgrid.Grid) []string {
 			grouped(r.Oversized))
 	}
 	switch {
-	case r.Pairs/r.Boxes >= manyPairsABox:
+	case r.Pairs/r.Boxes >= manyPairsABox || hasHeap(r):
 		say("Many boxes overlap at one spot%s. They make %s pairs, and no cell size can make those fewer. Look for duplicates or bodies left at a default position, or have them ignore each other's layer.",
 			whereFullest(g, occupiedCells(g)), r.pairs())
 	case factor < farCellFactor && r.FullestCell >= manyTests: // else the cell size explains it
@@ -44,6 +45,13 @@ func advise(r report, cellSize float32, g *hashgrid.Grid) []string {
 		}
 	}
 	return advice
+}
+
+// hasHeap reports whether a scene has many pairs, and about as many as the boxes
+// of its fullest cell would make if they all overlapped.
+func hasHeap(r report) bool {
+	share := float64(r.Pairs) / (float64(r.FullestCell) * float64(r.FullestCell) / 2)
+	return r.Pairs/r.Boxes >= heapPairsABox && share >= 0.5 && share <= 2
 }
 
 // testsIn counts the pairs of boxes that share a cell.

@@ -72,6 +72,7 @@ func TestAdviceNamesTheCause(t *testing.T) {
 		{row(1000, 1), "5000", "times the suggested"},
 		{row(1000, 1), "0.001", "times smaller"},
 		{row(1000, 0), "0", "Many boxes overlap at one spot"},
+		{row(10_000, 1) + row(600, 0), "0", "Many boxes overlap at one spot"},
 	} {
 		if _, stdout, _ := run(c.mesh, "-json", "-cell", c.cell, "-"); !strings.Contains(stdout, c.want) {
 			t.Errorf("want %q in %s", c.want, stdout)

@@ -60,7 +60,7 @@ func (r report) writeText(w io.Writer) error {
 		row("tick", fmt.Sprintf("%s to rebuild and find the pairs (median of %s)", r.tick(), grouped(r.Ticks)))
 	}
 	row("kernel", r.Kernel)
-	row("workers", "up to "+grouped(r.Workers))
+	row("workers", grouped(r.Workers))
 	for _, l := range r.Levels {
 		row("cell size", fmt.Sprintf("%.5g for %s of the boxes, each in %.1f cells", l.CellSize, grouped(l.Boxes), float64(l.Entries)/float64(max(l.Boxes, 1))))
 	}
