@@ -206,7 +206,7 @@ func (m *realmsMachine) checkDue(t *rapid.T, due []spatial.Due[int]) {
 		realm.idle++
 		realm.behind++
 		runs := slices.Contains(due, spatial.Due[int]{Realm: name, Ticks: realm.behind})
-		late := min(realm.idle, realm.behind) >= realm.options.IdlePeriod
+		late := realm.behind >= realm.options.IdlePeriod
 		if runs && info.Dormant || !runs && !info.Dormant && (late || info.Pinned || info.Observers > 0) {
 			t.Fatalf("realm %d is %+v, and %v are due", name, realm, due)
 		}

@@ -115,7 +115,9 @@ func (r *Rota[T]) schedule(m *Member[T]) {
 			m.rank, m.shift.idle = len(m.shift.idle), append(m.shift.idle, m)
 		}
 		period := uint64(m.shift.period)
-		m.next += (uint64(m.rank) + period - r.now%period) % period
+		wait := (uint64(m.rank) + period - r.now%period) % period
+		// Attention that came and went between two ticks gave a new rank, but no turn.
+		m.next = max(m.next, min(m.next+wait, m.last+period))
 	}
 	if m.asleepAt(m.next) {
 		m.dropRank()

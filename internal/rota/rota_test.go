@@ -76,3 +76,27 @@ func TestTheLongestPeriodDoesNotOverflow(t *testing.T) {
 		t.Errorf("%v took turns, want each once", got)
 	}
 }
+
+func TestAttentionBetweenTicksDelaysNoTurn(t *testing.T) {
+	const period = 8
+	for blip := range 2 * period {
+		for chosen := range period {
+			var r Rota[int]
+			var members [period]Member[int]
+			for i := range members {
+				r.Join(&members[i], i, period, 0)
+			}
+			for tick := range 4 * period {
+				if tick == blip {
+					r.Attend(&members[chosen], 1)
+					r.Attend(&members[chosen], -1)
+				}
+				r.Advance(func(member, ticks int) {
+					if ticks > period {
+						t.Fatalf("attending to %d after tick %d: %d waited %d ticks, want at most %d", chosen, blip, member, ticks, period)
+					}
+				})
+			}
+		}
+	}
+}
