@@ -48,15 +48,19 @@ func (t *Tiers[K]) Rebuild(s Snapshot[K], id func(K) uint64) {
 	if parts := s.parts(); len(parts) > 0 && !parts[0].static {
 		moving = parts[0]
 	}
-	keys, proxies := t.keys.Resize(len(moving.keys)), t.proxies.Resize(len(moving.keys))
-	copy(keys, moving.keys)
-	clear(keys[len(keys):cap(keys)]) // a removed key may point to anything
+	proxies := t.proxies.Resize(len(moving.keys))
 	for slot := range proxies {
 		proxies[slot] = moving.grid.Proxy(slot)
 	}
-	for slot, key := range keys {
+	for slot, key := range moving.keys {
 		proxies[slot].ID = id(key)
+		s.hold.check()
 	}
+
+	// Only now does anything change that a query reads, in case id panics.
+	keys := t.keys.Resize(len(moving.keys))
+	copy(keys, moving.keys)
+	clear(keys[len(keys):cap(keys)]) // a removed key may point to anything
 	if err := t.byIndex.Rebuild(proxies); err != nil {
 		panic(err) // a world has the same limit, so this cannot happen
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/gen"
+	"github.com/spatial/spatial/layers"
 	"github.com/spatial/spatial/tiers"
 )
 
@@ -163,5 +164,31 @@ func BenchmarkTiers(b *testing.B) {
 				pairs = s.AppendPairs(pairs[:0])
 			})
 		})
+	}
+}
+
+func TestTiersStayAsTheyWereIfIDPanics(t *testing.T) {
+	snapshotOf := func(keys ...string) spatial.Snapshot[string] {
+		var world spatial.World[string]
+		for _, key := range keys {
+			if err := world.Set(key, spatial.Body{Bounds: geom.Rect(0, 0, 1, 1), Layers: layers.Of(0)}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		world.Tick()
+		return world.Snapshot()
+	}
+	lod := spatial.NewTiers[string](tiers.Options{Periods: []int{1}})
+	lod.Rebuild(snapshotOf("cat", "dog"), tiers.StringID)
+	func() {
+		defer func() {
+			if got := recover(); got != "no ID" {
+				t.Errorf("Rebuild panicked with %v, want the panic of id", got)
+			}
+		}()
+		lod.Rebuild(snapshotOf("ant", "bee", "fly"), func(string) uint64 { panic("no ID") })
+	}()
+	if got := fmt.Sprint(lod.AppendDue(nil, 0)); got != "[cat dog]" {
+		t.Errorf("due: %s, want [cat dog]", got)
 	}
 }
