@@ -152,6 +152,30 @@ func TestKeysThatAreLookedUpAreYieldedAsTheyAreAppended(t *testing.T) {
 	}
 }
 
+// This has a point only under the race detector.
+func TestALoopMayReleaseItsSnapshotAndBreak(t *testing.T) {
+	var w spatial.World[string]
+	for i := range 40 {
+		must(t, w.Set(fmt.Sprint(i), mover(0, 1)))
+	}
+	s := ticked(&w)
+	released, done := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(done)
+		<-released
+		for i := range 2 { // the second tick reuses the memory of s
+			w.Remove(fmt.Sprint(i))
+			w.Tick()
+		}
+	}()
+	for range s.Overlapping(span(0, 1), layers.All()) {
+		s.Release()
+		close(released)
+		break
+	}
+	<-done
+}
+
 func TestACallbackMayQueryAgain(t *testing.T) {
 	s := rowWorld(t, 6).Snapshot()
 	want := s.AppendPairs(nil)

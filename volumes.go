@@ -68,7 +68,7 @@ func (p *part[K]) eachLookedUp(v geom.Volume, mask layers.Mask, h hold, yield fu
 		n++
 		return n < batch || flush()
 	})
-	return flush()
+	return more && flush() // a loop that has stopped may have released p
 }
 
 // CountOverlapping returns how many keys [Snapshot.AppendOverlapping] would append.
