@@ -8,9 +8,10 @@ import (
 	"github.com/spatial/spatial/hashgrid"
 )
 
-// scratch takes a grid's answers on their way to becoming keys.
+// scratch takes the answers of a grid or a tier map on their way to becoming keys.
 type scratch struct {
 	ids       []uint64
+	slots     []int32
 	pairs     []hashgrid.Pair
 	hits      [2][]hashgrid.Hit
 	neighbors [2][]hashgrid.Neighbor

@@ -1,8 +1,6 @@
 package spatial
 
 import (
-	"sync"
-
 	"github.com/spatial/spatial/chunkmap"
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
@@ -96,13 +94,12 @@ func (t *Tiers[K]) AppendDue(dst []K, tick uint64) []K {
 	return t.appendKeys(dst, func(slots []int32) []int32 { return t.byIndex.AppendDue(slots, tick) })
 }
 
-var slotPool = sync.Pool{New: func() any { return new(buffer.Of[int32]) }}
-
 // appendKeys appends the keys of the slots that list appends.
 func (t *Tiers[K]) appendKeys(dst []K, list func([]int32) []int32) []K {
-	room := slotPool.Get().(*buffer.Of[int32])
-	defer slotPool.Put(room)
-	slots := list(room.Resize(len(t.keys.S))[:0])
+	tmp := borrowScratch(len(t.keys.S))
+	defer tmp.giveBack()
+	tmp.slots = buffer.Resize(tmp.slots[:0], len(t.keys.S))
+	slots := list(tmp.slots[:0])
 	dst, added := extend(dst, len(slots))
 	for i, slot := range slots {
 		added[i] = t.keys.S[slot]

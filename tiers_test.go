@@ -129,6 +129,21 @@ func TestSteadyTiersAllocateNothing(t *testing.T) {
 	})
 }
 
+func TestABigTiersAmongManySmallOnesAllocatesNothing(t *testing.T) {
+	var big, small spatial.Tiers[int]
+	big.Rebuild(rowWorld(t, 3000).Snapshot(), tiers.IntID)
+	small.Rebuild(rowWorld(t, 10).Snapshot(), tiers.IntID)
+	var keys []int
+	tick := uint64(0)
+	wantNoAllocs(t, func() {
+		tick++
+		keys = big.AppendDue(keys[:0], tick)
+		for range 100 {
+			keys = small.AppendDue(keys[:0], tick)
+		}
+	})
+}
+
 // The baseline is a tick of the world, and an op is one body. Each of 1,000
 // observers gives tier 0 to all within one chunk size, and tier 1 within three.
 func BenchmarkTiers(b *testing.B) {
