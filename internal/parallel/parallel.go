@@ -23,8 +23,10 @@ func Do(workers int, work func(worker int)) {
 	for worker := 1; worker < workers; worker++ {
 		go run(worker)
 	}
-	run(0)
-	group.Wait()
+	func() {
+		defer group.Wait() // even if work(0) ends this goroutine, as t.Fatal does
+		run(0)
+	}()
 	for _, p := range panics {
 		if p != nil {
 			panic(p)

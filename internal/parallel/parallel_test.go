@@ -1,9 +1,12 @@
 package parallel_test
 
 import (
+	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/spatial/spatial/internal/parallel"
 )
@@ -37,4 +40,22 @@ func TestDoFinishesTheOthersAndThenRepeatsTheLowestPanic(t *testing.T) {
 		}
 		finished[worker] = true
 	})
+}
+
+func TestDoFinishesTheOthersIfItsCallerExits(t *testing.T) {
+	var finished atomic.Bool
+	waited := make(chan bool)
+	go func() {
+		defer func() { waited <- finished.Load() }()
+		parallel.Do(2, func(worker int) {
+			if worker == 0 {
+				runtime.Goexit()
+			}
+			time.Sleep(10 * time.Millisecond)
+			finished.Store(true)
+		})
+	}()
+	if !<-waited {
+		t.Error("a worker outlived the call")
+	}
 }
