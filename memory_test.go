@@ -158,6 +158,36 @@ func TestTheMemoryOfABurstIsLetGo(t *testing.T) {
 	}), 40_000)
 }
 
+// A ring of snapshots keeps a copy of the scenery for each tick that changed it.
+func TestOldCopiesAreLetGoOnceEditsStop(t *testing.T) {
+	oneCopy := bytesHeldBy(func() *spatial.World[int] { return rowWorld(t, 3000) })
+	wantBelow(t, "bytes held", bytesHeldBy(func() *spatial.World[int] {
+		w := rowWorld(t, 3000)
+		var ring [30]spatial.Snapshot[int]
+		for n := range 300 {
+			if n < len(ring) {
+				must(t, w.Set(-1-n, wall(0, 1)))
+				must(t, w.Set(-1000-n, mover(0, 1)))
+			}
+			ring[n%len(ring)].Release()
+			ring[n%len(ring)] = ticked(w)
+		}
+		return w
+	}), 3*oneCopy)
+}
+
+func TestSceneryThatSeldomChangesAllocatesNothing(t *testing.T) {
+	w, n := rowWorld(t, 300), 0
+	wantNoAllocs(t, func() {
+		n++
+		w.Remove(-n)
+		must(t, w.Set(-n-1, wall(0, 1)))
+		for range 200 {
+			w.Tick()
+		}
+	})
+}
+
 func TestARemovedPointerKeyCanBeCollected(t *testing.T) {
 	type entity struct{ _ [64]byte }
 	type world = spatial.World[*entity]

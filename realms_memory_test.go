@@ -50,6 +50,28 @@ func TestRealmsAreSmall(t *testing.T) {
 	}
 }
 
+func TestARealmThatIsLeftAloneLetsItsOldCopiesGo(t *testing.T) {
+	const count, bodies = 100, 10
+	for _, period := range []int{1, 4} {
+		wantBelow(t, fmt.Sprintf("bytes a realm that was edited every %d ticks", period), bytesHeldBy(func() *spatial.Realms[int, int] {
+			rs := new(spatial.Realms[int, int])
+			for name := range count {
+				must(t, rs.Open(name, spatial.RealmOptions{DormantAfter: 1}))
+			}
+			var ring [200]spatial.RealmsSnapshot[int, int]
+			for tick := range 600 {
+				for key := 0; key < count*bodies && tick < 40 && tick%period == 0; key++ {
+					must(t, rs.Set(key%count, key, mover(0, float32(tick))))
+				}
+				rs.Tick()
+				ring[tick%len(ring)].Release()
+				ring[tick%len(ring)] = rs.Snapshot()
+			}
+			return rs
+		})/count, 8000)
+	}
+}
+
 func TestRealmsThatOpenAndCloseLeaveMemoryFlat(t *testing.T) {
 	wantBelow(t, "bytes held", bytesHeldBy(func() *spatial.Realms[int, int] {
 		rs := new(spatial.Realms[int, int])

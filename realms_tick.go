@@ -79,13 +79,14 @@ func (rs *Realms[R, K]) publish() {
 		if r.edited = false; r.closed {
 			continue
 		}
-		busy := r.editedAt > 0 && r.editedAt+1 == rs.ticks
+		again := r.editedAt > 0 // only then can there be an old copy to let go
+		busy := again && r.editedAt+1 == rs.ticks
 		if r.editedAt = rs.ticks; busy != r.busy {
 			rs.framesOf(r).Delete(r.name)
 			r.busy = busy
 		}
 		rs.framesOf(r).Put(r.name, heldFrame[K]{r.world.latest.Retain()})
-		if !r.watched && (busy || r.world.slack()) {
+		if !r.watched && (again || r.world.slack()) {
 			r.watched, rs.watched = true, append(rs.watched, r)
 		}
 	}
@@ -93,7 +94,6 @@ func (rs *Realms[R, K]) publish() {
 	rs.edited = rs.edited[:0]
 
 	v := rs.views.Take()
-	rs.views.Age(0)
 	v.Value = view[R, K]{rs.busy.Version(), rs.quiet.Version(), rs.addresses.Version()}
 	rs.latest.Swap(v).Release((*view[R, K]).reset)
 }
@@ -106,17 +106,22 @@ func (rs *Realms[R, K]) framesOf(r *realm[R, K]) *cow.Map[R, heldFrame[K]] {
 }
 
 // tidy looks at a share of the watched realms. One that is no longer edited never
-// ticks, so it is made to, once: that lets its spare memory go, and moves it to
-// the quiet map.
+// ticks, so it is put to rest. If it has memory to let go, or is in the busy map,
+// it is first made to tick once more.
 func (rs *Realms[R, K]) tidy() {
 	for range (len(rs.watched) + cow.Patience - 1) / cow.Patience {
 		rs.cursor = (rs.cursor + 1) % len(rs.watched)
 		if r := rs.watched[rs.cursor]; r.closed || !r.edited && rs.ticks-r.editedAt > cow.Patience {
 			r.watched, rs.watched = false, keyed.SwapRemove(rs.watched, rs.cursor)
-			if r.world.slack() {
+			switch {
+			case r.world.slack():
 				r.world.shrink()
+				rs.touch(r)
+			case r.busy:
+				rs.touch(r)
+			default:
+				r.world.rest()
 			}
-			rs.touch(r)
 		}
 	}
 	rs.realms.Age()
@@ -125,4 +130,5 @@ func (rs *Realms[R, K]) tidy() {
 	rs.busy.Age()
 	rs.quiet.Age()
 	rs.addresses.Age()
+	rs.views.Age(0)
 }

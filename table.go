@@ -90,9 +90,21 @@ func (t *table[K]) clear() {
 	}
 }
 
+// age ends a tick, with or without edits.
 func (t *table[K]) age() {
 	if t.Expired(&t.lease) {
 		t.shrink()
+	}
+	if t.spares != nil {
+		t.spares.grids.Age(0)
+		t.spares.indexes.Age(0)
+	}
+}
+
+func (t *table[K]) rest() {
+	if t.spares != nil {
+		t.spares.grids.Rest()
+		t.spares.indexes.Rest()
 	}
 }
 
@@ -127,11 +139,9 @@ func (t *table[K]) rebuild(o hashgrid.Options) {
 	}
 	if t.index == nil {
 		t.index = t.spares.indexes.Take()
-		t.spares.indexes.Age(0)
 		t.CopyTo(&t.index.Value)
 	}
 	t.grid = t.spares.grids.Take()
-	t.spares.grids.Age(0)
 	if t.grid.Value == nil {
 		t.grid.Value = hashgrid.New(o)
 	}

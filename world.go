@@ -194,6 +194,9 @@ func (w *World[K]) syncOne(key K, b Body) bool {
 func (w *World[K]) Tick() {
 	w.moving.age()
 	w.static.age()
+	if w.frames != nil {
+		w.frames.Age(0)
+	}
 	if !w.moving.edited && !w.static.edited {
 		return
 	}
@@ -205,7 +208,6 @@ func (w *World[K]) Tick() {
 			w.frames = new(cow.Pool[frame[K]])
 		}
 		f = w.frames.Take()
-		w.frames.Age(0)
 		f.Value.include(&w.moving, false)
 		f.Value.include(&w.static, true)
 	}
@@ -218,7 +220,18 @@ func (w *World[K]) slack() bool { return w.moving.Slack() || w.static.Slack() }
 // old size, so there must be none.
 func (w *World[K]) setCellSize(size float32) {
 	if size != w.options.CellSize {
+		w.rest() // what is published keeps the old pools alive
 		w.options.CellSize, w.moving.spares, w.static.spares = size, nil, nil
+	}
+}
+
+// rest is for a world that may not tick for long. It lets go of the copies that
+// old snapshots kept, now or when they are released.
+func (w *World[K]) rest() {
+	w.moving.rest()
+	w.static.rest()
+	if w.frames != nil {
+		w.frames.Rest()
 	}
 }
 

@@ -42,23 +42,27 @@ func (s *Shared[T]) Release(reset func(*T)) {
 	}
 	p := s.home
 	p.mu.Lock()
-	p.spare = append(p.spare, s)
+	if !p.resting || len(p.spare) == 0 {
+		p.spare = append(p.spare, s)
+	}
 	p.mu.Unlock()
 }
 
 // Pool keeps released values for their writer. Unlike a [sync.Pool], it loses
 // none to a garbage collection or to another processor. The zero Pool is empty.
 type Pool[T any] struct {
-	mu     sync.Mutex
-	spare  []*Shared[T]
-	unused int // how many spares no Take has reached since rounds was 0
-	rounds int
+	mu      sync.Mutex
+	spare   []*Shared[T]
+	unused  int // how many spares no Take has reached since rounds was 0
+	rounds  int32
+	resting bool
 }
 
 // Take returns a value with one hold: a spare as it was reset, or a zero one.
 func (p *Pool[T]) Take() *Shared[T] {
 	var s *Shared[T]
 	p.mu.Lock()
+	p.resting = false
 	if last := len(p.spare) - 1; last >= 0 {
 		s, p.spare[last] = p.spare[last], nil
 		p.spare, p.unused = p.spare[:last], min(p.unused, last)
@@ -72,17 +76,33 @@ func (p *Pool[T]) Take() *Shared[T] {
 }
 
 // Age ends a round of the writer's work. It lets go of the spares that
-// [Patience] rounds have not needed, except for margin of them.
+// [Patience] rounds have not needed, except for margin of them. It never lets go
+// of the last, so a value that is seldom replaced costs no allocation.
 func (p *Pool[T]) Age(margin int) {
 	if p.rounds++; p.rounds < Patience {
 		return
 	}
 	p.mu.Lock()
-	if p.unused > margin {
-		p.spare = append([]*Shared[T](nil), p.spare[p.unused-margin:]...)
+	p.drop(p.unused - margin)
+	p.mu.Unlock()
+}
+
+// Rest is for a writer that will end no more rounds for now. Until the next
+// Take, p keeps only one spare, however many values come back.
+func (p *Pool[T]) Rest() {
+	p.mu.Lock()
+	p.resting = true
+	p.drop(len(p.spare))
+	p.mu.Unlock()
+}
+
+// drop lets go of the n oldest spares, but never the last, and starts the count
+// of rounds again.
+func (p *Pool[T]) drop(n int) {
+	if n = min(n, len(p.spare)-1); n > 0 {
+		p.spare = append([]*Shared[T](nil), p.spare[n:]...)
 	}
 	p.unused, p.rounds = len(p.spare), 0
-	p.mu.Unlock()
 }
 
 // Latest is where a writer publishes and readers look. The zero Latest holds nil.

@@ -16,6 +16,29 @@ func TestAValueIsReusedOnlyAfterItsLastRelease(t *testing.T) {
 	}
 }
 
+func TestARestingPoolKeepsOneSpareUntilTheNextTake(t *testing.T) {
+	var p Pool[int]
+	var taken [6]*Shared[int]
+	for i := range taken {
+		taken[i] = p.Take()
+	}
+	for i, s := range taken {
+		if i == 3 {
+			p.Rest()
+		}
+		s.Release(nil)
+	}
+	if len(p.spare) != 1 {
+		t.Errorf("%d spares at rest, want 1", len(p.spare))
+	}
+	first, second := p.Take(), p.Take()
+	first.Release(nil)
+	second.Release(nil)
+	if len(p.spare) != 2 {
+		t.Errorf("%d spares after the rest, want 2", len(p.spare))
+	}
+}
+
 func TestAPoolKeepsOnlyTheSparesThatItUses(t *testing.T) {
 	var p Pool[int]
 	round := func(n int) {
