@@ -1,11 +1,10 @@
 package spatial
 
 import (
-	"math/bits"
 	"slices"
-	"sync"
 
 	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/buffer"
 )
 
 // scratch takes the answers of a grid or a tier map on their way to becoming keys.
@@ -15,22 +14,18 @@ type scratch struct {
 	pairs     []hashgrid.Pair
 	hits      [2][]hashgrid.Hit
 	neighbors [2][]hashgrid.Neighbor
-	home      *sync.Pool
+	bodies    int // that it was borrowed for
 }
 
-// Worlds of very different sizes use different pools, so that the queries of a
-// small one do not keep alive the buffers of a big one that is gone.
-var scratchPools [16]sync.Pool
+var scratches buffer.Pool[scratch]
 
 func borrowScratch(bodies int) *scratch {
-	home := &scratchPools[bits.Len(uint(bodies))/2]
-	if s, ok := home.Get().(*scratch); ok {
-		return s
-	}
-	return &scratch{home: home}
+	s := scratches.Get(bodies)
+	s.bodies = bodies
+	return s
 }
 
-func (s *scratch) giveBack() { s.home.Put(s) }
+func (s *scratch) giveBack() { scratches.Put(s.bodies, s) }
 
 // extend makes dst n longer, and returns it and its new part.
 func extend[T any](dst []T, n int) (all, added []T) {

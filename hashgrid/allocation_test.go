@@ -17,6 +17,7 @@ import (
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/gen"
 	"github.com/spatial/spatial/layers"
+	"github.com/spatial/spatial/ray"
 )
 
 // forEachSteadyGrid runs check on grids that are scanned, that have one level
@@ -126,6 +127,30 @@ func TestNearestQueriesAllocateNothing(t *testing.T) {
 				"NearestFunc":   func() { g.NearestFunc(p, gen.Inf, mask, func(n hashgrid.Neighbor) bool { return n.Index > k }) },
 			})
 		}
+	})
+}
+
+func TestSmallCallsLeaveABigOneItsScratch(t *testing.T) {
+	row := make([]geom.AABB, 3000)
+	for i := range row {
+		row[i] = unitBox.Translate(geom.V(float32(i)/4, 0, 0))
+	}
+	g := buildGrid(t, hashgrid.Options{}, proxiesOf(row...))
+	along, pairs := ray.Ray{Origin: unitBox.Center(), Dir: geom.V(1, 0, 0)}, g.AppendPairs(nil)
+	var hits []hashgrid.Hit
+	var near []hashgrid.Neighbor
+	mixed := func(call func(size int)) func() {
+		return func() {
+			call(len(row))
+			for range 100 {
+				call(60)
+			}
+		}
+	}
+	requireNoAllocations(t, map[string]func(){
+		"AppendRaycast": mixed(func(n int) { hits = g.AppendRaycast(hits[:0], along, float32(n)/4, layers.All()) }),
+		"AppendNearest": mixed(func(n int) { near = g.AppendNearest(near[:0], along.Origin, n, gen.Inf, layers.All()) }),
+		"SortPairs":     mixed(func(n int) { hashgrid.SortPairs(pairs[:n]) }),
 	})
 }
 

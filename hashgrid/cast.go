@@ -87,7 +87,7 @@ func (c *caster) closest(maxT float32) (Hit, bool) {
 }
 
 func (c caster) appendAll(dst []Hit, maxT float32) []Hit {
-	var r ranking
+	r := ranking{among: c.grid.Len()}
 	r.reset(math.MaxInt, maxT)
 	c.ranking = &r
 	c.search(maxT)
@@ -99,7 +99,7 @@ func (c caster) appendAll(dst []Hit, maxT float32) []Hit {
 }
 
 func (c caster) closestRefined(maxT float32, refine func(Hit) (Hit, bool)) (best Hit, found bool) {
-	var r ranking
+	r := ranking{among: c.grid.Len()}
 	bound, bestKey := min(maxT, math.MaxFloat32), uint64(math.MaxUint64)
 	c.ranking = &r
 	r.inOrder(&bound, func() { c.search(bound) }, func(item kernel.Ranked) bool {

@@ -3,7 +3,6 @@ package hashgrid
 import (
 	"iter"
 	"slices"
-	"sync"
 
 	"github.com/spatial/spatial/internal/buffer"
 	"github.com/spatial/spatial/internal/parallel"
@@ -108,8 +107,8 @@ const sharesPerWorker = 8
 func (j join) appendInParallel(dst []Pair, workers int) []Pair {
 	team := parallel.Start(workers)
 	defer team.Stop()
-	shares := sharedPairs.Get().(*[]foundPairs)
-	defer sharedPairs.Put(shares)
+	shares := sharedPairs.Get(j.probe.root().Len())
+	defer sharedPairs.Put(j.probe.root().Len(), shares)
 	*shares = buffer.Resize((*shares)[:cap(*shares)], sharesPerWorker*workers)
 	found := *shares
 
@@ -131,4 +130,4 @@ type foundPairs struct {
 	at int
 }
 
-var sharedPairs = sync.Pool{New: func() any { return new([]foundPairs) }}
+var sharedPairs buffer.Pool[[]foundPairs]

@@ -3,7 +3,6 @@ package hashgrid
 import (
 	"math"
 	"math/bits"
-	"sync"
 
 	"github.com/spatial/spatial/internal/buffer"
 	"github.com/spatial/spatial/internal/kernel"
@@ -16,6 +15,7 @@ const fewRanked = 16
 // with the least measure, and the lower index on a tie. An item may be offered
 // more than once, and is kept once. Call release when done with the results.
 type ranking struct {
+	among int // items in the grid, which bound the memory of many
 	k     int
 	bound float32 // no larger measure can be kept, so a search stops there
 	floor uint64  // smaller keys were the results of an earlier round
@@ -25,17 +25,16 @@ type ranking struct {
 	many  *rankedList // in place of few, and in no order
 }
 
-type rankedList = buffer.Of[kernel.Ranked]
+type rankedList struct{ items []kernel.Ranked }
 
-var rankedLists = sync.Pool{New: func() any { return new(rankedList) }}
+var rankedLists buffer.Pool[rankedList]
 
 // reset empties r, to keep k > 0 items.
 func (r *ranking) reset(k int, bound float32) { r.k, r.bound, r.count = k, bound, 0 }
 
 func (r *ranking) release() {
 	if r.many != nil {
-		r.many.Resize(len(r.many.S)) // lets go of one that stays too big
-		rankedLists.Put(r.many)
+		rankedLists.Put(r.among, r.many)
 		r.many = nil
 	}
 }
@@ -75,7 +74,7 @@ func (r *ranking) offer(item kernel.Ranked) {
 func (r *ranking) ceiling() uint64 {
 	if r.count == r.k {
 		if r.many != nil {
-			return r.many.S[r.k-1].Key
+			return r.many.items[r.k-1].Key
 		}
 		return r.few[r.k-1].Key
 	}
@@ -88,14 +87,14 @@ func (r *ranking) ceiling() uint64 {
 func (r *ranking) offerAll(items []kernel.Ranked) {
 	switch {
 	case r.many != nil:
-		r.many.S = append(r.many.S, items...)
+		r.many.items = append(r.many.items, items...)
 	case len(items) < kernel.MinOrder || r.k == 1:
 		for _, item := range items {
 			r.offer(item)
 		}
 	case min(r.count+len(items), r.k) > fewRanked:
 		r.spill()
-		r.many.S = append(r.many.S, items...)
+		r.many.items = append(r.many.items, items...)
 	default:
 		items = append(items, r.few[:r.count]...)
 		r.count = copy(r.few[:], items[:min(kernel.Best.Order(items), r.k)])
@@ -107,27 +106,27 @@ func (r *ranking) offerAll(items []kernel.Ranked) {
 
 // spill moves the items from few to many.
 func (r *ranking) spill() {
-	r.many = rankedLists.Get().(*rankedList)
-	r.many.S = append(r.many.S[:0], r.few[:r.count]...)
+	r.many = rankedLists.Get(r.among)
+	r.many.items = append(r.many.items[:0], r.few[:r.count]...)
 }
 
 // offerToMany sorts only when the list has doubled, so an offer costs O(log k).
 func (r *ranking) offerToMany(item kernel.Ranked) {
-	r.many.S = append(r.many.S, item)
-	if len(r.many.S) >= max(2*r.count, r.k) {
+	r.many.items = append(r.many.items, item)
+	if len(r.many.items) >= max(2*r.count, r.k) {
 		r.trim()
 	}
 }
 
 // tighten lowers the bound if a quarter more items have come since it was set.
 func (r *ranking) tighten() {
-	if r.many != nil && len(r.many.S) >= max(r.count+r.count/4, r.k) {
+	if r.many != nil && len(r.many.items) >= max(r.count+r.count/4, r.k) {
 		r.trim()
 	}
 }
 
 func (r *ranking) trim() {
-	list := r.many.S
+	list := r.many.items
 	if len(list) == r.count {
 		return
 	}
@@ -136,7 +135,7 @@ func (r *ranking) trim() {
 		list = list[:r.k]
 		r.bound = list[r.k-1].Measure()
 	}
-	r.many.S, r.count = list, len(list)
+	r.many.items, r.count = list, len(list)
 }
 
 // orderBest sorts at least the k best of list into its front, each once, and returns
@@ -165,7 +164,7 @@ func (r *ranking) results() []kernel.Ranked {
 		return r.few[:r.count]
 	}
 	r.trim()
-	return r.many.S
+	return r.many.items
 }
 
 // inOrder passes each item that search offers to visit, once and best first, until

@@ -68,7 +68,9 @@ type front struct {
 	seen  cell.Box // its cells have nothing more to offer
 }
 
-func (s *seeker) aim(g *Grid, p geom.Vec3, mask layers.Mask) { s.grid, s.Point, s.Mask = g, p, mask }
+func (s *seeker) aim(g *Grid, p geom.Vec3, mask layers.Mask) {
+	s.grid, s.among, s.Point, s.Mask = g, g.Len(), p, mask
+}
 
 // search looks next to the point in every level before it spreads in any, because
 // the level with the nearest items gives a bound that spares the others. Where that

@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-	"sync"
 
 	"github.com/spatial/spatial/internal/buffer"
 )
@@ -22,13 +21,13 @@ const (
 
 // sorter is the scratch of a radix sort.
 type sorter struct {
-	keys   [2]buffer.Of[uint64]
+	keys   [2][]uint64
 	counts [2]digitCounts
 }
 
 type digitCounts [1 << maxDigit]int
 
-var sorters = sync.Pool{New: func() any { return new(sorter) }}
+var sorters buffer.Pool[sorter]
 
 // SortPairs sorts pairs by A, then B, in linear time. At a steady size it
 // allocates nothing.
@@ -37,8 +36,11 @@ func SortPairs(pairs []Pair) {
 		slices.SortFunc(pairs, func(p, q Pair) int { return cmp.Compare(p.order(), q.order()) })
 		return
 	}
-	s := sorters.Get().(*sorter)
-	defer sorters.Put(s)
+	s := sorters.Get(len(pairs))
+	defer sorters.Put(len(pairs), s)
+	for i, keys := range s.keys {
+		s.keys[i] = buffer.Resize(keys[:0], len(pairs))
+	}
 
 	// A key has only the bits that vary.
 	lowest, highest := Pair{math.MaxInt32, math.MaxInt32}, Pair{math.MinInt32, math.MinInt32}
@@ -54,18 +56,17 @@ func SortPairs(pairs []Pair) {
 	}
 	mask := (uint64(1)<<digit - 1) % (1 << maxDigit)
 
-	keys, counts := s.keys[0].Resize(len(pairs)), &s.counts[0]
+	keys, counts := s.keys[0], &s.counts[0]
 	clear(counts[:mask+1])
 	for i, p := range pairs {
 		keys[i] = uint64(uint32(p.A-lowest.A))<<widthB | uint64(uint32(p.B-lowest.B))
 		counts[keys[i]&mask]++
 	}
-	s.keys[1].Resize(len(pairs))
 	for pass := range passes {
 		from, to := pass%2, 1-pass%2
-		distribute(s.keys[to].S, s.keys[from].S, &s.counts[from], &s.counts[to], digit)
+		distribute(s.keys[to], s.keys[from], &s.counts[from], &s.counts[to], digit)
 	}
-	for i, key := range s.keys[passes%2].S {
+	for i, key := range s.keys[passes%2] {
 		key = bits.RotateLeft64(key, passes*digit)
 		pairs[i] = Pair{lowest.A + int32(key>>widthB), lowest.B + int32(key&(1<<widthB-1))}
 	}

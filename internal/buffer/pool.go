@@ -1,0 +1,24 @@
+package buffer
+
+import (
+	"math/bits"
+	"sync"
+)
+
+// Pool lends scratch to calls that share no state. Jobs of very different sizes get
+// different values, so small ones neither keep alive the memory of a big one that is
+// gone, nor take it from one that recurs. The zero Pool is empty.
+type Pool[T any] struct{ classes [bits.UintSize / 2]sync.Pool }
+
+func (p *Pool[T]) class(size int) *sync.Pool { return &p.classes[bits.Len(uint(size))/2] }
+
+// Get returns a value that served a job of about this size, or else a zero one.
+func (p *Pool[T]) Get(size int) *T {
+	if value, ok := p.class(size).Get().(*T); ok {
+		return value
+	}
+	return new(T)
+}
+
+// Put takes back a value, with the size that it was got for.
+func (p *Pool[T]) Put(size int, value *T) { p.class(size).Put(value) }
