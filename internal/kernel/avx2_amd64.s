@@ -2963,39 +2963,44 @@ GLOBL constant46<>(SB), RODATA|NOPTR, $32
 
 // func keepInPlanesAVX2(found *Slots, n int, items []Item, planes []geom.Plane, within *geom.AABB) (kept int)
 // Requires: AVX, AVX2, BMI2, CMOV, POPCNT
-TEXT ·keepInPlanesAVX2(SB), $1088-80
+TEXT ·keepInPlanesAVX2(SB), $1600-80
 	XORL      AX, AX
 	MOVQ      within+64(FP), CX
 	MOVQ      planes_base+40(FP), DX
 	VMOVUPS   constant47<>+0(SB), Y0
 	VPERMILPS $0xa4, (CX), X1
 	VCVTPS2PD X1, Y1
-	VMAXPD    constant48<>+0(SB), Y1, Y1
 	VPBLENDD  $0xc0, Y0, Y1, Y1
 	VCVTPS2PD 8(CX), Y2
 	VPERMPD   $0x39, Y2, Y2
-	VMINPD    constant49<>+0(SB), Y2, Y2
 	VPBLENDD  $0xc0, Y0, Y2, Y0
+	VMOVUPS   constant48<>+0(SB), Y2
 	XORL      CX, CX
 	MOVQ      planes_len+48(FP), BX
 	CMPQ      CX, BX
 	JGE       plane_done
 
 plane:
-	VCVTPS2PD (DX), Y2
-	VMOVUPS   Y2, (SP)(AX*1)
-	VBLENDVPD Y2, Y0, Y1, Y3
-	VMULPD    Y3, Y2, Y2
-	VPERMPD   $0x01, Y2, Y3
-	VADDPD    Y3, Y2, Y3
-	VPERMPD   $0x02, Y2, Y4
-	VADDPD    Y4, Y3, Y3
-	VPERMPD   $0x03, Y2, Y2
-	VADDPD    Y2, Y3, Y2
-	VCMPPD    $0x11, constant0<>+0(SB), Y2, Y2
-	VMOVMSKPS Y2, SI
+	VCVTPS2PD (DX), Y3
+	VCMPPD    $0x00, constant0<>+0(SB), Y3, Y4
+	VMOVUPS   Y3, (SP)(AX*1)
+	VPADDD    constant49<>+0(SB), Y2, Y5
+	VBLENDVPD Y3, Y2, Y5, Y5
+	VBLENDVPD Y4, constant50<>+0(SB), Y5, Y5
+	VMOVUPS   Y5, 32(SP)(AX*1)
+	VBLENDVPD Y3, Y0, Y1, Y5
+	VMULPD    Y5, Y3, Y3
+	VPANDN    Y3, Y4, Y3
+	VPERMPD   $0x01, Y3, Y4
+	VADDPD    Y4, Y3, Y4
+	VPERMPD   $0x02, Y3, Y5
+	VADDPD    Y5, Y4, Y4
+	VPERMPD   $0x03, Y3, Y3
+	VADDPD    Y3, Y4, Y3
+	VCMPPD    $0x11, constant0<>+0(SB), Y3, Y3
+	VMOVMSKPS Y3, SI
 	ANDL      $0x01, SI
-	SHLL      $0x05, SI
+	IMUL3Q    $0x40, SI, SI
 	ADDQ      SI, AX
 	ADDQ      $0x10, DX
 	ADDQ      $0x01, CX
@@ -3003,10 +3008,14 @@ plane:
 	JLT       plane
 
 plane_done:
-	MOVQ found+0(FP), CX
-	MOVQ n+8(FP), DX
-	MOVQ items_base+16(FP), BX
-	XORL SI, SI
+	VMOVUPS constant0<>+0(SB), Y0
+	VMOVUPS Y0, 896(SP)
+	VMOVUPS constant0<>+0(SB), Y0
+	VMOVUPS Y0, 928(SP)
+	MOVQ    found+0(FP), CX
+	MOVQ    n+8(FP), DX
+	MOVQ    items_base+16(FP), BX
+	XORL    SI, SI
 
 	// The lanes past the end read slot 0.
 	VMOVQ        DX, X0
@@ -3019,7 +3028,7 @@ planes_locate:
 	VPCMPGTD constant0<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
 	VPMULLD  constant42<>+0(SB), Y1, Y1
-	VMOVDQU  Y1, 256(SP)(SI*4)
+	VMOVDQU  Y1, 960(SP)(SI*4)
 	VPSUBD   constant43<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
@@ -3031,14 +3040,14 @@ planes_locate_done:
 	JGE  planes_test_done
 
 planes_test:
-	MOVL           256(SP)(CX*4), SI
-	MOVL           260(SP)(CX*4), DI
-	MOVL           264(SP)(CX*4), R8
-	MOVL           268(SP)(CX*4), R9
-	MOVL           272(SP)(CX*4), R10
-	MOVL           276(SP)(CX*4), R11
-	MOVL           280(SP)(CX*4), R12
-	MOVL           284(SP)(CX*4), R13
+	MOVL           960(SP)(CX*4), SI
+	MOVL           964(SP)(CX*4), DI
+	MOVL           968(SP)(CX*4), R8
+	MOVL           972(SP)(CX*4), R9
+	MOVL           976(SP)(CX*4), R10
+	MOVL           980(SP)(CX*4), R11
+	MOVL           984(SP)(CX*4), R12
+	MOVL           988(SP)(CX*4), R13
 	VBROADCASTF128 8(BX)(SI*1), Y0
 	VINSERTF128    $0x01, 8(BX)(R10*1), Y0, Y0
 	VBROADCASTF128 8(BX)(DI*1), Y1
@@ -3072,91 +3081,76 @@ planes_test:
 	VUNPCKLPD      Y5, Y0, Y7
 	VUNPCKHPD      Y5, Y0, Y0
 	MOVQ           found+0(FP), SI
-	VCVTPS2PD      X6, Y0
-	VMINPD         constant49<>+0(SB), Y0, Y0
-	VMOVUPS        Y0, 896(SP)
 	VCVTPS2PD      X3, Y0
-	VMAXPD         constant48<>+0(SB), Y0, Y0
-	VEXTRACTF128   $0x01, Y6, X5
-	VCVTPS2PD      X5, Y5
-	VMINPD         constant49<>+0(SB), Y5, Y5
-	VMOVUPS        Y5, 928(SP)
-	VEXTRACTF128   $0x01, Y3, X3
-	VCVTPS2PD      X3, Y3
-	VMAXPD         constant48<>+0(SB), Y3, Y3
-	VCVTPS2PD      X2, Y5
-	VMINPD         constant49<>+0(SB), Y5, Y5
-	VMOVUPS        Y5, 960(SP)
-	VCVTPS2PD      X1, Y5
-	VMAXPD         constant48<>+0(SB), Y5, Y5
-	VEXTRACTF128   $0x01, Y2, X2
-	VCVTPS2PD      X2, Y2
-	VMINPD         constant49<>+0(SB), Y2, Y2
-	VMOVUPS        Y2, 992(SP)
-	VEXTRACTF128   $0x01, Y1, X1
-	VCVTPS2PD      X1, Y1
-	VMAXPD         constant48<>+0(SB), Y1, Y1
-	VCVTPS2PD      X7, Y2
-	VMINPD         constant49<>+0(SB), Y2, Y2
-	VMOVUPS        Y2, 1024(SP)
-	VCVTPS2PD      X4, Y2
-	VMAXPD         constant48<>+0(SB), Y2, Y2
-	VEXTRACTF128   $0x01, Y7, X6
-	VCVTPS2PD      X6, Y6
-	VMINPD         constant49<>+0(SB), Y6, Y6
-	VMOVUPS        Y6, 1056(SP)
-	VEXTRACTF128   $0x01, Y4, X4
-	VCVTPS2PD      X4, Y4
-	VMAXPD         constant48<>+0(SB), Y4, Y4
-	VMOVUPS        constant0<>+0(SB), Y6
-	VMOVUPS        constant0<>+0(SB), Y7
+	VMOVUPS        Y0, 512(SP)
+	VEXTRACTF128   $0x01, Y3, X0
+	VCVTPS2PD      X0, Y0
+	VMOVUPS        Y0, 544(SP)
+	VCVTPS2PD      X1, Y0
+	VMOVUPS        Y0, 576(SP)
+	VEXTRACTF128   $0x01, Y1, X0
+	VCVTPS2PD      X0, Y0
+	VMOVUPS        Y0, 608(SP)
+	VCVTPS2PD      X4, Y0
+	VMOVUPS        Y0, 640(SP)
+	VEXTRACTF128   $0x01, Y4, X0
+	VCVTPS2PD      X0, Y0
+	VMOVUPS        Y0, 672(SP)
+	VCVTPS2PD      X6, Y0
+	VMOVUPS        Y0, 704(SP)
+	VEXTRACTF128   $0x01, Y6, X0
+	VCVTPS2PD      X0, Y0
+	VMOVUPS        Y0, 736(SP)
+	VCVTPS2PD      X2, Y0
+	VMOVUPS        Y0, 768(SP)
+	VEXTRACTF128   $0x01, Y2, X0
+	VCVTPS2PD      X0, Y0
+	VMOVUPS        Y0, 800(SP)
+	VCVTPS2PD      X7, Y0
+	VMOVUPS        Y0, 832(SP)
+	VEXTRACTF128   $0x01, Y7, X0
+	VCVTPS2PD      X0, Y0
+	VMOVUPS        Y0, 864(SP)
+	VMOVUPS        constant0<>+0(SB), Y0
+	VMOVUPS        constant0<>+0(SB), Y1
 	XORL           SI, SI
 	CMPQ           SI, AX
 	JGE            cut_done
 
 cut:
-	VBROADCASTSD (SP)(SI*1), Y8
-	VBROADCASTSD 8(SP)(SI*1), Y9
-	VBROADCASTSD 16(SP)(SI*1), Y10
-	VBROADCASTSD 24(SP)(SI*1), Y11
-	VMOVUPS      896(SP), Y12
-	VBLENDVPD    Y8, Y0, Y12, Y12
-	VMULPD       Y12, Y8, Y12
-	VMOVUPS      960(SP), Y13
-	VBLENDVPD    Y9, Y5, Y13, Y13
-	VMULPD       Y13, Y9, Y13
-	VADDPD       Y13, Y12, Y12
-	VMOVUPS      1024(SP), Y13
-	VBLENDVPD    Y10, Y2, Y13, Y13
-	VMULPD       Y13, Y10, Y13
-	VADDPD       Y13, Y12, Y12
-	VADDPD       Y11, Y12, Y12
-	VMINPD       Y12, Y6, Y6
-	VMOVUPS      928(SP), Y12
-	VBLENDVPD    Y8, Y3, Y12, Y12
-	VMULPD       Y12, Y8, Y8
-	VMOVUPS      992(SP), Y12
-	VBLENDVPD    Y9, Y1, Y12, Y12
-	VMULPD       Y12, Y9, Y9
-	VADDPD       Y9, Y8, Y8
-	VMOVUPS      1056(SP), Y9
-	VBLENDVPD    Y10, Y4, Y9, Y9
-	VMULPD       Y9, Y10, Y9
-	VADDPD       Y9, Y8, Y8
-	VADDPD       Y11, Y8, Y8
-	VMINPD       Y8, Y7, Y7
-	ADDQ         $0x20, SI
+	VBROADCASTSD (SP)(SI*1), Y2
+	MOVQ         32(SP)(SI*1), DI
+	VMULPD       512(SP)(DI*1), Y2, Y3
+	VMULPD       544(SP)(DI*1), Y2, Y2
+	VBROADCASTSD 8(SP)(SI*1), Y4
+	MOVQ         40(SP)(SI*1), DI
+	VMULPD       512(SP)(DI*1), Y4, Y5
+	VMULPD       544(SP)(DI*1), Y4, Y4
+	VBROADCASTSD 16(SP)(SI*1), Y6
+	MOVQ         48(SP)(SI*1), DI
+	VMULPD       512(SP)(DI*1), Y6, Y7
+	VMULPD       544(SP)(DI*1), Y6, Y6
+	VBROADCASTSD 24(SP)(SI*1), Y8
+	VADDPD       Y5, Y3, Y3
+	VADDPD       Y7, Y3, Y3
+	VADDPD       Y8, Y3, Y3
+	VMINPD       Y3, Y0, Y0
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y8, Y2, Y2
+	VMINPD       Y2, Y1, Y1
+	ADDQ         $0x40, SI
 	CMPQ         SI, AX
 	JLT          cut
 
 cut_done:
-	VCMPPD    $0x1d, constant0<>+0(SB), Y6, Y0
+	VCMPPD    $0x1d, constant0<>+0(SB), Y0, Y0
 	VMOVMSKPD Y0, SI
-	VCMPPD    $0x1d, constant0<>+0(SB), Y7, Y0
+	VCMPPD    $0x1d, constant0<>+0(SB), Y1, Y0
 	VMOVMSKPD Y0, DI
 	SHLL      $0x04, DI
 	ORL       DI, SI
-	MOVL      SI, 768(SP)(CX*1)
+	MOVL      SI, 1472(SP)(CX*1)
 	ADDQ      $0x08, CX
 	CMPQ      CX, DX
 	JLT       planes_test
@@ -3170,7 +3164,7 @@ planes_test_done:
 	JGE  planes_pack_done
 
 planes_pack:
-	MOVL      768(SP)(SI*1), DI
+	MOVL      1472(SP)(SI*1), DI
 	MOVQ      DX, R8
 	MOVL      $0x00000008, R9
 	SUBQ      SI, R8
@@ -3197,17 +3191,23 @@ DATA constant47<>+16(SB)/8, $0x3ff0000000000000
 DATA constant47<>+24(SB)/8, $0x3ff0000000000000
 GLOBL constant47<>(SB), RODATA|NOPTR, $32
 
-DATA constant48<>+0(SB)/8, $0xf1f0000000000000
-DATA constant48<>+8(SB)/8, $0xf1f0000000000000
-DATA constant48<>+16(SB)/8, $0xf1f0000000000000
-DATA constant48<>+24(SB)/8, $0xf1f0000000000000
+DATA constant48<>+0(SB)/8, $0x0000000000000000
+DATA constant48<>+8(SB)/8, $0x0000000000000040
+DATA constant48<>+16(SB)/8, $0x0000000000000080
+DATA constant48<>+24(SB)/8, $0x0000000000000000
 GLOBL constant48<>(SB), RODATA|NOPTR, $32
 
-DATA constant49<>+0(SB)/8, $0x71f0000000000000
-DATA constant49<>+8(SB)/8, $0x71f0000000000000
-DATA constant49<>+16(SB)/8, $0x71f0000000000000
-DATA constant49<>+24(SB)/8, $0x71f0000000000000
+DATA constant49<>+0(SB)/8, $0x00000000000000c0
+DATA constant49<>+8(SB)/8, $0x00000000000000c0
+DATA constant49<>+16(SB)/8, $0x00000000000000c0
+DATA constant49<>+24(SB)/8, $0x00000000000000c0
 GLOBL constant49<>(SB), RODATA|NOPTR, $32
+
+DATA constant50<>+0(SB)/8, $0x0000000000000180
+DATA constant50<>+8(SB)/8, $0x0000000000000180
+DATA constant50<>+16(SB)/8, $0x0000000000000180
+DATA constant50<>+24(SB)/8, $0x0000000000000180
+GLOBL constant50<>(SB), RODATA|NOPTR, $32
 
 // func gapsAVX2(out *[4][8]uint32, group *Boxes, others []Boxes)
 // Requires: AVX, AVX2
@@ -3221,10 +3221,10 @@ TEXT ·gapsAVX2(SB), $0-40
 	VMOVUPS 128(AX), Y3
 	VMOVUPS 64(AX), Y4
 	VMOVUPS 160(AX), Y5
-	VMOVUPS constant50<>+0(SB), Y6
-	VMOVUPS constant50<>+0(SB), Y7
-	VMOVUPS constant50<>+0(SB), Y8
-	VMOVUPS constant50<>+0(SB), Y9
+	VMOVUPS constant51<>+0(SB), Y6
+	VMOVUPS constant51<>+0(SB), Y7
+	VMOVUPS constant51<>+0(SB), Y8
+	VMOVUPS constant51<>+0(SB), Y9
 	MOVQ    others_len+24(FP), AX
 	CMPQ    DX, AX
 	JGE     group_done
@@ -3248,7 +3248,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant50<>+0(SB), Y10, Y10
+	VPADDD       constant51<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y6, Y6
 	VPBROADCASTD 4(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -3268,7 +3268,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant50<>+0(SB), Y10, Y10
+	VPADDD       constant51<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y7, Y7
 	VPBROADCASTD 8(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -3288,7 +3288,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant50<>+0(SB), Y10, Y10
+	VPADDD       constant51<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y8, Y8
 	VPBROADCASTD 12(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -3308,7 +3308,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant50<>+0(SB), Y10, Y10
+	VPADDD       constant51<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y9, Y9
 	VPBROADCASTD 16(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -3328,7 +3328,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant50<>+0(SB), Y10, Y10
+	VPADDD       constant51<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y6, Y6
 	VPBROADCASTD 20(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -3348,7 +3348,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant50<>+0(SB), Y10, Y10
+	VPADDD       constant51<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y7, Y7
 	VPBROADCASTD 24(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -3368,7 +3368,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant50<>+0(SB), Y10, Y10
+	VPADDD       constant51<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y8, Y8
 	VPBROADCASTD 28(CX), Y10
 	VSUBPS       Y1, Y10, Y10
@@ -3388,7 +3388,7 @@ group:
 	VSUBPS       Y12, Y4, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant50<>+0(SB), Y10, Y10
+	VPADDD       constant51<>+0(SB), Y10, Y10
 	VPMINUD      Y10, Y9, Y9
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x01, DX
@@ -3404,11 +3404,11 @@ group_done:
 	VZEROUPPER
 	RET
 
-DATA constant50<>+0(SB)/8, $0xffffffffffffffff
-DATA constant50<>+8(SB)/8, $0xffffffffffffffff
-DATA constant50<>+16(SB)/8, $0xffffffffffffffff
-DATA constant50<>+24(SB)/8, $0xffffffffffffffff
-GLOBL constant50<>(SB), RODATA|NOPTR, $32
+DATA constant51<>+0(SB)/8, $0xffffffffffffffff
+DATA constant51<>+8(SB)/8, $0xffffffffffffffff
+DATA constant51<>+16(SB)/8, $0xffffffffffffffff
+DATA constant51<>+24(SB)/8, $0xffffffffffffffff
+GLOBL constant51<>(SB), RODATA|NOPTR, $32
 
 // func aimAVX2(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool)
 // Requires: AVX, AVX2
@@ -3429,17 +3429,17 @@ TEXT ·aimAVX2(SB), $0-33
 	VINSERTPS    $0x10, 16(CX), X2, X2
 	VCVTPS2PD    X2, Y2
 	VSUBPD       Y0, Y2, Y2
-	VMULPD       constant51<>+0(SB), Y2, Y2
-	VPAND        constant52<>+0(SB), Y1, Y3
+	VMULPD       constant52<>+0(SB), Y2, Y2
+	VPAND        constant53<>+0(SB), Y1, Y3
 	VADDPD       Y2, Y0, Y0
 	VSUBPD       96(DX), Y0, Y0
 	VMULPD       128(DX), Y0, Y0
 	VMULPD       128(DX), Y2, Y2
-	VADDPD       constant53<>+0(SB), Y2, Y2
-	VPAND        constant54<>+0(SB), Y0, Y4
-	VMULPD       constant55<>+0(SB), Y4, Y4
+	VADDPD       constant54<>+0(SB), Y2, Y2
+	VPAND        constant55<>+0(SB), Y0, Y4
+	VMULPD       constant56<>+0(SB), Y4, Y4
 	VADDPD       Y4, Y2, Y2
-	VCMPPD       $0x16, constant56<>+0(SB), Y2, Y4
+	VCMPPD       $0x16, constant57<>+0(SB), Y2, Y4
 	VTESTPD      Y4, Y4
 	JZ           narrow
 	MOVB         $0x00, AL
@@ -3448,9 +3448,9 @@ TEXT ·aimAVX2(SB), $0-33
 	RET
 
 narrow:
-	VPAND        constant54<>+0(SB), Y1, Y1
+	VPAND        constant55<>+0(SB), Y1, Y1
 	VMULPD       128(DX), Y1, Y1
-	VADDPD       constant57<>+0(SB), Y1, Y1
+	VADDPD       constant58<>+0(SB), Y1, Y1
 	VMOVUPS      constant47<>+0(SB), Y4
 	VDIVPD       Y1, Y4, Y4
 	VPERMPD      $0x4e, Y1, Y5
@@ -3484,30 +3484,30 @@ started:
 	VPERMILPD $0x05, Y6, Y7
 	VMINPD    Y7, Y6, Y6
 	VMOVSD    X6, 8(AX)
-	VMULPD    constant58<>+0(SB), Y5, Y6
+	VMULPD    constant59<>+0(SB), Y5, Y6
 	VMOVSD    X6, 16(AX)
 	VMULPD    Y1, Y8, Y7
 	VPXOR     Y3, Y7, Y7
 	VADDPD    Y7, Y0, Y0
-	VPAND     constant54<>+0(SB), Y0, Y7
-	VMULPD    constant59<>+0(SB), Y7, Y7
+	VPAND     constant55<>+0(SB), Y0, Y7
+	VMULPD    constant60<>+0(SB), Y7, Y7
 	VADDPD    Y7, Y2, Y2
 	VPXOR     Y3, Y2, Y7
 	VSUBPD    Y7, Y0, Y7
-	VMULPD    constant60<>+0(SB), Y7, Y7
+	VMULPD    constant61<>+0(SB), Y7, Y7
 	VROUNDPD  $0x09, Y7, Y7
 
 	// Each stride goes to the upper half of its lane, where a place has its key.
-	VMOVUPS      constant61<>+0(SB), Y8
+	VMOVUPS      constant62<>+0(SB), Y8
 	VPERMD       48(DX), Y8, Y8
-	VPAND        constant62<>+0(SB), Y8, Y8
+	VPAND        constant63<>+0(SB), Y8, Y8
 	VPOR         constant3<>+0(SB), Y3, Y9
 	VPSIGND      Y9, Y8, Y9
-	VPOR         constant63<>+0(SB), Y9, Y9
+	VPOR         constant64<>+0(SB), Y9, Y9
 	VMOVDQU      Y9, 40(AX)
 	VPBROADCASTD 60(DX), Y9
 	VPSRLQ       $0x20, Y8, Y8
-	VADDPD       constant64<>+0(SB), Y7, Y10
+	VADDPD       constant65<>+0(SB), Y7, Y10
 	VPMULUDQ     Y8, Y10, Y8
 	VPBLENDD     $0xc0, Y9, Y8, Y8
 	VPERMPD      $0x4e, Y8, Y9
@@ -3516,60 +3516,60 @@ started:
 	VPADDQ       Y9, Y8, Y8
 	VPSLLQ       $0x20, Y8, Y8
 	VMOVQ        X8, 32(AX)
-	VADDPD       constant51<>+0(SB), Y7, Y7
-	VMULPD       constant65<>+0(SB), Y7, Y7
+	VADDPD       constant52<>+0(SB), Y7, Y7
+	VMULPD       constant66<>+0(SB), Y7, Y7
 	VSUBPD       Y7, Y0, Y0
 	VPXOR        Y3, Y0, Y0
-	VADDPD       constant66<>+0(SB), Y2, Y7
+	VADDPD       constant67<>+0(SB), Y2, Y7
 	VADDPD       Y0, Y7, Y7
-	VADDPD       constant66<>+0(SB), Y2, Y8
+	VADDPD       constant67<>+0(SB), Y2, Y8
 	VSUBPD       Y0, Y8, Y0
 	VMULPD       Y6, Y4, Y4
-	VMINPD       constant67<>+0(SB), Y4, Y4
-	VMOVUPS      constant65<>+0(SB), Y6
+	VMINPD       constant68<>+0(SB), Y4, Y4
+	VMOVUPS      constant66<>+0(SB), Y6
 	VSUBPD       Y7, Y6, Y6
 	VMULPD       Y4, Y6, Y6
-	VADDPD       constant64<>+0(SB), Y6, Y6
-	VPSUBQ       constant64<>+0(SB), Y6, Y6
-	VPAND        constant68<>+0(SB), Y6, Y6
-	VPOR         constant69<>+0(SB), Y6, Y6
+	VADDPD       constant65<>+0(SB), Y6, Y6
+	VPSUBQ       constant65<>+0(SB), Y6, Y6
+	VPAND        constant69<>+0(SB), Y6, Y6
+	VPOR         constant70<>+0(SB), Y6, Y6
 	VMOVDQU      Y6, 72(AX)
-	VADDPD       constant64<>+0(SB), Y4, Y6
-	VPSUBQ       constant64<>+0(SB), Y6, Y6
+	VADDPD       constant65<>+0(SB), Y4, Y6
+	VPSUBQ       constant65<>+0(SB), Y6, Y6
 	VPSLLQ       $0x07, Y6, Y6
 	VMOVDQU      Y6, 104(AX)
 	VADDPD       Y2, Y2, Y2
 	VMULPD       Y4, Y2, Y2
-	VADDPD       constant64<>+0(SB), Y2, Y2
-	VPSUBQ       constant64<>+0(SB), Y2, Y2
+	VADDPD       constant65<>+0(SB), Y2, Y2
+	VPSUBQ       constant65<>+0(SB), Y2, Y2
 	VMOVDQU      Y2, 136(AX)
 
 	// From here, lane 3 is time, and then each lane is a test.
-	VMOVUPS      constant70<>+0(SB), Y2
+	VMOVUPS      constant71<>+0(SB), Y2
 	VPERMD       Y3, Y2, Y2
 	VPSRLD       $0x1d, Y2, Y2
 	VPOR         constant5<>+0(SB), Y2, Y2
 	VPBLENDD     $0x08, constant9<>+0(SB), Y2, Y2
-	VMOVUPS      constant71<>+0(SB), Y3
+	VMOVUPS      constant72<>+0(SB), Y3
 	VDIVPD       Y5, Y3, Y3
 	VMULPD       Y3, Y1, Y3
 	VMOVUPS      constant0<>+0(SB), Y4
 	VCVTPD2PSY   Y3, X4
-	VPBLENDD     $0x08, constant72<>+0(SB), Y4, Y3
+	VPBLENDD     $0x08, constant73<>+0(SB), Y4, Y3
 	VCMPPD       $0x00, Y5, Y1, Y1
 	VMOVMSKPD    Y1, CX
 	BSFL         CX, CX
 	VMOVQ        CX, X1
 	VPBROADCASTD X1, Y1
-	VMOVUPS      constant73<>+0(SB), Y4
+	VMOVUPS      constant74<>+0(SB), Y4
 	VPBLENDD     $0x40, Y1, Y4, Y4
-	VMOVUPS      constant74<>+0(SB), Y5
+	VMOVUPS      constant75<>+0(SB), Y5
 	VPBLENDD     $0x80, Y1, Y5, Y1
 	VPERMD       Y3, Y4, Y5
 	VPERMD       Y3, Y1, Y3
-	VMULPS       constant75<>+0(SB), Y3, Y6
+	VMULPS       constant76<>+0(SB), Y3, Y6
 	VCVTTPS2DQ   Y6, Y6
-	VMULPS       constant75<>+0(SB), Y5, Y8
+	VMULPS       constant76<>+0(SB), Y5, Y8
 	VCVTTPS2DQ   Y8, Y8
 	VPERMD       Y2, Y4, Y9
 	VPERMD       Y2, Y1, Y2
@@ -3587,8 +3587,8 @@ started:
 	VMOVDQU    Y2, 168(AX)
 	VPADDD     constant3<>+0(SB), Y8, Y2
 	VPSLLD     $0x10, Y2, Y2
-	VPSIGND    constant50<>+0(SB), Y6, Y6
-	VPAND      constant76<>+0(SB), Y6, Y6
+	VPSIGND    constant51<>+0(SB), Y6, Y6
+	VPAND      constant77<>+0(SB), Y6, Y6
 	VPOR       Y6, Y2, Y2
 	VMOVDQU    Y2, 232(AX)
 	VMOVUPS    constant0<>+0(SB), Y2
@@ -3609,161 +3609,161 @@ started:
 	VZEROUPPER
 	RET
 
-DATA constant51<>+0(SB)/8, $0x3fe0000000000000
-DATA constant51<>+8(SB)/8, $0x3fe0000000000000
-DATA constant51<>+16(SB)/8, $0x3fe0000000000000
-DATA constant51<>+24(SB)/8, $0x3fe0000000000000
-GLOBL constant51<>(SB), RODATA|NOPTR, $32
-
-DATA constant52<>+0(SB)/8, $0x8000000000000000
-DATA constant52<>+8(SB)/8, $0x8000000000000000
-DATA constant52<>+16(SB)/8, $0x8000000000000000
-DATA constant52<>+24(SB)/8, $0x8000000000000000
+DATA constant52<>+0(SB)/8, $0x3fe0000000000000
+DATA constant52<>+8(SB)/8, $0x3fe0000000000000
+DATA constant52<>+16(SB)/8, $0x3fe0000000000000
+DATA constant52<>+24(SB)/8, $0x3fe0000000000000
 GLOBL constant52<>(SB), RODATA|NOPTR, $32
 
-DATA constant53<>+0(SB)/8, $0x3fb0000000000000
-DATA constant53<>+8(SB)/8, $0x3fb0000000000000
-DATA constant53<>+16(SB)/8, $0x3fb0000000000000
-DATA constant53<>+24(SB)/8, $0x3fb0000000000000
+DATA constant53<>+0(SB)/8, $0x8000000000000000
+DATA constant53<>+8(SB)/8, $0x8000000000000000
+DATA constant53<>+16(SB)/8, $0x8000000000000000
+DATA constant53<>+24(SB)/8, $0x8000000000000000
 GLOBL constant53<>(SB), RODATA|NOPTR, $32
 
-DATA constant54<>+0(SB)/8, $0x7fffffffffffffff
-DATA constant54<>+8(SB)/8, $0x7fffffffffffffff
-DATA constant54<>+16(SB)/8, $0x7fffffffffffffff
-DATA constant54<>+24(SB)/8, $0x7fffffffffffffff
+DATA constant54<>+0(SB)/8, $0x3fb0000000000000
+DATA constant54<>+8(SB)/8, $0x3fb0000000000000
+DATA constant54<>+16(SB)/8, $0x3fb0000000000000
+DATA constant54<>+24(SB)/8, $0x3fb0000000000000
 GLOBL constant54<>(SB), RODATA|NOPTR, $32
 
-DATA constant55<>+0(SB)/8, $0x3cf0000000000000
-DATA constant55<>+8(SB)/8, $0x3cf0000000000000
-DATA constant55<>+16(SB)/8, $0x3cf0000000000000
-DATA constant55<>+24(SB)/8, $0x3cf0000000000000
+DATA constant55<>+0(SB)/8, $0x7fffffffffffffff
+DATA constant55<>+8(SB)/8, $0x7fffffffffffffff
+DATA constant55<>+16(SB)/8, $0x7fffffffffffffff
+DATA constant55<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL constant55<>(SB), RODATA|NOPTR, $32
 
-DATA constant56<>+0(SB)/8, $0x4070000000000000
-DATA constant56<>+8(SB)/8, $0x4070000000000000
-DATA constant56<>+16(SB)/8, $0x4070000000000000
-DATA constant56<>+24(SB)/8, $0x4070000000000000
+DATA constant56<>+0(SB)/8, $0x3cf0000000000000
+DATA constant56<>+8(SB)/8, $0x3cf0000000000000
+DATA constant56<>+16(SB)/8, $0x3cf0000000000000
+DATA constant56<>+24(SB)/8, $0x3cf0000000000000
 GLOBL constant56<>(SB), RODATA|NOPTR, $32
 
-DATA constant57<>+0(SB)/8, $0x16687e92154ef7ac
-DATA constant57<>+8(SB)/8, $0x16687e92154ef7ac
-DATA constant57<>+16(SB)/8, $0x16687e92154ef7ac
-DATA constant57<>+24(SB)/8, $0x16687e92154ef7ac
+DATA constant57<>+0(SB)/8, $0x4070000000000000
+DATA constant57<>+8(SB)/8, $0x4070000000000000
+DATA constant57<>+16(SB)/8, $0x4070000000000000
+DATA constant57<>+24(SB)/8, $0x4070000000000000
 GLOBL constant57<>(SB), RODATA|NOPTR, $32
 
-DATA constant58<>+0(SB)/8, $0x4130000000000000
-DATA constant58<>+8(SB)/8, $0x4130000000000000
-DATA constant58<>+16(SB)/8, $0x4130000000000000
-DATA constant58<>+24(SB)/8, $0x4130000000000000
+DATA constant58<>+0(SB)/8, $0x16687e92154ef7ac
+DATA constant58<>+8(SB)/8, $0x16687e92154ef7ac
+DATA constant58<>+16(SB)/8, $0x16687e92154ef7ac
+DATA constant58<>+24(SB)/8, $0x16687e92154ef7ac
 GLOBL constant58<>(SB), RODATA|NOPTR, $32
 
-DATA constant59<>+0(SB)/8, $0x3e90000000000000
-DATA constant59<>+8(SB)/8, $0x3e90000000000000
-DATA constant59<>+16(SB)/8, $0x3e90000000000000
-DATA constant59<>+24(SB)/8, $0x3e90000000000000
+DATA constant59<>+0(SB)/8, $0x4130000000000000
+DATA constant59<>+8(SB)/8, $0x4130000000000000
+DATA constant59<>+16(SB)/8, $0x4130000000000000
+DATA constant59<>+24(SB)/8, $0x4130000000000000
 GLOBL constant59<>(SB), RODATA|NOPTR, $32
 
-DATA constant60<>+0(SB)/8, $0x3f80000000000000
-DATA constant60<>+8(SB)/8, $0x3f80000000000000
-DATA constant60<>+16(SB)/8, $0x3f80000000000000
-DATA constant60<>+24(SB)/8, $0x3f80000000000000
+DATA constant60<>+0(SB)/8, $0x3e90000000000000
+DATA constant60<>+8(SB)/8, $0x3e90000000000000
+DATA constant60<>+16(SB)/8, $0x3e90000000000000
+DATA constant60<>+24(SB)/8, $0x3e90000000000000
 GLOBL constant60<>(SB), RODATA|NOPTR, $32
 
-DATA constant61<>+0(SB)/8, $0x0000000000000000
-DATA constant61<>+8(SB)/8, $0x0000000100000000
-DATA constant61<>+16(SB)/8, $0x0000000200000000
-DATA constant61<>+24(SB)/8, $0x0000000200000000
+DATA constant61<>+0(SB)/8, $0x3f80000000000000
+DATA constant61<>+8(SB)/8, $0x3f80000000000000
+DATA constant61<>+16(SB)/8, $0x3f80000000000000
+DATA constant61<>+24(SB)/8, $0x3f80000000000000
 GLOBL constant61<>(SB), RODATA|NOPTR, $32
 
-DATA constant62<>+0(SB)/8, $0xffffffff00000000
-DATA constant62<>+8(SB)/8, $0xffffffff00000000
-DATA constant62<>+16(SB)/8, $0xffffffff00000000
-DATA constant62<>+24(SB)/8, $0xffffffff00000000
+DATA constant62<>+0(SB)/8, $0x0000000000000000
+DATA constant62<>+8(SB)/8, $0x0000000100000000
+DATA constant62<>+16(SB)/8, $0x0000000200000000
+DATA constant62<>+24(SB)/8, $0x0000000200000000
 GLOBL constant62<>(SB), RODATA|NOPTR, $32
 
-DATA constant63<>+0(SB)/8, $0x0000000000000001
-DATA constant63<>+8(SB)/8, $0x0000000000000100
-DATA constant63<>+16(SB)/8, $0x0000000000010000
-DATA constant63<>+24(SB)/8, $0x0000000000010000
+DATA constant63<>+0(SB)/8, $0xffffffff00000000
+DATA constant63<>+8(SB)/8, $0xffffffff00000000
+DATA constant63<>+16(SB)/8, $0xffffffff00000000
+DATA constant63<>+24(SB)/8, $0xffffffff00000000
 GLOBL constant63<>(SB), RODATA|NOPTR, $32
 
-DATA constant64<>+0(SB)/8, $0x4338000000000000
-DATA constant64<>+8(SB)/8, $0x4338000000000000
-DATA constant64<>+16(SB)/8, $0x4338000000000000
-DATA constant64<>+24(SB)/8, $0x4338000000000000
+DATA constant64<>+0(SB)/8, $0x0000000000000001
+DATA constant64<>+8(SB)/8, $0x0000000000000100
+DATA constant64<>+16(SB)/8, $0x0000000000010000
+DATA constant64<>+24(SB)/8, $0x0000000000010000
 GLOBL constant64<>(SB), RODATA|NOPTR, $32
 
-DATA constant65<>+0(SB)/8, $0x4060000000000000
-DATA constant65<>+8(SB)/8, $0x4060000000000000
-DATA constant65<>+16(SB)/8, $0x4060000000000000
-DATA constant65<>+24(SB)/8, $0x4060000000000000
+DATA constant65<>+0(SB)/8, $0x4338000000000000
+DATA constant65<>+8(SB)/8, $0x4338000000000000
+DATA constant65<>+16(SB)/8, $0x4338000000000000
+DATA constant65<>+24(SB)/8, $0x4338000000000000
 GLOBL constant65<>(SB), RODATA|NOPTR, $32
 
-DATA constant66<>+0(SB)/8, $0x4050000000000000
-DATA constant66<>+8(SB)/8, $0x4050000000000000
-DATA constant66<>+16(SB)/8, $0x4050000000000000
-DATA constant66<>+24(SB)/8, $0x4050000000000000
+DATA constant66<>+0(SB)/8, $0x4060000000000000
+DATA constant66<>+8(SB)/8, $0x4060000000000000
+DATA constant66<>+16(SB)/8, $0x4060000000000000
+DATA constant66<>+24(SB)/8, $0x4060000000000000
 GLOBL constant66<>(SB), RODATA|NOPTR, $32
 
-DATA constant67<>+0(SB)/8, $0x4270000000000000
-DATA constant67<>+8(SB)/8, $0x4270000000000000
-DATA constant67<>+16(SB)/8, $0x4270000000000000
-DATA constant67<>+24(SB)/8, $0x4270000000000000
+DATA constant67<>+0(SB)/8, $0x4050000000000000
+DATA constant67<>+8(SB)/8, $0x4050000000000000
+DATA constant67<>+16(SB)/8, $0x4050000000000000
+DATA constant67<>+24(SB)/8, $0x4050000000000000
 GLOBL constant67<>(SB), RODATA|NOPTR, $32
 
-DATA constant68<>+0(SB)/8, $0xfffffffffffffffc
-DATA constant68<>+8(SB)/8, $0xfffffffffffffffc
-DATA constant68<>+16(SB)/8, $0xfffffffffffffffc
-DATA constant68<>+24(SB)/8, $0xfffffffffffffffc
+DATA constant68<>+0(SB)/8, $0x4270000000000000
+DATA constant68<>+8(SB)/8, $0x4270000000000000
+DATA constant68<>+16(SB)/8, $0x4270000000000000
+DATA constant68<>+24(SB)/8, $0x4270000000000000
 GLOBL constant68<>(SB), RODATA|NOPTR, $32
 
-DATA constant69<>+0(SB)/8, $0x0000000000000000
-DATA constant69<>+8(SB)/8, $0x0000000000000001
-DATA constant69<>+16(SB)/8, $0x0000000000000002
-DATA constant69<>+24(SB)/8, $0x0000000000000002
+DATA constant69<>+0(SB)/8, $0xfffffffffffffffc
+DATA constant69<>+8(SB)/8, $0xfffffffffffffffc
+DATA constant69<>+16(SB)/8, $0xfffffffffffffffc
+DATA constant69<>+24(SB)/8, $0xfffffffffffffffc
 GLOBL constant69<>(SB), RODATA|NOPTR, $32
 
-DATA constant70<>+0(SB)/8, $0x0000000300000001
-DATA constant70<>+8(SB)/8, $0x0000000700000005
-DATA constant70<>+16(SB)/8, $0x0000000300000001
-DATA constant70<>+24(SB)/8, $0x0000000700000005
+DATA constant70<>+0(SB)/8, $0x0000000000000000
+DATA constant70<>+8(SB)/8, $0x0000000000000001
+DATA constant70<>+16(SB)/8, $0x0000000000000002
+DATA constant70<>+24(SB)/8, $0x0000000000000002
 GLOBL constant70<>(SB), RODATA|NOPTR, $32
 
-DATA constant71<>+0(SB)/8, $0x405fc00000000000
-DATA constant71<>+8(SB)/8, $0x405fc00000000000
-DATA constant71<>+16(SB)/8, $0x405fc00000000000
-DATA constant71<>+24(SB)/8, $0x405fc00000000000
+DATA constant71<>+0(SB)/8, $0x0000000300000001
+DATA constant71<>+8(SB)/8, $0x0000000700000005
+DATA constant71<>+16(SB)/8, $0x0000000300000001
+DATA constant71<>+24(SB)/8, $0x0000000700000005
 GLOBL constant71<>(SB), RODATA|NOPTR, $32
 
-DATA constant72<>+0(SB)/8, $0x42fe000042fe0000
-DATA constant72<>+8(SB)/8, $0x42fe000042fe0000
-DATA constant72<>+16(SB)/8, $0x42fe000042fe0000
-DATA constant72<>+24(SB)/8, $0x42fe000042fe0000
+DATA constant72<>+0(SB)/8, $0x405fc00000000000
+DATA constant72<>+8(SB)/8, $0x405fc00000000000
+DATA constant72<>+16(SB)/8, $0x405fc00000000000
+DATA constant72<>+24(SB)/8, $0x405fc00000000000
 GLOBL constant72<>(SB), RODATA|NOPTR, $32
 
-DATA constant73<>+0(SB)/8, $0x0000000000000000
-DATA constant73<>+8(SB)/8, $0x0000000100000001
-DATA constant73<>+16(SB)/8, $0x0000000200000002
-DATA constant73<>+24(SB)/8, $0x0000000300000000
+DATA constant73<>+0(SB)/8, $0x42fe000042fe0000
+DATA constant73<>+8(SB)/8, $0x42fe000042fe0000
+DATA constant73<>+16(SB)/8, $0x42fe000042fe0000
+DATA constant73<>+24(SB)/8, $0x42fe000042fe0000
 GLOBL constant73<>(SB), RODATA|NOPTR, $32
 
-DATA constant74<>+0(SB)/8, $0x0000000200000001
-DATA constant74<>+8(SB)/8, $0x0000000200000000
-DATA constant74<>+16(SB)/8, $0x0000000100000000
-DATA constant74<>+24(SB)/8, $0x0000000000000003
+DATA constant74<>+0(SB)/8, $0x0000000000000000
+DATA constant74<>+8(SB)/8, $0x0000000100000001
+DATA constant74<>+16(SB)/8, $0x0000000200000002
+DATA constant74<>+24(SB)/8, $0x0000000300000000
 GLOBL constant74<>(SB), RODATA|NOPTR, $32
 
-DATA constant75<>+0(SB)/8, $0x4300000043000000
-DATA constant75<>+8(SB)/8, $0x4300000043000000
-DATA constant75<>+16(SB)/8, $0x4300000043000000
-DATA constant75<>+24(SB)/8, $0x4300000043000000
+DATA constant75<>+0(SB)/8, $0x0000000200000001
+DATA constant75<>+8(SB)/8, $0x0000000200000000
+DATA constant75<>+16(SB)/8, $0x0000000100000000
+DATA constant75<>+24(SB)/8, $0x0000000000000003
 GLOBL constant75<>(SB), RODATA|NOPTR, $32
 
-DATA constant76<>+0(SB)/8, $0x0000ffff0000ffff
-DATA constant76<>+8(SB)/8, $0x0000ffff0000ffff
-DATA constant76<>+16(SB)/8, $0x0000ffff0000ffff
-DATA constant76<>+24(SB)/8, $0x0000ffff0000ffff
+DATA constant76<>+0(SB)/8, $0x4300000043000000
+DATA constant76<>+8(SB)/8, $0x4300000043000000
+DATA constant76<>+16(SB)/8, $0x4300000043000000
+DATA constant76<>+24(SB)/8, $0x4300000043000000
 GLOBL constant76<>(SB), RODATA|NOPTR, $32
+
+DATA constant77<>+0(SB)/8, $0x0000ffff0000ffff
+DATA constant77<>+8(SB)/8, $0x0000ffff0000ffff
+DATA constant77<>+16(SB)/8, $0x0000ffff0000ffff
+DATA constant77<>+24(SB)/8, $0x0000ffff0000ffff
+GLOBL constant77<>(SB), RODATA|NOPTR, $32
 
 // func pierceAVX2(out *[32]int32, e *Entries, stops []Stop, b *Beam) (n int, done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
@@ -3799,14 +3799,14 @@ prefetch:
 prefetch_done:
 	// A quarter of a vector holds four tests of one word, so there are two of each.
 	VPBROADCASTQ 168(DI), Y1
-	VPOR         constant77<>+0(SB), Y1, Y1
+	VPOR         constant78<>+0(SB), Y1, Y1
 	VPBROADCASTQ 184(DI), Y2
 	VPBROADCASTQ 176(DI), Y3
-	VPOR         constant77<>+0(SB), Y3, Y3
+	VPOR         constant78<>+0(SB), Y3, Y3
 	VPBROADCASTQ 192(DI), Y4
 	VPMOVZXBW    168(DI), Y5
-	VPAND        constant78<>+0(SB), Y5, Y5
-	VPOR         constant79<>+0(SB), Y5, Y5
+	VPAND        constant79<>+0(SB), Y5, Y5
+	VPOR         constant80<>+0(SB), Y5, Y5
 	VPBROADCASTQ 24(DI), Y6
 	VPSRLQ       $0x0d, Y6, Y6
 	VPADDD       constant3<>+0(SB), Y6, Y6
@@ -3917,23 +3917,23 @@ full:
 	VZEROUPPER
 	RET
 
-DATA constant77<>+0(SB)/8, $0x0000000000000000
-DATA constant77<>+8(SB)/8, $0x0808080808080808
-DATA constant77<>+16(SB)/8, $0x0000000000000000
-DATA constant77<>+24(SB)/8, $0x0808080808080808
-GLOBL constant77<>(SB), RODATA|NOPTR, $32
-
-DATA constant78<>+0(SB)/8, $0xfffbfffbfffbfffb
-DATA constant78<>+8(SB)/8, $0xfffbfffbfffbfffb
-DATA constant78<>+16(SB)/8, $0xfffbfffbfffbfffb
-DATA constant78<>+24(SB)/8, $0xfffbfffbfffbfffb
+DATA constant78<>+0(SB)/8, $0x0000000000000000
+DATA constant78<>+8(SB)/8, $0x0808080808080808
+DATA constant78<>+16(SB)/8, $0x0000000000000000
+DATA constant78<>+24(SB)/8, $0x0808080808080808
 GLOBL constant78<>(SB), RODATA|NOPTR, $32
 
-DATA constant79<>+0(SB)/8, $0x8000800080008000
-DATA constant79<>+8(SB)/8, $0x8000800080008000
-DATA constant79<>+16(SB)/8, $0x8000800080008000
-DATA constant79<>+24(SB)/8, $0x8000800080008000
+DATA constant79<>+0(SB)/8, $0xfffbfffbfffbfffb
+DATA constant79<>+8(SB)/8, $0xfffbfffbfffbfffb
+DATA constant79<>+16(SB)/8, $0xfffbfffbfffbfffb
+DATA constant79<>+24(SB)/8, $0xfffbfffbfffbfffb
 GLOBL constant79<>(SB), RODATA|NOPTR, $32
+
+DATA constant80<>+0(SB)/8, $0x8000800080008000
+DATA constant80<>+8(SB)/8, $0x8000800080008000
+DATA constant80<>+16(SB)/8, $0x8000800080008000
+DATA constant80<>+24(SB)/8, $0x8000800080008000
+GLOBL constant80<>(SB), RODATA|NOPTR, $32
 
 // func strikeAVX2(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int, closest int)
 // Requires: AVX, AVX2, CMOV, MMX+
@@ -3995,7 +3995,7 @@ slot:
 	VMAXPD     Y7, Y5, Y5
 	VPERMILPD  $0x05, Y5, Y7
 	VMAXPD     Y7, Y5, Y5
-	VMINPD     constant80<>+0(SB), Y4, Y4
+	VMINPD     constant81<>+0(SB), Y4, Y4
 	VPERMPD    $0x4e, Y4, Y7
 	VMINPD     Y7, Y4, Y4
 	VPERMILPD  $0x05, Y4, Y7
@@ -4045,11 +4045,11 @@ slot_done:
 	VZEROUPPER
 	RET
 
-DATA constant80<>+0(SB)/8, $0x7ff0000000000000
-DATA constant80<>+8(SB)/8, $0x7ff0000000000000
-DATA constant80<>+16(SB)/8, $0x7ff0000000000000
-DATA constant80<>+24(SB)/8, $0x7ff0000000000000
-GLOBL constant80<>(SB), RODATA|NOPTR, $32
+DATA constant81<>+0(SB)/8, $0x7ff0000000000000
+DATA constant81<>+8(SB)/8, $0x7ff0000000000000
+DATA constant81<>+16(SB)/8, $0x7ff0000000000000
+DATA constant81<>+24(SB)/8, $0x7ff0000000000000
+GLOBL constant81<>(SB), RODATA|NOPTR, $32
 
 // func estimateAVX2(out *Estimates, e *Entries, patches []Patch, limit int32) (done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
@@ -4123,9 +4123,9 @@ close:
 	VPSUBUSB       Y1, Y7, Y6
 	VPSUBUSB       Y2, Y5, Y8
 	VPOR           Y8, Y6, Y6
-	VPAND          constant81<>+0(SB), Y6, Y8
+	VPAND          constant82<>+0(SB), Y6, Y8
 	VPADDD         Y3, Y8, Y8
-	VPSHUFB        constant82<>+0(SB), Y6, Y6
+	VPSHUFB        constant83<>+0(SB), Y6, Y6
 	VPADDD         Y4, Y6, Y6
 	VPMADDWD       Y8, Y8, Y8
 	VPMADDWD       Y6, Y6, Y6
@@ -4176,18 +4176,18 @@ far:
 	VPSUBUSB       Y1, Y5, Y4
 	VPSUBUSB       Y2, Y3, Y6
 	VPOR           Y6, Y4, Y4
-	VPSHUFB        constant83<>+0(SB), Y4, Y6
+	VPSHUFB        constant84<>+0(SB), Y4, Y6
 	VPBROADCASTD   8(DI), Y7
 	VPADDD         Y7, Y6, Y6
 	VCVTDQ2PS      Y6, Y6
 	VMULPS         Y6, Y6, Y6
-	VPSHUFB        constant82<>+0(SB), Y4, Y7
+	VPSHUFB        constant83<>+0(SB), Y4, Y7
 	VPBROADCASTD   12(DI), Y8
 	VPADDD         Y8, Y7, Y7
 	VCVTDQ2PS      Y7, Y7
 	VMULPS         Y7, Y7, Y7
 	VADDPS         Y7, Y6, Y6
-	VPSHUFB        constant84<>+0(SB), Y4, Y4
+	VPSHUFB        constant85<>+0(SB), Y4, Y4
 	VPBROADCASTD   16(DI), Y7
 	VPADDD         Y7, Y4, Y4
 	VCVTDQ2PS      Y4, Y4
@@ -4239,35 +4239,35 @@ full:
 	VZEROUPPER
 	RET
 
-DATA constant81<>+0(SB)/8, $0x00ff00ff00ff00ff
-DATA constant81<>+8(SB)/8, $0x00ff00ff00ff00ff
-DATA constant81<>+16(SB)/8, $0x00ff00ff00ff00ff
-DATA constant81<>+24(SB)/8, $0x00ff00ff00ff00ff
-GLOBL constant81<>(SB), RODATA|NOPTR, $32
-
-DATA constant82<>+0(SB)/8, $0x8080800580808001
-DATA constant82<>+8(SB)/8, $0x8080800d80808009
-DATA constant82<>+16(SB)/8, $0x8080800580808001
-DATA constant82<>+24(SB)/8, $0x8080800d80808009
+DATA constant82<>+0(SB)/8, $0x00ff00ff00ff00ff
+DATA constant82<>+8(SB)/8, $0x00ff00ff00ff00ff
+DATA constant82<>+16(SB)/8, $0x00ff00ff00ff00ff
+DATA constant82<>+24(SB)/8, $0x00ff00ff00ff00ff
 GLOBL constant82<>(SB), RODATA|NOPTR, $32
 
-DATA constant83<>+0(SB)/8, $0x8080800480808000
-DATA constant83<>+8(SB)/8, $0x8080800c80808008
-DATA constant83<>+16(SB)/8, $0x8080800480808000
-DATA constant83<>+24(SB)/8, $0x8080800c80808008
+DATA constant83<>+0(SB)/8, $0x8080800580808001
+DATA constant83<>+8(SB)/8, $0x8080800d80808009
+DATA constant83<>+16(SB)/8, $0x8080800580808001
+DATA constant83<>+24(SB)/8, $0x8080800d80808009
 GLOBL constant83<>(SB), RODATA|NOPTR, $32
 
-DATA constant84<>+0(SB)/8, $0x8080800680808002
-DATA constant84<>+8(SB)/8, $0x8080800e8080800a
-DATA constant84<>+16(SB)/8, $0x8080800680808002
-DATA constant84<>+24(SB)/8, $0x8080800e8080800a
+DATA constant84<>+0(SB)/8, $0x8080800480808000
+DATA constant84<>+8(SB)/8, $0x8080800c80808008
+DATA constant84<>+16(SB)/8, $0x8080800480808000
+DATA constant84<>+24(SB)/8, $0x8080800c80808008
 GLOBL constant84<>(SB), RODATA|NOPTR, $32
+
+DATA constant85<>+0(SB)/8, $0x8080800680808002
+DATA constant85<>+8(SB)/8, $0x8080800e8080800a
+DATA constant85<>+16(SB)/8, $0x8080800680808002
+DATA constant85<>+24(SB)/8, $0x8080800e8080800a
+GLOBL constant85<>(SB), RODATA|NOPTR, $32
 
 // func cutoffAVX2(e *Estimates, k int) (square int32)
 // Requires: AVX, AVX2
 TEXT ·cutoffAVX2(SB), $64-20
-	VMOVUPS constant85<>+0(SB), Y0
-	VMOVUPS constant85<>+0(SB), Y1
+	VMOVUPS constant86<>+0(SB), Y0
+	VMOVUPS constant86<>+0(SB), Y1
 	MOVQ    e+0(FP), AX
 	MOVQ    8192(AX), CX
 	XORL    DX, DX
@@ -4289,7 +4289,7 @@ step_done:
 	VMOVQ        CX, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constant5<>+0(SB), Y2, Y2
-	VMOVUPS      constant86<>+0(SB), Y3
+	VMOVUPS      constant87<>+0(SB), Y3
 	VBLENDVPS    Y2, (AX)(DX*4), Y3, Y2
 	VPMAXSD      Y2, Y0, Y3
 	VPMINSD      Y3, Y1, Y1
@@ -4398,17 +4398,17 @@ step_done:
 	VZEROUPPER
 	RET
 
-DATA constant85<>+0(SB)/8, $0x7f8000007f800000
-DATA constant85<>+8(SB)/8, $0x7f8000007f800000
-DATA constant85<>+16(SB)/8, $0x7f8000007f800000
-DATA constant85<>+24(SB)/8, $0x7f8000007f800000
-GLOBL constant85<>(SB), RODATA|NOPTR, $32
-
-DATA constant86<>+0(SB)/8, $0x7fffffff7fffffff
-DATA constant86<>+8(SB)/8, $0x7fffffff7fffffff
-DATA constant86<>+16(SB)/8, $0x7fffffff7fffffff
-DATA constant86<>+24(SB)/8, $0x7fffffff7fffffff
+DATA constant86<>+0(SB)/8, $0x7f8000007f800000
+DATA constant86<>+8(SB)/8, $0x7f8000007f800000
+DATA constant86<>+16(SB)/8, $0x7f8000007f800000
+DATA constant86<>+24(SB)/8, $0x7f8000007f800000
 GLOBL constant86<>(SB), RODATA|NOPTR, $32
+
+DATA constant87<>+0(SB)/8, $0x7fffffff7fffffff
+DATA constant87<>+8(SB)/8, $0x7fffffff7fffffff
+DATA constant87<>+16(SB)/8, $0x7fffffff7fffffff
+DATA constant87<>+24(SB)/8, $0x7fffffff7fffffff
+GLOBL constant87<>(SB), RODATA|NOPTR, $32
 
 // func siftAVX2(out *[1024]int32, e *Estimates, above int32, upTo int32) (n int)
 // Requires: AVX, AVX2, POPCNT
@@ -4449,7 +4449,7 @@ step_done:
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constant5<>+0(SB), Y2, Y2
-	VMOVUPS      constant86<>+0(SB), Y3
+	VMOVUPS      constant87<>+0(SB), Y3
 	VBLENDVPS    Y2, (CX)(DI*4), Y3, Y2
 	VPCMPGTD     Y0, Y2, Y0
 	VPCMPGTD     Y1, Y2, Y1
@@ -4510,7 +4510,7 @@ slot:
 	// The closest point of the box is exact in float32. Its fourth lane is made 0.
 	VMAXPS       8(R12), X1, X2
 	VMINPS       20(R12), X2, X2
-	VPAND        constant87<>+0(SB), X2, X2
+	VPAND        constant88<>+0(SB), X2, X2
 	VCVTPS2PD    X2, Y2
 	VSUBPD       Y0, Y2, Y2
 	VMULPD       Y2, Y2, Y2
@@ -4544,11 +4544,11 @@ slot_done:
 	VZEROUPPER
 	RET
 
-DATA constant87<>+0(SB)/8, $0xffffffffffffffff
-DATA constant87<>+8(SB)/8, $0x00000000ffffffff
-DATA constant87<>+16(SB)/8, $0xffffffffffffffff
-DATA constant87<>+24(SB)/8, $0x00000000ffffffff
-GLOBL constant87<>(SB), RODATA|NOPTR, $32
+DATA constant88<>+0(SB)/8, $0xffffffffffffffff
+DATA constant88<>+8(SB)/8, $0x00000000ffffffff
+DATA constant88<>+16(SB)/8, $0xffffffffffffffff
+DATA constant88<>+24(SB)/8, $0x00000000ffffffff
+GLOBL constant88<>(SB), RODATA|NOPTR, $32
 
 // func orderAVX2(records []Ranked) (n int)
 // Requires: AVX, AVX2, CMOV
@@ -4558,7 +4558,7 @@ TEXT ·orderAVX2(SB), $1536-32
 	MOVQ    records_base+0(FP), DX
 	MOVQ    records_len+8(FP), BX
 	XORL    SI, SI
-	VMOVUPS constant50<>+0(SB), Y0
+	VMOVUPS constant51<>+0(SB), Y0
 
 	// Positions count eight bytes, so a record takes two.
 	ADDQ BX, BX

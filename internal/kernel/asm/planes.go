@@ -1,7 +1,6 @@
 package main
 
 import (
-	"math"
 	"unsafe"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -23,8 +22,6 @@ const (
 const atLeast = U8(0x1d)
 
 func broadcastD(m Mem) VecVirtual              { return vec(VBROADCASTSD, m) }
-func leastD(a, b Op) VecVirtual                { return vec(VMINPD, b, a) }
-func mostD(a, b Op) VecVirtual                 { return vec(VMAXPD, b, a) }
 func cmpD(a Op, predicate U8, b Op) VecVirtual { return vec(VCMPPD, predicate, b, a) }
 
 // bySignD takes each lane from ifClear or ifSet, by that lane's top bit in sign.
@@ -32,11 +29,6 @@ func bySignD(sign, ifClear, ifSet Op) VecVirtual {
 	out := YMM()
 	VBLENDVPD(sign, ifSet, ifClear, out)
 	return out
-}
-
-func constantD(x float64) Mem {
-	bits := math.Float64bits(x)
-	return constant(uint32(bits), uint32(bits>>32))
 }
 
 // widenHalf converts the first (0) or the second (1) four float32s of v.
@@ -59,32 +51,40 @@ func signsD(half func(int) VecVirtual) GPVirtual {
 	return first
 }
 
-// far stands in for infinity, whose product with a normal's 0 would be NaN. Times
-// any other float32, it outweighs every finite term and does not overflow.
-const far = 0x1p800
+// The corners of eight boxes lie in rows of float64: one for each axis of the minimum,
+// the same for the maximum, and one of zeros, since 0 times an infinite side is NaN.
+const (
+	rowSize = lanes * doubleSize
+	maxRows = 3 * rowSize
+	zeroRow = 2 * maxRows
+)
 
-func finiteLow(v Op) VecVirtual  { return mostD(v, constantD(-far)) }
-func finiteHigh(v Op) VecVirtual { return leastD(v, constantD(far)) }
+// cutSize is the bytes of a plane in float64, and then of the row that each axis of
+// its normal multiplies.
+const cutSize = 2 * vectorSize
 
-// cuttingPlanes lists in float64 the planes that have part of the box "within"
-// outside them. It returns the list and its size in bytes.
+// cuttingPlanes lists the planes that have part of the box "within" outside them. It
+// returns the list and its size in bytes.
 func cuttingPlanes() (list Mem, size GPVirtual) {
-	list, size = AllocLocal(geom.MaxPlanes*vectorSize), zero()
+	list, size = AllocLocal(geom.MaxPlanes*cutSize), zero()
 	within, plane := param("within"), data("planes")
-	one := load(constantD(1))
-	lo := blend(finiteLow(widen(field(within, 0))), one, 0b11000000)
-	hi := blend(finiteHigh(vec(VPERMPD, U8(0b111001), vec(VCVTPS2PD, field(within, 8)))), one, 0b11000000)
+	one := load(doubles(1))
+	lo := blend(widen(field(within, 0)), one, 0b11000000)
+	hi := blend(vec(VPERMPD, U8(0b111001), vec(VCVTPS2PD, field(within, 8))), one, 0b11000000)
+	minRows := load(constant(0, 0, rowSize, 0, 2*rowSize, 0, 0, 0))
 	loop("plane", zero(), length("planes"), 1, func() {
 		p := vec(VCVTPS2PD, field(plane, 0))
+		unused := cmpD(p, same, constant(0))
 		VMOVUPS(p, list.Idx(size, 1))
-		terms := mulD(p, bySignD(p, lo, hi))
+		VMOVUPS(bySignD(unused, bySignD(p, add(minRows, constant(maxRows, 0)), minRows), constant(zeroRow, 0)), list.Idx(size, 1).Offset(vectorSize))
+		terms := without(mulD(p, bySignD(p, lo, hi)), unused)
 		sum := terms
 		for lane := 1; lane < 4; lane++ {
 			sum = addD(sum, vec(VPERMPD, U8(lane), terms))
 		}
 		cuts := signs(cmpD(sum, less, constant(0)))
 		ANDL(U8(1), cuts.As32())
-		SHLL(U8(5), cuts.As32())
+		IMUL3Q(U8(cutSize), cuts, cuts)
 		ADDQ(cuts, size)
 		ADDQ(U8(unsafe.Sizeof(geom.Plane{})), plane)
 	})
@@ -93,22 +93,30 @@ func cuttingPlanes() (list Mem, size GPVirtual) {
 
 func keepInPlanes() {
 	Implement("keepInPlanesAVX2")
-	planes, size := cuttingPlanes()
+	cuts, size := cuttingPlanes()
+	rows := AllocLocal(zeroRow + rowSize)
+	for half := range 2 {
+		VMOVUPS(load(constant(0)), rows.Offset(zeroRow+half*vectorSize))
+	}
 	finish(newScratch().keepEach("planes", func(lo, hi [3]VecVirtual, _ VecVirtual, _ Mem) GPVirtual {
-		var low [2][3]VecVirtual
-		var high [2][3]Mem
-		for a := range 3 {
+		for row, side := range append(lo[:], hi[:]...) {
 			for half := range 2 {
-				high[half][a], low[half][a] = onStack(finiteHigh(widenHalf(hi[a], half))), finiteLow(widenHalf(lo[a], half))
+				VMOVUPS(widenHalf(side, half), rows.Offset(row*rowSize+half*vectorSize))
 			}
 		}
 		worst, at := [2]VecVirtual{load(constant(0)), load(constant(0))}, zero()
-		loop("cut", at, size, vectorSize, func() {
-			coefficient := func(i int) VecVirtual { return broadcastD(planes.Idx(at, 1).Offset(i * doubleSize)) }
-			normal, d := [3]VecVirtual{coefficient(0), coefficient(1), coefficient(2)}, coefficient(3)
-			for half := range 2 {
-				term := func(a int) VecVirtual { return mulD(normal[a], bySignD(normal[a], load(high[half][a]), low[half][a])) }
-				VMINPD(addD(addD(addD(term(0), term(1)), term(2)), d), worst[half], worst[half])
+		loop("cut", at, size, cutSize, func() {
+			part := func(i int) Mem { return cuts.Idx(at, 1).Offset(i * doubleSize) }
+			var terms [2][3]VecVirtual
+			for a := range 3 {
+				normal, row := broadcastD(part(a)), load64(part(4+a))
+				for half := range 2 {
+					terms[half][a] = mulD(normal, rows.Idx(row, 1).Offset(half*vectorSize))
+				}
+			}
+			d := broadcastD(part(3))
+			for half, t := range terms {
+				VMINPD(addD(addD(addD(t[0], t[1]), t[2]), d), worst[half], worst[half])
 			}
 		})
 		return signsD(func(half int) VecVirtual { return cmpD(worst[half], atLeast, constant(0)) })
