@@ -53,7 +53,8 @@ func (s *sample) estimates(yield func(estimate) bool) {
 	whole := len(s.tallies) - 1
 	// With fewer close pairs than this the estimate is noise, and cells are too empty.
 	enough := max(4*s.tallies[whole].pairs/s.population, 1)
-	var near [8]int // the pairs within half a cell, in each tally
+	reported := len(s.nearest)*kernel.Shares - int(s.tallies[whole].near[rungs]) // the pairs that have a gap
+	var near [8]int                                                              // the pairs within half a cell, in each tally
 	for gap := int(slices.Min(s.nearest)); gap+perOctave+1 < rungs; gap++ {
 		for i := range s.tallies {
 			near[i] += int(s.tallies[i].near[gap])
@@ -75,8 +76,9 @@ func (s *sample) estimates(yield func(estimate) bool) {
 		}
 		neighbors := float64(s.population * share)
 		tests := float64(testCost * float64(neighbors*math.Sqrt(f.cells)))
-		// Once a cell holds nearly everything, a larger one only blurs its words.
-		if !yield(estimate{size, f.share, f.cells + tests + bucketCost/(1+neighbors), tests}) || share > 0.9 && f.cells <= maxCells {
+		// Once a cell spans nearly every gap, a larger one only blurs its words.
+		spansAll := float64(near[whole]) > 0.95*float64(reported)
+		if !yield(estimate{size, f.share, f.cells + tests + bucketCost/(1+neighbors), tests}) || spansAll && f.cells <= maxCells {
 			return
 		}
 	}

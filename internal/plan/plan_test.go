@@ -118,3 +118,13 @@ func TestSmallClumpsGetCellsThatSpanTheRoomBetweenThem(t *testing.T) {
 		t.Fatalf("the cell size is %v, but clumps of 8 are about 160 apart", size)
 	}
 }
+
+func TestBoxesThatMostlyOverlapGetCellsNearTheirOwnSize(t *testing.T) {
+	for _, n := range []int{100, 2000, 20_000} {
+		for _, room := range []float32{0.6, 0.7, 1, 2} {
+			if size := choose(gas(n, cube(0.5), cube(room), geom.Vec3{})).CellSize; size > 16 {
+				t.Errorf("%d unit boxes in a room of %v get cells of %v", n, 2*room, size)
+			}
+		}
+	}
+}
