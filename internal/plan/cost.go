@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/internal/cell"
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/oversized"
 )
@@ -25,6 +26,7 @@ func sizeAt(rung int) float32 { return math.Float32frombits(uint32(rung) << rung
 // standard scenes at hand-set sizes, which "make compare JOBS=cell-size" repeats.
 const (
 	testCost   = 0.008
+	blurCost   = 0.25 // of a neighbor too close for words to tell apart: half a test on the real boxes
 	bucketCost = 6.0
 	passOnCost = 10.0 // sorting a proxy again, its own level, and joining that with this one
 )
@@ -33,6 +35,10 @@ const (
 // better off in a coarser level. It is half of the budget, so that a sample
 // seldom misjudges it.
 const maxCells = 4
+
+// fewBlurred is how many neighbors within a quantum a proxy has for free. Parting so
+// few takes more levels, and every query pays for each: at 8, stray bodies get one more.
+const fewBlurred = 16
 
 // estimate is what a tick would cost at one cell size.
 type estimate struct {
@@ -53,11 +59,15 @@ func (s *sample) estimates(yield func(estimate) bool) {
 	whole := len(s.tallies) - 1
 	// With fewer close pairs than this the estimate is noise, and cells are too empty.
 	enough := max(4*s.tallies[whole].pairs/s.population, 1)
-	reported := len(s.nearest)*kernel.Shares - int(s.tallies[whole].near[rungs]) // the pairs that have a gap
-	var near [8]int                                                              // the pairs within half a cell, in each tally
+	withGap := len(s.nearest)*kernel.Shares - int(s.tallies[whole].near[rungs])
+	var near [8]int // the pairs within half a cell, in each tally
+	blurred := 0    // and within a quantum, in the whole
 	for gap := int(slices.Min(s.nearest)); gap+perOctave+1 < rungs; gap++ {
 		for i := range s.tallies {
 			near[i] += int(s.tallies[i].near[gap])
+		}
+		if quantum := gap - (cell.Bits-1)*perOctave; quantum >= 0 {
+			blurred += int(s.tallies[whole].near[quantum])
 		}
 		if float64(near[whole]) < enough {
 			continue
@@ -76,8 +86,9 @@ func (s *sample) estimates(yield func(estimate) bool) {
 		}
 		neighbors := float64(s.population * share)
 		tests := float64(testCost * float64(neighbors*math.Sqrt(f.cells)))
+		tests += float64(blurCost * max(float64(s.population*s.tallies[whole].share(blurred))-fewBlurred, 0))
 		// Once a cell spans nearly every gap, a larger one only blurs its words.
-		spansAll := float64(near[whole]) > 0.95*float64(reported)
+		spansAll := float64(near[whole]) > 0.95*float64(withGap)
 		if !yield(estimate{size, f.share, f.cells + tests + bucketCost/(1+neighbors), tests}) || spansAll && f.cells <= maxCells {
 			return
 		}
@@ -117,11 +128,18 @@ func (s *sample) naturalSize(proxies []kernel.Proxy) float32 {
 	s.endless = s.narrow(proxies, endlessAxes)
 	s.measure()
 	size, cost := s.cheapestSize()
-	if cost > dear && s.endless == 0 {
-		s.narrow(proxies, longAxes)
-		s.measure()
-		size, _ = s.cheapestSize()
+	if cost <= dear || s.endless != 0 {
+		return size
 	}
+	s.narrow(proxies, longAxes)
+	s.measure()
+	if finer, _ := s.cheapestSize(); finer < size {
+		return finer
+	}
+	// Larger cells would take the other kinds too, however crowded those are.
+	s.draw(proxies, float64(len(proxies)), nil)
+	s.narrow(proxies, endlessAxes)
+	s.measure()
 	return size
 }
 

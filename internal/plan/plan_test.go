@@ -2,6 +2,7 @@ package plan_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -125,6 +126,25 @@ func TestBoxesThatMostlyOverlapGetCellsNearTheirOwnSize(t *testing.T) {
 			if size := choose(gas(n, cube(0.5), cube(room), geom.Vec3{})).CellSize; size > 16 {
 				t.Errorf("%d unit boxes in a room of %v get cells of %v", n, 2*room, size)
 			}
+		}
+	}
+}
+
+func TestACrowdAmongLargeBoxesIsNotBlurred(t *testing.T) {
+	for name, c := range map[string]struct {
+		crowd, others []kernel.Proxy
+		most          float32
+	}{
+		"grains": {gas(300, cube(0.1), cube(1.5), geom.Vec3{}), gas(700, geom.V(15, 1, 1), cube(1500), geom.Vec3{}), 100},
+		"needles": {
+			slices.Concat(gas(10_000, geom.V(1.2, 0.06, 0.06), cube(3), geom.Vec3{}), gas(10_000, geom.V(0.06, 1.2, 0.06), cube(3), geom.Vec3{})),
+			gas(25_000, cube(3), geom.V(3000, 3000, 0), geom.Vec3{}),
+			16,
+		},
+	} {
+		l := choose(slices.Concat(c.crowd, c.others))
+		if l.CellSize > c.most {
+			t.Errorf("%s get cells of %v", name, l.CellSize)
 		}
 	}
 }
