@@ -89,9 +89,10 @@ func (w *Walk) Fill(stops []kernel.Stop, t *cell.Table, starts []uint32) (n int)
 			w.clear = max(w.clear, now+b.Lag[now&3])
 		}
 		// A cell outside the level has no bucket, or one whose boxes will be missed.
-		if bucket := uint(t.Bucket(uint32(at >> 32))); bucket < uint(len(starts)-1) {
+		key := uint32(at >> 32)
+		if bucket := uint(t.Bucket(key)); bucket < uint(len(starts)-1) {
 			s := &stops[n]
-			if s.Offsets, s.From, s.To = uint32(at), starts[bucket], starts[bucket+1]; s.From != s.To {
+			if s.Offsets, s.From, s.To = uint32(at)|uint32(t.Tag(key))<<kernel.TagShift, starts[bucket], starts[bucket+1]; s.From != s.To {
 				n++
 			}
 		}

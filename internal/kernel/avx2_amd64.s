@@ -3834,75 +3834,96 @@ step:
 	JGT  full
 
 	// Saturation keeps a failed word nonzero as it shrinks.
-	VMOVUPS    (CX)(R10*8), Y9
-	VPSHUFB    Y1, Y9, Y10
-	VPMADDUBSW Y2, Y10, Y10
-	VPCMPGTW   Y8, Y10, Y10
-	VPSHUFB    Y3, Y9, Y9
-	VPMADDUBSW Y4, Y9, Y9
-	VPCMPGTW   Y7, Y9, Y9
-	VPOR       Y9, Y10, Y9
-	VMOVUPS    32(CX)(R10*8), Y10
-	VPSHUFB    Y1, Y10, Y11
-	VPMADDUBSW Y2, Y11, Y11
-	VPCMPGTW   Y8, Y11, Y11
-	VPSHUFB    Y3, Y10, Y10
-	VPMADDUBSW Y4, Y10, Y10
-	VPCMPGTW   Y7, Y10, Y10
-	VPOR       Y10, Y11, Y10
-	VPACKSSDW  Y10, Y9, Y9
-	VMOVUPS    64(CX)(R10*8), Y10
-	VPSHUFB    Y1, Y10, Y11
-	VPMADDUBSW Y2, Y11, Y11
-	VPCMPGTW   Y8, Y11, Y11
-	VPSHUFB    Y3, Y10, Y10
-	VPMADDUBSW Y4, Y10, Y10
-	VPCMPGTW   Y7, Y10, Y10
-	VPOR       Y10, Y11, Y10
-	VMOVUPS    96(CX)(R10*8), Y11
-	VPSHUFB    Y1, Y11, Y12
-	VPMADDUBSW Y2, Y12, Y12
-	VPCMPGTW   Y8, Y12, Y12
-	VPSHUFB    Y3, Y11, Y11
-	VPMADDUBSW Y4, Y11, Y11
-	VPCMPGTW   Y7, Y11, Y11
-	VPOR       Y11, Y12, Y11
-	VPACKSSDW  Y11, Y10, Y10
-	VPACKSSDW  Y10, Y9, Y9
-	VPCMPEQW   Y0, Y9, Y9
-	VPMOVMSKB  Y9, R13
-	MOVL       R13, R14
-	SHRL       $0x0f, R14
-	ANDL       $0x0000cccc, R14
-	SHRL       $0x01, R13
-	ANDL       $0x00003333, R13
-	ORL        R14, R13
-	MOVQ       R12, R14
-	MOVL       $0x00000010, R15
-	SUBQ       R10, R14
-	CMPQ       R14, R15
-	CMOVQGT    R15, R14
-	BZHIL      R14, R13, R13
-	MOVL       R13, R14
-	MOVBLZX    R13, R13
-	SHRL       $0x08, R14
-	VPMOVZXBD  (DX)(R13*8), Y9
-	VPERMD     (AX)(R10*4), Y9, Y9
-	VMOVDQU    Y9, (BX)(SI*4)
-	POPCNTL    R13, R13
-	ADDQ       R13, SI
-	VPMOVZXBD  (DX)(R14*8), Y9
-	VPERMD     32(AX)(R10*4), Y9, Y9
-	VMOVDQU    Y9, (BX)(SI*4)
-	POPCNTL    R14, R14
-	ADDQ       R14, SI
-	ADDQ       $0x10, R10
-	CMPQ       R10, R12
-	JLT        step
-	ADDQ       $0x0c, R8
-	ADDQ       $0x01, R9
-	CMPQ       R9, R11
-	JLT        run
+	VMOVUPS      (CX)(R10*8), Y9
+	VPSHUFB      Y1, Y9, Y10
+	VPMADDUBSW   Y2, Y10, Y10
+	VPCMPGTW     Y8, Y10, Y10
+	VPSHUFB      Y3, Y9, Y9
+	VPMADDUBSW   Y4, Y9, Y9
+	VPCMPGTW     Y7, Y9, Y9
+	VPOR         Y9, Y10, Y9
+	VMOVUPS      32(CX)(R10*8), Y10
+	VPSHUFB      Y1, Y10, Y11
+	VPMADDUBSW   Y2, Y11, Y11
+	VPCMPGTW     Y8, Y11, Y11
+	VPSHUFB      Y3, Y10, Y10
+	VPMADDUBSW   Y4, Y10, Y10
+	VPCMPGTW     Y7, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPACKSSDW    Y10, Y9, Y9
+	VMOVUPS      64(CX)(R10*8), Y10
+	VPSHUFB      Y1, Y10, Y11
+	VPMADDUBSW   Y2, Y11, Y11
+	VPCMPGTW     Y8, Y11, Y11
+	VPSHUFB      Y3, Y10, Y10
+	VPMADDUBSW   Y4, Y10, Y10
+	VPCMPGTW     Y7, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VMOVUPS      96(CX)(R10*8), Y11
+	VPSHUFB      Y1, Y11, Y12
+	VPMADDUBSW   Y2, Y12, Y12
+	VPCMPGTW     Y8, Y12, Y12
+	VPSHUFB      Y3, Y11, Y11
+	VPMADDUBSW   Y4, Y11, Y11
+	VPCMPGTW     Y7, Y11, Y11
+	VPOR         Y11, Y12, Y11
+	VPACKSSDW    Y11, Y10, Y10
+	VPACKSSDW    Y10, Y9, Y9
+	VPCMPEQW     Y0, Y9, Y9
+	VPMOVMSKB    Y9, R13
+	CMPB         3(R8), $0x00
+	JEQ          tags_passed
+	VPBROADCASTD (R8), Y9
+
+	// Saturation keeps a failed word nonzero as it shrinks.
+	VPXOR     (CX)(R10*8), Y9, Y10
+	VPAND     constant81<>+0(SB), Y10, Y10
+	VPXOR     32(CX)(R10*8), Y9, Y11
+	VPAND     constant81<>+0(SB), Y11, Y11
+	VPACKSSDW Y11, Y10, Y10
+	VPXOR     64(CX)(R10*8), Y9, Y11
+	VPAND     constant81<>+0(SB), Y11, Y11
+	VPXOR     96(CX)(R10*8), Y9, Y9
+	VPAND     constant81<>+0(SB), Y9, Y9
+	VPACKSSDW Y9, Y11, Y9
+	VPACKSSDW Y9, Y10, Y9
+	VPCMPEQW  Y0, Y9, Y9
+	VPMOVMSKB Y9, R14
+	ANDL      R14, R13
+
+tags_passed:
+	MOVL      R13, R14
+	SHRL      $0x0f, R14
+	ANDL      $0x0000cccc, R14
+	SHRL      $0x01, R13
+	ANDL      $0x00003333, R13
+	ORL       R14, R13
+	MOVQ      R12, R14
+	MOVL      $0x00000010, R15
+	SUBQ      R10, R14
+	CMPQ      R14, R15
+	CMOVQGT   R15, R14
+	BZHIL     R14, R13, R13
+	MOVL      R13, R14
+	MOVBLZX   R13, R13
+	SHRL      $0x08, R14
+	VPMOVZXBD (DX)(R13*8), Y9
+	VPERMD    (AX)(R10*4), Y9, Y9
+	VMOVDQU   Y9, (BX)(SI*4)
+	POPCNTL   R13, R13
+	ADDQ      R13, SI
+	VPMOVZXBD (DX)(R14*8), Y9
+	VPERMD    32(AX)(R10*4), Y9, Y9
+	VMOVDQU   Y9, (BX)(SI*4)
+	POPCNTL   R14, R14
+	ADDQ      R14, SI
+	ADDQ      $0x10, R10
+	CMPQ      R10, R12
+	JLT       step
+	ADDQ      $0x0c, R8
+	ADDQ      $0x01, R9
+	CMPQ      R9, R11
+	JLT       run
 
 run_done:
 	MOVQ SI, n+48(FP)
@@ -3934,6 +3955,12 @@ DATA constant80<>+8(SB)/8, $0x8000800080008000
 DATA constant80<>+16(SB)/8, $0x8000800080008000
 DATA constant80<>+24(SB)/8, $0x8000800080008000
 GLOBL constant80<>(SB), RODATA|NOPTR, $32
+
+DATA constant81<>+0(SB)/8, $0xff00000000000000
+DATA constant81<>+8(SB)/8, $0xff00000000000000
+DATA constant81<>+16(SB)/8, $0xff00000000000000
+DATA constant81<>+24(SB)/8, $0xff00000000000000
+GLOBL constant81<>(SB), RODATA|NOPTR, $32
 
 // func strikeAVX2(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int, closest int)
 // Requires: AVX, AVX2, CMOV, MMX+
@@ -3995,7 +4022,7 @@ slot:
 	VMAXPD     Y7, Y5, Y5
 	VPERMILPD  $0x05, Y5, Y7
 	VMAXPD     Y7, Y5, Y5
-	VMINPD     constant81<>+0(SB), Y4, Y4
+	VMINPD     constant82<>+0(SB), Y4, Y4
 	VPERMPD    $0x4e, Y4, Y7
 	VMINPD     Y7, Y4, Y4
 	VPERMILPD  $0x05, Y4, Y7
@@ -4045,11 +4072,11 @@ slot_done:
 	VZEROUPPER
 	RET
 
-DATA constant81<>+0(SB)/8, $0x7ff0000000000000
-DATA constant81<>+8(SB)/8, $0x7ff0000000000000
-DATA constant81<>+16(SB)/8, $0x7ff0000000000000
-DATA constant81<>+24(SB)/8, $0x7ff0000000000000
-GLOBL constant81<>(SB), RODATA|NOPTR, $32
+DATA constant82<>+0(SB)/8, $0x7ff0000000000000
+DATA constant82<>+8(SB)/8, $0x7ff0000000000000
+DATA constant82<>+16(SB)/8, $0x7ff0000000000000
+DATA constant82<>+24(SB)/8, $0x7ff0000000000000
+GLOBL constant82<>(SB), RODATA|NOPTR, $32
 
 // func estimateAVX2(out *Estimates, e *Entries, patches []Patch, limit int32) (done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
@@ -4123,9 +4150,9 @@ close:
 	VPSUBUSB       Y1, Y7, Y6
 	VPSUBUSB       Y2, Y5, Y8
 	VPOR           Y8, Y6, Y6
-	VPAND          constant82<>+0(SB), Y6, Y8
+	VPAND          constant83<>+0(SB), Y6, Y8
 	VPADDD         Y3, Y8, Y8
-	VPSHUFB        constant83<>+0(SB), Y6, Y6
+	VPSHUFB        constant84<>+0(SB), Y6, Y6
 	VPADDD         Y4, Y6, Y6
 	VPMADDWD       Y8, Y8, Y8
 	VPMADDWD       Y6, Y6, Y6
@@ -4176,18 +4203,18 @@ far:
 	VPSUBUSB       Y1, Y5, Y4
 	VPSUBUSB       Y2, Y3, Y6
 	VPOR           Y6, Y4, Y4
-	VPSHUFB        constant84<>+0(SB), Y4, Y6
+	VPSHUFB        constant85<>+0(SB), Y4, Y6
 	VPBROADCASTD   8(DI), Y7
 	VPADDD         Y7, Y6, Y6
 	VCVTDQ2PS      Y6, Y6
 	VMULPS         Y6, Y6, Y6
-	VPSHUFB        constant83<>+0(SB), Y4, Y7
+	VPSHUFB        constant84<>+0(SB), Y4, Y7
 	VPBROADCASTD   12(DI), Y8
 	VPADDD         Y8, Y7, Y7
 	VCVTDQ2PS      Y7, Y7
 	VMULPS         Y7, Y7, Y7
 	VADDPS         Y7, Y6, Y6
-	VPSHUFB        constant85<>+0(SB), Y4, Y4
+	VPSHUFB        constant86<>+0(SB), Y4, Y4
 	VPBROADCASTD   16(DI), Y7
 	VPADDD         Y7, Y4, Y4
 	VCVTDQ2PS      Y4, Y4
@@ -4239,35 +4266,35 @@ full:
 	VZEROUPPER
 	RET
 
-DATA constant82<>+0(SB)/8, $0x00ff00ff00ff00ff
-DATA constant82<>+8(SB)/8, $0x00ff00ff00ff00ff
-DATA constant82<>+16(SB)/8, $0x00ff00ff00ff00ff
-DATA constant82<>+24(SB)/8, $0x00ff00ff00ff00ff
-GLOBL constant82<>(SB), RODATA|NOPTR, $32
-
-DATA constant83<>+0(SB)/8, $0x8080800580808001
-DATA constant83<>+8(SB)/8, $0x8080800d80808009
-DATA constant83<>+16(SB)/8, $0x8080800580808001
-DATA constant83<>+24(SB)/8, $0x8080800d80808009
+DATA constant83<>+0(SB)/8, $0x00ff00ff00ff00ff
+DATA constant83<>+8(SB)/8, $0x00ff00ff00ff00ff
+DATA constant83<>+16(SB)/8, $0x00ff00ff00ff00ff
+DATA constant83<>+24(SB)/8, $0x00ff00ff00ff00ff
 GLOBL constant83<>(SB), RODATA|NOPTR, $32
 
-DATA constant84<>+0(SB)/8, $0x8080800480808000
-DATA constant84<>+8(SB)/8, $0x8080800c80808008
-DATA constant84<>+16(SB)/8, $0x8080800480808000
-DATA constant84<>+24(SB)/8, $0x8080800c80808008
+DATA constant84<>+0(SB)/8, $0x8080800580808001
+DATA constant84<>+8(SB)/8, $0x8080800d80808009
+DATA constant84<>+16(SB)/8, $0x8080800580808001
+DATA constant84<>+24(SB)/8, $0x8080800d80808009
 GLOBL constant84<>(SB), RODATA|NOPTR, $32
 
-DATA constant85<>+0(SB)/8, $0x8080800680808002
-DATA constant85<>+8(SB)/8, $0x8080800e8080800a
-DATA constant85<>+16(SB)/8, $0x8080800680808002
-DATA constant85<>+24(SB)/8, $0x8080800e8080800a
+DATA constant85<>+0(SB)/8, $0x8080800480808000
+DATA constant85<>+8(SB)/8, $0x8080800c80808008
+DATA constant85<>+16(SB)/8, $0x8080800480808000
+DATA constant85<>+24(SB)/8, $0x8080800c80808008
 GLOBL constant85<>(SB), RODATA|NOPTR, $32
+
+DATA constant86<>+0(SB)/8, $0x8080800680808002
+DATA constant86<>+8(SB)/8, $0x8080800e8080800a
+DATA constant86<>+16(SB)/8, $0x8080800680808002
+DATA constant86<>+24(SB)/8, $0x8080800e8080800a
+GLOBL constant86<>(SB), RODATA|NOPTR, $32
 
 // func cutoffAVX2(e *Estimates, k int) (square int32)
 // Requires: AVX, AVX2
 TEXT ·cutoffAVX2(SB), $64-20
-	VMOVUPS constant86<>+0(SB), Y0
-	VMOVUPS constant86<>+0(SB), Y1
+	VMOVUPS constant87<>+0(SB), Y0
+	VMOVUPS constant87<>+0(SB), Y1
 	MOVQ    e+0(FP), AX
 	MOVQ    8192(AX), CX
 	XORL    DX, DX
@@ -4289,7 +4316,7 @@ step_done:
 	VMOVQ        CX, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constant5<>+0(SB), Y2, Y2
-	VMOVUPS      constant87<>+0(SB), Y3
+	VMOVUPS      constant88<>+0(SB), Y3
 	VBLENDVPS    Y2, (AX)(DX*4), Y3, Y2
 	VPMAXSD      Y2, Y0, Y3
 	VPMINSD      Y3, Y1, Y1
@@ -4398,17 +4425,17 @@ step_done:
 	VZEROUPPER
 	RET
 
-DATA constant86<>+0(SB)/8, $0x7f8000007f800000
-DATA constant86<>+8(SB)/8, $0x7f8000007f800000
-DATA constant86<>+16(SB)/8, $0x7f8000007f800000
-DATA constant86<>+24(SB)/8, $0x7f8000007f800000
-GLOBL constant86<>(SB), RODATA|NOPTR, $32
-
-DATA constant87<>+0(SB)/8, $0x7fffffff7fffffff
-DATA constant87<>+8(SB)/8, $0x7fffffff7fffffff
-DATA constant87<>+16(SB)/8, $0x7fffffff7fffffff
-DATA constant87<>+24(SB)/8, $0x7fffffff7fffffff
+DATA constant87<>+0(SB)/8, $0x7f8000007f800000
+DATA constant87<>+8(SB)/8, $0x7f8000007f800000
+DATA constant87<>+16(SB)/8, $0x7f8000007f800000
+DATA constant87<>+24(SB)/8, $0x7f8000007f800000
 GLOBL constant87<>(SB), RODATA|NOPTR, $32
+
+DATA constant88<>+0(SB)/8, $0x7fffffff7fffffff
+DATA constant88<>+8(SB)/8, $0x7fffffff7fffffff
+DATA constant88<>+16(SB)/8, $0x7fffffff7fffffff
+DATA constant88<>+24(SB)/8, $0x7fffffff7fffffff
+GLOBL constant88<>(SB), RODATA|NOPTR, $32
 
 // func siftAVX2(out *[1024]int32, e *Estimates, above int32, upTo int32) (n int)
 // Requires: AVX, AVX2, POPCNT
@@ -4449,7 +4476,7 @@ step_done:
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constant5<>+0(SB), Y2, Y2
-	VMOVUPS      constant87<>+0(SB), Y3
+	VMOVUPS      constant88<>+0(SB), Y3
 	VBLENDVPS    Y2, (CX)(DI*4), Y3, Y2
 	VPCMPGTD     Y0, Y2, Y0
 	VPCMPGTD     Y1, Y2, Y1
@@ -4510,7 +4537,7 @@ slot:
 	// The closest point of the box is exact in float32. Its fourth lane is made 0.
 	VMAXPS       8(R12), X1, X2
 	VMINPS       20(R12), X2, X2
-	VPAND        constant88<>+0(SB), X2, X2
+	VPAND        constant89<>+0(SB), X2, X2
 	VCVTPS2PD    X2, Y2
 	VSUBPD       Y0, Y2, Y2
 	VMULPD       Y2, Y2, Y2
@@ -4544,11 +4571,11 @@ slot_done:
 	VZEROUPPER
 	RET
 
-DATA constant88<>+0(SB)/8, $0xffffffffffffffff
-DATA constant88<>+8(SB)/8, $0x00000000ffffffff
-DATA constant88<>+16(SB)/8, $0xffffffffffffffff
-DATA constant88<>+24(SB)/8, $0x00000000ffffffff
-GLOBL constant88<>(SB), RODATA|NOPTR, $32
+DATA constant89<>+0(SB)/8, $0xffffffffffffffff
+DATA constant89<>+8(SB)/8, $0x00000000ffffffff
+DATA constant89<>+16(SB)/8, $0xffffffffffffffff
+DATA constant89<>+24(SB)/8, $0x00000000ffffffff
+GLOBL constant89<>(SB), RODATA|NOPTR, $32
 
 // func orderAVX2(records []Ranked) (n int)
 // Requires: AVX, AVX2, CMOV

@@ -29,6 +29,9 @@ func drawCast(r gen.Rand, s *gen.Scene) kernel.Cast {
 	}
 }
 
+// drawTag returns a stop's part of a tag that drawn words have.
+func drawTag(r gen.Rand) uint32 { return uint32(drawWord(r, cell.Quanta)>>56) << kernel.TagShift }
+
 func TestAimEqualsItsTwin(t *testing.T) {
 	checkTwins(t, func(r gen.Rand, n int) trial {
 		s, items := drawItems(r, n%40+1)
@@ -59,7 +62,7 @@ func TestPierceEqualsItsTwin(t *testing.T) {
 		b.Limit = int64(r.Below(gen.Pick(r, 1, cell.Quanta, 32*cell.Quanta)))*kernel.MinTicks + 3
 		e, farthest := drawEntries(r, n), gen.Pick(r, 1, 2, 3, 40)
 		stops := times(r.Below(9), func() (stop kernel.Stop) {
-			stop.Offsets = uint32(r.Below(farthest) | r.Below(farthest)<<8 | r.Below(farthest)<<16)
+			stop.Offsets = uint32(r.Below(farthest) | r.Below(farthest)<<8 | r.Below(farthest)<<16) | drawTag(r)
 			stop.From, stop.To = drawRange(r, n)
 			return stop
 		})

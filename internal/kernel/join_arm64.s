@@ -290,6 +290,10 @@ done:
 #define vBounds2  19
 #define vBytes    20
 #define vSums     21
+#define vTagBytes 22 // where eight words have their tags
+#define vTag      23 // of the stop, eight times
+#define vTagMask  24 // zero if that is
+#define vStrays   25 // set for the words of other cells
 
 // TESTS sets the lanes of d for the tests that one word of v fails.
 #define TESTS(picks, v, d) \
@@ -332,8 +336,13 @@ TEXT ·pierceNEON(SB), NOSPLIT, $0-64
 	ADD   rOther->const_LimitShift, rTemp
 	ADD   $1, rTemp
 	SET4(vLastFour, const_LimitTest-4)
+	VMOVQ $0xff1fff17ff0fff07, $0xff3fff37ff2fff27, V(vTagBytes)
 
 stop:
+	MOVBU (Stop_Offsets+const_TagShift/8)(rStop), rTemp
+	ORR   rTemp<<16, rTemp
+	DUP4(vTag)
+	CMTST8(vTag, vTag, vTagMask)
 	FMOVS Stop_Offsets(rStop), F(vBytes)
 	TBL16(vAxes, vBytes, vBytes)
 	UXTL8(vBytes, vSums)
@@ -351,6 +360,9 @@ stop:
 
 eight:
 	NEXT_WORDS
+	TBL64(vTagBytes, v01, vStrays)
+	EOR4(vTag, vStrays, vStrays)
+	CMTST8(vTagMask, vStrays, vStrays)
 	MISSES(v01)
 	MISSES(v23)
 	MISSES(v45)
@@ -358,6 +370,7 @@ eight:
 	UMAXP8(v23, v01, v01)
 	UMAXP8(v67, v45, v45)
 	UMAXP8(v45, v01, v01)
+	ORR4(vStrays, v01, v01)
 	APPEND_SLOTS
 	BGT eight
 	ADD $Stop__size, rStop

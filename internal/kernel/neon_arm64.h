@@ -53,11 +53,13 @@
 #define ADD2(m, n, d)    ENCODE(0x4EE08400, m, n, d)
 #define CMTST2(m, n, d)  ENCODE(0x4EE08C00, m, n, d)
 #define CMGT8(m, n, d)   ENCODE(0x4E603400, m, n, d)
+#define CMTST8(m, n, d)  ENCODE(0x4E608C00, m, n, d)
 #define UMAXP8(m, n, d)  ENCODE(0x6E60A400, m, n, d) // the greater of neighbors in n, then in m
 #define UADDLV8(n, d)    ENCODE(0x6E703800, 0, n, d) // the sum of all lanes
 #define MUL16(m, n, d)   ENCODE(0x4E209C00, m, n, d)
 #define TBL16(m, n, d)   ENCODE(0x4E000000, m, n, d) // the bytes of n that m lists
 #define TBL32(m, n, d)   ENCODE(0x4E002000, m, n, d) // the same, of n and n+1
+#define TBL64(m, n, d)   ENCODE(0x4E006000, m, n, d) // and of n to n+3
 
 // Instructions that change the width of lanes, named for how many they write. The
 // narrow side is the first half of a vector, or with _2 the second.

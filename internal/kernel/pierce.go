@@ -12,12 +12,22 @@ const CastBatch = 32
 
 // Stop is a cell on a beam's way.
 type Stop struct {
-	Offsets  uint32 // byte a is how many cells it is from the first on axis a
+	Offsets  uint32 // byte a is how many cells it is from the first on axis a, and byte 3 its tag
 	From, To uint32 // its bucket's entries
 }
 
-// Pierce is Match for the entries whose words pass the tests of a beam, as all that
-// it touches do. It ignores tags, because a cast may meet a proxy any number of times.
+// TagShift is where a stop has its tag, as does the high half of a word.
+const TagShift = 24
+
+// holds reports whether w may be in the cell of s. A tag of 0 is not compared, which
+// spares the levels that are not hashed. It does no harm to meet a proxy once more.
+func (s *Stop) holds(w cell.Word) bool {
+	tag := s.Offsets >> TagShift
+	return tag == 0 || tag == uint32(w>>(32+TagShift))
+}
+
+// Pierce is Match for the entries in each stop's cell whose words pass the tests of a
+// beam, as all that it touches do.
 func (Portable) Pierce(out *[CastBatch]int32, e *Entries, stops []Stop, b *Beam) (n, done int) {
 	var g gate
 	g.set(b)
@@ -28,7 +38,7 @@ func (Portable) Pierce(out *[CastBatch]int32, e *Entries, stops []Stop, b *Beam)
 			if s.From += uint32(g.turnAway(e.Words[s.From:s.To])); s.From == s.To {
 				break
 			}
-			if w := e.Words[s.From]; b.margin(g.tests[4], w, s.Offsets)|b.margin(g.tests[5], w, s.Offsets) < 0 {
+			if w := e.Words[s.From]; b.margin(g.tests[4], w, s.Offsets)|b.margin(g.tests[5], w, s.Offsets) < 0 || !s.holds(w) {
 				continue
 			}
 			if n == len(out) {

@@ -78,10 +78,11 @@ func TestPierceMakesEveryTestOfTheBeam(t *testing.T) {
 		}
 		b.Limit = gen.Pick[int64](r, int64(r.Below(4*cell.Quanta))*kernel.MinTicks, math.MaxUint32)
 		e := drawEntries(r, 60)
-		stops := []kernel.Stop{{To: 30}, {Offsets: uint32(r.Below(3) | r.Below(3)<<8 | r.Below(3)<<16), From: 30, To: 60}}
+		stops := []kernel.Stop{{To: 30}, {Offsets: uint32(r.Below(3) | r.Below(3)<<8 | r.Below(3)<<16) | drawTag(r), From: 30, To: 60}}
 		var got, want []int32
 		for i, w := range e.Words[:60] {
-			if passesEveryTest(&b, w, stops[i/30].Offsets) {
+			offsets := stops[i/30].Offsets
+			if tag := uint8(offsets >> kernel.TagShift); passesEveryTest(&b, w, offsets) && (tag == 0 || tag == uint8(w>>56)) {
 				want = append(want, e.Slots[i])
 			}
 		}

@@ -100,17 +100,27 @@ func pierce() {
 	limit := add(vec(VPSRLQ, U8(kernel.LimitShift), vec(VPBROADCASTQ, field(beam, unsafe.Offsetof(b.Limit)))), constant(1))
 	first := add(blend(e.zero, limit, 1<<kernel.LimitTest), field(beam, unsafe.Offsetof(b.Bounds)))
 
-	e.search("stops", unsafe.Sizeof(s), unsafe.Offsetof(s.From), kernel.CastBatch, func(stop Register) wordTest {
+	e.search("stops", unsafe.Sizeof(s), unsafe.Offsetof(s.From), kernel.CastBatch, func(stop Register) stepTest {
 		offsets := vec(VPSHUFB, axes, broadcast(field(stop, unsafe.Offsetof(s.Offsets))))
 		all := add(first, vec(VPMADDWD, field(beam, unsafe.Offsetof(b.Slopes)), offsets))
 		all = vec(VPACKSSDW, all, all)
 		bounds := [2]VecVirtual{vec(VPERMQ, U8(0), all), vec(VPERMQ, U8(0xff), all)}
-		return func(words Mem) VecVirtual {
+		onBeam := func(words Mem) VecVirtual {
 			four := load(words)
 			failed := func(i int) VecVirtual {
 				return vec(VPCMPGTW, bounds[i], vec(VPMADDUBSW, weights[i], vec(VPSHUFB, picks[i], four)))
 			}
 			return or(failed(0), failed(1))
+		}
+		return func(j Register) GPVirtual {
+			passed := e.sixteen(onBeam, j)
+			CMPB(field(stop, unsafe.Offsetof(s.Offsets)+kernel.TagShift/8), U8(0))
+			JEQ(LabelRef("tags_passed"))
+			tag := broadcast(field(stop, unsafe.Offsetof(s.Offsets)))
+			inCell := func(words Mem) VecVirtual { return and(xor(tag, words), constant(0, 0xff<<kernel.TagShift)) }
+			ANDL(e.sixteen(inCell, j).As32(), passed.As32())
+			Label("tags_passed")
+			return passed
 		}
 	})
 }

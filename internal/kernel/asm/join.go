@@ -99,15 +99,18 @@ func (e entries) prefetch(runs string, size, from uintptr) {
 	})
 }
 
+// stepTest returns the bits that sixteen does, for the entries from j on.
+type stepTest func(j Register) GPVirtual
+
 // search is the body of a pass that gathers what passes a test in each of such runs.
-func (e entries) search(runs string, size, from uintptr, capacity int, test func(run Register) wordTest) {
+func (e entries) search(runs string, size, from uintptr, capacity int, test func(run Register) stepTest) {
 	run, i, j := data(runs), zero(), GP64()
 	loop("run", i, length(runs), 1, func() {
 		MOVL(field(run, from), j.As32())
 		passes, end := test(run), load32(field(run, from+4))
 		Label("step")
 		jumpIf(JGT, e.found, U32(capacity-kernel.Padding), "full")
-		met := unpack(e.sixteen(passes, j))
+		met := unpack(passes(j))
 		firstBits(met, j, end, kernel.Padding)
 		e.appendMet(met, j, e.found, field(e.out, 0), func() {})
 		ADDQ(U8(kernel.Padding), j)
@@ -126,7 +129,8 @@ func match() {
 	var r kernel.Run
 	e := loadEntries()
 	e.prefetch("runs", unsafe.Sizeof(r), unsafe.Offsetof(r.From))
-	e.search("runs", unsafe.Sizeof(r), unsafe.Offsetof(r.From), kernel.SlotBatch, func(run Register) wordTest {
-		return e.meets(vec(VPBROADCASTQ, field(run, unsafe.Offsetof(r.Probe))))
+	e.search("runs", unsafe.Sizeof(r), unsafe.Offsetof(r.From), kernel.SlotBatch, func(run Register) stepTest {
+		meets := e.meets(vec(VPBROADCASTQ, field(run, unsafe.Offsetof(r.Probe))))
+		return func(j Register) GPVirtual { return e.sixteen(meets, j) }
 	})
 }
