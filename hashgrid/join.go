@@ -1,12 +1,9 @@
 package hashgrid
 
 import (
-	"math"
 	"slices"
 	"sync"
 
-	"github.com/spatial/spatial/geom"
-	"github.com/spatial/spatial/internal/cell"
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/layers"
 )
@@ -23,51 +20,6 @@ type join struct {
 type side struct {
 	grid *Grid
 	*level
-}
-
-// crossJoin returns the join with A in a and B in b, in its cheaper direction.
-// It returns false if they can have no pair.
-func crossJoin(a, b side) (join, bool) {
-	if !a.root().Bounds.Overlaps(b.root().Bounds) {
-		return join{}, false
-	}
-	fewer, more := min(a.root().Len(), b.root().Len()), max(a.root().Len(), b.root().Len())
-	// Enough to meet a crowd, and few enough to cost little beside either direction.
-	samples := 1 + min(fewer/16, int(math.Sqrt(float64(more)))/2)
-	if b.probeCost(a, samples) < a.probeCost(b, samples) {
-		return join{probe: b, target: a, swapped: true}, true
-	}
-	return join{probe: a, target: b}, true
-}
-
-// probeCost estimates the cost of looking up s in target, from evenly spaced items.
-func (s side) probeCost(target side, samples int) float64 {
-	items, total := s.root(), 0.0
-	for i := range samples {
-		total += target.lookupCost(&s.grid.items[int(items.From)+items.Len()/samples*i].Bounds)
-	}
-	return total * float64(items.Len())
-}
-
-// lookupCost estimates the cost of finding what a box overlaps, in items scanned.
-func (l *level) lookupCost(box *geom.AABB) float64 {
-	const (
-		perBox         = 3  // finding its cells
-		perCell        = 6  // making a record, and reaching its bucket
-		entriesPerItem = 6  // words that are compared in the time of one item
-		perSearch      = 20 // starting a box query
-	)
-	scan := float64(perSearch + l.root().Len())
-	if !l.hasCells() {
-		return scan
-	}
-	var q cell.Box
-	if l.Cover(&q, box); !q.Clip(&l.Bounds) {
-		return perBox
-	}
-	middle := func(axis int) int32 { return (q.Min[axis] + q.Max[axis]) >> (cell.Bits + 1) }
-	bucket := l.Bucket(l.Key(middle(0), middle(1), middle(2)))
-	return perBox + min(float64(q.Cells()*float64(perCell+(l.starts[bucket+1]-l.starts[bucket])/entriesPerItem)), scan)
 }
 
 // pairSearch is the scratch of one run of a join.

@@ -39,6 +39,22 @@ func (t Tree) Children() (first, second Tree) {
 	return t[1:split], t[split:]
 }
 
+// Effort returns how many nodes a search for a box tests, and how many proxies are in
+// the leaves that it reaches.
+func (t Tree) Effort(box *geom.AABB) (nodes, proxies int) {
+	for i := int32(0); i < t[0].Size; nodes++ {
+		n := &t[i]
+		if !n.Bounds.Overlaps(*box) {
+			i += n.Size
+			continue
+		}
+		if i++; n.Leaf() {
+			proxies += n.Len()
+		}
+	}
+	return nodes, proxies
+}
+
 // leafProxies is how many proxies may share a leaf though they are in different
 // blocks. Scanning them costs about as much as going down two more nodes.
 const leafProxies = 64

@@ -62,7 +62,7 @@ func TestPierceEqualsItsTwin(t *testing.T) {
 		b.Limit = int64(r.Below(gen.Pick(r, 1, cell.Quanta, 32*cell.Quanta)))*kernel.MinTicks + 3
 		e, farthest := drawEntries(r, n), gen.Pick(r, 1, 2, 3, 40)
 		stops := times(r.Below(9), func() (stop kernel.Stop) {
-			stop.Offsets = uint32(r.Below(farthest) | r.Below(farthest)<<8 | r.Below(farthest)<<16) | drawTag(r)
+			stop.Offsets = uint32(r.Below(farthest)|r.Below(farthest)<<8|r.Below(farthest)<<16) | drawTag(r)
 			stop.From, stop.To = drawRange(r, n)
 			return stop
 		})

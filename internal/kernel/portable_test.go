@@ -78,7 +78,7 @@ func TestPierceMakesEveryTestOfTheBeam(t *testing.T) {
 		}
 		b.Limit = gen.Pick[int64](r, int64(r.Below(4*cell.Quanta))*kernel.MinTicks, math.MaxUint32)
 		e := drawEntries(r, 60)
-		stops := []kernel.Stop{{To: 30}, {Offsets: uint32(r.Below(3) | r.Below(3)<<8 | r.Below(3)<<16) | drawTag(r), From: 30, To: 60}}
+		stops := []kernel.Stop{{To: 30}, {Offsets: uint32(r.Below(3)|r.Below(3)<<8|r.Below(3)<<16) | drawTag(r), From: 30, To: 60}}
 		var got, want []int32
 		for i, w := range e.Words[:60] {
 			offsets := stops[i/30].Offsets

@@ -34,6 +34,8 @@ func Awkward() []Recipe {
 		{Name: "strays", layout: strays},
 		{Name: "oversized", layout: oversized},
 		{Name: "beams", layout: beams},
+		{Name: "poles", layout: poles},
+		{Name: "needles", layout: needles},
 		{Name: "points", layout: points},
 		{Name: "tall", layout: tall},
 		{Name: "plates", layout: plates},
@@ -183,6 +185,33 @@ func beams(d dice, n int) layout {
 		}
 		return b
 	})
+}
+
+// poles is a cloud of boxes a hundred times longer than they are thick, along any axis,
+// at sizes from 1 to 30.
+func poles(d dice, n int) layout {
+	spread := 50 * math.Cbrt(float64(n))
+	l := bodies(n, func(int) body {
+		half := splat(0.5 * math.Pow(30, d.Float64()))
+		half[d.IntN(3)] *= 100
+		return body{vec{d.NormFloat64(), d.NormFloat64(), d.NormFloat64()}.scale(spread), half, d.heading(0.05)}
+	})
+	l.unit = 5
+	return l
+}
+
+// needles is a tight heap of thin boxes along any axis, amid a wide plain of huts.
+func needles(d dice, n int) layout {
+	l := bodies(n, func(i int) body {
+		if i%2 == 0 {
+			return body{d.ground(15 * math.Sqrt(float64(n))), d.cube(1, 6), d.heading(0.05)}
+		}
+		half := splat(0.06)
+		half[d.IntN(3)] = 1.2
+		return body{d.cube(-0.4, 0.4).scale(math.Cbrt(float64(n))), half, d.heading(0.005)}
+	})
+	l.unit = 0.12
+	return l
 }
 
 // points is the stadium's centers, which differ in crowding and have no size.
