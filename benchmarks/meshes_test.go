@@ -26,6 +26,7 @@ func BenchmarkMesh(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
+	meshes := 0
 	for _, file := range files {
 		name := file.Name()
 		read, known := map[string]func([]byte) ([]geom.AABB, error){
@@ -35,6 +36,7 @@ func BenchmarkMesh(b *testing.B) {
 		if !known {
 			continue
 		}
+		meshes++
 		b.Run("file="+name, func(b *testing.B) {
 			content, readErr := os.ReadFile(filepath.Join(*data, name))
 			boxes, err := read(content)
@@ -47,6 +49,9 @@ func BenchmarkMesh(b *testing.B) {
 			}
 			tick(b, proxies)
 		})
+	}
+	if meshes == 0 {
+		b.Fatalf("%s has no .obj or .ply file", *data)
 	}
 }
 
