@@ -41,6 +41,39 @@ func TestKeepInFrustumEqualsItsTwin(t *testing.T) {
 	})
 }
 
+func TestKeepInFrustumIgnoresAnInfiniteSideAlongAPlane(t *testing.T) {
+	spans := [][2]float32{{-gen.Inf, gen.Inf}, {-gen.Inf, -2}, {2, gen.Inf}, {-3, 0}}
+	var items []kernel.Item
+	within := geom.AABB{}
+	for i := range 4 * 4 * 4 {
+		x, y, z := spans[i%4], spans[i/4%4], spans[i/16]
+		box := geom.AABB{Min: geom.V(x[0], y[0], z[0]), Max: geom.V(x[1], y[1], z[1])}
+		items, within = append(items, kernel.Item{Proxy: kernel.Proxy{Bounds: box}}), within.Union(box)
+	}
+	values := []float32{0, float32(math.Copysign(0, -1)), 1, -1}
+	for i := range 4 * 4 * 4 * 4 {
+		plane := geom.Plane{Normal: geom.V(values[i%4], values[i/4%4], values[i/16%4]), D: values[i/64]}
+		f, err := geom.NewFrustum(plane)
+		if err != nil {
+			continue // the normal is zero
+		}
+		var found kernel.Slots
+		var want []int32
+		n := 0
+		for slot := range items {
+			if box := items[slot].Bounds; f.Bounds().Overlaps(box) {
+				found[n] = int32(slot)
+				if n++; f.Overlaps(box) {
+					want = append(want, int32(slot))
+				}
+			}
+		}
+		if got := found[:kernel.Best.KeepInFrustum(&found, n, items, &f, &within)]; !slices.Equal(got, want) {
+			t.Fatalf("%+v kept\n%v, want\n%v", plane, got, want)
+		}
+	}
+}
+
 // keepCase is the input of a pass. The slots past n are no item's.
 type keepCase struct {
 	found kernel.Slots
