@@ -57,3 +57,22 @@ func TestTreeDividesSlotsAndSpaceAmongItsLeaves(t *testing.T) {
 		}
 	})
 }
+
+func TestEffortCountsTheNodesTestedAndTheProxiesReached(t *testing.T) {
+	span := func(from, to float32) geom.AABB { return geom.AABB{Min: geom.V(from, 0, 0), Max: geom.V(to, 0, 0)} }
+	tree := blocks.Tree{
+		{Bounds: span(0, 5), To: 111, Size: 5},
+		{Bounds: span(0, 3), To: 11, Size: 3},
+		{Bounds: span(0, 1), To: 1, Size: 1},
+		{Bounds: span(2, 3), From: 1, To: 11, Size: 1},
+		{Bounds: span(4, 5), From: 11, To: 111, Size: 1},
+	}
+	for _, c := range []struct {
+		box            geom.AABB
+		nodes, proxies int
+	}{{span(6, 7), 1, 0}, {span(5, 6), 3, 100}, {span(1.5, 1.5), 5, 0}, {span(1, 2), 5, 11}, {span(0, 5), 5, 111}} {
+		if nodes, proxies := tree.Effort(&c.box); nodes != c.nodes || proxies != c.proxies {
+			t.Errorf("%v meets %d nodes and %d proxies, want %d and %d", c.box, nodes, proxies, c.nodes, c.proxies)
+		}
+	}
+}

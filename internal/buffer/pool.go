@@ -10,6 +10,7 @@ import (
 // gone, nor take it from one that recurs. The zero Pool is empty.
 type Pool[T any] struct{ classes [bits.UintSize / 2]sync.Pool }
 
+// class returns the pool for a size, which is not negative. Each spans a factor of four.
 func (p *Pool[T]) class(size int) *sync.Pool { return &p.classes[bits.Len(uint(size))/2] }
 
 // Get returns a value that served a job of about this size, or else a zero one.
@@ -20,5 +21,5 @@ func (p *Pool[T]) Get(size int) *T {
 	return new(T)
 }
 
-// Put takes back a value, with the size that it was got for.
+// Put takes back a value, with the size that was given to Get.
 func (p *Pool[T]) Put(size int, value *T) { p.class(size).Put(value) }
