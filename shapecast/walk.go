@@ -88,11 +88,12 @@ func (w *Walk) Fill(stops []kernel.Stop, t *cell.Table, starts []uint32) (n int)
 			}
 			w.clear = max(w.clear, now+b.Lag[now&3])
 		}
+		key, offsets := uint32(at>>32), uint32(at)
 		// A cell outside the level has no bucket, or one whose boxes will be missed.
-		key := uint32(at >> 32)
 		if bucket := uint(t.Bucket(key)); bucket < uint(len(starts)-1) {
 			s := &stops[n]
-			if s.Offsets, s.From, s.To = uint32(at)|uint32(t.Tag(key))<<kernel.TagShift, starts[bucket], starts[bucket+1]; s.From != s.To {
+			s.Offsets, s.From, s.To = offsets|uint32(t.Tag(key))<<kernel.TagShift, starts[bucket], starts[bucket+1]
+			if s.From != s.To {
 				n++
 			}
 		}

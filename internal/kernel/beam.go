@@ -48,8 +48,9 @@ type Beam struct {
 	Slopes  [8][2]int16 // what each cell forward on the two axes adds to the bound
 }
 
-// Place is a cell on a beam's way: its key above, and the Offsets of a [Stop] below.
-// A step to a neighbor adds to both at once.
+// Place is a cell on a beam's way: its key above, and the Offsets of a [Stop] below,
+// without the tag. A step to a neighbor adds to both at once. A walk starts again
+// after 32 cells, long before an offset could carry into the next byte.
 type Place uint64
 
 // LimitShift turns ticks into what they add to a bound, rounded up by one part in 127.

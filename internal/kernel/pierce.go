@@ -16,11 +16,12 @@ type Stop struct {
 	From, To uint32 // its bucket's entries
 }
 
-// TagShift is where a stop has its tag, as does the high half of a word.
+// TagShift is where the tag lies in a stop's Offsets, and in the high half of a word.
 const TagShift = 24
 
 // holds reports whether w may be in the cell of s. A tag of 0 is not compared, which
-// spares the levels that are not hashed. It does no harm to meet a proxy once more.
+// spares the levels that are not hashed, where it is the only one. In a hashed level
+// that lets other cells' entries through, but a cast may meet a proxy any number of times.
 func (s *Stop) holds(w cell.Word) bool {
 	tag := s.Offsets >> TagShift
 	return tag == 0 || tag == uint32(w>>(32+TagShift))

@@ -59,8 +59,8 @@ const (
 	zeroRow = 2 * maxRows
 )
 
-// cutSize is the bytes of a plane in float64, and then of the row that each axis of
-// its normal multiplies.
+// cutSize is the size of a listed plane: its four coefficients in float64, and then the
+// offset of the row that each axis of its normal multiplies.
 const cutSize = 2 * vectorSize
 
 // cuttingPlanes lists the planes that have part of the box "within" outside them. It
@@ -74,9 +74,10 @@ func cuttingPlanes() (list Mem, size GPVirtual) {
 	minRows := load(constant(0, 0, rowSize, 0, 2*rowSize, 0, 0, 0))
 	loop("plane", zero(), length("planes"), 1, func() {
 		p := vec(VCVTPS2PD, field(plane, 0))
-		unused := cmpD(p, same, constant(0))
+		unused := cmpD(p, same, constant(0)) // 0 or -0
 		VMOVUPS(p, list.Idx(size, 1))
-		VMOVUPS(bySignD(unused, bySignD(p, add(minRows, constant(maxRows, 0)), minRows), constant(zeroRow, 0)), list.Idx(size, 1).Offset(vectorSize))
+		inmostRows := bySignD(p, add(minRows, constant(maxRows, 0)), minRows)
+		VMOVUPS(bySignD(unused, inmostRows, constant(zeroRow, 0)), list.Idx(size, 1).Offset(vectorSize))
 		terms := without(mulD(p, bySignD(p, lo, hi)), unused)
 		sum := terms
 		for lane := 1; lane < 4; lane++ {
