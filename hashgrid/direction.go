@@ -49,10 +49,11 @@ func (s side) lookupCost(box *geom.AABB) float64 {
 	if s.Cover(&q, box); !q.Clip(&s.Bounds) {
 		return perBox
 	}
-	if q.Widest() > cell.MaxSpan && !s.walkable(&q) {
+	if q.Widest() > cell.MaxSpan && !s.walkable(&q) { // so it goes by the tree
 		nodes, items := s.tree.Effort(box)
 		return float64(perSearch + perNode*nodes + items)
 	}
+	// The middle cell stands for them all.
 	var middle [3]int32
 	var probe cell.Probe
 	for a := range middle {
@@ -60,7 +61,8 @@ func (s side) lookupCost(box *geom.AABB) float64 {
 		probe += q.AxisProbe(a, middle[a])
 	}
 	key := s.Key(middle[0], middle[1], middle[2])
-	words := s.grid.entries.Words[s.starts[s.Bucket(key)]:s.starts[s.Bucket(key)+1]]
+	bucket := s.Bucket(key)
+	words := s.grid.entries.Words[s.starts[bucket]:s.starts[bucket+1]]
 	each := perCell + len(words)/entriesPerItem + perCandidate*meeting(probe+cell.TagProbe(s.Tag(key)), words)
 	return perBox + min(float64(q.Cells()*float64(each)), scan)
 }
@@ -68,7 +70,8 @@ func (s side) lookupCost(box *geom.AABB) float64 {
 // meeting estimates how many words a probe meets. That is most of them if their boxes
 // are too small for the cell to tell apart.
 func meeting(probe cell.Probe, words []cell.Word) (met int) {
-	for i, step := 0, 1+len(words)/16; i < len(words); i += step {
+	const samples = 16 // so that a crowded bucket is as quick to judge as any
+	for i, step := 0, 1+len(words)/samples; i < len(words); i += step {
 		if probe.Meets(words[i]) {
 			met += step
 		}

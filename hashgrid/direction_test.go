@@ -10,6 +10,7 @@ import (
 
 // scattered returns the one level of n boxes in a cube around the origin, but for any strays.
 func scattered(t *testing.T, n int, half geom.Vec3, reach, cellSize float32, strays ...geom.Vec3) side {
+	t.Helper()
 	r, proxies := rand.New(rand.NewPCG(uint64(n), 0)), make([]Proxy, n)
 	for i := range proxies {
 		at := geom.V(2*r.Float32()-1, 2*r.Float32()-1, 2*r.Float32()-1).Scale(reach)

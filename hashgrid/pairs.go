@@ -107,8 +107,9 @@ const sharesPerWorker = 8
 func (j join) appendInParallel(dst []Pair, workers int) []Pair {
 	team := parallel.Start(workers)
 	defer team.Stop()
-	shares := sharedPairs.Get(j.probe.root().Len())
-	defer sharedPairs.Put(j.probe.root().Len(), shares)
+	size := j.probe.root().Len()
+	shares := sharedPairs.Get(size)
+	defer sharedPairs.Put(size, shares)
 	*shares = buffer.Resize((*shares)[:cap(*shares)], sharesPerWorker*workers)
 	found := *shares
 

@@ -15,7 +15,7 @@ const fewRanked = 16
 // with the least measure, and the lower index on a tie. An item may be offered
 // more than once, and is kept once. Call release when done with the results.
 type ranking struct {
-	among int // items in the grid, which bound the memory of many
+	among int // the size of the grid, by which many is borrowed from its pool
 	k     int
 	bound float32 // no larger measure can be kept, so a search stops there
 	floor uint64  // smaller keys were the results of an earlier round

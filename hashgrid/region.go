@@ -82,8 +82,8 @@ func (l *level) walkable(q *cell.Box) bool {
 	return q.Cells() <= float64(min(maxCells, max(len(l.starts)/scanShare, minCells)))
 }
 
-// searchRuns searches some runs. It spares the candidates of a round
-// shape the box test, which costs as much as their own.
+// searchRuns emits the items of some runs that are in the volume. It spares the
+// candidates of a round shape the box test, which costs as much as their own.
 func (f *finder) searchRuns(l *level, runs []kernel.Run, s shape, emit func(n int) bool) bool {
 	for len(runs) > 0 {
 		n, done := kernel.Best.Match(&f.found, &f.grid.entries, runs)

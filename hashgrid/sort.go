@@ -54,7 +54,7 @@ func SortPairs(pairs []Pair) {
 	if passes*digit > 64 { // the last digit would wrap around
 		passes, digit = 8, 8
 	}
-	mask := (uint64(1)<<digit - 1) % (1 << maxDigit)
+	mask := (uint64(1)<<digit - 1) % (1 << maxDigit) // the remainder only spares bounds checks
 
 	keys, counts := s.keys[0], &s.counts[0]
 	clear(counts[:mask+1])

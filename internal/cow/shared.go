@@ -55,7 +55,7 @@ type Pool[T any] struct {
 	spare   []*Shared[T]
 	unused  int // how many spares no Take has reached since rounds was 0
 	rounds  int32
-	resting bool
+	resting bool // from Rest to the next Take
 }
 
 // Take returns a value with one hold: a spare as it was reset, or a zero one.

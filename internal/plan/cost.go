@@ -37,7 +37,7 @@ const (
 const maxCells = 4
 
 // fewBlurred is how many neighbors within a quantum a proxy has for free. Parting so
-// few takes more levels, and every query pays for each: at 8, stray bodies get one more.
+// few takes more levels, and every query pays for each. At 8, the strays scene gains one.
 const fewBlurred = 16
 
 // estimate is what a tick would cost at one cell size.
@@ -59,6 +59,7 @@ func (s *sample) estimates(yield func(estimate) bool) {
 	whole := len(s.tallies) - 1
 	// With fewer close pairs than this the estimate is noise, and cells are too empty.
 	enough := max(4*s.tallies[whole].pairs/s.population, 1)
+	// The reported pairs that do not touch.
 	withGap := len(s.nearest)*kernel.Shares - int(s.tallies[whole].near[rungs])
 	var near [8]int // the pairs within half a cell, in each tally
 	blurred := 0    // and within a quantum, in the whole

@@ -139,8 +139,8 @@ func (s *sample) radius(f *cell.Frame, size float32) [3]int32 {
 }
 
 // flatShift returns how many times to double the blocks of a flat scene. Once gives
-// them as many cells as a cube has. If the scene is mostly empty, three times spares the
-// census and the tree most of its lonely blocks: a quarter of the crowd scene's tick.
+// them as many cells as a cube has. If the scene is mostly empty, three doublings spare
+// the census and the tree most of its lonely blocks: a quarter of the crowd scene's tick.
 func (s *sample) flatShift(size float32) uint32 {
 	flat, cells := false, 1.0
 	for _, a := range s.axes {

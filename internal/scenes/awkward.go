@@ -187,8 +187,7 @@ func beams(d dice, n int) layout {
 	})
 }
 
-// poles is a cloud of boxes a hundred times longer than they are thick, along any axis,
-// at sizes from 1 to 30.
+// poles is a cloud of boxes from 1 to 30 thick, and a hundred times as long on any one axis.
 func poles(d dice, n int) layout {
 	spread := 50 * math.Cbrt(float64(n))
 	l := bodies(n, func(int) body {
