@@ -126,13 +126,15 @@ func (s *sample) cheapestSize() (size float32, cost float64) {
 func (s *sample) naturalSize(proxies []kernel.Proxy) float32 {
 	// Ordinary scenes cost 2 to 5.
 	const dear = 10
-	s.endless = s.narrow(proxies, endlessAxes)
+	s.endless, _ = s.narrow(proxies, endlessAxes)
 	s.measure()
 	size, cost := s.cheapestSize()
 	if cost <= dear || s.endless != 0 {
 		return size
 	}
-	s.narrow(proxies, longAxes)
+	if _, mixed := s.narrow(proxies, longAxes); !mixed {
+		return size
+	}
 	s.measure()
 	if finer, _ := s.cheapestSize(); finer < size {
 		return finer

@@ -75,10 +75,11 @@ func (s *sample) draw(proxies []kernel.Proxy, n float64, wanted func(*geom.AABB)
 	s.population = float64(len(proxies)) * float64(len(s.boxes)) / float64(max(draws, 1))
 }
 
-// narrow makes the sample one of a single kind of box, and returns that kind. A kind
-// is the set of axes along which a box is long. The one with the fewest goes first,
-// because a level that leaves an axis undivided would take it too, and crowd it.
-func (s *sample) narrow(proxies []kernel.Proxy, kindOf func(*geom.AABB) uint) (kind uint) {
+// narrow makes the sample one of a single kind of box, and returns that kind and whether
+// there was any other. A kind is the set of axes along which a box is long. The one with
+// the fewest goes first, because a level that leaves an axis undivided would take it too,
+// and crowd it.
+func (s *sample) narrow(proxies []kernel.Proxy, kindOf func(*geom.AABB) uint) (kind uint, mixed bool) {
 	var counts [8]int
 	for i := range s.boxes {
 		counts[kindOf(&s.boxes[i])]++
@@ -88,11 +89,11 @@ func (s *sample) narrow(proxies []kernel.Proxy, kindOf func(*geom.AABB) uint) (k
 			break
 		}
 	}
-	if counts[kind] < len(s.boxes) {
+	if mixed = counts[kind] < len(s.boxes); mixed {
 		n := s.population * float64(counts[kind]) / float64(len(s.boxes))
 		s.draw(proxies, n, func(b *geom.AABB) bool { return kindOf(b) == kind })
 	}
-	return kind
+	return kind, mixed
 }
 
 func axesOver(side geom.Vec3, limit float32) (axes uint) {
