@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/buffer"
+	"github.com/spatial/spatial/internal/reuse"
 )
 
 // Contacts reports the pairs that begin and end. An update compares a snapshot
@@ -17,9 +17,9 @@ import (
 // copied.
 type Contacts[K comparable] struct {
 	_        noCopy
-	touching buffer.Of[Pair[K]]
-	places   buffer.Of[hashgrid.Pair] // of touching, in the last snapshot
-	ended    buffer.Of[Pair[K]]
+	touching reuse.Of[Pair[K]]
+	places   reuse.Of[hashgrid.Pair] // of touching, in the last snapshot
+	ended    reuse.Of[Pair[K]]
 	found    pairSet
 	editions [2]uint64 // of the keys that places refers to
 }

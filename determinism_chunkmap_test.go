@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/spatial/spatial/chunkmap"
-	"github.com/spatial/spatial/internal/gen"
-	"github.com/spatial/spatial/internal/oracle"
+	"github.com/spatial/spatial/internal/testkit/gen"
+	"github.com/spatial/spatial/internal/testkit/oracle"
 )
 
 var _ = golden("chunkmap", func(t *testing.T, out io.Writer, workers int) {

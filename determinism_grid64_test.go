@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/spatial/spatial/grid64"
-	"github.com/spatial/spatial/internal/gen"
+	"github.com/spatial/spatial/internal/testkit/gen"
 )
 
 var _ = golden("grid64", func(t *testing.T, out io.Writer, workers int) {

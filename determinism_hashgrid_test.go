@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/gen"
+	"github.com/spatial/spatial/internal/testkit/gen"
 )
 
 var _ = golden("hashgrid", func(t *testing.T, out io.Writer, workers int) {

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/spatial/spatial"
-	"github.com/spatial/spatial/internal/gen"
+	"github.com/spatial/spatial/internal/testkit/gen"
 )
 
 var _ = golden("realms", func(t *testing.T, out io.Writer, workers int) {

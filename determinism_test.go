@@ -18,7 +18,7 @@ const goldenFile = "testdata/golden.txt"
 
 // A goldenSection prints ordered results to out, as fmt.Fprintln does: it
 // prints every bit of a float. What it prints must not depend on workers, on
-// testing.Short or on the CPU, so its input comes from internal/gen or from
+// testing.Short or on the CPU, so its input comes from internal/testkit/gen or from
 // exact arithmetic.
 type goldenSection func(t *testing.T, out io.Writer, workers int)
 

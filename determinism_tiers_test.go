@@ -7,7 +7,7 @@ import (
 
 	"github.com/spatial/spatial"
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/gen"
+	"github.com/spatial/spatial/internal/testkit/gen"
 	"github.com/spatial/spatial/tiers"
 )
 

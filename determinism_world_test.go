@@ -7,7 +7,7 @@ import (
 
 	"github.com/spatial/spatial"
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/gen"
+	"github.com/spatial/spatial/internal/testkit/gen"
 )
 
 var _ = golden("world", func(t *testing.T, out io.Writer, workers int) {

@@ -2,14 +2,14 @@ package spatial
 
 import (
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/buffer"
+	"github.com/spatial/spatial/internal/reuse"
 )
 
 // pairSet is a hash set of unordered pairs of different numbers, from which
 // pairs are claimed. Hashing them costs a fraction of sorting them.
 type pairSet struct {
 	// Open addressing. A cell is 0, a pair's word, or claimedCell.
-	cells buffer.Of[uint64]
+	cells reuse.Of[uint64]
 	warm  uint64 // keeps the loads of prefetch from being optimized away
 }
 

@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/buffer"
 	"github.com/spatial/spatial/internal/cow"
 	"github.com/spatial/spatial/internal/keyed"
+	"github.com/spatial/spatial/internal/reuse"
 	"github.com/spatial/spatial/internal/rota"
 )
 
@@ -35,7 +35,7 @@ type Realms[R, K comparable] struct {
 	homes   keyed.Map[K, home[R, K]]
 
 	rota    rota.Rota[R]
-	due     buffer.Of[Due[R]]
+	due     reuse.Of[Due[R]]
 	edited  []*realm[R, K] // since the last tick
 	watched []*realm[R, K] // to be tidied once they have been left alone
 	cursor  int            // in watched

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/spatial/spatial"
-	"github.com/spatial/spatial/internal/scenes"
+	"github.com/spatial/spatial/internal/testkit/scenes"
 )
 
 const busyRealms = 10

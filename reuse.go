@@ -1,9 +1,9 @@
 package spatial
 
-import "github.com/spatial/spatial/internal/buffer"
+import "github.com/spatial/spatial/internal/reuse"
 
 // settle applies the policy of b to a slice that was filled by appending.
-func settle[T any](b *buffer.Of[T]) {
+func settle[T any](b *reuse.Of[T]) {
 	old := b.S
 	if b.Resize(len(old)); cap(b.S) != cap(old) {
 		copy(b.S, old)
@@ -11,7 +11,7 @@ func settle[T any](b *buffer.Of[T]) {
 }
 
 // truncate shortens b to n, and drops the rest so that its keys can be collected.
-func truncate[T any](b *buffer.Of[T], n int) {
+func truncate[T any](b *reuse.Of[T], n int) {
 	clear(b.S[n:])
 	b.S = b.S[:n]
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/buffer"
+	"github.com/spatial/spatial/internal/reuse"
 )
 
 // scratch takes the answers of a grid or a tier map on their way to becoming keys.
@@ -17,7 +17,7 @@ type scratch struct {
 	bodies    int // that it was borrowed for
 }
 
-var scratches buffer.Pool[scratch]
+var scratches reuse.Pool[scratch]
 
 func borrowScratch(bodies int) *scratch {
 	s := scratches.Get(bodies)

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spatial/spatial"
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/scenes"
+	"github.com/spatial/spatial/internal/testkit/scenes"
 	"github.com/spatial/spatial/layers"
 	"github.com/spatial/spatial/shapecast"
 )

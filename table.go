@@ -3,9 +3,9 @@ package spatial
 import (
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/buffer"
 	"github.com/spatial/spatial/internal/cow"
 	"github.com/spatial/spatial/internal/keyed"
+	"github.com/spatial/spatial/internal/reuse"
 )
 
 // table is the writer's side of a world's moving bodies, or of its scenery.
@@ -23,7 +23,7 @@ type table[K comparable] struct {
 	index           *cow.Shared[keyed.Index[K]]
 	edited, rekeyed bool
 
-	lease  buffer.Lease
+	lease  reuse.Lease
 	spares *tableSpares[K]
 }
 

@@ -4,7 +4,7 @@ import (
 	"github.com/spatial/spatial/chunkmap"
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/buffer"
+	"github.com/spatial/spatial/internal/reuse"
 	"github.com/spatial/spatial/tiers"
 )
 
@@ -16,8 +16,8 @@ import (
 // any number of goroutines may query it. At a steady size it allocates nothing.
 type Tiers[K comparable] struct {
 	byIndex tiers.Map
-	keys    buffer.Of[K]
-	proxies buffer.Of[hashgrid.Proxy]
+	keys    reuse.Of[K]
+	proxies reuse.Of[hashgrid.Proxy]
 }
 
 // NewTiers returns an empty Tiers. It panics on the same options as [tiers.New].
@@ -98,7 +98,7 @@ func (t *Tiers[K]) AppendDue(dst []K, tick uint64) []K {
 func (t *Tiers[K]) appendKeys(dst []K, list func([]int32) []int32) []K {
 	tmp := borrowScratch(len(t.keys.S))
 	defer tmp.giveBack()
-	tmp.slots = buffer.Resize(tmp.slots[:0], len(t.keys.S))
+	tmp.slots = reuse.Resize(tmp.slots[:0], len(t.keys.S))
 	slots := list(tmp.slots[:0])
 	dst, added := extend(dst, len(slots))
 	for i, slot := range slots {

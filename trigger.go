@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/spatial/spatial/geom"
-	"github.com/spatial/spatial/internal/buffer"
 	"github.com/spatial/spatial/internal/keyed"
+	"github.com/spatial/spatial/internal/reuse"
 	"github.com/spatial/spatial/layers"
 )
 
@@ -21,7 +21,7 @@ import (
 type Trigger[K comparable] struct {
 	_           noCopy
 	inside      keyed.Map[K, bool] // whether the update in progress has found it
-	found, left buffer.Of[K]
+	found, left reuse.Of[K]
 }
 
 // Update finds the bodies that overlap v and share a layer with mask, and

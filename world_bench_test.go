@@ -9,7 +9,7 @@ import (
 
 	"github.com/spatial/spatial"
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/scenes"
+	"github.com/spatial/spatial/internal/testkit/scenes"
 )
 
 // versus runs two jobs in turn, and reports the median time of each, for one of

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spatial/spatial/chunkmap"
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/scenes"
+	"github.com/spatial/spatial/internal/testkit/scenes"
 )
 
 // step is one frame of a scene, scheduled for 64 chunks.

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/buffer"
+	"github.com/spatial/spatial/internal/reuse"
 )
 
 const (
@@ -24,12 +24,12 @@ const (
 // between bodies, not chunks: most pairs fit in one wave, and only those near
 // the edges and corners of a chunk wait.
 type border struct {
-	bodies  buffer.Of[uint32] // for each body, its crossing pairs; later, a bit for each wave that uses it
-	homes   buffer.Of[int32]  // of each crossing pair
+	bodies  reuse.Of[uint32] // for each body, its crossing pairs; later, a bit for each wave that uses it
+	homes   reuse.Of[int32]  // of each crossing pair
 	byHome  groups
-	waves   buffer.Of[int32] // of each crossing pair, in byHome's order
+	waves   reuse.Of[int32] // of each crossing pair, in byHome's order
 	byWave  groups
-	indices buffer.Of[int32] // into moving, in byWave's order
+	indices reuse.Of[int32] // into moving, in byWave's order
 }
 
 // rebuild schedules the pairs of moving that crossing names, and returns the number of batches.

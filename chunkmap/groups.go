@@ -1,14 +1,14 @@
 package chunkmap
 
 import (
-	"github.com/spatial/spatial/internal/buffer"
 	"github.com/spatial/spatial/internal/occupancy"
+	"github.com/spatial/spatial/internal/reuse"
 )
 
 // groups lists the indices of a slice of small keys, key by key.
 type groups struct {
-	starts  buffer.Of[int32]
-	indices buffer.Of[int32]
+	starts  reuse.Of[int32]
+	indices reuse.Of[int32]
 }
 
 // rebuild counts, then fills. Every key must be below n.

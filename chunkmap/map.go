@@ -14,8 +14,8 @@ import (
 	"sync"
 
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/buffer"
 	"github.com/spatial/spatial/internal/occupancy"
+	"github.com/spatial/spatial/internal/reuse"
 )
 
 // Map is a partition of proxies into cubic chunks. Only chunks that hold a proxy
@@ -25,10 +25,10 @@ import (
 // goroutines may read it.
 type Map struct {
 	_       [0]sync.Mutex // makes go vet report a copy
-	chunkOf buffer.Of[int32]
+	chunkOf reuse.Of[int32]
 	members groups
 	chunks  occupancy.Chunks
-	numbers buffer.Of[int32] // of each chunk, by sight
+	numbers reuse.Of[int32] // of each chunk, by sight
 }
 
 // Rebuild puts each proxy in the chunk CoordOf(Bounds.Center(), size), whatever

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/buffer"
+	"github.com/spatial/spatial/internal/reuse"
 )
 
 // Batch is work for one goroutine: indices into the two pair slices
@@ -27,11 +27,11 @@ func (b *Batch) len() int { return len(b.Moving) + len(b.Static) }
 type Schedule struct {
 	_       [0]sync.Mutex // makes go vet report a copy
 	waves   [][]Batch     // views of batches
-	batches buffer.Of[Batch]
-	jobs    buffer.Of[job]
+	batches reuse.Of[Batch]
+	jobs    reuse.Of[job]
 	widest  int // the most jobs in one wave
 
-	movingKeys, staticKeys buffer.Of[int32]
+	movingKeys, staticKeys reuse.Of[int32]
 	moving, static         groups // by chunk; moving has one more group, of the pairs that cross
 	border                 border
 }

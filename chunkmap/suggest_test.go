@@ -10,7 +10,7 @@ import (
 	"github.com/spatial/spatial/chunkmap"
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/gen"
+	"github.com/spatial/spatial/internal/testkit/gen"
 )
 
 // cloud returns n cubes scattered within half of center.

@@ -3,7 +3,7 @@ package geom
 import (
 	"math"
 
-	"github.com/spatial/spatial/internal/slab"
+	"github.com/spatial/spatial/internal/exact"
 )
 
 // AABB is a closed axis-aligned box. It may be a single point, and it may
@@ -93,8 +93,8 @@ func (b AABB) Distance(p Vec3) float32 {
 	if !b.Valid() || !p.Finite() {
 		return float32(math.NaN())
 	}
-	return float32(slab.Length(
-		slab.Gap(float64(b.Min.X), float64(b.Max.X), float64(p.X)),
-		slab.Gap(float64(b.Min.Y), float64(b.Max.Y), float64(p.Y)),
-		slab.Gap(float64(b.Min.Z), float64(b.Max.Z), float64(p.Z))))
+	return float32(exact.Length(
+		exact.Gap(float64(b.Min.X), float64(b.Max.X), float64(p.X)),
+		exact.Gap(float64(b.Min.Y), float64(b.Max.Y), float64(p.Y)),
+		exact.Gap(float64(b.Min.Z), float64(b.Max.Z), float64(p.Z))))
 }

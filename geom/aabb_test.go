@@ -7,8 +7,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/spatial/spatial/geom"
-	"github.com/spatial/spatial/internal/gen"
-	"github.com/spatial/spatial/internal/oracle"
+	"github.com/spatial/spatial/internal/testkit/gen"
+	"github.com/spatial/spatial/internal/testkit/oracle"
 )
 
 func box(x0, y0, z0, x1, y1, z1 float32) geom.AABB {

@@ -1,6 +1,6 @@
 package geom
 
-import "github.com/spatial/spatial/internal/wedge"
+import "github.com/spatial/spatial/internal/exact"
 
 // Cone is a field of view that ignores height. A point is in it when it is at
 // most Range from Apex, and its horizontal offset is within FOVDegrees/2 of the
@@ -26,7 +26,7 @@ func (c Cone) Overlaps(b AABB) bool {
 	if !(Sphere{c.Apex, c.Range}).Overlaps(b) || !c.hasAngle() {
 		return false
 	}
-	w := wedge.New(c.Apex, c.Facing, c.Up, c.FOVDegrees)
+	w := exact.NewWedge(c.Apex, c.Facing, c.Up, c.FOVDegrees)
 	return w.Reaches(b.Min, b.Max)
 }
 

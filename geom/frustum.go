@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/spatial/spatial/internal/halfspace"
-	"github.com/spatial/spatial/internal/slab"
+	"github.com/spatial/spatial/internal/exact"
 )
 
 // MaxPlanes is the most planes that a [Frustum] has.
@@ -78,7 +77,7 @@ func FrustumFromMatrix(viewProj [16]float32, depth ClipDepth) Frustum {
 	}
 	var f Frustum
 	for _, q := range clip {
-		length := slab.Length(q[0], q[1], q[2])
+		length := exact.Length(q[0], q[1], q[2])
 		p := Plane{Vec3{float32(q[0] / length), float32(q[1] / length), float32(q[2] / length)}, float32(q[3] / length)}
 		switch {
 		case finite(p.D):
@@ -124,7 +123,7 @@ func (f Frustum) Encloses(b AABB) bool {
 
 func allAdmit(planes []Plane, lo, hi Vec3) bool {
 	for i := range planes {
-		if !halfspace.Admits(planes[i].Normal, planes[i].D, lo, hi) {
+		if !exact.Admits(planes[i].Normal, planes[i].D, lo, hi) {
 			return false
 		}
 	}

@@ -12,8 +12,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/spatial/spatial/geom"
-	"github.com/spatial/spatial/internal/gen"
-	"github.com/spatial/spatial/internal/oracle"
+	"github.com/spatial/spatial/internal/testkit/gen"
+	"github.com/spatial/spatial/internal/testkit/oracle"
 )
 
 // perspective looks down -Z through 90 degrees, with clip depth scale·z + shift.

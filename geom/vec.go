@@ -1,6 +1,6 @@
 package geom
 
-import "github.com/spatial/spatial/internal/slab"
+import "github.com/spatial/spatial/internal/exact"
 
 // Vec3 is a point or a direction.
 type Vec3 struct{ X, Y, Z float32 }
@@ -42,7 +42,7 @@ func (v Vec3) Normalize() Vec3 {
 	return Vec3{float32(float64(v.X) / length), float32(float64(v.Y) / length), float32(float64(v.Z) / length)}
 }
 
-func (v Vec3) length() float64 { return slab.Length(float64(v.X), float64(v.Y), float64(v.Z)) }
+func (v Vec3) length() float64 { return exact.Length(float64(v.X), float64(v.Y), float64(v.Z)) }
 
 // Finite reports whether no component of v is NaN or infinite.
 func (v Vec3) Finite() bool {

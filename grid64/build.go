@@ -4,21 +4,21 @@ import (
 	"slices"
 
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/buffer"
+	"github.com/spatial/spatial/internal/reuse"
 )
 
 // builder is the scratch memory of a rebuild. One region uses it at a time.
 type builder struct {
-	stored   entry            // the next free slot
-	members  buffer.Of[int32] // each region has a run of these
-	sorted   buffer.Of[int32]
-	binOf    buffer.Of[int32] // by position among a region's members
-	table    buffer.Of[int32] // one more than the index of a bin, by hash of its key
-	local    buffer.Of[hashgrid.Proxy]
-	entries  buffer.Of[entry] // each region has a run of these
+	stored   entry           // the next free slot
+	members  reuse.Of[int32] // each region has a run of these
+	sorted   reuse.Of[int32]
+	binOf    reuse.Of[int32] // by position among a region's members
+	table    reuse.Of[int32] // one more than the index of a bin, by hash of its key
+	local    reuse.Of[hashgrid.Proxy]
+	entries  reuse.Of[entry] // each region has a run of these
 	bins     []bin
 	mostBins int
-	lease    buffer.Lease // of the bins, and of the grid's regions
+	lease    reuse.Lease // of the bins, and of the grid's regions
 }
 
 // build indexes the proxies, and returns how many are invalid and the first of those.
@@ -80,8 +80,8 @@ func (g *Grid) begin(n int) {
 // releaseIfIdle lets memory go that has long been far too big.
 func (g *Grid) releaseIfIdle() {
 	b := &g.builder
-	needed := buffer.Bytes(slices.Clip(b.bins[:b.mostBins])) + buffer.Bytes(slices.Clip(g.regions))
-	if b.lease.Expired(needed, buffer.Bytes(b.bins)+buffer.Bytes(g.regions)) {
+	needed := reuse.Bytes(slices.Clip(b.bins[:b.mostBins])) + reuse.Bytes(slices.Clip(g.regions))
+	if b.lease.Expired(needed, reuse.Bytes(b.bins)+reuse.Bytes(g.regions)) {
 		b.bins, g.regions = nil, append([]region(nil), g.regions...)
 	}
 	g.stock.releaseIfIdle()

@@ -3,7 +3,7 @@ package grid64
 import (
 	"math"
 
-	"github.com/spatial/spatial/internal/gen"
+	"github.com/spatial/spatial/internal/testkit/gen"
 	"github.com/spatial/spatial/layers"
 )
 

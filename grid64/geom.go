@@ -3,7 +3,7 @@ package grid64
 import (
 	"math"
 
-	"github.com/spatial/spatial/internal/slab"
+	"github.com/spatial/spatial/internal/exact"
 )
 
 // Vec3 is a point or a direction.
@@ -88,7 +88,7 @@ func (b AABB) Distance(p Vec3) float64 {
 	if !b.Valid() || !p.Finite() {
 		return math.NaN()
 	}
-	return slab.WideLength(slab.Gap(b.Min.X, b.Max.X, p.X), slab.Gap(b.Min.Y, b.Max.Y, p.Y), slab.Gap(b.Min.Z, b.Max.Z, p.Z))
+	return exact.WideLength(exact.Gap(b.Min.X, b.Max.X, p.X), exact.Gap(b.Min.Y, b.Max.Y, p.Y), exact.Gap(b.Min.Z, b.Max.Z, p.Z))
 }
 
 // Sphere is a closed ball. Its radius may be 0 or infinite.
@@ -146,15 +146,15 @@ func (s Sweep) intersect(b AABB, maxT float64) (t float64, normal Vec3, ok bool)
 	return 0, Vec3{}, false
 }
 
-// interval is [slab.Interval] for valid boxes. Every step rounds monotonically,
+// interval is [exact.Interval] for valid boxes. Every step rounds monotonically,
 // so the interval of a box holds that of each box inside it.
 func (s *Sweep) interval(b *AABB) (enter, leave float64, axis int) {
 	lo, hi, motion := b.Min.Sub(s.Box.Max).array(), b.Max.Sub(s.Box.Min).array(), s.Motion.array()
-	return slab.Interval(&lo, &hi, &motion)
+	return exact.Interval(&lo, &hi, &motion)
 }
 
 func (s *Sweep) normal(axis int) Vec3 {
 	motion := s.Motion.array()
-	x, y, z := slab.Normal(&motion, axis)
+	x, y, z := exact.Normal(&motion, axis)
 	return Vec3{float64(x), float64(y), float64(z)}
 }

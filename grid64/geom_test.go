@@ -7,13 +7,13 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/spatial/spatial/internal/gen"
+	"github.com/spatial/spatial/internal/testkit/gen"
 )
 
 // exact has the bits for any sum of float64s.
-func exact(x float64) *big.Float { return new(big.Float).SetPrec(2200).SetFloat64(x) }
+func unrounded(x float64) *big.Float { return new(big.Float).SetPrec(2200).SetFloat64(x) }
 
-func minus(x, y float64) *big.Float { return exact(0).Sub(exact(x), exact(y)) }
+func minus(x, y float64) *big.Float { return unrounded(0).Sub(unrounded(x), unrounded(y)) }
 
 func rounded(x *big.Float) float64 {
 	f, _ := x.Float64()
@@ -40,7 +40,7 @@ func checkPredicate(t *testing.T, property func(*rapid.T, *world, AABB)) {
 
 func TestDistanceMatchesExactArithmeticAndIsMonotone(t *testing.T) {
 	checkPredicate(t, func(t *rapid.T, w *world, b AABB) {
-		p, sum := w.position(), exact(0)
+		p, sum := w.position(), unrounded(0)
 		for a, x := range b.Closest(p).array() {
 			gap := minus(x, p.array()[a])
 			sum.Add(sum, gap.Mul(gap, gap))
@@ -74,7 +74,7 @@ func TestCastsMatchExactArithmetic(t *testing.T) {
 		for a, speed := range s.Motion.array() {
 			lo, hi := minus(b.Min.array()[a], s.Box.Max.array()[a]), minus(b.Max.array()[a], s.Box.Min.array()[a])
 			if speed != 0 {
-				from, to := rounded(lo.Quo(lo, exact(speed))), rounded(hi.Quo(hi, exact(speed)))
+				from, to := rounded(lo.Quo(lo, unrounded(speed))), rounded(hi.Quo(hi, unrounded(speed)))
 				enter, leave = max(enter, min(from, to)), min(leave, max(from, to))
 			} else if lo.Sign() > 0 || hi.Sign() < 0 {
 				leave = -1

@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/buffer"
+	"github.com/spatial/spatial/internal/reuse"
 	"github.com/spatial/spatial/layers"
 )
 
@@ -53,11 +53,11 @@ type Options struct {
 type Grid struct {
 	_       [0]sync.Mutex // makes go vet report a copy
 	options Options
-	proxies buffer.Of[Proxy] // by slot: region after region, so each is compact in any input order
-	indices buffer.Of[int32] // of the proxy in each slot
-	slots   buffer.Of[entry] // of the proxy at each index
-	top     region           // the proxies that reach to infinity, and the region of all others
-	regions []region         // each after the one that holds it
+	proxies reuse.Of[Proxy] // by slot: region after region, so each is compact in any input order
+	indices reuse.Of[int32] // of the proxy in each slot
+	slots   reuse.Of[entry] // of the proxy at each index
+	top     region          // the proxies that reach to infinity, and the region of all others
+	regions []region        // each after the one that holds it
 	stock   stock
 	builder builder
 }

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/buffer"
+	"github.com/spatial/spatial/internal/reuse"
 )
 
 // stock keeps the float32 grids from one rebuild to the next. It hands them out by
@@ -12,7 +12,7 @@ import (
 // of a smaller one would have to grow it, and leave its own idle.
 type stock struct {
 	shelves []shelf // by the bit length of the number of proxies
-	lease   buffer.Lease
+	lease   reuse.Lease
 }
 
 type shelf struct {
@@ -30,7 +30,7 @@ func (s *stock) reset() {
 // take returns a grid for so many proxies.
 func (s *stock) take(proxies int, o Options) *hashgrid.Grid {
 	size := bits.Len(uint(proxies))
-	s.shelves = buffer.Resize(s.shelves, max(len(s.shelves), size+1))
+	s.shelves = reuse.Resize(s.shelves, max(len(s.shelves), size+1))
 	h := &s.shelves[size]
 	if h.taken == len(h.grids) {
 		h.grids = append(h.grids, hashgrid.New(hashgrid.Options{Workers: o.Workers}))

@@ -2,10 +2,10 @@ package hashgrid
 
 import (
 	"github.com/spatial/spatial/internal/blocks"
-	"github.com/spatial/spatial/internal/buffer"
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/internal/parallel"
 	"github.com/spatial/spatial/internal/plan"
+	"github.com/spatial/spatial/internal/reuse"
 )
 
 // builder makes the levels of a grid, one at a time. It holds the scratch memory.
@@ -23,7 +23,7 @@ type builder struct {
 	}
 
 	level   *level
-	sieve   kernel.Sieve
+	sieve   kernel.Classifier
 	census  blocks.Census  // of all the workers, if there are several
 	taken   []blocks.Tally // the blocks of the level
 	binOf   []int32        // each block of the census
@@ -63,11 +63,11 @@ func (b *builder) end() {
 // there is no level.
 func (b *builder) addLevel(p plan.Level, from int) (took int) {
 	g := b.grid
-	b.workers = buffer.Resize(b.workers[:cap(b.workers)], workersFor(len(b.proxies), g.options.Workers))
+	b.workers = reuse.Resize(b.workers[:cap(b.workers)], workersFor(len(b.proxies), g.options.Workers))
 	b.level = g.nextLevel()
 	b.level.cellSize, b.level.Frame = p.CellSize, p.Frame
 	for ; ; p.Reach = p.Reach.Shorter() {
-		b.sieve = p.Sieve()
+		b.sieve = p.Classifier()
 		if took = b.gather(from); took == 0 {
 			g.levels = g.levels[:len(g.levels)-1]
 			return 0
@@ -81,8 +81,8 @@ func (b *builder) addLevel(p plan.Level, from int) (took int) {
 // takeRest makes the items from a slot on the input of the next level.
 func (b *builder) takeRest(from int) {
 	items, r := b.grid.items[from:b.grid.kept], &b.rest
-	r.proxies = buffer.Resize(r.proxies[:0], len(items))
-	r.indices, r.places = buffer.Resize(r.indices[:0], len(items)), buffer.Resize(r.places[:0], len(items))
+	r.proxies = reuse.Resize(r.proxies[:0], len(items))
+	r.indices, r.places = reuse.Resize(r.indices[:0], len(items)), reuse.Resize(r.places[:0], len(items))
 	for i := range items {
 		r.proxies[i], r.indices[i] = items[i].Proxy, items[i].Index
 	}
@@ -99,10 +99,10 @@ func (b *builder) each(step func(b *builder, part share)) {
 }
 
 func (b *builder) bytes() int {
-	total := buffer.Bytes(b.rest.proxies) + buffer.Bytes(b.rest.indices) + buffer.Bytes(b.rest.places) +
-		b.census.Bytes() + buffer.Bytes(b.taken) + buffer.Bytes(b.binOf) + buffer.Bytes(b.workers)
+	total := reuse.Bytes(b.rest.proxies) + reuse.Bytes(b.rest.indices) + reuse.Bytes(b.rest.places) +
+		b.census.Bytes() + reuse.Bytes(b.taken) + reuse.Bytes(b.binOf) + reuse.Bytes(b.workers)
 	for _, w := range b.workers[:cap(b.workers)] {
-		total += w.census.Bytes() + buffer.Bytes(w.binOf) + buffer.Bytes(w.bins) + w.records.Bytes() + buffer.Bytes(w.cursors)
+		total += w.census.Bytes() + reuse.Bytes(w.binOf) + reuse.Bytes(w.bins) + w.records.Bytes() + reuse.Bytes(w.cursors)
 	}
 	return total
 }

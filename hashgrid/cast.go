@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/spatial/spatial/geom"
-	"github.com/spatial/spatial/internal/cast"
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/layers"
 	"github.com/spatial/spatial/ray"
@@ -119,5 +118,5 @@ func (c caster) closestRefined(maxT float32, refine func(Hit) (Hit, bool)) (best
 
 func (c *caster) hit(r kernel.Ranked) Hit {
 	item := &c.grid.items[r.Slot]
-	return Hit{item.ID, int(item.Index), r.Measure(), cast.Normal(c.Motion, int(r.Axis))}
+	return Hit{item.ID, int(item.Index), r.Measure(), c.Exact().Normal(int(r.Axis))}
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/blocks"
-	"github.com/spatial/spatial/internal/cast"
+	"github.com/spatial/spatial/internal/exact"
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/layers"
 	"github.com/spatial/spatial/shapecast"
@@ -25,7 +25,7 @@ type caster struct {
 	ranking *ranking
 
 	walk  shapecast.Walk
-	stops [stopBatch]kernel.Stop
+	stops [stopBatch]kernel.BeamCell
 	slots [kernel.CastBatch]int32
 	hits  [kernel.CastBatch / 4]kernel.Ranked
 }
@@ -80,7 +80,7 @@ func (c *caster) walkCells(l *level, from, to float64) (reached float64, done bo
 			return reached, !interrupted
 		}
 		for stops := c.stops[:w.Fill(c.stops[:batch], &l.Table, l.starts)]; len(stops) > 0; {
-			found, done := kernel.Best.Pierce(&c.slots, &c.grid.entries, stops, &w.Beam)
+			found, done := kernel.Best.MatchBeam(&c.slots, &c.grid.entries, stops, &w.Beam)
 			if stops = stops[done:]; found > 0 {
 				c.strike(c.slots[:found])
 			}
@@ -94,7 +94,7 @@ func (c *caster) strike(slots []int32) {
 	for len(slots) > 0 {
 		some := slots[:min(len(slots), len(c.hits))]
 		slots = slots[len(some):]
-		n, closest := kernel.Best.Strike(c.hits[:], some, c.grid.items, &c.Cast, c.bound)
+		n, closest := kernel.Best.Intersect(c.hits[:], some, c.grid.items, &c.Cast, c.bound)
 		switch {
 		case n == 0:
 		case c.ranking != nil:
@@ -115,7 +115,7 @@ func (c *caster) strike(slots []int32) {
 type passage struct{ enter, leave float64 }
 
 func (c *caster) passage(n *blocks.Node) passage {
-	enter, leave, _ := cast.Interval(&c.Box, c.Motion, &n.Bounds)
+	enter, leave, _ := c.Exact().Interval((*exact.Vec)(&n.Bounds.Min), (*exact.Vec)(&n.Bounds.Max))
 	return passage{enter, leave}
 }
 

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/gen"
 	"github.com/spatial/spatial/internal/parallel"
+	"github.com/spatial/spatial/internal/testkit/gen"
 )
 
 // panicking fails by a panic, since only a test's own goroutine may call Fatalf.

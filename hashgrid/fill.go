@@ -1,9 +1,9 @@
 package hashgrid
 
 import (
-	"github.com/spatial/spatial/internal/buffer"
 	"github.com/spatial/spatial/internal/cell"
 	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/reuse"
 	"github.com/spatial/spatial/oversized"
 )
 
@@ -14,7 +14,7 @@ func (b *builder) fill() bool {
 	l.Enclose(&l.root().Bounds)
 	var buckets int
 	l.Table, buckets = cell.NewTable(&l.Bounds, l.root().Len()/2)
-	l.starts = buffer.Resize(l.starts[:0], buckets+1)
+	l.starts = reuse.Resize(l.starts[:0], buckets+1)
 
 	b.each((*builder).countEntries)
 	var total int64
@@ -34,7 +34,7 @@ func (b *builder) fill() bool {
 		}
 	}
 	l.starts[buckets] = next
-	e.Words, e.Slots = buffer.Resize(e.Words, int(next)+kernel.Padding), buffer.Resize(e.Slots, int(next)+kernel.Padding)
+	e.Words, e.Slots = reuse.Resize(e.Words, int(next)+kernel.Padding), reuse.Resize(e.Slots, int(next)+kernel.Padding)
 	b.each((*builder).fillEntries)
 	return true
 }
@@ -42,7 +42,7 @@ func (b *builder) fill() bool {
 // countEntries makes a worker's records. It stops early if they alone are over budget.
 func (b *builder) countEntries(part share) {
 	l, w := b.level, &b.workers[part.index]
-	cursors := buffer.Resize(w.cursors[:0], len(l.starts)-1)
+	cursors := reuse.Resize(w.cursors[:0], len(l.starts)-1)
 	clear(cursors)
 	w.cursors, w.count = cursors, 0
 	budget := oversized.Budget(l.root().Len())

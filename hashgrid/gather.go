@@ -2,8 +2,8 @@ package hashgrid
 
 import (
 	"github.com/spatial/spatial/internal/blocks"
-	"github.com/spatial/spatial/internal/buffer"
 	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/reuse"
 )
 
 // gather is the first half of making a level. It counts the proxies in each block,
@@ -24,7 +24,7 @@ func (b *builder) gather(from int) (took int) {
 		b.grid.kept = len(b.proxies) - invalid
 	}
 
-	b.binOf = buffer.Resize(b.binOf[:0], len(census.Tallies))
+	b.binOf = reuse.Resize(b.binOf[:0], len(census.Tallies))
 	for id := range b.binOf {
 		b.binOf[id] = passedOn
 	}
@@ -77,7 +77,7 @@ func (b *builder) openBins(census *blocks.Census, rest int) {
 				w.bins[before.binOf[id]].Next += tally.Count
 			}
 		}
-		w.binOf = buffer.Resize(w.binOf[:0], len(w.census.Tallies))
+		w.binOf = reuse.Resize(w.binOf[:0], len(w.census.Tallies))
 		for id, tally := range w.census.Tallies {
 			if census != &w.census && id >= blocks.FirstID {
 				tally.ID = census.ID(tally.Block)

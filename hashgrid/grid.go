@@ -5,10 +5,10 @@ import (
 	"math"
 
 	"github.com/spatial/spatial/internal/blocks"
-	"github.com/spatial/spatial/internal/buffer"
 	"github.com/spatial/spatial/internal/cell"
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/internal/plan"
+	"github.com/spatial/spatial/internal/reuse"
 )
 
 // MaxProxies is the most proxies that one grid takes.
@@ -32,7 +32,7 @@ type Options struct {
 type Grid struct {
 	_       noCopy
 	options Options
-	lease   buffer.Lease
+	lease   reuse.Lease
 	peak    int // the largest footprint since the storage was last let go
 	storage
 }

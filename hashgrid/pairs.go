@@ -4,8 +4,8 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/spatial/spatial/internal/buffer"
 	"github.com/spatial/spatial/internal/parallel"
+	"github.com/spatial/spatial/internal/reuse"
 )
 
 // Pair holds two indices into the slices that were given to Rebuild, because a
@@ -110,7 +110,7 @@ func (j join) appendInParallel(dst []Pair, workers int) []Pair {
 	size := j.probe.root().Len()
 	shares := sharedPairs.Get(size)
 	defer sharedPairs.Put(size, shares)
-	*shares = buffer.Resize((*shares)[:cap(*shares)], sharesPerWorker*workers)
+	*shares = reuse.Resize((*shares)[:cap(*shares)], sharesPerWorker*workers)
 	found := *shares
 
 	team.Do(len(found), func(i int) { found[i].S = j.appendShare(found[i].S[:0], share{i, len(found)}) })
@@ -127,8 +127,8 @@ func (j join) appendInParallel(dst []Pair, workers int) []Pair {
 
 // foundPairs is the pairs of one share, and where they go in the result.
 type foundPairs struct {
-	buffer.Of[Pair]
+	reuse.Of[Pair]
 	at int
 }
 
-var sharedPairs buffer.Pool[[]foundPairs]
+var sharedPairs reuse.Pool[[]foundPairs]

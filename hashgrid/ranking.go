@@ -4,8 +4,8 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/spatial/spatial/internal/buffer"
 	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/reuse"
 )
 
 // fewRanked is the most results that are kept in order as they come, on the stack.
@@ -27,7 +27,7 @@ type ranking struct {
 
 type rankedList struct{ items []kernel.Ranked }
 
-var rankedLists buffer.Pool[rankedList]
+var rankedLists reuse.Pool[rankedList]
 
 // reset empties r, to keep k > 0 items.
 func (r *ranking) reset(k int, bound float32) { r.k, r.bound, r.count = k, bound, 0 }

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/spatial/spatial/internal/buffer"
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/internal/plan"
+	"github.com/spatial/spatial/internal/reuse"
 	"github.com/spatial/spatial/oversized"
 )
 
@@ -36,7 +36,7 @@ func (g *Grid) Rebuild(proxies []Proxy) error {
 		return fmt.Errorf("hashgrid: %d proxies are more than the limit of %d", n, MaxProxies)
 	}
 	g.releaseIfIdle(n)
-	g.items, g.slots, g.levels = buffer.Resize(g.items[:0], n), buffer.Resize(g.slots[:0], n), g.levels[:0]
+	g.items, g.slots, g.levels = reuse.Resize(g.items[:0], n), reuse.Resize(g.slots[:0], n), g.levels[:0]
 	g.entries.Words, g.entries.Slots = g.entries.Words[:0], g.entries.Slots[:0]
 
 	listed := 0
@@ -117,7 +117,7 @@ func (g *Grid) buildLevels(proxies []kernel.Proxy) (next int) {
 
 // nextLevel adds a level, which keeps the buffers that it had in earlier rebuilds.
 func (s *storage) nextLevel() *level {
-	s.levels = buffer.Resize(s.levels, len(s.levels)+1)
+	s.levels = reuse.Resize(s.levels, len(s.levels)+1)
 	return &s.levels[len(s.levels)-1]
 }
 

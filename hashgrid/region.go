@@ -20,7 +20,7 @@ const (
 type finder struct {
 	kernel.Region
 	grid  *Grid
-	runs  kernel.Octet
+	runs  kernel.Runs
 	found kernel.Slots
 }
 
@@ -60,7 +60,7 @@ func (f *finder) searchWide(l *level, s shape, emit func(n int) bool) bool {
 	for skip[2] = 0; skip[2] < q.Span(2); skip[2] += 2 {
 		for skip[1] = 0; skip[1] < q.Span(1); skip[1] += 2 {
 			for skip[0] = 0; skip[0] < q.Span(0); skip[0] += 2 {
-				n, _ := kernel.Best.Cells((*kernel.Octet)(runs[count:]), &f.Region, &l.Layout, l.starts, &skip)
+				n, _ := kernel.Best.Cells((*kernel.Runs)(runs[count:]), &f.Region, &l.Layout, l.starts, &skip)
 				if count += n; count+len(f.runs) > len(runs) {
 					if !f.searchRuns(l, runs[:count], s, emit) {
 						return false

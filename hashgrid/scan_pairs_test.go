@@ -8,8 +8,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/gen"
-	"github.com/spatial/spatial/internal/oracle"
+	"github.com/spatial/spatial/internal/testkit/gen"
+	"github.com/spatial/spatial/internal/testkit/oracle"
 )
 
 var lastPair = hashgrid.Pair{A: math.MaxInt32, B: math.MaxInt32}

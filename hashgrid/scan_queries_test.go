@@ -10,8 +10,8 @@ import (
 
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/gen"
-	"github.com/spatial/spatial/internal/oracle"
+	"github.com/spatial/spatial/internal/testkit/gen"
+	"github.com/spatial/spatial/internal/testkit/oracle"
 	"github.com/spatial/spatial/layers"
 	"github.com/spatial/spatial/ray"
 	"github.com/spatial/spatial/shapecast"

@@ -52,7 +52,7 @@ type seeker struct {
 type seekerScratch struct {
 	fronts    [maxLevels + 1]front
 	slices    [3]vicinity.Slices
-	patches   [2 * vicinity.MaxSpan]kernel.Patch
+	patches   [2 * vicinity.MaxSpan]kernel.NearCell
 	estimates kernel.Estimates
 	slots     [kernel.EstimateBatch]int32
 	measured  [measureBatch + fewRanked]kernel.Ranked

@@ -30,7 +30,7 @@ func (s *seeker) visit(l *level, f *front, q *cell.Box) {
 
 // row writes a patch for each cell of a row that is unseen and within limit, and
 // returns how many.
-func (l *level) row(patches []kernel.Patch, xs []vicinity.Slice, y, z *vicinity.Slice, limit kernel.Square) (n int) {
+func (l *level) row(patches []kernel.NearCell, xs []vicinity.Slice, y, z *vicinity.Slice, limit kernel.Square) (n int) {
 	key, point, square := l.Key(xs[0].At, y.At, z.At), y.Point|z.Point, y.Square+z.Square
 	for i := range xs {
 		x, p, bucket := &xs[i], &patches[n], l.Bucket(key)
@@ -75,7 +75,7 @@ func (s *seeker) settle(l *level, f *front, limit kernel.Square) {
 		if want < e.Len {
 			cutoff = min(f.Widen(s.cutoff(want, limit)), limit)
 		}
-		s.measure(s.slots[:kernel.Best.Sift(&s.slots, e, done, cutoff)])
+		s.measure(s.slots[:kernel.Best.Select(&s.slots, e, done, cutoff)])
 		done, limit = max(done, cutoff), f.Limit(s.bound)
 	}
 	e.Len = 0
@@ -92,7 +92,7 @@ func (s *seeker) cutoff(want int, limit kernel.Square) kernel.Square {
 	low, high := max(kernel.Best.Cutoff(&s.estimates, kernel.MaxCutoff/2), kernel.SquareOf(1)), limit
 	for high-low > 1 {
 		middle := low + min((high-low)/2, maxStep)
-		switch n := kernel.Best.Sift(&s.slots, &s.estimates, -1, middle); {
+		switch n := kernel.Best.Select(&s.slots, &s.estimates, -1, middle); {
 		case n < want:
 			low = middle
 		case n > want+want/4:

@@ -2,9 +2,8 @@ package hashgrid
 
 import (
 	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/internal/exact"
 	"github.com/spatial/spatial/internal/kernel"
-	"github.com/spatial/spatial/internal/slab"
-	"github.com/spatial/spatial/internal/wedge"
 	"github.com/spatial/spatial/layers"
 )
 
@@ -30,7 +29,7 @@ func (s shape) within(b *geom.AABB) (rest shape, overlaps bool) {
 		}
 	}
 	if c := s.cone; c != nil {
-		if w := wedge.New(c.Apex, c.Facing, c.Up, c.FOVDegrees); w.Reaches(b.Max, b.Min) {
+		if w := exact.NewWedge(c.Apex, c.Facing, c.Up, c.FOVDegrees); w.Reaches(b.Max, b.Min) {
 			s.cone = nil
 		} else if !w.Reaches(b.Min, b.Max) {
 			return s, false
@@ -48,8 +47,8 @@ func (s shape) within(b *geom.AABB) (rest shape, overlaps bool) {
 
 // farthest returns the greatest Distance from p of any box in b.
 func farthest(b *geom.AABB, p geom.Vec3) float32 {
-	gap := func(lo, hi, p float32) float64 { return slab.Gap(float64(hi), float64(lo), float64(p)) }
-	return float32(slab.Length(gap(b.Min.X, b.Max.X, p.X), gap(b.Min.Y, b.Max.Y, p.Y), gap(b.Min.Z, b.Max.Z, p.Z)))
+	gap := func(lo, hi, p float32) float64 { return exact.Gap(float64(hi), float64(lo), float64(p)) }
+	return float32(exact.Length(gap(b.Min.X, b.Max.X, p.X), gap(b.Min.Y, b.Max.Y, p.Y), gap(b.Min.Z, b.Max.Z, p.Z)))
 }
 
 // round reports whether keep does the whole test. Otherwise it must be given only

@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/spatial/spatial/internal/buffer"
+	"github.com/spatial/spatial/internal/reuse"
 )
 
 // order maps a pair to a number that sorts by A, then B.
@@ -27,7 +27,7 @@ type sorter struct {
 
 type digitCounts [1 << maxDigit]int
 
-var sorters buffer.Pool[sorter]
+var sorters reuse.Pool[sorter]
 
 // SortPairs sorts pairs by A, then B, in linear time. At a steady size it
 // allocates nothing.
@@ -39,7 +39,7 @@ func SortPairs(pairs []Pair) {
 	s := sorters.Get(len(pairs))
 	defer sorters.Put(len(pairs), s)
 	for i, keys := range s.keys {
-		s.keys[i] = buffer.Resize(keys[:0], len(pairs))
+		s.keys[i] = reuse.Resize(keys[:0], len(pairs))
 	}
 
 	// A key has only the bits that vary.

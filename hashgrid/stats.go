@@ -2,8 +2,8 @@ package hashgrid
 
 import (
 	"github.com/spatial/spatial/geom"
-	"github.com/spatial/spatial/internal/buffer"
 	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/reuse"
 )
 
 // Stats describes how a grid holds its proxies.
@@ -57,10 +57,10 @@ func (g *Grid) LevelOf(index int) (level int, ok bool) {
 }
 
 func (s *storage) bytes() int {
-	total := buffer.Bytes(s.items) + buffer.Bytes(s.slots) + buffer.Bytes(s.levels) +
-		buffer.Bytes(s.entries.Words) + buffer.Bytes(s.entries.Slots)
+	total := reuse.Bytes(s.items) + reuse.Bytes(s.slots) + reuse.Bytes(s.levels) +
+		reuse.Bytes(s.entries.Words) + reuse.Bytes(s.entries.Slots)
 	for _, l := range s.levels[:cap(s.levels)] {
-		total += buffer.Bytes(l.starts) + buffer.Bytes(l.tree)
+		total += reuse.Bytes(l.starts) + reuse.Bytes(l.tree)
 	}
 	if s.builder != nil {
 		total += s.builder.bytes()

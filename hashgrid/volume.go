@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/spatial/spatial/geom"
-	"github.com/spatial/spatial/internal/wedge"
+	"github.com/spatial/spatial/internal/exact"
 	"github.com/spatial/spatial/layers"
 )
 
@@ -99,7 +99,7 @@ func (f *finder) searchCone(c *geom.Cone, emit func(n int) bool) {
 	f.Box = c.Bounds()
 	// Clipping takes as long as searching a cell, so it does not repay a short cone.
 	if levels := f.grid.levels; len(levels) > 0 && c.Range > levels[0].cellSize/2 && c.FOVDegrees <= 180 && f.Box.Valid() {
-		w := wedge.New(c.Apex, c.Facing, c.Up, c.FOVDegrees)
+		w := exact.NewWedge(c.Apex, c.Facing, c.Up, c.FOVDegrees)
 		f.Box.Min, f.Box.Max = w.Clip(f.Box.Min, f.Box.Max)
 	}
 	f.search(shape{sphere: &geom.Sphere{Center: c.Apex, Radius: c.Range}, cone: c}, emit)

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/gen"
-	"github.com/spatial/spatial/internal/scenes"
+	"github.com/spatial/spatial/internal/testkit/gen"
+	"github.com/spatial/spatial/internal/testkit/scenes"
 	"github.com/spatial/spatial/layers"
 )
 

@@ -7,8 +7,8 @@ import (
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/blocks"
 	"github.com/spatial/spatial/internal/cell"
-	"github.com/spatial/spatial/internal/gen"
 	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/testkit/gen"
 	"github.com/spatial/spatial/layers"
 	"github.com/spatial/spatial/oversized"
 )

@@ -5,7 +5,7 @@ package ray
 
 import (
 	"github.com/spatial/spatial/geom"
-	"github.com/spatial/spatial/internal/cast"
+	"github.com/spatial/spatial/internal/exact"
 )
 
 // Ray is the points Origin + t·Dir for t >= 0. Dir may have any finite length,
@@ -24,5 +24,9 @@ func (r Ray) At(t float32) geom.Vec3 { return r.Origin.Add(r.Dir.Scale(t)) }
 //
 // An invalid box, a ray that is not finite, and a negative or NaN maxT all miss.
 func (r Ray) Intersect(b geom.AABB, maxT float32) (t float32, normal geom.Vec3, ok bool) {
-	return cast.Intersect(geom.Point(r.Origin), r.Dir, maxT, b)
+	if !r.Origin.Finite() || !r.Dir.Finite() || !b.Valid() {
+		return 0, geom.Vec3{}, false
+	}
+	c := exact.Cast{Min: r.Origin, Max: r.Origin, Motion: r.Dir}
+	return c.Intersect(b.Min, b.Max, maxT)
 }

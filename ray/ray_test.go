@@ -7,8 +7,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/spatial/spatial/geom"
-	"github.com/spatial/spatial/internal/gen"
-	"github.com/spatial/spatial/internal/oracle"
+	"github.com/spatial/spatial/internal/testkit/gen"
+	"github.com/spatial/spatial/internal/testkit/oracle"
 	"github.com/spatial/spatial/ray"
 )
 

@@ -5,7 +5,7 @@ package shapecast
 
 import (
 	"github.com/spatial/spatial/geom"
-	"github.com/spatial/spatial/internal/cast"
+	"github.com/spatial/spatial/internal/exact"
 )
 
 // Sweep is Box moved by t·Motion, for t in [0, 1].
@@ -24,5 +24,9 @@ type Sweep struct {
 //
 // An invalid box and a motion that is not finite miss.
 func (s Sweep) Intersect(b geom.AABB) (t float32, normal geom.Vec3, ok bool) {
-	return cast.Intersect(s.Box, s.Motion, 1, b)
+	if !s.Box.Valid() || !s.Motion.Finite() || !b.Valid() {
+		return 0, geom.Vec3{}, false
+	}
+	c := exact.Cast{Min: s.Box.Min, Max: s.Box.Max, Motion: s.Motion}
+	return c.Intersect(b.Min, b.Max, 1)
 }

@@ -9,7 +9,7 @@ import (
 
 // stretch is how far a walk goes before it must start again, in ticks. That far,
 // the integers of its beam lose less than a third of a quantum.
-const stretch = 32 * cell.Quanta * kernel.MinTicks
+const stretch = 32 * cell.Quanta * kernel.MinPulses
 
 // Walk visits each cell of a grid level that a moving box can touch, when it first
 // does. A ray is a moving point. The range of cells under the box only ever
@@ -69,7 +69,7 @@ func (w *Walk) Interrupted() (at float64, ok bool) {
 
 // Fill fills stops with the next cells whose buckets are not empty, and returns
 // how many it found before the walk ended.
-func (w *Walk) Fill(stops []kernel.Stop, t *cell.Table, starts []uint32) (n int) {
+func (w *Walk) Fill(stops []kernel.BeamCell, t *cell.Table, starts []uint32) (n int) {
 	b := &w.Beam
 	for n < len(stops) {
 		var at kernel.Place

@@ -16,8 +16,8 @@ import (
 	"github.com/spatial/spatial/chunkmap"
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/buffer"
 	"github.com/spatial/spatial/internal/occupancy"
+	"github.com/spatial/spatial/internal/reuse"
 )
 
 var (
@@ -38,9 +38,9 @@ type Map struct {
 	options    Options
 	regions    regions
 	chunks     occupancy.Chunks
-	sights     buffer.Of[int32] // of each proxy's chunk
-	chunkTiers buffer.Of[uint8] // by sight
-	bodies     buffer.Of[body]
+	sights     reuse.Of[int32] // of each proxy's chunk
+	chunkTiers reuse.Of[uint8] // by sight
+	bodies     reuse.Of[body]
 }
 
 // New returns an empty map. It panics on a ChunkSize that is negative or not

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spatial/spatial/chunkmap"
 	"github.com/spatial/spatial/geom"
-	"github.com/spatial/spatial/internal/gen"
+	"github.com/spatial/spatial/internal/testkit/gen"
 	"github.com/spatial/spatial/tiers"
 )
 

@@ -7,8 +7,8 @@ import (
 	"github.com/spatial/spatial/chunkmap"
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/buffer"
 	"github.com/spatial/spatial/internal/occupancy"
+	"github.com/spatial/spatial/internal/reuse"
 	"github.com/spatial/spatial/layers"
 )
 
@@ -56,9 +56,9 @@ func (w *row) within(r *region) uint32 {
 // regions finds the tier of a chunk. Its grid counts in chunks, and has a layer
 // for each tier. Far coordinates round in float32, so the grid is only a filter.
 type regions struct {
-	given   buffer.Of[region] // since the last reset
-	indexed buffer.Of[region] // at the last rebuild, by proxy ID
-	proxies buffer.Of[hashgrid.Proxy]
+	given   reuse.Of[region] // since the last reset
+	indexed reuse.Of[region] // at the last rebuild, by proxy ID
+	proxies reuse.Of[hashgrid.Proxy]
 	grid    hashgrid.Grid
 }
 

@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/spatial/spatial/internal/gen"
+	"github.com/spatial/spatial/internal/testkit/gen"
 )
 
 func TestATurnAgreesWithDivisionAtAnyPeriod(t *testing.T) {

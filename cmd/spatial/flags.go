@@ -11,7 +11,7 @@ import (
 
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/obj"
-	"github.com/spatial/spatial/internal/scenes"
+	"github.com/spatial/spatial/internal/testkit/scenes"
 )
 
 const defaultScene = "uniform-100k"

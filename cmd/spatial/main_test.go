@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/scenes"
+	"github.com/spatial/spatial/internal/testkit/scenes"
 )
 
 func run(stdin string, args ...string) (status int, stdout, stderr string) {

@@ -3,8 +3,8 @@ package blocks
 import (
 	"math/bits"
 
-	"github.com/spatial/spatial/internal/buffer"
 	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/reuse"
 )
 
 // Tally is a block and the number of proxies in it.
@@ -12,7 +12,7 @@ type Tally = kernel.Tally
 
 // Census counts proxies by block. Blocks are numbered in the order they first
 // appear, so merging the censuses of consecutive ranges gives that of the whole.
-type Census struct{ kernel.Directory }
+type Census struct{ kernel.BlockTable }
 
 // Every census begins with these. No proxy is ever counted under noID.
 const (
@@ -38,7 +38,7 @@ func (c *Census) Reset() {
 // Add counts one proxy in each of blocks, and sets ids[i] to the ID of blocks[i].
 func (c *Census) Add(ids []int32, blocks []kernel.Block) {
 	for done := 0; ; c.ID(blocks[done]) {
-		if done += kernel.Best.Tally(ids[done:], blocks[done:], &c.Directory); done == len(blocks) {
+		if done += kernel.Best.Tally(ids[done:], blocks[done:], &c.BlockTable); done == len(blocks) {
 			return
 		}
 	}
@@ -67,7 +67,7 @@ func (c *Census) ID(block kernel.Block) int32 {
 }
 
 func (c *Census) rehash(size int) {
-	c.Table, c.Shift = buffer.Resize(c.Table[:0], size), uint64(64-bits.TrailingZeros(uint(size)))
+	c.Table, c.Shift = reuse.Resize(c.Table[:0], size), uint64(64-bits.TrailingZeros(uint(size)))
 	clear(c.Table)
 	for _, t := range c.Tallies[UnfitID:] {
 		c.Table[c.Find(t.Block)] = t.ID
@@ -75,4 +75,4 @@ func (c *Census) rehash(size int) {
 }
 
 // Bytes returns the memory that c holds.
-func (c *Census) Bytes() int { return buffer.Bytes(c.Tallies) + buffer.Bytes(c.Table) }
+func (c *Census) Bytes() int { return reuse.Bytes(c.Tallies) + reuse.Bytes(c.Table) }

@@ -7,8 +7,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/spatial/spatial/internal/blocks"
-	"github.com/spatial/spatial/internal/gen"
 	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/testkit/gen"
 )
 
 // drawBlocks returns the blocks of some proxies, in a cube that may be far from the corner.

@@ -7,7 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/spatial/spatial/internal/cell"
-	"github.com/spatial/spatial/internal/gen"
+	"github.com/spatial/spatial/internal/testkit/gen"
 )
 
 func cubic(origin, size float32) cell.Frame {

@@ -6,7 +6,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/spatial/spatial/internal/cell"
-	"github.com/spatial/spatial/internal/gen"
+	"github.com/spatial/spatial/internal/testkit/gen"
 )
 
 // drawBox returns a box that reaches the cell at the given coordinates.

@@ -5,10 +5,10 @@ package kernel
 import "github.com/spatial/spatial/internal/cell"
 
 //go:noescape
-func classifyAVX2(blocks []Block, proxies []Proxy, s *Sieve)
+func classifyAVX2(blocks []Block, proxies []Proxy, s *Classifier)
 
 //go:noescape
-func tallyAVX2(ids []int32, blocks []Block, d *Directory) (done int)
+func tallyAVX2(ids []int32, blocks []Block, d *BlockTable) (done int)
 
 //go:noescape
 func scatterAVX2(items []Item, proxies []Proxy, first int, places, binOf []int32, bins []Bin)
@@ -32,7 +32,7 @@ func joinAVX2(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int)
 func crossAVX2(out *Candidates, at *Cursor, e *Entries, starts []uint32, t *cell.Table, r *Records, count int) (n int)
 
 //go:noescape
-func cellsAVX2(out *Octet, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool)
+func cellsAVX2(out *Runs, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool)
 
 //go:noescape
 func matchAVX2(out *Slots, e *Entries, runs []Run) (n, done int)
@@ -53,7 +53,7 @@ func gapsAVX2(out *[Shares][Group]uint32, group *Boxes, others []Boxes)
 func aimAVX2(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool)
 
 //go:noescape
-func pierceAVX2(out *[CastBatch]int32, e *Entries, stops []Stop, b *Beam) (n, done int)
+func matchBeamAVX2(out *[CastBatch]int32, e *Entries, stops []BeamCell, b *Beam) (n, done int)
 
 //go:noescape
-func strikeAVX2(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n, closest int)
+func intersectAVX2(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n, closest int)

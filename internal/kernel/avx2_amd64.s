@@ -281,7 +281,7 @@ DATA firstsTable<>+60(SB)/4, $0x3fffffff
 DATA firstsTable<>+64(SB)/4, $0xffffffff
 GLOBL firstsTable<>(SB), RODATA|NOPTR, $68
 
-// func classifyAVX2(blocks []Block, proxies []Proxy, s *Sieve)
+// func classifyAVX2(blocks []Block, proxies []Proxy, s *Classifier)
 // Requires: AVX, AVX2, MMX+
 TEXT ·classifyAVX2(SB), $0-56
 	MOVQ blocks_base+0(FP), AX
@@ -476,7 +476,7 @@ DATA constant2<>+16(SB)/8, $0x2000000020000000
 DATA constant2<>+24(SB)/8, $0x2000000020000000
 GLOBL constant2<>(SB), RODATA|NOPTR, $32
 
-// func tallyAVX2(ids []int32, blocks []Block, d *Directory) (done int)
+// func tallyAVX2(ids []int32, blocks []Block, d *BlockTable) (done int)
 // Requires: AVX, BMI2
 TEXT ·tallyAVX2(SB), $0-64
 	MOVQ  ids_base+0(FP), AX
@@ -1565,7 +1565,7 @@ overflow:
 	MOVL 2112(SP)(R10*4), R8
 	JMP  save
 
-// func cellsAVX2(out *Octet, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool)
+// func cellsAVX2(out *Runs, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool)
 // Requires: AVX, AVX2, POPCNT
 TEXT ·cellsAVX2(SB), $96-65
 	MOVQ         l+16(FP), AX
@@ -2339,7 +2339,7 @@ DATA constant43<>+16(SB)/8, $0x0000000800000008
 DATA constant43<>+24(SB)/8, $0x0000000800000008
 GLOBL constant43<>(SB), RODATA|NOPTR, $32
 
-// func guessInConeAVX2(found *Slots, n int, items []Item, s *geom.Sphere, w *wedge.Sketch, mask uint32) (kept int, doubts int)
+// func guessInConeAVX2(found *Slots, n int, items []Item, s *geom.Sphere, w *exact.Sketch, mask uint32) (kept int, doubts int)
 // Requires: AVX, AVX2, BMI2, CMOV, POPCNT
 TEXT ·guessInConeAVX2(SB), $736-80
 	MOVQ         s+40(FP), AX
@@ -3765,9 +3765,9 @@ DATA constant77<>+16(SB)/8, $0x0000ffff0000ffff
 DATA constant77<>+24(SB)/8, $0x0000ffff0000ffff
 GLOBL constant77<>(SB), RODATA|NOPTR, $32
 
-// func pierceAVX2(out *[32]int32, e *Entries, stops []Stop, b *Beam) (n int, done int)
+// func matchBeamAVX2(out *[32]int32, e *Entries, stops []BeamCell, b *Beam) (n int, done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
-TEXT ·pierceAVX2(SB), $0-64
+TEXT ·matchBeamAVX2(SB), $0-64
 	MOVQ    e+8(FP), AX
 	MOVQ    (AX), CX
 	MOVQ    24(AX), AX
@@ -3962,9 +3962,9 @@ DATA constant81<>+16(SB)/8, $0xff00000000000000
 DATA constant81<>+24(SB)/8, $0xff00000000000000
 GLOBL constant81<>(SB), RODATA|NOPTR, $32
 
-// func strikeAVX2(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int, closest int)
+// func intersectAVX2(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int, closest int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·strikeAVX2(SB), $0-104
+TEXT ·intersectAVX2(SB), $0-104
 	MOVQ out_base+0(FP), AX
 	MOVQ slots_base+24(FP), CX
 	MOVQ items_base+48(FP), DX
@@ -4078,7 +4078,7 @@ DATA constant82<>+16(SB)/8, $0x7ff0000000000000
 DATA constant82<>+24(SB)/8, $0x7ff0000000000000
 GLOBL constant82<>(SB), RODATA|NOPTR, $32
 
-// func estimateAVX2(out *Estimates, e *Entries, patches []Patch, limit int32) (done int)
+// func estimateAVX2(out *Estimates, e *Entries, patches []NearCell, limit int32) (done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
 TEXT ·estimateAVX2(SB), $0-56
 	MOVQ         e+8(FP), AX
@@ -4437,9 +4437,9 @@ DATA constant88<>+16(SB)/8, $0x7fffffff7fffffff
 DATA constant88<>+24(SB)/8, $0x7fffffff7fffffff
 GLOBL constant88<>(SB), RODATA|NOPTR, $32
 
-// func siftAVX2(out *[1024]int32, e *Estimates, above int32, upTo int32) (n int)
+// func selectAVX2(out *[1024]int32, e *Estimates, above int32, upTo int32) (n int)
 // Requires: AVX, AVX2, POPCNT
-TEXT ·siftAVX2(SB), $0-32
+TEXT ·selectAVX2(SB), $0-32
 	MOVQ         out+0(FP), AX
 	MOVQ         e+8(FP), CX
 	LEAQ         packTable<>+0(SB), DX

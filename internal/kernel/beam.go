@@ -15,10 +15,10 @@ const (
 	// Still stands in for a speed of zero, so that no time is NaN. It is too slow
 	// to move anything in any float32 time.
 	Still = 1e-200
-	// MinTicks is how many ticks the fastest axis takes to cross a quantum.
-	MinTicks = 1 << 20
-	// MaxTicks is the same for the slowest. A slower one drifts by far less than Pad.
-	MaxTicks = 1 << 40
+	// MinPulses is how many ticks the fastest axis takes to cross a quantum.
+	MinPulses = 1 << 20
+	// MaxPulses is the same for the slowest. A slower one drifts by far less than Pad.
+	MaxPulses = 1 << 40
 	// MaxWeight is the weight of the fastest axis in a beam's tests.
 	MaxWeight = 127
 	// NoByte picks no byte of a word, but a zero.
@@ -48,7 +48,7 @@ type Beam struct {
 	Slopes  [8][2]int16 // what each cell forward on the two axes adds to the bound
 }
 
-// Place is a cell on a beam's way: its key above, and the Offsets of a [Stop] below,
+// Place is a cell on a beam's way: its key above, and the Offsets of a [BeamCell] below,
 // without the tag. A step to a neighbor adds to both at once. A walk starts again
 // after 32 cells, long before an offset could carry into the next byte.
 type Place uint64
@@ -81,7 +81,7 @@ func (Portable) Aim(b *Beam, c *Cast, l *cell.Layout, from float64) bool {
 		end, top = min(end, (ahead+reach)*pace), max(top, speed)
 		centers[a], halves[a], speeds[a], paces[a], signs[a] = center, half, speed, pace, sign
 	}
-	if b.Start, b.End, b.Rate = from, end, top*MinTicks; from > end {
+	if b.Start, b.End, b.Rate = from, end, top*MinPulses; from > end {
 		return true
 	}
 
@@ -94,7 +94,7 @@ func (Portable) Aim(b *Beam, c *Cast, l *cell.Layout, from float64) bool {
 		forward := float64((center - float64((tail+0.5)*cell.Quanta)) * signs[a]) // of the cell's middle
 		lead, trail := cell.Quanta/2+half+forward, cell.Quanta/2+half-forward
 
-		ticks := min(paces[a]*b.Rate, MaxTicks)
+		ticks := min(paces[a]*b.Rate, MaxPulses)
 		key += uint32(int32(tail)) * l.Stride[a]
 		b.Steps[a] = Place(uint32(int32(signs[a]))*l.Stride[a])<<32 | 1<<(8*a)
 		b.Next[a] = round((cell.Quanta-lead)*ticks)&^3 | int64(a)

@@ -6,17 +6,17 @@ import (
 	"testing"
 
 	"github.com/spatial/spatial/geom"
-	"github.com/spatial/spatial/internal/gen"
 	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/testkit/gen"
 )
 
 // The passes here have closer tests of their results beside them. These run them
 // between guard pages.
 
 type seeker interface {
-	Estimate(*kernel.Estimates, *kernel.Entries, []kernel.Patch, kernel.Square) int
+	Estimate(*kernel.Estimates, *kernel.Entries, []kernel.NearCell, kernel.Square) int
 	Cutoff(*kernel.Estimates, int) kernel.Square
-	Sift(*[kernel.EstimateBatch]int32, *kernel.Estimates, kernel.Square, kernel.Square) int
+	Select(*[kernel.EstimateBatch]int32, *kernel.Estimates, kernel.Square, kernel.Square) int
 	Measure([]kernel.Ranked, []int32, []kernel.Item, *kernel.Target, uint64, uint64) int
 	Order([]kernel.Ranked) int
 }
@@ -50,7 +50,7 @@ func TestKeepPassesStayInBounds(t *testing.T) {
 func TestEstimateStaysInBounds(t *testing.T) {
 	checkTwins(t, func(r gen.Rand, n int) trial {
 		e, start := drawEntries(r, n), gen.Pick(r, 0, kernel.EstimateBatch-r.Below(40))
-		patches := times(r.Below(12), func() (p kernel.Patch) {
+		patches := times(r.Below(12), func() (p kernel.NearCell) {
 			p.Point = drawWord(r, 1)
 			p.From, p.To = drawRange(r, n)
 			return p
@@ -75,7 +75,7 @@ func TestCutoffAndSiftStayInBounds(t *testing.T) {
 		e.Len = gen.Pick(r, n, kernel.EstimateBatch-n)
 		return func(k passes, m *memory) []uint32 {
 			out, e := &output[[kernel.EstimateBatch]int32](m, 1)[0], guardedOne(m, *e)
-			return slices.Concat(bitsOf(k.Cutoff(e, count)), view(out[:k.Sift(out, e, -1, kernel.Endless)]))
+			return slices.Concat(bitsOf(k.Cutoff(e, count)), view(out[:k.Select(out, e, -1, kernel.Endless)]))
 		}
 	})
 }

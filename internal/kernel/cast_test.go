@@ -7,14 +7,14 @@ import (
 
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/cell"
-	"github.com/spatial/spatial/internal/gen"
 	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/testkit/gen"
 )
 
 type caster interface {
 	Aim(*kernel.Beam, *kernel.Cast, *cell.Layout, float64) bool
-	Pierce(*[kernel.CastBatch]int32, *kernel.Entries, []kernel.Stop, *kernel.Beam) (int, int)
-	Strike([]kernel.Ranked, []int32, []kernel.Item, *kernel.Cast, float32) (int, int)
+	MatchBeam(*[kernel.CastBatch]int32, *kernel.Entries, []kernel.BeamCell, *kernel.Beam) (int, int)
+	Intersect([]kernel.Ranked, []int32, []kernel.Item, *kernel.Cast, float32) (int, int)
 }
 
 // drawCast returns a ray or a moving box.
@@ -59,9 +59,9 @@ func TestPierceEqualsItsTwin(t *testing.T) {
 		if c := drawCast(r, s); !(kernel.Portable{}).Aim(&b, &c, &l, 0) || b.Start > b.End {
 			return nil
 		}
-		b.Limit = int64(r.Below(gen.Pick(r, 1, cell.Quanta, 32*cell.Quanta)))*kernel.MinTicks + 3
+		b.Limit = int64(r.Below(gen.Pick(r, 1, cell.Quanta, 32*cell.Quanta)))*kernel.MinPulses + 3
 		e, farthest := drawEntries(r, n), gen.Pick(r, 1, 2, 3, 40)
-		stops := times(r.Below(9), func() (stop kernel.Stop) {
+		stops := times(r.Below(9), func() (stop kernel.BeamCell) {
 			stop.Offsets = uint32(r.Below(farthest)|r.Below(farthest)<<8|r.Below(farthest)<<16) | drawTag(r)
 			stop.From, stop.To = drawRange(r, n)
 			return stop
@@ -69,7 +69,7 @@ func TestPierceEqualsItsTwin(t *testing.T) {
 		return func(k passes, m *memory) (all []uint32) {
 			out, e, stops, b := &output[[kernel.CastBatch]int32](m, 1)[0], guardedEntries(m, e), guarded(m, stops), guardedOne(m, b)
 			for more := true; more; more = len(stops) > 0 {
-				n, done := k.Pierce(out, e, stops, b)
+				n, done := k.MatchBeam(out, e, stops, b)
 				all, stops = append(all, view(out[:n])...), stops[done:]
 			}
 			return all
@@ -83,7 +83,7 @@ func TestStrikeEqualsItsTwin(t *testing.T) {
 		slots, c, maxT := drawSlots(r, n, items), drawCast(r, s), gen.Pick(r, 0, 1, r.Fraction(), math.MaxFloat32)
 		return func(k passes, m *memory) []uint32 {
 			out := output[kernel.Ranked](m, n)
-			n, closest := k.Strike(out, guarded(m, slots), guarded(m, items), guardedOne(m, c), maxT)
+			n, closest := k.Intersect(out, guarded(m, slots), guarded(m, items), guardedOne(m, c), maxT)
 			return slices.Concat(bitsOf(out[:n]...), bitsOf(closest))
 		}
 	})

@@ -2,14 +2,14 @@ package kernel
 
 import "github.com/spatial/spatial/internal/cell"
 
-// Octet is the runs of up to two cells on each axis, which is all that most
+// Runs is the runs of up to two cells on each axis, which is all that most
 // queries cover.
-type Octet [8]Run
+type Runs [8]Run
 
 // Cells lists the buckets that are not empty among the cells of l that r covers,
 // two on each axis after skipping some, X changing fastest. It also reports whether
 // r goes on past them on any axis.
-func (Portable) Cells(out *Octet, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool) {
+func (Portable) Cells(out *Runs, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool) {
 	var q cell.Box
 	if l.Cover(&q, &r.Box); !q.Clip(&l.Bounds) {
 		return 0, false

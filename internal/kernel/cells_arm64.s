@@ -38,7 +38,7 @@
 	FMOVD F(v), rTemp \
 	ANDS  $SIGNS, rTemp
 
-// func cellsNEON(out *Octet, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool)
+// func cellsNEON(out *Runs, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool)
 TEXT ·cellsNEON(SB), NOSPLIT, $0-65
 	MOVD out+0(FP), rOut
 	MOVD r+8(FP), rArg

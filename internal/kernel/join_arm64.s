@@ -308,8 +308,8 @@ done:
 	TESTS(vPicks2, v, v)    \
 	UMAXP8(v, vSums, v)
 
-// func pierceNEON(out *[CastBatch]int32, e *Entries, stops []Stop, b *Beam) (n, done int)
-TEXT ·pierceNEON(SB), NOSPLIT, $0-64
+// func matchBeamNEON(out *[CastBatch]int32, e *Entries, stops []BeamCell, b *Beam) (n, done int)
+TEXT ·matchBeamNEON(SB), NOSPLIT, $0-64
 	MOVD out+0(FP), rFirst
 	MOVD e+8(FP), rWords
 	MOVD stops_base+16(FP), rStop
@@ -339,11 +339,11 @@ TEXT ·pierceNEON(SB), NOSPLIT, $0-64
 	VMOVQ $0xff1fff17ff0fff07, $0xff3fff37ff2fff27, V(vTagBytes)
 
 stop:
-	MOVBU (Stop_Offsets+const_TagShift/8)(rStop), rTemp
+	MOVBU (BeamCell_Offsets+const_TagShift/8)(rStop), rTemp
 	ORR   rTemp<<16, rTemp
 	DUP4(vTag)
 	CMTST8(vTag, vTag, vTagMask)
-	FMOVS Stop_Offsets(rStop), F(vBytes)
+	FMOVS BeamCell_Offsets(rStop), F(vBytes)
 	TBL16(vAxes, vBytes, vBytes)
 	UXTL8(vBytes, vSums)
 	UXTL8_2(vBytes, vBytes)
@@ -355,7 +355,7 @@ stop:
 	SMLAL4_2(vSlopes2, vBytes, vBounds2)
 	SQXTN4(vBounds, vBounds)
 	SQXTN4_2(vBounds2, vBounds)
-	LDPW  Stop_From(rStop), (rOther, rEnd) // and To
+	LDPW  BeamCell_From(rStop), (rOther, rEnd) // and To
 	SEEK
 
 eight:
@@ -373,7 +373,7 @@ eight:
 	ORR4(vStrays, v01, v01)
 	APPEND_SLOTS
 	BGT eight
-	ADD $Stop__size, rStop
+	ADD $BeamCell__size, rStop
 	ADD $1, rStep
 	CMP rSteps, rStep
 	BLT stop
@@ -381,7 +381,7 @@ eight:
 
 full:
 	SUB  rLeft, rEnd, rOther
-	MOVW rOther, Stop_From(rStop)
+	MOVW rOther, BeamCell_From(rStop)
 
 done:
 	FOUND

@@ -5,14 +5,14 @@ import (
 	"testing"
 
 	"github.com/spatial/spatial/internal/cell"
-	"github.com/spatial/spatial/internal/gen"
 	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/testkit/gen"
 )
 
 type joiner interface {
 	Join(*kernel.Candidates, *kernel.Cursor, *kernel.Entries, []uint32) int
 	Cross(*kernel.Candidates, *kernel.Cursor, *kernel.Entries, []uint32, *cell.Table, *kernel.Records, int) int
-	Cells(*kernel.Octet, *kernel.Region, *cell.Layout, []uint32, *[3]int32) (int, bool)
+	Cells(*kernel.Runs, *kernel.Region, *cell.Layout, []uint32, *[3]int32) (int, bool)
 	Match(*kernel.Slots, *kernel.Entries, []kernel.Run) (int, int)
 }
 
@@ -103,7 +103,7 @@ func TestCellsEqualsItsTwin(t *testing.T) {
 		skip := func() int32 { return gen.Pick[int32](r, 0, 0, 0, 2, 6) }
 		skips := times(len(regions), func() [3]int32 { return gen.Pick(r, [3]int32{}, [3]int32{skip(), skip(), skip()}) })
 		return func(k passes, m *memory) (all []uint32) {
-			out, l, starts := &output[kernel.Octet](m, 1)[0], guardedOne(m, l), guarded(m, starts)
+			out, l, starts := &output[kernel.Runs](m, 1)[0], guardedOne(m, l), guarded(m, starts)
 			for i := range regions {
 				n, more := k.Cells(out, guardedOne(m, regions[i]), l, starts, guardedOne(m, skips[i]))
 				all = slices.Concat(all, bitsOf(n), flag(more), bitsOf(out[:n]...))

@@ -2,8 +2,7 @@ package kernel
 
 import (
 	"github.com/spatial/spatial/geom"
-	"github.com/spatial/spatial/internal/halfspace"
-	"github.com/spatial/spatial/internal/wedge"
+	"github.com/spatial/spatial/internal/exact"
 	"github.com/spatial/spatial/layers"
 )
 
@@ -26,7 +25,7 @@ func (k Portable) KeepInCone(found *Slots, n int, items []Item, c *geom.Cone, ma
 	if n = k.KeepInSphere(found, n, items, &geom.Sphere{Center: c.Apex, Radius: c.Range}, mask); n == 0 {
 		return 0
 	}
-	w := wedge.New(c.Apex, c.Facing, c.Up, c.FOVDegrees)
+	w := exact.NewWedge(c.Apex, c.Facing, c.Up, c.FOVDegrees)
 	return keep(found[:n], items, func(p *Item) bool { return w.Reaches(p.Bounds.Min, p.Bounds.Max) })
 }
 
@@ -39,7 +38,7 @@ func (Portable) KeepInFrustum(found *Slots, n int, items []Item, f *geom.Frustum
 	}
 	var planes [geom.MaxPlanes]geom.Plane
 	for i := range f.AppendPlanes(planes[:0]) {
-		if plane := &planes[i]; n > 0 && !halfspace.Admits(plane.Normal, plane.D, within.Max, within.Min) {
+		if plane := &planes[i]; n > 0 && !exact.Admits(plane.Normal, plane.D, within.Max, within.Min) {
 			n = keepInside(found[:n], items, plane)
 		}
 	}
@@ -50,7 +49,7 @@ func (Portable) KeepInFrustum(found *Slots, n int, items []Item, f *geom.Frustum
 const quickerOneByOne = 2
 
 func keepInside(slots []int32, items []Item, plane *geom.Plane) int {
-	return keep(slots, items, func(p *Item) bool { return halfspace.Admits(plane.Normal, plane.D, p.Bounds.Min, p.Bounds.Max) })
+	return keep(slots, items, func(p *Item) bool { return exact.Admits(plane.Normal, plane.D, p.Bounds.Min, p.Bounds.Max) })
 }
 
 func keep(slots []int32, items []Item, passes func(*Item) bool) (n int) {

@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/spatial/spatial/geom"
-	"github.com/spatial/spatial/internal/wedge"
+	"github.com/spatial/spatial/internal/exact"
 	"github.com/spatial/spatial/layers"
 )
 
@@ -26,7 +26,7 @@ func (k native) KeepInCone(found *Slots, n int, items []Item, c *geom.Cone, mask
 		return k.Portable.KeepInCone(found, n, items, c, mask)
 	}
 	s := geom.Sphere{Center: c.Apex, Radius: c.Range}
-	var w wedge.Sketch
+	var w exact.Sketch
 	if whole := w.Set(c.Facing, c.Up, c.FOVDegrees); whole {
 		return k.KeepInSphere(found, n, items, &s, mask)
 	}
@@ -60,7 +60,7 @@ func (k native) KeepInFrustum(found *Slots, n int, items []Item, f *geom.Frustum
 func guessInSphereAVX2(found *Slots, n int, items []Item, s *geom.Sphere, mask uint32) (kept, doubts int)
 
 //go:noescape
-func guessInConeAVX2(found *Slots, n int, items []Item, s *geom.Sphere, w *wedge.Sketch, mask uint32) (kept, doubts int)
+func guessInConeAVX2(found *Slots, n int, items []Item, s *geom.Sphere, w *exact.Sketch, mask uint32) (kept, doubts int)
 
 //go:noescape
 func keepInPlanesAVX2(found *Slots, n int, items []Item, planes []geom.Plane, within *geom.AABB) (kept int)

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/spatial/spatial/geom"
-	"github.com/spatial/spatial/internal/gen"
 	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/testkit/gen"
 	"github.com/spatial/spatial/layers"
 )
 

@@ -26,7 +26,7 @@ func Name() string {
 	return "portable"
 }
 
-func (k native) Classify(blocks []Block, proxies []Proxy, s *Sieve) {
+func (k native) Classify(blocks []Block, proxies []Proxy, s *Classifier) {
 	whole := 0
 	if hasAVX2 {
 		whole = len(proxies) &^ (lanes - 1)
@@ -35,7 +35,7 @@ func (k native) Classify(blocks []Block, proxies []Proxy, s *Sieve) {
 	k.Portable.Classify(blocks[whole:], proxies[whole:], s)
 }
 
-func (k native) Tally(ids []int32, blocks []Block, d *Directory) int {
+func (k native) Tally(ids []int32, blocks []Block, d *BlockTable) int {
 	if hasAVX2 {
 		return tallyAVX2(ids, blocks, d)
 	}
@@ -97,7 +97,7 @@ func (k native) Cross(out *Candidates, at *Cursor, e *Entries, starts []uint32, 
 	return k.Portable.Cross(out, at, e, starts, t, r, count)
 }
 
-func (k native) Cells(out *Octet, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool) {
+func (k native) Cells(out *Runs, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool) {
 	if hasAVX2 {
 		return cellsAVX2(out, r, l, starts, skip)
 	}
@@ -147,16 +147,16 @@ func (k native) Aim(b *Beam, c *Cast, l *cell.Layout, from float64) bool {
 	return k.Portable.Aim(b, c, l, from)
 }
 
-func (k native) Pierce(out *[CastBatch]int32, e *Entries, stops []Stop, b *Beam) (n, done int) {
+func (k native) MatchBeam(out *[CastBatch]int32, e *Entries, stops []BeamCell, b *Beam) (n, done int) {
 	if hasAVX2 {
-		return pierceAVX2(out, e, stops, b)
+		return matchBeamAVX2(out, e, stops, b)
 	}
-	return k.Portable.Pierce(out, e, stops, b)
+	return k.Portable.MatchBeam(out, e, stops, b)
 }
 
-func (k native) Strike(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n, closest int) {
+func (k native) Intersect(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n, closest int) {
 	if hasAVX2 {
-		return strikeAVX2(out, slots, items, c, maxT)
+		return intersectAVX2(out, slots, items, c, maxT)
 	}
-	return k.Portable.Strike(out, slots, items, c, maxT)
+	return k.Portable.Intersect(out, slots, items, c, maxT)
 }

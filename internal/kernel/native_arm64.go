@@ -10,7 +10,9 @@ type native struct{ Portable }
 // Name returns the name of the passes in Best.
 func Name() string { return "neon" }
 
-func (native) Classify(blocks []Block, proxies []Proxy, s *Sieve) { classifyNEON(blocks, proxies, s) }
+func (native) Classify(blocks []Block, proxies []Proxy, s *Classifier) {
+	classifyNEON(blocks, proxies, s)
+}
 
 func (native) Scatter(items []Item, proxies []Proxy, first int, places, binOf []int32, bins []Bin) {
 	scatterNEON(items, proxies, first, places, binOf, bins)
@@ -44,10 +46,10 @@ func (native) Scan(out []int32, items []Item, from, to int, r *Region) int {
 
 func (native) Gaps(out *[Shares][Group]uint32, g *Boxes, others []Boxes) { gapsNEON(out, g, others) }
 
-func (native) Cells(out *Octet, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool) {
+func (native) Cells(out *Runs, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool) {
 	return cellsNEON(out, r, l, starts, skip)
 }
 
-func (native) Pierce(out *[CastBatch]int32, e *Entries, stops []Stop, b *Beam) (n, done int) {
-	return pierceNEON(out, e, stops, b)
+func (native) MatchBeam(out *[CastBatch]int32, e *Entries, stops []BeamCell, b *Beam) (n, done int) {
+	return matchBeamNEON(out, e, stops, b)
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/cell"
-	"github.com/spatial/spatial/internal/slab"
+	"github.com/spatial/spatial/internal/exact"
 	"github.com/spatial/spatial/layers"
 )
 
@@ -41,8 +41,8 @@ type Estimates struct {
 	Len     int
 }
 
-// Patch is a cell near a point.
-type Patch struct {
+// NearCell is a cell near a point.
+type NearCell struct {
 	Point    cell.Word // as a box that is squeezed into the cell
 	Outside  [3]int32  // how many quanta it moved to get there
 	From, To uint32    // the bucket's entries
@@ -52,7 +52,7 @@ type Patch struct {
 // out a box that began in an earlier cell if the point did too, since it is nearer
 // there. If out fills first, done is below len(patches) and patches[done] is what
 // is left of that patch.
-func (Portable) Estimate(out *Estimates, e *Entries, patches []Patch, limit Square) (done int) {
+func (Portable) Estimate(out *Estimates, e *Entries, patches []NearCell, limit Square) (done int) {
 	for i := range patches {
 		p := &patches[i]
 		end := min(p.To, p.From+uint32(EstimateBatch-out.Len))
@@ -65,7 +65,7 @@ func (Portable) Estimate(out *Estimates, e *Entries, patches []Patch, limit Squa
 }
 
 // add is Estimate for some entries of one patch, for which e has room.
-func (e *Estimates) add(words []cell.Word, slots []int32, p *Patch, limit Square) {
+func (e *Estimates) add(words []cell.Word, slots []int32, p *NearCell, limit Square) {
 	n, point := e.Len, uint64(p.Point)
 	// An entry must have the tag, and none of the "earlier" bits that the point has.
 	heeded, tag := uint64(cell.TagWord(0xff))|point&(0xff*cell.Earlier), point&uint64(cell.TagWord(0xff))
@@ -109,11 +109,11 @@ func (Portable) Cutoff(e *Estimates, k int) Square {
 	return least[k-1]
 }
 
-// Sift writes the slots of the estimates in (above, upTo], and returns how many.
+// Select writes the slots of the estimates in (above, upTo], and returns how many.
 // Inlined, its loop would run out of registers.
 //
 //go:noinline
-func (Portable) Sift(out *[EstimateBatch]int32, e *Estimates, above, upTo Square) (n int) {
+func (Portable) Select(out *[EstimateBatch]int32, e *Estimates, above, upTo Square) (n int) {
 	width := uint32(max(upTo, above) - above)
 	for i, square := range e.Squares[:e.Len] {
 		out[n] = e.Slots[i]
@@ -130,10 +130,10 @@ type Target struct {
 
 // Distance is [geom.AABB.Distance] for a valid box, without the checks.
 func (t *Target) Distance(b *geom.AABB) float32 {
-	return float32(slab.Length(gap(b.Min.X, b.Max.X, t.Point.X), gap(b.Min.Y, b.Max.Y, t.Point.Y), gap(b.Min.Z, b.Max.Z, t.Point.Z)))
+	return float32(exact.Length(gap(b.Min.X, b.Max.X, t.Point.X), gap(b.Min.Y, b.Max.Y, t.Point.Y), gap(b.Min.Z, b.Max.Z, t.Point.Z)))
 }
 
-// gap is [slab.Gap] where no NaN can arise, so that integers can compare the floats.
+// gap is [exact.Gap] where no NaN can arise, so that integers can compare the floats.
 func gap(lo, hi, p float32) float64 {
 	below, above := math.Float64bits(float64(lo)-float64(p)), math.Float64bits(float64(p)-float64(hi))
 	return math.Float64frombits(uint64(max(int64(below), int64(above), 0)))

@@ -2,7 +2,7 @@
 
 package kernel
 
-func (k native) Estimate(out *Estimates, e *Entries, patches []Patch, limit Square) int {
+func (k native) Estimate(out *Estimates, e *Entries, patches []NearCell, limit Square) int {
 	if hasAVX2 {
 		return estimateAVX2(out, e, patches, int32(limit))
 	}
@@ -16,11 +16,11 @@ func (k native) Cutoff(e *Estimates, count int) Square {
 	return k.Portable.Cutoff(e, count)
 }
 
-func (k native) Sift(out *[EstimateBatch]int32, e *Estimates, above, upTo Square) int {
+func (k native) Select(out *[EstimateBatch]int32, e *Estimates, above, upTo Square) int {
 	if hasAVX2 {
-		return siftAVX2(out, e, int32(above), int32(upTo))
+		return selectAVX2(out, e, int32(above), int32(upTo))
 	}
-	return k.Portable.Sift(out, e, above, upTo)
+	return k.Portable.Select(out, e, above, upTo)
 }
 
 func (k native) Measure(out []Ranked, slots []int32, items []Item, t *Target, least, most uint64) int {
@@ -38,13 +38,13 @@ func (k native) Order(records []Ranked) int {
 }
 
 //go:noescape
-func estimateAVX2(out *Estimates, e *Entries, patches []Patch, limit int32) (done int)
+func estimateAVX2(out *Estimates, e *Entries, patches []NearCell, limit int32) (done int)
 
 //go:noescape
 func cutoffAVX2(e *Estimates, k int) (square int32)
 
 //go:noescape
-func siftAVX2(out *[EstimateBatch]int32, e *Estimates, above, upTo int32) (n int)
+func selectAVX2(out *[EstimateBatch]int32, e *Estimates, above, upTo int32) (n int)
 
 //go:noescape
 func measureAVX2(out []Ranked, slots []int32, items []Item, t *Target, least, most uint64) (n int)

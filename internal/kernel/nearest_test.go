@@ -8,8 +8,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/spatial/spatial/internal/cell"
-	"github.com/spatial/spatial/internal/gen"
 	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/testkit/gen"
 )
 
 // drawWord returns a word with one of two tags, whose box may touch the cell's faces.
@@ -32,17 +32,17 @@ func TestEstimateEqualsItsTwin(t *testing.T) {
 		for slot := range size + kernel.Padding {
 			e.Words, e.Slots = append(e.Words, drawWord(r, cell.Quanta)), append(e.Slots, int32(slot))
 		}
-		patches := make([]kernel.Patch, r.Below(12))
+		patches := make([]kernel.NearCell, r.Below(12))
 		for i := range patches {
 			from := r.Below(size)
-			patches[i] = kernel.Patch{Point: drawWord(r, 1), From: uint32(from), To: uint32(from + r.Below(size-from+1))}
+			patches[i] = kernel.NearCell{Point: drawWord(r, 1), From: uint32(from), To: uint32(from + r.Below(size-from+1))}
 			most := gen.Pick(r, 1, 200, 2048, 4096, 2*cell.Horizon)
 			for a := range 3 {
 				patches[i].Outside[a] = int32(gen.Pick(r, most-1, r.Below(most)))
 			}
 		}
 		limit := gen.Pick(r, 0, kernel.Endless, kernel.Endless, kernel.SquareOf(float32(r.Below(1<<16))))
-		all := func(pass func(*kernel.Estimates, *kernel.Entries, []kernel.Patch, kernel.Square) int) (found [][2]int32) {
+		all := func(pass func(*kernel.Estimates, *kernel.Entries, []kernel.NearCell, kernel.Square) int) (found [][2]int32) {
 			for left := slices.Clone(patches); len(left) > 0; {
 				out := kernel.Estimates{Len: r.Below(100)}
 				start := out.Len
@@ -87,7 +87,7 @@ func TestSiftEqualsItsTwin(t *testing.T) {
 		e := drawEstimates(r)
 		above, upTo := gen.Pick(r, -1, e.Squares[0]), gen.Pick(r, kernel.Endless, e.Squares[1])
 		var out, twin [kernel.EstimateBatch]int32
-		got, want := out[:kernel.Best.Sift(&out, e, above, upTo)], twin[:kernel.Portable{}.Sift(&twin, e, above, upTo)]
+		got, want := out[:kernel.Best.Select(&out, e, above, upTo)], twin[:kernel.Portable{}.Select(&twin, e, above, upTo)]
 		if !slices.Equal(got, want) {
 			t.Fatalf("got %v, want %v", got, want)
 		}

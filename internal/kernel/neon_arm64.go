@@ -50,7 +50,7 @@ func init() {
 }
 
 //go:noescape
-func classifyNEON(blocks []Block, proxies []Proxy, s *Sieve)
+func classifyNEON(blocks []Block, proxies []Proxy, s *Classifier)
 
 //go:noescape
 func scatterNEON(items []Item, proxies []Proxy, first int, places, binOf []int32, bins []Bin)
@@ -83,7 +83,7 @@ func scanNEON(out []int32, items []Item, from, to int, r *Region) (n int)
 func gapsNEON(out *[Shares][Group]uint32, group *Boxes, others []Boxes)
 
 //go:noescape
-func cellsNEON(out *Octet, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool)
+func cellsNEON(out *Runs, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool)
 
 //go:noescape
-func pierceNEON(out *[CastBatch]int32, e *Entries, stops []Stop, b *Beam) (n, done int)
+func matchBeamNEON(out *[CastBatch]int32, e *Entries, stops []BeamCell, b *Beam) (n, done int)

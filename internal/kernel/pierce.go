@@ -10,8 +10,8 @@ import (
 // CastBatch is how many candidates a cast gathers before it tests them.
 const CastBatch = 32
 
-// Stop is a cell on a beam's way.
-type Stop struct {
+// BeamCell is a cell on a beam's way.
+type BeamCell struct {
 	Offsets  uint32 // byte a is how many cells it is from the first on axis a, and byte 3 its tag
 	From, To uint32 // its bucket's entries
 }
@@ -22,14 +22,14 @@ const TagShift = 24
 // holds reports whether w may be in the cell of s. A tag of 0 is not compared, which
 // spares the levels that are not hashed, where it is the only one. In a hashed level
 // that lets other cells' entries through, but a cast may meet a proxy any number of times.
-func (s *Stop) holds(w cell.Word) bool {
+func (s *BeamCell) holds(w cell.Word) bool {
 	tag := s.Offsets >> TagShift
 	return tag == 0 || tag == uint32(w>>(32+TagShift))
 }
 
-// Pierce is Match for the entries in each stop's cell whose words pass the tests of a
+// MatchBeam is Match for the entries in each stop's cell whose words pass the tests of a
 // beam, as all that it touches do.
-func (Portable) Pierce(out *[CastBatch]int32, e *Entries, stops []Stop, b *Beam) (n, done int) {
+func (Portable) MatchBeam(out *[CastBatch]int32, e *Entries, stops []BeamCell, b *Beam) (n, done int) {
 	var g gate
 	g.set(b)
 	for i := range stops {

@@ -23,8 +23,8 @@ const (
 	Invalid Block = math.MaxUint64
 )
 
-// Sieve says which proxies a level can take, and how they are grouped.
-type Sieve struct {
+// Classifier says which proxies a level can take, and how they are grouped.
+type Classifier struct {
 	cell.Frame
 	Reach int32  // the longest side that fits, in quanta
 	Shift uint32 // a block is 2^Shift quanta across
@@ -32,7 +32,7 @@ type Sieve struct {
 
 // Classify sets blocks[i] to the block that holds the minimum corner of
 // proxies[i], or to Unfit or Invalid.
-func (Portable) Classify(blocks []Block, proxies []Proxy, s *Sieve) {
+func (Portable) Classify(blocks []Block, proxies []Proxy, s *Classifier) {
 	near, short := s.surelyFit()
 	blocks = blocks[:len(proxies)]
 	for i := range proxies {
@@ -51,7 +51,7 @@ func (Portable) Classify(blocks []Block, proxies []Proxy, s *Sieve) {
 // surelyFit returns a squared distance from the origin and a length, in quanta. Most
 // boxes begin within the one and are shorter than the other. No rounding can make
 // those unfit, so their maximum corner need not be quantized.
-func (s *Sieve) surelyFit() (near, short float32) {
+func (s *Classifier) surelyFit() (near, short float32) {
 	// This far out a position is rounded by 2 at most, so a side gains less than margin.
 	const farthest, margin = 1 << 24, 8
 	room := int32(farthest)
@@ -65,7 +65,7 @@ func (s *Sieve) surelyFit() (near, short float32) {
 }
 
 // classify defines the block of a proxy.
-func (s *Sieve) classify(p *Proxy) Block {
+func (s *Classifier) classify(p *Proxy) Block {
 	if !p.Indexable() {
 		return Invalid
 	}
@@ -79,7 +79,7 @@ func (s *Sieve) classify(p *Proxy) Block {
 	return s.blockAt(q.Min[0], q.Min[1], q.Min[2])
 }
 
-func (s *Sieve) blockAt(x, y, z int32) Block {
+func (s *Classifier) blockAt(x, y, z int32) Block {
 	shift := s.Shift & 31
 	return Block(uint32(x+cell.Horizon)>>shift) | Block(uint32(y+cell.Horizon)>>shift)<<BlockBits | Block(uint32(z+cell.Horizon)>>shift)<<(2*BlockBits)
 }

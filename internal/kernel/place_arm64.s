@@ -20,19 +20,19 @@
 #define vHorizon 6
 #define vShift   7
 
-// func classifyNEON(blocks []Block, proxies []Proxy, s *Sieve)
+// func classifyNEON(blocks []Block, proxies []Proxy, s *Classifier)
 TEXT ·classifyNEON(SB), NOSPLIT, $0-56
 	MOVD blocks_base+0(FP), rBlocks
 	MOVD proxies_base+24(FP), rProxy
 	MOVD proxies_len+32(FP), rLeft
 	MOVD s+48(FP), rSieve
 	CBZ  rLeft, done
-	LOAD_FRAME(Sieve_Frame, rSieve)
-	LOAD_AXES((Sieve_Frame+cellFrame_Within)(rSieve), vWithin)
+	LOAD_FRAME(Classifier_Frame, rSieve)
+	LOAD_AXES((Classifier_Frame+cellFrame_Within)(rSieve), vWithin)
 	SPREAD(const_cellHorizon, vHorizon)
-	MOVW Sieve_Reach(rSieve), rTemp
+	MOVW Classifier_Reach(rSieve), rTemp
 	DUP4(vReach)
-	MOVW Sieve_Shift(rSieve), rTemp
+	MOVW Classifier_Shift(rSieve), rTemp
 	NEG  rTemp, rTemp
 	DUP4(vShift)
 	MOVD $const_Unfit, rUnfit

@@ -6,14 +6,14 @@ import (
 
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/cell"
-	"github.com/spatial/spatial/internal/gen"
 	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/testkit/gen"
 )
 
 type placer interface {
 	Gaps(*[kernel.Shares][kernel.Group]uint32, *kernel.Boxes, []kernel.Boxes)
-	Classify([]kernel.Block, []kernel.Proxy, *kernel.Sieve)
-	Tally([]int32, []kernel.Block, *kernel.Directory) int
+	Classify([]kernel.Block, []kernel.Proxy, *kernel.Classifier)
+	Tally([]int32, []kernel.Block, *kernel.BlockTable) int
 	Scatter([]kernel.Item, []kernel.Proxy, int, []int32, []int32, []kernel.Bin)
 }
 
@@ -35,7 +35,7 @@ func TestGapsEqualsItsTwin(t *testing.T) {
 func TestClassifyEqualsItsTwin(t *testing.T) {
 	checkTwins(t, func(r gen.Rand, n int) trial {
 		s, proxies := drawProxies(r, n)
-		sieve := kernel.Sieve{
+		sieve := kernel.Classifier{
 			Frame: drawFrame(r, s),
 			Reach: gen.Pick[int32](r, 1, 3, 7) * cell.Quanta,
 			Shift: gen.Pick[uint32](r, kernel.MinBlockShift, kernel.MinBlockShift, 13, 30),
@@ -61,7 +61,7 @@ func TestClassifyEqualsItsTwin(t *testing.T) {
 func TestTallyEqualsItsTwin(t *testing.T) {
 	checkTwins(t, func(r gen.Rand, n int) trial {
 		// The table is nearly full, so that searches collide and wrap around.
-		d := kernel.Directory{Tallies: []kernel.Tally{{Block: kernel.Unfit - 1}}, Table: make([]int32, 16), Shift: 64 - 4}
+		d := kernel.BlockTable{Tallies: []kernel.Tally{{Block: kernel.Unfit - 1}}, Table: make([]int32, 16), Shift: 64 - 4}
 		known := times(1+r.Below(15), func() kernel.Block { return kernel.Block(r.Below(1<<30))<<32 | kernel.Block(r.Below(4)) })
 		for _, block := range known {
 			id := int32(len(d.Tallies))
@@ -72,7 +72,7 @@ func TestTallyEqualsItsTwin(t *testing.T) {
 			blocks[r.Below(n)] += 4
 		}
 		return func(k passes, m *memory) []uint32 {
-			ids, d := output[int32](m, n), guardedOne(m, kernel.Directory{Tallies: guarded(m, d.Tallies), Table: guarded(m, d.Table), Shift: d.Shift})
+			ids, d := output[int32](m, n), guardedOne(m, kernel.BlockTable{Tallies: guarded(m, d.Tallies), Table: guarded(m, d.Table), Shift: d.Shift})
 			done := k.Tally(ids, guarded(m, blocks), d)
 			return slices.Concat(bitsOf(ids[:done]...), bitsOf(d.Tallies...))
 		}

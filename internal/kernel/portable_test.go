@@ -9,8 +9,8 @@ import (
 
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/cell"
-	"github.com/spatial/spatial/internal/gen"
 	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/testkit/gen"
 	"github.com/spatial/spatial/layers"
 )
 
@@ -20,7 +20,7 @@ func TestClassifyIsExactAtTheEdgeOfFitting(t *testing.T) {
 	gen.CheckMany(t, 200, func(t *rapid.T, r gen.Rand) {
 		size := gen.Pick[float32](r, 1, 0.1, 7.3, 1e-20, 1e33, 1e36, 1e37)
 		quantum, origin := size/cell.Quanta, float32(r.Signed()*size)
-		s := kernel.Sieve{
+		s := kernel.Classifier{
 			Frame: cell.NewFrame([3]float32{origin, origin, origin}, [3]float32{size, size, size}),
 			Reach: gen.Pick[int32](r, 1, 7) * cell.Quanta,
 			Shift: kernel.MinBlockShift,
@@ -76,9 +76,9 @@ func TestPierceMakesEveryTestOfTheBeam(t *testing.T) {
 		if !(kernel.Portable{}).Aim(&b, &c, &l, 0) {
 			t.Fatalf("%v has no beam", c)
 		}
-		b.Limit = gen.Pick[int64](r, int64(r.Below(4*cell.Quanta))*kernel.MinTicks, math.MaxUint32)
+		b.Limit = gen.Pick[int64](r, int64(r.Below(4*cell.Quanta))*kernel.MinPulses, math.MaxUint32)
 		e := drawEntries(r, 60)
-		stops := []kernel.Stop{{To: 30}, {Offsets: uint32(r.Below(3)|r.Below(3)<<8|r.Below(3)<<16) | drawTag(r), From: 30, To: 60}}
+		stops := []kernel.BeamCell{{To: 30}, {Offsets: uint32(r.Below(3)|r.Below(3)<<8|r.Below(3)<<16) | drawTag(r), From: 30, To: 60}}
 		var got, want []int32
 		for i, w := range e.Words[:60] {
 			offsets := stops[i/30].Offsets
@@ -88,7 +88,7 @@ func TestPierceMakesEveryTestOfTheBeam(t *testing.T) {
 		}
 		for len(stops) > 0 {
 			var out [kernel.CastBatch]int32
-			n, done := kernel.Portable{}.Pierce(&out, &e, stops, &b)
+			n, done := kernel.Portable{}.MatchBeam(&out, &e, stops, &b)
 			got, stops = append(got, out[:n]...), stops[done:]
 		}
 		if !slices.Equal(got, want) {

@@ -1,8 +1,8 @@
 package kernel
 
 import (
-	"github.com/spatial/spatial/internal/buffer"
 	"github.com/spatial/spatial/internal/cell"
+	"github.com/spatial/spatial/internal/reuse"
 )
 
 // Records are entries that are not yet sorted into buckets. Each field has its
@@ -20,13 +20,13 @@ const ReachBits = cell.Bits + 3
 // Reserve makes room for n records and Padding, keeping those that r holds.
 func (r *Records) Reserve(n int) {
 	if n += Padding; n > len(r.Low) {
-		r.Low, r.High = buffer.Resize(r.Low, n), buffer.Resize(r.High, n)
-		r.Keys, r.Slots = buffer.Resize(r.Keys, n), buffer.Resize(r.Slots, n)
+		r.Low, r.High = reuse.Resize(r.Low, n), reuse.Resize(r.High, n)
+		r.Keys, r.Slots = reuse.Resize(r.Keys, n), reuse.Resize(r.Slots, n)
 	}
 }
 
 // Bytes returns the memory that r holds.
-func (r *Records) Bytes() int { return 4 * buffer.Bytes(r.Low) }
+func (r *Records) Bytes() int { return 4 * reuse.Bytes(r.Low) }
 
 // Word returns the word of record i.
 func (r *Records) Word(i int) cell.Word { return cell.Word(r.Low[i]) | cell.Word(r.High[i])<<32 }

@@ -7,8 +7,8 @@ import (
 	"unsafe"
 
 	"github.com/spatial/spatial/internal/cell"
-	"github.com/spatial/spatial/internal/gen"
 	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/testkit/gen"
 )
 
 // passes is Portable or Best.

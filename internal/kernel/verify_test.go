@@ -3,8 +3,8 @@ package kernel_test
 import (
 	"testing"
 
-	"github.com/spatial/spatial/internal/gen"
 	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/testkit/gen"
 )
 
 type verifier interface {

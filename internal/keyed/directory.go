@@ -3,7 +3,7 @@ package keyed
 import (
 	"slices"
 
-	"github.com/spatial/spatial/internal/buffer"
+	"github.com/spatial/spatial/internal/reuse"
 )
 
 // Directory is an [Index] that can be edited. It also learns the order in which
@@ -90,7 +90,7 @@ func (d *Directory[K]) Slack() bool {
 }
 
 // Expired ends a round of work, and reports whether d has long been far too big.
-func (d *Directory[K]) Expired(lease *buffer.Lease) bool {
+func (d *Directory[K]) Expired(lease *reuse.Lease) bool {
 	const bytesPerKey = 32 // roughly, with its cells
 	return lease.Expired(len(d.keys)*bytesPerKey, d.peak*bytesPerKey)
 }

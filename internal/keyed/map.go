@@ -1,12 +1,12 @@
 package keyed
 
-import "github.com/spatial/spatial/internal/buffer"
+import "github.com/spatial/spatial/internal/reuse"
 
 // Map is a [Directory] with a value for each key. The zero Map is empty.
 type Map[K comparable, V any] struct {
 	keys   Directory[K]
 	values []V
-	lease  buffer.Lease
+	lease  reuse.Lease
 }
 
 // Len returns the number of keys.

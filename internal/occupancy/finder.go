@@ -4,7 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/buffer"
+	"github.com/spatial/spatial/internal/reuse"
 )
 
 // finder collects the occupied chunks in a hash table, so that the extent of the
@@ -12,9 +12,9 @@ import (
 // that finds that slot taken is probed for from its thorough hash, so that no
 // regular layout makes long chains.
 type finder struct {
-	table  buffer.Of[int32] // positions in chunks, plus one
-	shift  uint8            // takes a hash to a slot
-	chunks buffer.Of[Coord]
+	table  reuse.Of[int32] // positions in chunks, plus one
+	shift  uint8           // takes a hash to a slot
+	chunks reuse.Of[Coord]
 }
 
 // find returns the occupied chunks in order of first sight, and fills sights with

@@ -3,7 +3,7 @@ package occupancy
 import (
 	"math/bits"
 
-	"github.com/spatial/spatial/internal/buffer"
+	"github.com/spatial/spatial/internal/reuse"
 )
 
 // maxDigitBits keeps the counts of one pass in cache.
@@ -12,8 +12,8 @@ const maxDigitBits = 12
 // sorter is a radix sort of chunks. A sparse world has nearly a chunk for each
 // proxy, and comparing them would cost several ticks.
 type sorter struct {
-	words, spare buffer.Of[uint64]
-	counts       buffer.Of[int32]
+	words, spare reuse.Of[uint64]
+	counts       reuse.Of[int32]
 }
 
 // sort returns the positions in chunks, by Z, then Y, then X.

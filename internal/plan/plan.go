@@ -32,9 +32,9 @@ func (l *Level) Stretch() {
 	l.Radius = l.Frame.Within
 }
 
-// Sieve returns the level in the form that the kernels take.
-func (l *Level) Sieve() kernel.Sieve {
-	s := kernel.Sieve{Frame: l.Frame, Reach: int32(l.Reach) * cell.Quanta, Shift: l.BlockShift}
+// Classifier returns the level in the form that the kernels take.
+func (l *Level) Classifier() kernel.Classifier {
+	s := kernel.Classifier{Frame: l.Frame, Reach: int32(l.Reach) * cell.Quanta, Shift: l.BlockShift}
 	s.Within = l.Radius
 	return s
 }

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/cell"
-	"github.com/spatial/spatial/internal/gen"
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/internal/plan"
+	"github.com/spatial/spatial/internal/testkit/gen"
 	"github.com/spatial/spatial/layers"
 	"github.com/spatial/spatial/oversized"
 )
@@ -32,7 +32,7 @@ func choose(proxies []kernel.Proxy) plan.Level { return plan.Choose(proxies, 0, 
 
 // cellsEach returns the mean number of cells that the proxies cover, and how many do not fit.
 func cellsEach(l plan.Level, proxies []kernel.Proxy) (cells float64, unfit int) {
-	sieve, found := l.Sieve(), make([]kernel.Block, len(proxies))
+	sieve, found := l.Classifier(), make([]kernel.Block, len(proxies))
 	kernel.Portable{}.Classify(found, proxies, &sieve)
 	for i, block := range found {
 		var q cell.Box

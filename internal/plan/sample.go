@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"github.com/spatial/spatial/geom"
-	"github.com/spatial/spatial/internal/buffer"
 	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/reuse"
 )
 
 // sample is a fixed pseudo-random draw of a level's boxes.
@@ -122,7 +122,7 @@ func longAxes(b *geom.AABB) uint {
 
 // measure fills in all that follows from the boxes, of which there are some.
 func (s *sample) measure() {
-	s.groups = buffer.Resize(s.groups, (len(s.boxes)+kernel.Group-1)/kernel.Group)
+	s.groups = reuse.Resize(s.groups, (len(s.boxes)+kernel.Group-1)/kernel.Group)
 	for i := range len(s.groups) * kernel.Group {
 		s.groups[i/kernel.Group].Set(i%kernel.Group, &s.boxes[min(i, len(s.boxes)-1)])
 	}
@@ -130,7 +130,7 @@ func (s *sample) measure() {
 		s.measureAxis(a)
 	}
 	// A mean of 16 is within a rung of the truth, and the budget catches what they miss.
-	s.sides = buffer.Resize(s.sides, min(len(s.boxes), 12+len(s.boxes)/8))
+	s.sides = reuse.Resize(s.sides, min(len(s.boxes), 12+len(s.boxes)/8))
 	for i := range s.sides {
 		s.sides[i] = s.dividedSides(i)
 	}

@@ -99,7 +99,7 @@ func (c *Center) Around(q, bounds *cell.Box, quanta int32) {
 }
 
 // Slice is the cells that have one coordinate in common, as a center sees them. A
-// [kernel.Patch] is made of three.
+// [kernel.NearCell] is made of three.
 type Slice struct {
 	Point   cell.Word
 	At      int32 // the coordinate

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/cell"
-	"github.com/spatial/spatial/internal/gen"
 	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/testkit/gen"
 	"github.com/spatial/spatial/internal/vicinity"
 )
 
@@ -36,7 +36,7 @@ func TestAPointIsWithinTheReachAndLimitOfItsOwnDistance(t *testing.T) {
 			t.Fatalf("%v is out of reach of %v in %+v", to, from, frame)
 		}
 
-		var patch kernel.Patch
+		var patch kernel.NearCell
 		var word cell.Word
 		var room vicinity.Slices
 		for a, at := range q.Min {
@@ -45,7 +45,7 @@ func TestAPointIsWithinTheReachAndLimitOfItsOwnDistance(t *testing.T) {
 			word |= (cell.Word(at&(cell.Quanta-1)) | cell.Word(^at&(cell.Quanta-1))<<32) << (8 * a)
 		}
 		var out kernel.Estimates
-		kernel.Portable{}.Estimate(&out, &kernel.Entries{Words: []cell.Word{word}, Slots: []int32{0}}, []kernel.Patch{patch}, c.Limit(distance))
+		kernel.Portable{}.Estimate(&out, &kernel.Entries{Words: []cell.Word{word}, Slots: []int32{0}}, []kernel.NearCell{patch}, c.Limit(distance))
 		if out.Len != 1 {
 			t.Fatalf("%v is past the limit of %v in %+v", to, from, frame)
 		}

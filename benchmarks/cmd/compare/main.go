@@ -20,7 +20,7 @@ import (
 
 	"github.com/spatial/spatial/benchmarks/internal/jobs"
 	"github.com/spatial/spatial/benchmarks/internal/report"
-	"github.com/spatial/spatial/internal/scenes"
+	"github.com/spatial/spatial/internal/testkit/scenes"
 )
 
 var jobNames = []string{

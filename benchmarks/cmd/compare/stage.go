@@ -5,7 +5,7 @@ import (
 
 	"github.com/spatial/spatial/benchmarks/internal/jobs"
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/scenes"
+	"github.com/spatial/spatial/internal/testkit/scenes"
 )
 
 // stage is a scene, with what several jobs need of it. Each part is made on first use.

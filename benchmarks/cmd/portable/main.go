@@ -13,7 +13,7 @@ import (
 
 	"github.com/spatial/spatial/benchmarks/internal/jobs"
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/scenes"
+	"github.com/spatial/spatial/internal/testkit/scenes"
 )
 
 func main() {

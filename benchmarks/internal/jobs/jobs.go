@@ -9,7 +9,7 @@ import (
 	"github.com/spatial/spatial/benchmarks/internal/timing"
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/scenes"
+	"github.com/spatial/spatial/internal/testkit/scenes"
 	"github.com/spatial/spatial/layers"
 )
 

@@ -35,7 +35,7 @@ func aim() {
 	ifAny(vec(VCMPPD, greater, from, enter), "started", func() { VMOVUPS(across(VMAXPD, enter), from) })
 	VMOVSD(from.AsX(), field(beam, unsafe.Offsetof(b.Start)))
 	VMOVSD(across(VMINPD, mulD(addD(ahead, reach), pace)).AsX(), field(beam, unsafe.Offsetof(b.End)))
-	rate := mulD(fastest, doubles(kernel.MinTicks))
+	rate := mulD(fastest, doubles(kernel.MinPulses))
 	VMOVSD(rate.AsX(), field(beam, unsafe.Offsetof(b.Rate)))
 
 	center = addD(center, xor(mulD(from, speed), sign))
@@ -50,7 +50,7 @@ func aim() {
 	forward := xor(subD(center, mulD(addD(tail, doubles(0.5)), doubles(cell.Quanta))), sign)
 	lead, trail := addD(addD(half, doubles(cell.Quanta/2)), forward), subD(addD(half, doubles(cell.Quanta/2)), forward)
 
-	ticks := vec(VMINPD, doubles(kernel.MaxTicks), mulD(pace, rate))
+	ticks := vec(VMINPD, doubles(kernel.MaxPulses), mulD(pace, rate))
 	next := and(integers(mulD(subD(load(doubles(cell.Quanta)), lead), ticks)), constant(allBits&^3, allBits))
 	VMOVDQU(or(next, constant(0, 0, 1, 0, 2, 0, 2, 0)), field(beam, unsafe.Offsetof(b.Next)))
 	VMOVDQU(vec(VPSLLQ, U8(cell.Bits), integers(ticks)), field(beam, unsafe.Offsetof(b.Delta)))
@@ -84,8 +84,8 @@ func aim() {
 }
 
 func pierce() {
-	Implement("pierceAVX2")
-	var s kernel.Stop
+	Implement("matchBeamAVX2")
+	var s kernel.BeamCell
 	var b kernel.Beam
 	e, beam := loadEntries(), param("b")
 	e.prefetch("stops", unsafe.Sizeof(s), unsafe.Offsetof(s.From))

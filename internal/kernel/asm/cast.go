@@ -7,12 +7,12 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 
+	"github.com/spatial/spatial/internal/exact"
 	"github.com/spatial/spatial/internal/kernel"
-	"github.com/spatial/spatial/internal/slab"
 )
 
 func strike() {
-	Implement("strikeAVX2")
+	Implement("intersectAVX2")
 	var c kernel.Cast
 	var item kernel.Item
 	var r kernel.Ranked
@@ -36,7 +36,7 @@ func strike() {
 		t, axis := XMM(), GP64()
 		VCVTPD2PSX(enter.AsX(), t)
 		VMOVMSKPD(vec(VCMPPD, same, enter, from), axis.As32())
-		ORL(U8(1<<slab.NoAxis), axis.As32())
+		ORL(U8(1<<exact.NoAxis), axis.As32())
 		BSFL(axis.As32(), axis.As32())
 
 		record := load64(n)

@@ -54,7 +54,7 @@ const exactOutside = 2048
 
 func estimate() {
 	Implement("estimateAVX2")
-	var p kernel.Patch
+	var p kernel.NearCell
 	e, tooFar := loadEntries(), add(spreadParam("limit"), constant(1))
 	MOVQ(field(e.out, lenOffset), e.found)
 	e.prefetch("patches", unsafe.Sizeof(p), unsafe.Offsetof(p.From))
@@ -149,7 +149,7 @@ func cutoff() {
 }
 
 func sift() {
-	Implement("siftAVX2")
+	Implement("selectAVX2")
 	out, e, table, n := param("out"), param("e"), address(packTable), zero()
 	above, upTo := spreadParam("above"), spreadParam("upTo")
 	eachSquares(e, func(square VecVirtual, i Register) {

@@ -15,7 +15,7 @@ const proxySize = unsafe.Sizeof(kernel.Proxy{})
 
 func classify() {
 	Implement("classifyAVX2")
-	var s kernel.Sieve
+	var s kernel.Classifier
 	blocks, proxy, sieve, i := data("blocks"), data("proxies"), param("s"), zero()
 	loop("group", i, length("blocks"), lanes, func() {
 		lo, hi, layers := loadBoxes(proxy, proxySize)
@@ -46,7 +46,7 @@ func classify() {
 
 func tally() {
 	Implement("tallyAVX2")
-	var d kernel.Directory
+	var d kernel.BlockTable
 	var t kernel.Tally
 	ids, blocks, n, directory, i := data("ids"), data("blocks"), length("blocks"), param("d"), zero()
 	tallies, table := load64(field(directory, unsafe.Offsetof(d.Tallies))), load64(field(directory, unsafe.Offsetof(d.Table)))

@@ -10,7 +10,7 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 
 	"github.com/spatial/spatial/geom"
-	"github.com/spatial/spatial/internal/wedge"
+	"github.com/spatial/spatial/internal/exact"
 )
 
 // The sphere and cone passes work in float32, with margins for its rounding. They
@@ -90,7 +90,7 @@ func guessInCone() {
 	for up, axes := range [][3]int{{1, 2, 0}, {0, 2, 1}, {0, 1, 2}} {
 		name := fmt.Sprint("up", up)
 		if up < 2 {
-			CMPL(field(param("w"), unsafe.Offsetof(wedge.Sketch{}.Up)), U8(up))
+			CMPL(field(param("w"), unsafe.Offsetof(exact.Sketch{}.Up)), U8(up))
 			JNE(LabelRef("not_" + name))
 		}
 		p.run(name, axes, withinAngle)
@@ -100,9 +100,9 @@ func guessInCone() {
 	}
 }
 
-// withinAngle is the test that wedge.Sketch describes.
+// withinAngle is the test that exact.Sketch describes.
 func withinAngle(o offsets, v verdict) verdict {
-	var s wedge.Sketch
+	var s exact.Sketch
 	sketch := param("w")
 	pair := func(array uintptr, i, j int) VecVirtual { return axisField(sketch, array, 2*i+j) }
 	alongNormal := func(edge int) VecVirtual {
@@ -119,9 +119,9 @@ func withinAngle(o offsets, v verdict) verdict {
 	left, right, depth := alongNormal(0), alongNormal(1), YMM()
 	convex := leastF(leastF(left, right), leastF(alongAxis(0), alongAxis(1)))
 	VBLENDVPS(broadcast(field(sketch, unsafe.Offsetof(s.Concave))), mostF(left, right), convex, depth)
-	margin := mulF(mostF(mostF(o.reach[0][0], o.reach[0][1]), mostF(o.reach[1][0], o.reach[1][1])), constantF(wedge.SketchError))
+	margin := mulF(mostF(mostF(o.reach[0][0], o.reach[0][1]), mostF(o.reach[1][0], o.reach[1][1])), constantF(exact.SketchError))
 
-	const apex = float32(wedge.Tiny * wedge.Tiny)
+	const apex = float32(exact.Tiny * exact.Tiny)
 	in := or(cmpF(depth, greater, margin), cmpF(o.flatGap, less, constantF(apex*(1-sphereError))))
 	out := and(cmpF(addF(depth, margin), less, constant(0)), cmpF(o.flatGap, greater, constantF(apex*(1+sphereError))))
 	return verdict{and(v.in, in), or(v.out, out)}

@@ -1,8 +1,4 @@
-// Package halfspace is the test of a box against one plane of a frustum, [Admits].
-package halfspace
-
-// Vec is assignable to and from geom.Vec3, which cannot be imported here.
-type Vec = struct{ X, Y, Z float32 }
+package exact
 
 // Admits reports whether normal·p + d is not negative at the corner p that takes hi
 // where normal is positive and lo where it is negative. So it tells whether any of

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/spatial/spatial/internal/scenes"
+	"github.com/spatial/spatial/internal/testkit/scenes"
 )
 
 func TestEveryRecipeGivesValidBoxesAtAnySize(t *testing.T) {

@@ -1,7 +1,7 @@
-// Package buffer holds the one policy for memory that is reused from tick to tick.
+// Package reuse holds the one policy for memory that is reused from tick to tick.
 // [Resize] grows a slice, a [Lease] says when to let it go, and [Of] does both.
 // Scratch that has no owner comes from a [Pool].
-package buffer
+package reuse
 
 import "unsafe"
 

@@ -1,6 +1,4 @@
-// Package slab is the scalar core of the predicates: [Gap] and [Length] for distances,
-// and [Interval] for casts. It works in float64, and serves boxes of both precisions.
-package slab
+package exact
 
 import "math"
 

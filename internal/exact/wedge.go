@@ -1,22 +1,13 @@
-// Package wedge is the angle test of a cone. [New] does the trigonometry once,
-// and [Wedge.Reaches] then costs a few multiplications a box. A cone overlaps
-// a box when its sphere does and its wedge reaches the box.
-package wedge
+package exact
 
-import (
-	"math"
-
-	"github.com/spatial/spatial/internal/slab"
-)
-
-// Vec is assignable to and from geom.Vec3, which cannot be imported here.
-type Vec = struct{ X, Y, Z float32 }
+import "math"
 
 // tiny is the longest horizontal vector that has no direction.
 const tiny = float64(float32(0.001))
 
-// Wedge is an angle in the horizontal plane, at every height. Its coordinates
-// are u and v, the two horizontal axes, measured from the apex.
+// Wedge is the angle test of a cone, which overlaps a box when its sphere does and
+// its wedge reaches the box. It is an angle in the horizontal plane, at every height.
+// Its coordinates are u and v, the two horizontal axes, measured from the apex.
 type Wedge struct {
 	up     axis
 	u, v   float64 // the apex
@@ -42,9 +33,9 @@ type edge struct {
 	sideU, sideV uint8   // the corner of a footprint that lies farthest inside
 }
 
-// New returns the wedge that spreads fovDegrees/2 to each side of facing. The
+// NewWedge returns the wedge that spreads fovDegrees/2 to each side of facing. The
 // vectors must be finite, and the angle must not be negative or NaN.
-func New(apex, facing, up Vec, fovDegrees float32) Wedge {
+func NewWedge(apex, facing, up Vec, fovDegrees float32) Wedge {
 	inf := math.Inf(1)
 	w := Wedge{up: largest(up), extent: [4]float64{-inf, inf, -inf, inf}}
 	w.u, w.v = w.up.flatten(apex)
@@ -78,7 +69,7 @@ func (w *Wedge) Reaches(lo, hi Vec) bool {
 		meets = left & right & bit(f[maxU] >= w.extent[minU]) & bit(f[minU] <= w.extent[maxU]) &
 			bit(f[maxV] >= w.extent[minV]) & bit(f[minV] <= w.extent[maxV])
 	}
-	return meets|bit(isTiny(slab.Gap(f[minU], f[maxU], 0), slab.Gap(f[minV], f[maxV], 0))) != 0
+	return meets|bit(isTiny(Gap(f[minU], f[maxU], 0), Gap(f[minV], f[maxV], 0))) != 0
 }
 
 func bit(condition bool) int {

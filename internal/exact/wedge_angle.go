@@ -1,4 +1,4 @@
-package wedge
+package exact
 
 import "math"
 

@@ -1,4 +1,4 @@
-package buffer
+package reuse
 
 import (
 	"math/bits"

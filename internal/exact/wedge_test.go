@@ -1,4 +1,4 @@
-package wedge_test
+package exact_test
 
 import (
 	"testing"
@@ -6,14 +6,14 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/spatial/spatial/geom"
-	"github.com/spatial/spatial/internal/gen"
-	"github.com/spatial/spatial/internal/wedge"
+	"github.com/spatial/spatial/internal/exact"
+	"github.com/spatial/spatial/internal/testkit/gen"
 )
 
 // Reaches is tested through geom.Cone.
 
 func clippedBounds(c geom.Cone) (b geom.AABB) {
-	w, whole := wedge.New(c.Apex, c.Facing, c.Up, c.FOVDegrees), c.Bounds()
+	w, whole := exact.NewWedge(c.Apex, c.Facing, c.Up, c.FOVDegrees), c.Bounds()
 	b.Min, b.Max = w.Clip(whole.Min, whole.Max)
 	return b
 }
