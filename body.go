@@ -6,6 +6,7 @@ import (
 
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/layers"
 )
 
@@ -34,7 +35,7 @@ type Body struct {
 
 // from sets b to the body that p stands for. It copies corner by corner, and b is
 // not a result, because a wide load of what narrow stores just wrote is slow.
-func (b *Body) from(p *hashgrid.Proxy, static bool) {
+func (b *Body) from(p *kernel.Proxy, static bool) {
 	b.Bounds.Min, b.Bounds.Max, b.Layers, b.Ignores, b.Static = p.Bounds.Min, p.Bounds.Max, p.Layers, p.Ignores, static
 }
 

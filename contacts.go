@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/index"
 	"github.com/spatial/spatial/internal/reuse"
 )
 
@@ -18,7 +19,7 @@ import (
 type Contacts[K comparable] struct {
 	_        noCopy
 	touching reuse.Of[Pair[K]]
-	places   reuse.Of[hashgrid.Pair] // of touching, in the last snapshot
+	places   reuse.Of[index.Pair] // of touching, in the last snapshot
 	ended    reuse.Of[Pair[K]]
 	found    pairSet
 	editions [2]uint64 // of the keys that places refers to

@@ -1,8 +1,8 @@
 package spatial
 
 import (
-	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/cow"
+	"github.com/spatial/spatial/internal/index"
 	"github.com/spatial/spatial/internal/keyed"
 )
 
@@ -11,16 +11,17 @@ import (
 type frame[K comparable] struct {
 	parts []part[K] // the moving bodies, then the scenery; neither if it is empty
 	array [2]part[K]
+	grids [2]index.Part // of the parts
 }
 
 // part is the readers' side of a table.
 type part[K comparable] struct {
-	grid   *hashgrid.Grid
+	grid   *index.Grid
 	keys   []K // by slot
 	packed bool
 	static bool
 
-	heldGrid  *cow.Shared[*hashgrid.Grid]
+	heldGrid  *cow.Shared[*index.Grid]
 	heldIndex *cow.Shared[keyed.Index[K]]
 }
 
@@ -29,6 +30,7 @@ func (f *frame[K]) include(t *table[K], static bool) {
 	if t.grid == nil {
 		return
 	}
+	f.grids[len(f.parts)] = index.Part{Grid: t.grid.Value}
 	f.parts = f.array[:len(f.parts)+1]
 	f.parts[len(f.parts)-1] = part[K]{
 		grid: t.grid.Value, keys: t.index.Value.Keys(), packed: t.packed, static: static,
@@ -42,7 +44,7 @@ func (f *frame[K]) reset() {
 		f.parts[i].heldIndex.Release((*keyed.Index[K]).Reset)
 	}
 	clear(f.parts)
-	f.parts = nil
+	f.parts, f.grids = nil, [2]index.Part{}
 }
 
 func releaseFrame[K comparable](f *cow.Shared[frame[K]]) { f.Release((*frame[K]).reset) }
@@ -53,8 +55,7 @@ func (p *part[K]) slot(key K) (int, bool) { return p.heldIndex.Value.Slot(key) }
 func (p *part[K]) read(dst []Body, start int) []K {
 	keys := p.keys[start:min(start+len(dst), len(p.keys))]
 	for i := range keys {
-		proxy := p.grid.Proxy(start + i)
-		dst[i].from(&proxy, p.static)
+		dst[i].from(p.grid.Proxy(start+i), p.static)
 	}
 	return keys
 }

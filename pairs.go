@@ -3,7 +3,7 @@ package spatial
 import (
 	"iter"
 
-	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/index"
 )
 
 // Pair is the keys of two bodies that pair, by the rule given at [Body].
@@ -19,11 +19,11 @@ func (s Snapshot[K]) pairing() (moving *part[K], others []part[K]) {
 }
 
 // appendPairs appends the pairs that have A in p and B in other.
-func (p *part[K]) appendPairs(dst []hashgrid.Pair, other *part[K]) []hashgrid.Pair {
+func (p *part[K]) appendPairs(dst []index.Pair, other *part[K]) []index.Pair {
 	if other == p {
-		return p.grid.AppendPairs(dst)
+		return index.Part{Grid: p.grid}.AppendPairs(dst)
 	}
-	return p.grid.AppendPairsWith(dst, other.grid)
+	return index.Part{Grid: p.grid}.AppendPairsWith(dst, index.Part{Grid: other.grid})
 }
 
 // AppendPairs appends every pair to dst, once each. Pairs of moving bodies come
@@ -41,7 +41,7 @@ func (s Snapshot[K]) AppendPairs(dst []Pair[K]) []Pair[K] {
 	return dst
 }
 
-func keyPairs[K comparable](dst []Pair[K], pairs []hashgrid.Pair, a, b []K) {
+func keyPairs[K comparable](dst []Pair[K], pairs []index.Pair, a, b []K) {
 	for i, p := range pairs {
 		dst[i] = Pair[K]{a[p.A], b[p.B]}
 	}
@@ -57,34 +57,23 @@ func (s Snapshot[K]) Pairs() iter.Seq[Pair[K]] {
 func (s Snapshot[K]) eachPair(yield func(Pair[K]) bool) {
 	const batch = 32
 	moving, others := s.pairing()
-	var pending [batch]hashgrid.Pair
 	var keys [batch]Pair[K]
-	for i := range others {
-		n := 0
-		flush := func() bool {
-			keyPairs(keys[:], pending[:n], moving.keys, others[i].keys)
-			for _, p := range keys[:n] {
-				if !s.hold.allows(yield(p)) {
-					return false
+	list, more := s.list(), true
+	for i := 0; i < len(others) && more; i++ {
+		emit := func(pairs []index.Pair) bool {
+			for ; len(pairs) > 0 && more; pairs = pairs[min(batch, len(pairs)):] {
+				n := min(batch, len(pairs))
+				keyPairs(keys[:], pairs[:n], moving.keys, others[i].keys)
+				for j := 0; j < n && more; j++ {
+					more = s.hold.allows(yield(keys[j]))
 				}
 			}
-			n = 0
-			return true
-		}
-		more := true
-		add := func(p hashgrid.Pair) bool {
-			pending[n] = p
-			n++
-			more = n < batch || flush()
 			return more
 		}
 		if i == 0 {
-			moving.grid.Pairs()(add)
+			list[0].EachPairBatch(emit)
 		} else {
-			moving.grid.PairsWith(others[i].grid)(add)
-		}
-		if !more || !flush() {
-			return
+			list[0].EachPairBatchWith(list[i], emit)
 		}
 	}
 }

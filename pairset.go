@@ -1,7 +1,7 @@
 package spatial
 
 import (
-	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/index"
 	"github.com/spatial/spatial/internal/reuse"
 )
 
@@ -19,10 +19,10 @@ const (
 	pairBatch = 128
 )
 
-func pairWord(p hashgrid.Pair) uint64 { return uint64(min(p.A, p.B))<<32 | uint64(max(p.A, p.B)) }
+func pairWord(p index.Pair) uint64 { return uint64(min(p.A, p.B))<<32 | uint64(max(p.A, p.B)) }
 
 // fill makes s hold pairs, which are distinct.
-func (s *pairSet) fill(pairs []hashgrid.Pair) {
+func (s *pairSet) fill(pairs []index.Pair) {
 	cells := s.cells.Resize(3*len(pairs) + 1)
 	clear(cells)
 	var batch probes
@@ -46,7 +46,7 @@ type (
 
 // prefetch starts a probe for each of the first pairs. It loads their cells with
 // no branch between them, so that the cache misses overlap.
-func (s *pairSet) prefetch(batch *probes, pairs []hashgrid.Pair) []probe {
+func (s *pairSet) prefetch(batch *probes, pairs []index.Pair) []probe {
 	const golden = 0x9E3779B97F4A7C15
 	cells, warm, started := s.cells.S, uint64(0), batch[:min(len(pairs), pairBatch)]
 	for i := range started {
@@ -72,14 +72,14 @@ func (s *pairSet) claim(p probe) bool {
 }
 
 // appendUnclaimed appends the pairs that are left, with A < B.
-func (s *pairSet) appendUnclaimed(dst []hashgrid.Pair, count int) []hashgrid.Pair {
+func (s *pairSet) appendUnclaimed(dst []index.Pair, count int) []index.Pair {
 	dst, added := extend(dst, count)
 	n := 0
 	for _, word := range s.cells.S {
 		if n == len(added) {
 			break
 		}
-		added[n] = hashgrid.Pair{A: int32(word >> 32), B: int32(word)}
+		added[n] = index.Pair{A: int32(word >> 32), B: int32(word)}
 		if int64(word) > 0 {
 			n++
 		}

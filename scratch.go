@@ -3,18 +3,16 @@ package spatial
 import (
 	"slices"
 
-	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/index"
 	"github.com/spatial/spatial/internal/reuse"
 )
 
 // scratch takes the answers of a grid or a tier map on their way to becoming keys.
 type scratch struct {
-	ids       []uint64
-	slots     []int32
-	pairs     []hashgrid.Pair
-	hits      [2][]hashgrid.Hit
-	neighbors [2][]hashgrid.Neighbor
-	bodies    int // that it was borrowed for
+	ids    []uint64
+	slots  []int32
+	pairs  []index.Pair
+	bodies int // that it was borrowed for
 }
 
 var scratches reuse.Pool[scratch]

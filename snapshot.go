@@ -5,6 +5,7 @@ import (
 
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/cow"
+	"github.com/spatial/spatial/internal/index"
 )
 
 // Snapshot is a hold on a [World] as one tick left it, and never changes. Any
@@ -49,6 +50,20 @@ func (s Snapshot[K]) parts() []part[K] {
 	return s.frame.Value.parts
 }
 
+// list returns the grids of the parts, for a search.
+func (s Snapshot[K]) list() index.List {
+	if parts := s.parts(); len(parts) > 0 {
+		return s.frame.Value.grids[:len(parts)]
+	}
+	return nil
+}
+
+// key returns the key of the proxy that a search found with this ID and position.
+func (s Snapshot[K]) key(id uint64, position int) K {
+	part, _ := index.Split(position)
+	return s.frame.Value.parts[part].key(id)
+}
+
 // Len returns the number of bodies.
 func (s Snapshot[K]) Len() int { return bodyCount(s.parts()) }
 
@@ -57,8 +72,7 @@ func (s Snapshot[K]) Get(key K) (b Body, ok bool) {
 	parts := s.parts()
 	for i := range parts {
 		if slot, ok := parts[i].slot(key); ok {
-			p := parts[i].grid.Proxy(slot)
-			b.from(&p, parts[i].static)
+			b.from(parts[i].grid.Proxy(slot), parts[i].static)
 			return b, true
 		}
 	}
@@ -91,14 +105,10 @@ func (s Snapshot[K]) bodies(scenery bool) iter.Seq2[K, Body] {
 
 // Stats describes the grid of moving bodies and the grid of scenery.
 func (s Snapshot[K]) Stats() (moving, static hashgrid.Stats) {
-	var empty hashgrid.Grid
-	moving, static = empty.Stats(), empty.Stats()
-	for _, p := range s.parts() {
-		if p.static {
-			static = p.grid.Stats()
-		} else {
-			moving = p.grid.Stats()
-		}
+	list, firstStatic := s.list(), 0
+	if part, _ := s.pairing(); part != nil {
+		firstStatic = 1
 	}
-	return moving, static
+	describe := index.Describe[hashgrid.LevelStats]
+	return hashgrid.Stats(describe(list[:firstStatic])), hashgrid.Stats(describe(list[firstStatic:]))
 }

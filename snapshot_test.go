@@ -281,3 +281,24 @@ func TestReadersSeeWholeTicksWhileTheWriterRuns(t *testing.T) {
 		}
 	})
 }
+
+func TestCallbacksSeeMovingBodiesAndSceneryNearestFirst(t *testing.T) {
+	var w spatial.World[string]
+	must(t, w.Set("enemy", mover(9, 10)))
+	must(t, w.Set("wall", wall(2, 3)))
+	must(t, w.Set("friend", mover(1, 1.5)))
+	s, from := ticked(&w), geom.V(0, 0.5, 0.5)
+
+	var seen []string
+	refine := func(h spatial.Hit[string]) (spatial.Hit[string], bool) {
+		seen = append(seen, h.Key)
+		return h, h.Key != "friend"
+	}
+	s.RaycastFunc(ray.Ray{Origin: from, Dir: geom.V(1, 0, 0)}, 20, layers.All(), refine)
+	s.ShapecastFunc(shapecast.Sweep{Box: geom.Point(from), Motion: geom.V(20, 0, 0)}, layers.All(), refine)
+	s.NearestFunc(from, 20, layers.All(), func(n spatial.Neighbor[string]) bool {
+		seen = append(seen, n.Key)
+		return n.Key != "friend"
+	})
+	wantList(t, "candidates", seen, "friend", "wall", "friend", "wall", "friend", "wall")
+}

@@ -4,6 +4,8 @@ import (
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/cow"
+	"github.com/spatial/spatial/internal/index"
+	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/internal/keyed"
 	"github.com/spatial/spatial/internal/reuse"
 )
@@ -14,12 +16,12 @@ import (
 // result. Otherwise it is the slot.
 type table[K comparable] struct {
 	keyed.Directory[K]
-	proxies []hashgrid.Proxy
+	proxies []kernel.Proxy
 	named   []bool // by the Sync in progress
 	packed  bool
 
 	// What was published last, and whether it is out of date.
-	grid            *cow.Shared[*hashgrid.Grid]
+	grid            *cow.Shared[*index.Grid]
 	index           *cow.Shared[keyed.Index[K]]
 	edited, rekeyed bool
 
@@ -28,7 +30,7 @@ type table[K comparable] struct {
 }
 
 type tableSpares[K comparable] struct {
-	grids   cow.Pool[*hashgrid.Grid]
+	grids   cow.Pool[*index.Grid]
 	indexes cow.Pool[keyed.Index[K]]
 }
 
@@ -41,7 +43,7 @@ func (t *table[K]) add(key K, b *Body) {
 	if t.packed {
 		id = keyed.Pack(key)
 	}
-	t.proxies, t.named = append(t.proxies, hashgrid.Proxy{ID: id}), append(t.named, true)
+	t.proxies, t.named = append(t.proxies, kernel.Proxy{ID: id}), append(t.named, true)
 	t.edited, t.rekeyed = true, true
 	t.set(slot, b)
 }
@@ -113,7 +115,7 @@ func (t *table[K]) rest() {
 func (t *table[K]) shrink() {
 	if t.Slack() {
 		t.Shrink()
-		t.proxies, t.named = append([]hashgrid.Proxy(nil), t.proxies...), append([]bool(nil), t.named...)
+		t.proxies, t.named = append([]kernel.Proxy(nil), t.proxies...), append([]bool(nil), t.named...)
 		t.edited, t.rekeyed, t.spares = true, true, nil
 	}
 }
@@ -143,9 +145,7 @@ func (t *table[K]) rebuild(o hashgrid.Options) {
 	}
 	t.grid = t.spares.grids.Take()
 	if t.grid.Value == nil {
-		t.grid.Value = hashgrid.New(o)
+		t.grid.Value = new(index.Grid)
 	}
-	if err := t.grid.Value.Rebuild(t.proxies); err != nil {
-		panic("spatial: a body that was checked is invalid: " + err.Error())
-	}
+	t.grid.Value.Rebuild(t.proxies, index.Options(o))
 }

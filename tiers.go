@@ -48,7 +48,7 @@ func (t *Tiers[K]) Rebuild(s Snapshot[K], id func(K) uint64) {
 	}
 	proxies := t.proxies.Resize(len(moving.keys))
 	for slot := range proxies {
-		proxies[slot] = moving.grid.Proxy(slot)
+		proxies[slot] = hashgrid.Proxy(*moving.grid.Proxy(slot))
 	}
 	for slot, key := range moving.keys {
 		proxies[slot].ID = id(key)

@@ -13,15 +13,11 @@ import (
 func (s Snapshot[K]) AppendOverlapping(dst []K, v geom.Volume, mask layers.Mask) []K {
 	parts := s.parts()
 	if keyed.FillsWord[K]() && len(parts) > 0 && parts[0].packed {
-		ids := keyed.AsWords(dst)
-		for i := range parts {
-			ids = parts[i].grid.AppendOverlapping(ids, v, mask)
-		}
-		return keyed.AsKeys[K](ids)
+		return keyed.AsKeys[K](s.list().AppendIDs(keyed.AsWords(dst), v, mask))
 	}
 	tmp := borrowScratch(bodyCount(parts))
 	for i := range parts {
-		tmp.ids = parts[i].grid.AppendOverlapping(tmp.ids[:0], v, mask)
+		tmp.ids = parts[i].grid.List().AppendIDs(tmp.ids[:0], v, mask)
 		var added []K
 		dst, added = extend(dst, len(tmp.ids))
 		parts[i].keysOf(added, tmp.ids)
@@ -42,7 +38,7 @@ func (s Snapshot[K]) eachOverlapping(v geom.Volume, mask layers.Mask, yield func
 			more = parts[i].eachLookedUp(v, mask, s.hold, yield)
 			continue
 		}
-		parts[i].grid.Overlapping(v, mask)(func(id uint64) bool {
+		parts[i].grid.List().EachID(v, mask, func(id uint64) bool {
 			more = s.hold.allows(yield(keyed.Unpack[K](id)))
 			return more
 		})
@@ -63,7 +59,7 @@ func (p *part[K]) eachLookedUp(v geom.Volume, mask layers.Mask, h hold, yield fu
 		n = 0
 		return more
 	}
-	p.grid.Overlapping(v, mask)(func(id uint64) bool {
+	p.grid.List().EachID(v, mask, func(id uint64) bool {
 		ids[n] = id
 		n++
 		return n < batch || flush()
@@ -72,10 +68,6 @@ func (p *part[K]) eachLookedUp(v geom.Volume, mask layers.Mask, h hold, yield fu
 }
 
 // CountOverlapping returns how many keys [Snapshot.AppendOverlapping] would append.
-func (s Snapshot[K]) CountOverlapping(v geom.Volume, mask layers.Mask) (n int) {
-	parts := s.parts()
-	for i := range parts {
-		n += parts[i].grid.CountOverlapping(v, mask)
-	}
-	return n
+func (s Snapshot[K]) CountOverlapping(v geom.Volume, mask layers.Mask) int {
+	return s.list().Count(v, mask)
 }

@@ -1,10 +1,8 @@
 package hashgrid
 
 import (
-	"math"
-
 	"github.com/spatial/spatial/geom"
-	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/index"
 	"github.com/spatial/spatial/layers"
 	"github.com/spatial/spatial/ray"
 	"github.com/spatial/spatial/shapecast"
@@ -22,26 +20,19 @@ type Hit struct {
 // Raycast returns the closest hit within maxT on a proxy that shares a layer with
 // mask. A tie goes to the lower index.
 func (g *Grid) Raycast(r ray.Ray, maxT float32, mask layers.Mask) (Hit, bool) {
-	var c caster
-	c.aim(g, geom.Point(r.Origin), r.Dir, mask)
-	return c.closest(maxT)
+	hit, ok := g.grid.List().ClosestHit(&index.Cast{Box: geom.Point(r.Origin), Motion: r.Dir, Mask: mask}, maxT)
+	return Hit(hit), ok
 }
 
 // RaycastAny reports whether [Grid.Raycast] would hit. It stops at the first hit
 // that it finds, which suits a line of sight.
 func (g *Grid) RaycastAny(r ray.Ray, maxT float32, mask layers.Mask) bool {
-	var c caster
-	c.aim(g, geom.Point(r.Origin), r.Dir, mask)
-	c.any = true
-	_, ok := c.closest(maxT)
-	return ok
+	return g.grid.List().AnyHit(&index.Cast{Box: geom.Point(r.Origin), Motion: r.Dir, Mask: mask}, maxT)
 }
 
 // AppendRaycast appends every hit within maxT, by T and then by index.
 func (g *Grid) AppendRaycast(dst []Hit, r ray.Ray, maxT float32, mask layers.Mask) []Hit {
-	var c caster
-	c.aim(g, geom.Point(r.Origin), r.Dir, mask)
-	return c.appendAll(dst, maxT)
+	return g.appendHits(dst, &index.Cast{Box: geom.Point(r.Origin), Motion: r.Dir, Mask: mask}, maxT)
 }
 
 // RaycastFunc returns the closest hit within maxT on the caller's exact shapes.
@@ -51,72 +42,42 @@ func (g *Grid) AppendRaycast(dst []Hit, r ray.Ray, maxT float32, mask layers.Mas
 // T and Normal are taken from that: a T below the box's is raised to it, and a NaN
 // rejects the hit.
 func (g *Grid) RaycastFunc(r ray.Ray, maxT float32, mask layers.Mask, refine func(Hit) (Hit, bool)) (Hit, bool) {
-	var c caster
-	c.aim(g, geom.Point(r.Origin), r.Dir, mask)
-	return c.closestRefined(maxT, refine)
+	return g.closestRefined(&index.Cast{Box: geom.Point(r.Origin), Motion: r.Dir, Mask: mask}, maxT, refine)
 }
 
 // Shapecast is [Grid.Raycast] for a moving box.
 func (g *Grid) Shapecast(s shapecast.Sweep, mask layers.Mask) (Hit, bool) {
-	var c caster
-	c.aim(g, s.Box, s.Motion, mask)
-	return c.closest(1)
+	hit, ok := g.grid.List().ClosestHit(&index.Cast{Box: s.Box, Motion: s.Motion, Mask: mask}, 1)
+	return Hit(hit), ok
 }
 
 // AppendShapecast is [Grid.AppendRaycast] for a moving box.
 func (g *Grid) AppendShapecast(dst []Hit, s shapecast.Sweep, mask layers.Mask) []Hit {
-	var c caster
-	c.aim(g, s.Box, s.Motion, mask)
-	return c.appendAll(dst, 1)
+	return g.appendHits(dst, &index.Cast{Box: s.Box, Motion: s.Motion, Mask: mask}, 1)
 }
 
 // ShapecastFunc is [Grid.RaycastFunc] for a moving box.
 func (g *Grid) ShapecastFunc(s shapecast.Sweep, mask layers.Mask, refine func(Hit) (Hit, bool)) (Hit, bool) {
-	var c caster
-	c.aim(g, s.Box, s.Motion, mask)
-	return c.closestRefined(1, refine)
+	return g.closestRefined(&index.Cast{Box: s.Box, Motion: s.Motion, Mask: mask}, 1, refine)
 }
 
-func (c *caster) closest(maxT float32) (Hit, bool) {
-	c.best.Key = math.MaxUint64
-	if c.search(maxT); c.best.Key == math.MaxUint64 {
-		return Hit{}, false
+func (g *Grid) appendHits(dst []Hit, cast *index.Cast, maxT float32) []Hit {
+	var r index.Ranking
+	list := g.grid.List()
+	list.RankHits(&r, cast, maxT)
+	for _, found := range r.Results() {
+		dst = append(dst, Hit(list.Hit(cast, found)))
 	}
-	return c.hit(c.best), true
-}
-
-func (c caster) appendAll(dst []Hit, maxT float32) []Hit {
-	r := ranking{among: c.grid.Len()}
-	r.reset(math.MaxInt, maxT)
-	c.ranking = &r
-	c.search(maxT)
-	for _, item := range r.results() {
-		dst = append(dst, c.hit(item))
-	}
-	r.release()
+	r.Release()
 	return dst
 }
 
-func (c caster) closestRefined(maxT float32, refine func(Hit) (Hit, bool)) (best Hit, found bool) {
-	r := ranking{among: c.grid.Len()}
-	bound, bestKey := min(maxT, math.MaxFloat32), uint64(math.MaxUint64)
-	c.ranking = &r
-	r.inOrder(&bound, func() { c.search(bound) }, func(item kernel.Ranked) bool {
-		if item.Key > bestKey {
-			return false
-		}
-		hit := c.hit(item)
-		exact, ok := refine(hit)
-		hit.T, hit.Normal = max(hit.T, exact.T), exact.Normal
-		if key := kernel.Rank(hit.T, int32(hit.Index), item.Slot).Key; ok && hit.T <= bound && key < bestKey {
-			best, found, bound, bestKey = hit, true, hit.T, key
-		}
-		return item.Key < bestKey
+func (g *Grid) closestRefined(cast *index.Cast, maxT float32, refine func(Hit) (Hit, bool)) (Hit, bool) {
+	guard := g.grid.Rebuilds.Guard()
+	hit, ok := g.grid.List().ClosestRefined(cast, maxT, func(h index.Hit) (index.Hit, bool) {
+		refined, ok := refine(Hit(h))
+		guard.Check()
+		return index.Hit(refined), ok
 	})
-	return best, found
-}
-
-func (c *caster) hit(r kernel.Ranked) Hit {
-	item := &c.grid.items[r.Slot]
-	return Hit{item.ID, int(item.Index), r.Measure(), c.Exact().Normal(int(r.Axis))}
+	return Hit(hit), ok
 }

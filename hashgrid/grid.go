@@ -4,11 +4,8 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/spatial/spatial/internal/blocks"
-	"github.com/spatial/spatial/internal/cell"
+	"github.com/spatial/spatial/internal/index"
 	"github.com/spatial/spatial/internal/kernel"
-	"github.com/spatial/spatial/internal/plan"
-	"github.com/spatial/spatial/internal/reuse"
 )
 
 // MaxProxies is the most proxies that one grid takes.
@@ -30,49 +27,9 @@ type Options struct {
 // Grid indexes the proxies of its last rebuild. The zero Grid is empty, and has
 // the default options. A Grid must not be copied.
 type Grid struct {
-	_       noCopy
 	options Options
-	lease   reuse.Lease
-	peak    int // the largest footprint since the storage was last let go
-	storage
+	grid    index.Grid
 }
-
-// storage is what a rebuild writes. Its memory is reused, never its contents.
-type storage struct {
-	items   []kernel.Item // level after level, and then those left out
-	slots   []int32       // of each proxy's item
-	kept    int           // the items that are in levels
-	levels  []level       // the last may be the oversized list
-	entries kernel.Entries
-	builder *builder
-}
-
-// level is the items that share one cell size.
-type level struct {
-	cell.Layout
-	cellSize float32
-	starts   []uint32    // the first entry of each bucket, and the end of the last
-	tree     blocks.Tree // over the items
-}
-
-// hasCells is false only for the oversized list, which is always scanned.
-func (l *level) hasCells() bool { return len(l.starts) != 0 }
-
-// root describes all of the level's items.
-func (l *level) root() *blocks.Node { return &l.tree[0] }
-
-func (l *level) entries() int {
-	if !l.hasCells() {
-		return 0
-	}
-	return int(l.starts[len(l.starts)-1] - l.starts[0])
-}
-
-// noCopy makes go vet report a copy of the struct that holds it.
-type noCopy struct{}
-
-func (*noCopy) Lock()   {}
-func (*noCopy) Unlock() {}
 
 // New returns an empty grid. It panics if o.CellSize is negative, NaN or infinite.
 func New(o Options) *Grid {
@@ -82,15 +39,51 @@ func New(o Options) *Grid {
 	return &Grid{options: o}
 }
 
+// Rebuild replaces the grid's proxies. It copies them, so the caller may reuse
+// the slice, and at a steady size it allocates nothing.
+//
+// A proxy whose box is invalid, or that is on no layer, is left out. Rebuild
+// indexes all the rest, and then returns an error that wraps [ErrInvalidProxy].
+// The zero Proxy is left out without an error. More than [MaxProxies] is an error
+// that leaves the grid as it was.
+//
+// A rebuild from inside a query's loop or callback makes that query panic when it resumes.
+func (g *Grid) Rebuild(proxies []Proxy) error {
+	if len(proxies) > MaxProxies {
+		return fmt.Errorf("hashgrid: %d proxies are more than the limit of %d", len(proxies), MaxProxies)
+	}
+	g.grid.Rebuild(kernelProxies(proxies), index.Options(g.options))
+	return g.leftOutError()
+}
+
+// leftOutError describes the proxies that were left out, but for empty slots.
+func (g *Grid) leftOutError() error {
+	var first *kernel.Item
+	items, count := g.grid.LeftOut(), 0
+	for i := len(items) - 1; i >= 0; i-- {
+		if items[i].Proxy != (kernel.Proxy{}) {
+			first = &items[i]
+			count++
+		}
+	}
+	if count == 0 {
+		return nil
+	}
+	return fmt.Errorf("hashgrid: left out %d of %d proxies; the first is index %d (ID %d): %w",
+		count, g.Len(), first.Index, first.ID, Proxy(first.Proxy).Check())
+}
+
+func (g *Grid) part() index.Part { return index.Part{Grid: &g.grid} }
+
 // Len returns the length of the slice that was given to Rebuild.
-func (g *Grid) Len() int { return len(g.slots) }
+func (g *Grid) Len() int { return g.grid.Len() }
 
 // Proxy returns the proxy that was given to Rebuild at index, even one that it
 // left out.
-func (g *Grid) Proxy(index int) Proxy { return Proxy(g.items[g.slots[index]].Proxy) }
+func (g *Grid) Proxy(index int) Proxy { return Proxy(*g.grid.Proxy(index)) }
 
 // SuggestCellSize returns the size that a grid with default options would choose
 // for its finest level. It is always positive and finite.
 func SuggestCellSize(proxies []Proxy) float32 {
-	return plan.Choose(kernelProxies(proxies), 0, math.MaxFloat32).CellSize
+	return index.SuggestCellSize(kernelProxies(proxies))
 }

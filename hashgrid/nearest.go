@@ -2,7 +2,7 @@ package hashgrid
 
 import (
 	"github.com/spatial/spatial/geom"
-	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/index"
 	"github.com/spatial/spatial/layers"
 )
 
@@ -16,25 +16,20 @@ type Neighbor struct {
 // Nearest returns the proxy closest to p that shares a layer with mask and is at
 // most maxDistance away, which may be infinite. A tie goes to the lower index.
 func (g *Grid) Nearest(p geom.Vec3, maxDistance float32, mask layers.Mask) (Neighbor, bool) {
-	var s seeker
-	s.aim(g, p, mask)
-	s.reset(1, maxDistance)
-	if s.search(); s.count == 0 {
-		return Neighbor{}, false
-	}
-	return s.neighbor(s.few[0]), true
+	var one [1]Neighbor
+	found := g.AppendNearest(one[:0], p, 1, maxDistance, mask)
+	return one[0], len(found) > 0
 }
 
 // NearestFunc is [Grid.Nearest] among the proxies that accept takes. It passes
 // them to accept in the order of [Grid.AppendNearest], until it takes one.
 func (g *Grid) NearestFunc(p geom.Vec3, maxDistance float32, mask layers.Mask, accept func(Neighbor) bool) (best Neighbor, found bool) {
-	var s seeker
-	s.aim(g, p, mask)
-	s.inOrder(&maxDistance, s.search, func(item kernel.Ranked) bool {
-		s.passed++
-		if n := s.neighbor(item); accept(n) {
-			best, found = n, true
+	guard := g.grid.Rebuilds.Guard()
+	g.grid.List().EachNeighbor(p, &maxDistance, mask, func(n index.Neighbor) bool {
+		if accept(Neighbor(n)) {
+			best, found = Neighbor(n), true
 		}
+		guard.Check()
 		return !found
 	})
 	return best, found
@@ -43,21 +38,12 @@ func (g *Grid) NearestFunc(p geom.Vec3, maxDistance float32, mask layers.Mask, a
 // AppendNearest appends the k proxies closest to p, or as many as there are, by
 // distance and then by index. The other arguments are those of [Grid.Nearest].
 func (g *Grid) AppendNearest(dst []Neighbor, p geom.Vec3, k int, maxDistance float32, mask layers.Mask) []Neighbor {
-	if k <= 0 {
-		return dst
+	var r index.Ranking
+	list := g.grid.List()
+	list.RankNearest(&r, p, k, maxDistance, mask)
+	for _, found := range r.Results() {
+		dst = append(dst, Neighbor(list.Neighbor(found)))
 	}
-	var s seeker
-	s.aim(g, p, mask)
-	s.reset(k, maxDistance)
-	s.search()
-	for _, item := range s.results() {
-		dst = append(dst, s.neighbor(item))
-	}
-	s.release()
+	r.Release()
 	return dst
-}
-
-func (s *seeker) neighbor(r kernel.Ranked) Neighbor {
-	item := &s.grid.items[r.Slot]
-	return Neighbor{item.ID, int(item.Index), r.Measure()}
 }

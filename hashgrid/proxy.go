@@ -40,7 +40,7 @@ func (p Proxy) Check() error {
 	return fmt.Errorf("%w: its box %v lies wholly at infinity", ErrInvalidProxy, b)
 }
 
-// The kernels cannot import this package, so they declare Proxy and Pair again.
+// The engine cannot import this package, so it declares Proxy and Pair again.
 // The pointer conversions below compile only while the two agree.
 
 func kernelProxies(s []Proxy) []kernel.Proxy {
@@ -48,5 +48,9 @@ func kernelProxies(s []Proxy) []kernel.Proxy {
 }
 
 func kernelPairs(s []Pair) []kernel.Pair {
-	return unsafe.Slice((*kernel.Pair)(unsafe.SliceData(s)), len(s))
+	return unsafe.Slice((*kernel.Pair)(unsafe.SliceData(s)), cap(s))[:len(s)]
+}
+
+func publicPairs(s []kernel.Pair) []Pair {
+	return unsafe.Slice((*Pair)(unsafe.SliceData(s)), cap(s))[:len(s)]
 }

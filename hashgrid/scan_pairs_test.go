@@ -78,7 +78,7 @@ func TestAGridPairsWithItselfBothWaysRound(t *testing.T) {
 }
 
 func TestWorkersDoNotChangeAnyOrder(t *testing.T) {
-	// Workers start only on large scenes.
+	// A second worker starts at 16,384 proxies, so a smaller scene would prove nothing.
 	large := []struct {
 		seed            uint64
 		proxies, others int
@@ -86,7 +86,8 @@ func TestWorkersDoNotChangeAnyOrder(t *testing.T) {
 		workers         []int
 	}{
 		{4, 20_000, 20_000, 0, []int{2, 16}},
-		{0, 20_000, 500, 0, []int{1, 3}},
+		{0, 20_000, 500, 0, []int{3}},
+		{7, 16_384, 16_385, 0, []int{2}},
 		{13, 40_000, 20_000, 0, []int{4, 7}},
 		{24, 40_000, 500, 3, []int{2, 13}},
 	}
@@ -102,13 +103,6 @@ func TestWorkersDoNotChangeAnyOrder(t *testing.T) {
 			checkSameOrders(t, buildGrid(t, hashgrid.Options{CellSize: c.cellSize, Workers: workers}, s.Proxies), alone, other)
 		}
 	}
-	gen.Check(t, func(t *rapid.T, r gen.Rand) {
-		s := r.Scene(r.Below(300))
-		o := hashgrid.Options{CellSize: gen.Pick(r, 0, r.CellSize(s))}
-		alone := buildGrid(t, o, s.Proxies)
-		o.Workers = r.Below(17)
-		checkSameOrders(t, buildGrid(t, o, s.Proxies), alone, alone)
-	})
 }
 
 // drawPairs returns pairs of any indices, with runs, repeats and negatives.

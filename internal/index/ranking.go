@@ -1,4 +1,4 @@
-package hashgrid
+package index
 
 import (
 	"math"
@@ -11,14 +11,15 @@ import (
 // fewRanked is the most results that are kept in order as they come, on the stack.
 const fewRanked = 16
 
-// ranking keeps the k best items that a cast or a nearest search offers it: those
-// with the least measure, and the lower index on a tie. An item may be offered
-// more than once, and is kept once. Call release when done with the results.
-type ranking struct {
-	among int // the size of the grid, by which many is borrowed from its pool
-	k     int
-	bound float32 // no larger measure can be kept, so a search stops there
-	floor uint64  // smaller keys were the results of an earlier round
+// Ranking keeps the k best items that a cast or a nearest search offers it: those
+// with the least measure, and the lower position on a tie. An item may be offered
+// more than once, and is kept once. Call Release when done with the results.
+type Ranking struct {
+	among  int // how many proxies are searched, which picks the pool that lends a long list
+	k      int
+	bound  float32 // no larger measure can be kept, so a search stops there
+	floor  uint64  // smaller keys were the results of an earlier round
+	passed int     // how many such results there were
 
 	count int
 	few   [fewRanked]kernel.Ranked
@@ -30,9 +31,10 @@ type rankedList struct{ items []kernel.Ranked }
 var rankedLists reuse.Pool[rankedList]
 
 // reset empties r, to keep k > 0 items.
-func (r *ranking) reset(k int, bound float32) { r.k, r.bound, r.count = k, bound, 0 }
+func (r *Ranking) reset(k int, bound float32) { r.k, r.bound, r.count = k, bound, 0 }
 
-func (r *ranking) release() {
+// Release gives back the memory of a long list of results.
+func (r *Ranking) Release() {
 	if r.many != nil {
 		rankedLists.Put(r.among, r.many)
 		r.many = nil
@@ -40,7 +42,7 @@ func (r *ranking) release() {
 }
 
 // offer considers an item whose measure was within the bound when it was measured.
-func (r *ranking) offer(item kernel.Ranked) {
+func (r *Ranking) offer(item kernel.Ranked) {
 	switch {
 	case item.Key < r.floor:
 		return
@@ -71,7 +73,7 @@ func (r *ranking) offer(item kernel.Ranked) {
 }
 
 // ceiling returns the largest key that could be kept. The bound is not negative.
-func (r *ranking) ceiling() uint64 {
+func (r *Ranking) ceiling() uint64 {
 	if r.count == r.k {
 		if r.many != nil {
 			return r.many.items[r.k-1].Key
@@ -84,7 +86,7 @@ func (r *ranking) ceiling() uint64 {
 // offerAll is offer for items with keys from the floor to the ceiling, without a
 // branch on each. It overwrites them, and needs capacity for fewRanked more. Call
 // tighten after the last of a series.
-func (r *ranking) offerAll(items []kernel.Ranked) {
+func (r *Ranking) offerAll(items []kernel.Ranked) {
 	switch {
 	case r.many != nil:
 		r.many.items = append(r.many.items, items...)
@@ -105,13 +107,13 @@ func (r *ranking) offerAll(items []kernel.Ranked) {
 }
 
 // spill moves the items from few to many.
-func (r *ranking) spill() {
+func (r *Ranking) spill() {
 	r.many = rankedLists.Get(r.among)
 	r.many.items = append(r.many.items[:0], r.few[:r.count]...)
 }
 
 // offerToMany sorts only when the list has doubled, so an offer costs O(log k).
-func (r *ranking) offerToMany(item kernel.Ranked) {
+func (r *Ranking) offerToMany(item kernel.Ranked) {
 	r.many.items = append(r.many.items, item)
 	if len(r.many.items) >= max(2*r.count, r.k) {
 		r.trim()
@@ -119,13 +121,13 @@ func (r *ranking) offerToMany(item kernel.Ranked) {
 }
 
 // tighten lowers the bound if a quarter more items have come since it was set.
-func (r *ranking) tighten() {
+func (r *Ranking) tighten() {
 	if r.many != nil && len(r.many.items) >= max(r.count+r.count/4, r.k) {
 		r.trim()
 	}
 }
 
-func (r *ranking) trim() {
+func (r *Ranking) trim() {
 	list := r.many.items
 	if len(list) == r.count {
 		return
@@ -158,8 +160,8 @@ func orderBest(list []kernel.Ranked, k, depth int) int {
 	return n + copy(list[n:], rest[:orderBest(rest, k-n, depth-1)])
 }
 
-// results returns the kept items, best first.
-func (r *ranking) results() []kernel.Ranked {
+// Results returns the kept items, best first.
+func (r *Ranking) Results() []kernel.Ranked {
 	if r.many == nil {
 		return r.few[:r.count]
 	}
@@ -170,17 +172,18 @@ func (r *ranking) results() []kernel.Ranked {
 // inOrder passes each item that search offers to visit, once and best first, until
 // visit returns false. It searches within *bound, which visit may lower, for a few
 // items at a time and more in each round, so stopping early saves the rest.
-func (r *ranking) inOrder(bound *float32, search func(), visit func(kernel.Ranked) (more bool)) {
-	defer r.release()
+func (r *Ranking) inOrder(bound *float32, search func(), visit func(kernel.Ranked) (more bool)) {
+	defer r.Release()
 	for k := 2; ; k = min(4*k, math.MaxInt32/4) {
-		r.release()
+		r.Release()
 		r.reset(k, *bound)
 		search()
-		for _, item := range r.results() {
+		for _, item := range r.Results() {
 			if !visit(item) {
 				return
 			}
 			r.floor = item.Key + 1
+			r.passed++
 		}
 		if r.count < k {
 			return

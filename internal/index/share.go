@@ -1,10 +1,10 @@
-package hashgrid
+package index
 
 const (
-	// chunk is how many proxies go through a chain of kernels together, so that
+	// batchSize is how many proxies go through a chain of kernels together, so that
 	// they stay in the first-level cache. It is part of what defines the order of
 	// entries, so workers never split one.
-	chunk = 256
+	batchSize = 256
 	// proxiesPerWorker is the least that repay waking a goroutine.
 	proxiesPerWorker = 8192
 	// maxWorkers bounds their memory, since each counts every bucket for itself.
@@ -21,9 +21,9 @@ type share struct{ index, parts int }
 
 var everything = share{0, 1}
 
-// of returns the share's part of [from, to), in whole chunks.
+// of returns the share's part of [from, to), in whole batches.
 func (s share) of(from, to int) (start, end int) {
-	chunks := (to - from + chunk - 1) / chunk
-	edge := func(i int) int { return min(from+int(int64(chunks)*int64(i)/int64(s.parts))*chunk, to) }
+	batches := (to - from + batchSize - 1) / batchSize
+	edge := func(i int) int { return min(from+int(int64(batches)*int64(i)/int64(s.parts))*batchSize, to) }
 	return edge(s.index), edge(s.index + 1)
 }

@@ -1,4 +1,4 @@
-package vicinity_test
+package index_test
 
 import (
 	"testing"
@@ -7,9 +7,9 @@ import (
 
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/cell"
+	"github.com/spatial/spatial/internal/index"
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/internal/testkit/gen"
-	"github.com/spatial/spatial/internal/vicinity"
 )
 
 func TestAPointIsWithinTheReachAndLimitOfItsOwnDistance(t *testing.T) {
@@ -27,20 +27,20 @@ func TestAPointIsWithinTheReachAndLimitOfItsOwnDistance(t *testing.T) {
 		box := geom.Point(to)
 		distance := box.Distance(from)
 
-		var c vicinity.Center
+		var c index.Center
 		var q, reach cell.Box
 		c.Place(&frame, from)
 		frame.Cover(&q, &box)
-		bounds := gen.Pick(r, q, vicinity.Grown(&q))
+		bounds := gen.Pick(r, q, index.Grown(&q))
 		if !c.Reach(&reach, &bounds, distance) || !reach.Clip(&q) {
 			t.Fatalf("%v is out of reach of %v in %+v", to, from, frame)
 		}
 
 		var patch kernel.NearCell
 		var word cell.Word
-		var room vicinity.Slices
+		var room index.SliceRoom
 		for a, at := range q.Min {
-			slice := c.Cut(&room, a, &q, &vicinity.Nowhere)[0]
+			slice := c.Cut(&room, a, &q, &index.NoCells)[0]
 			patch.Point, patch.Outside[a], patch.To = patch.Point|slice.Point, slice.Outside, 1
 			word |= (cell.Word(at&(cell.Quanta-1)) | cell.Word(^at&(cell.Quanta-1))<<32) << (8 * a)
 		}

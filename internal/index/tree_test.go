@@ -1,4 +1,4 @@
-package blocks_test
+package index_test
 
 import (
 	"slices"
@@ -7,7 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/spatial/spatial/geom"
-	"github.com/spatial/spatial/internal/blocks"
+	"github.com/spatial/spatial/internal/index"
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/internal/testkit/gen"
 	"github.com/spatial/spatial/layers"
@@ -20,37 +20,37 @@ func positionOf(b kernel.Block) geom.AABB {
 
 func TestTreeDividesSlotsAndSpaceAmongItsLeaves(t *testing.T) {
 	gen.Check(t, func(t *rapid.T, r gen.Rand) {
-		var c blocks.Census
+		var c index.Census
 		proxies, from := len(count(&c, drawBlocks(r))), int32(r.Below(100))
 		leafOf := make([]int32, len(c.Tallies))
-		tree := blocks.Tree{}.Append(slices.Clone(c.Tallies[blocks.FirstID:]), from, leafOf)
-		if root := tree[0]; root.From != from || root.Len() != proxies {
+		made := index.Tree{}.Append(slices.Clone(c.Tallies[index.FirstID:]), from, leafOf)
+		if root := made[0]; root.From != from || root.Len() != proxies {
 			t.Fatalf("%d proxies from slot %d have the root %+v", proxies, from, root)
 		}
 
 		// Each block stands for a point, so that the bounds tell where the blocks went.
-		held := make([]int, len(tree))
-		for _, tally := range c.Tallies[blocks.FirstID:] {
+		held := make([]int, len(made))
+		for _, tally := range c.Tallies[index.FirstID:] {
 			at := leafOf[tally.ID]
-			leaf := &tree[at]
+			leaf := &made[at]
 			if held[at] == 0 {
 				leaf.Bounds = positionOf(tally.Block)
 			}
 			leaf.Bounds, leaf.Layers = leaf.Bounds.Union(positionOf(tally.Block)), layers.Of(int(at%32))
 			held[at] += int(tally.Count)
 		}
-		tree.Refit()
+		made.Refit()
 
-		for i, n := range tree {
+		for i, n := range made {
 			if n.Leaf() {
 				if n.Len() != held[i] || n.Len() == 0 {
 					t.Fatalf("leaf %+v was given %d proxies", n, held[i])
 				}
 				continue
 			}
-			first, second := tree[i : i+int(n.Size)].Children()
+			first, second := made[i : i+int(n.Size)].Children()
 			a, b := first[0], second[0]
-			want := blocks.Node{Bounds: a.Bounds.Union(b.Bounds), Layers: a.Layers.Union(b.Layers), From: a.From, To: b.To, Size: 1 + a.Size + b.Size}
+			want := index.Node{Bounds: a.Bounds.Union(b.Bounds), Layers: a.Layers.Union(b.Layers), From: a.From, To: b.To, Size: 1 + a.Size + b.Size}
 			if n != want || a.To != b.From || a.Bounds.Overlaps(b.Bounds) {
 				t.Fatalf("%+v has the children\n%+v and\n%+v", n, a, b)
 			}
@@ -60,7 +60,7 @@ func TestTreeDividesSlotsAndSpaceAmongItsLeaves(t *testing.T) {
 
 func TestEffortCountsTheNodesTestedAndTheProxiesReached(t *testing.T) {
 	span := func(from, to float32) geom.AABB { return geom.AABB{Min: geom.V(from, 0, 0), Max: geom.V(to, 0, 0)} }
-	tree := blocks.Tree{
+	tree := index.Tree{
 		{Bounds: span(0, 5), To: 111, Size: 5},
 		{Bounds: span(0, 3), To: 11, Size: 3},
 		{Bounds: span(0, 1), To: 1, Size: 1},
@@ -74,5 +74,21 @@ func TestEffortCountsTheNodesTestedAndTheProxiesReached(t *testing.T) {
 		if nodes, proxies := tree.Effort(&c.box); nodes != c.nodes || proxies != c.proxies {
 			t.Errorf("%v meets %d nodes and %d proxies, want %d and %d", c.box, nodes, proxies, c.nodes, c.proxies)
 		}
+	}
+}
+
+func TestASingleLeafIsAroundItsItemsAlone(t *testing.T) {
+	item := func(b geom.AABB, layer int) kernel.Item {
+		return kernel.Item{Proxy: kernel.Proxy{Bounds: b, Layers: layers.Of(layer)}}
+	}
+	floor := geom.AABB{Min: geom.V(-gen.Inf, -1, 0), Max: geom.V(gen.Inf, 0, 9)}
+	outside := item(geom.Point(geom.V(0, 99, -99)), 0)
+	items := []kernel.Item{outside, item(floor, 1), item(geom.Point(geom.V(1, 2, 3)), 5), outside}
+
+	old := make(index.Tree, 3)
+	got := index.SingleLeaf(old, items, 1, 3)
+	want := index.Tree{{Bounds: geom.AABB{Min: floor.Min, Max: geom.V(gen.Inf, 2, 9)}, Layers: layers.Of(1, 5), From: 1, To: 3, Size: 1}}
+	if !slices.Equal(got, want) || &got[0] != &old[0] {
+		t.Errorf("got %+v, want %+v in the same array", got, want)
 	}
 }

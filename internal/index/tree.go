@@ -1,11 +1,4 @@
-// Package blocks groups the proxies of a level into blocks of cells. A [Census]
-// finds the blocks that are occupied, and a [Tree] puts them in an order that
-// keeps neighbors together.
-//
-// Proxies are stored in that order. So a rebuild works on a cache-sized part of
-// the scene at a time, and a search too wide for the cells scans only the
-// proxies that are near it.
-package blocks
+package index
 
 import (
 	"math/bits"
@@ -15,8 +8,8 @@ import (
 	"github.com/spatial/spatial/layers"
 )
 
-// Node is a run of slots.
-type Node struct {
+// node is a run of slots.
+type node struct {
 	Bounds   geom.AABB   // around its proxies
 	Layers   layers.Mask // that any of them is on
 	From, To int32
@@ -24,24 +17,24 @@ type Node struct {
 }
 
 // Len returns the number of proxies under n.
-func (n *Node) Len() int { return int(n.To - n.From) }
+func (n *node) Len() int { return int(n.To - n.From) }
 
 // Leaf reports whether n has no children.
-func (n *Node) Leaf() bool { return n.Size == 1 }
+func (n *node) Leaf() bool { return n.Size == 1 }
 
-// Tree is a binary tree in preorder: the root, its first subtree, its second.
+// tree is a binary tree in preorder: the root, its first subtree, its second.
 // No node is empty.
-type Tree []Node
+type tree []node
 
 // Children returns the subtrees of a root that is not a leaf.
-func (t Tree) Children() (first, second Tree) {
+func (t tree) Children() (first, second tree) {
 	split := 1 + t[1].Size
 	return t[1:split], t[split:]
 }
 
 // Effort returns how many nodes a search for a box tests, and how many proxies are in
 // the leaves that it reaches.
-func (t Tree) Effort(box *geom.AABB) (nodes, proxies int) {
+func (t tree) Effort(box *geom.AABB) (nodes, proxies int) {
 	for i := int32(0); i < t[0].Size; nodes++ {
 		n := &t[i]
 		if !n.Bounds.Overlaps(*box) {
@@ -62,14 +55,14 @@ const leafProxies = 64
 // Append appends a tree over tallies, which it reorders, with slots that begin at
 // from. It sets leafOf[id] to the position of each block's leaf. The bounds and
 // layers are left to be filled in.
-func (t Tree) Append(tallies []Tally, from int32, leafOf []int32) Tree {
+func (t tree) Append(tallies []kernel.Tally, from int32, leafOf []int32) tree {
 	var count int32
 	var differing kernel.Block
 	for i, first := 0, tallies[0].Block; i < len(tallies); i++ {
 		count, differing = count+tallies[i].Count, differing|(tallies[i].Block^first)
 	}
 	root := len(t)
-	t = append(t, Node{From: from, To: from + count, Size: 1})
+	t = append(t, node{From: from, To: from + count, Size: 1})
 	if differing == 0 || count <= leafProxies {
 		for _, tally := range tallies {
 			leafOf[tally.ID] = int32(root)
@@ -98,7 +91,7 @@ func coarsestBit(b kernel.Block) (position int) {
 // Inlined in a recursion, its loop would spill.
 //
 //go:noinline
-func partition(tallies []Tally, position int) (low int) {
+func partition(tallies []kernel.Tally, position int) (low int) {
 	for i := range tallies {
 		tally, front := tallies[i], &tallies[low]
 		tallies[i], *front = *front, tally
@@ -108,11 +101,20 @@ func partition(tallies []Tally, position int) (low int) {
 }
 
 // Refit works out the bounds and layers of every node from those of the leaves.
-func (t Tree) Refit() {
+func (t tree) Refit() {
 	for i := len(t) - 1; i >= 0; i-- {
 		if n := &t[i]; !n.Leaf() {
 			first, second := t[i:].Children()
 			n.Bounds, n.Layers = first[0].Bounds.Union(second[0].Bounds), first[0].Layers.Union(second[0].Layers)
 		}
 	}
+}
+
+// singleLeaf makes items[from:to], which is not empty, a tree of one leaf. It reuses t.
+func singleLeaf(t tree, items []kernel.Item, from, to int) tree {
+	all := kernel.NewBin(int32(from))
+	for slot := from; slot < to; slot++ {
+		all.Add(&items[slot].Proxy)
+	}
+	return append(t[:0], node{Bounds: all.Bounds, Layers: all.Layers, From: int32(from), To: int32(to), Size: 1})
 }

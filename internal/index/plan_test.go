@@ -1,4 +1,4 @@
-package plan_test
+package index_test
 
 import (
 	"math"
@@ -9,8 +9,8 @@ import (
 
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/cell"
+	"github.com/spatial/spatial/internal/index"
 	"github.com/spatial/spatial/internal/kernel"
-	"github.com/spatial/spatial/internal/plan"
 	"github.com/spatial/spatial/internal/testkit/gen"
 	"github.com/spatial/spatial/layers"
 	"github.com/spatial/spatial/oversized"
@@ -28,10 +28,10 @@ func gas(n int, half, room, center geom.Vec3) []kernel.Proxy {
 
 func cube(side float32) geom.Vec3 { return geom.V(side, side, side) }
 
-func choose(proxies []kernel.Proxy) plan.Level { return plan.Choose(proxies, 0, math.MaxFloat32) }
+func choose(proxies []kernel.Proxy) index.Plan { return index.ChoosePlan(proxies, 0, math.MaxFloat32) }
 
 // cellsEach returns the mean number of cells that the proxies cover, and how many do not fit.
-func cellsEach(l plan.Level, proxies []kernel.Proxy) (cells float64, unfit int) {
+func cellsEach(l index.Plan, proxies []kernel.Proxy) (cells float64, unfit int) {
 	sieve, found := l.Classifier(), make([]kernel.Block, len(proxies))
 	kernel.Portable{}.Classify(found, proxies, &sieve)
 	for i, block := range found {
@@ -55,13 +55,13 @@ func TestAnyInputGetsASoundPlanThatDependsOnNothingElse(t *testing.T) {
 		}
 		least := gen.Pick(r, 0, r.CellSize(scene))
 		most := gen.Pick(r, math.MaxFloat32, max(least, r.CellSize(scene)))
-		l := plan.Choose(proxies, least, most)
+		l := index.ChoosePlan(proxies, least, most)
 		if !(l.CellSize >= max(least, cell.MinSize) && l.CellSize <= max(most, cell.MinSize)) ||
 			l.Reach < oversized.Shortest || l.Reach > oversized.Longest ||
 			l.BlockShift < kernel.MinBlockShift || l.BlockShift > 30 || !geom.FromArray(l.Frame.Origin).Finite() {
 			t.Fatalf("between %v and %v, got %+v", least, most, l)
 		}
-		if choose(other); plan.Choose(proxies, least, most) != l {
+		if choose(other); index.ChoosePlan(proxies, least, most) != l {
 			t.Fatalf("%+v changed after another scene", l)
 		}
 	})

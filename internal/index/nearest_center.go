@@ -1,7 +1,4 @@
-// Package vicinity is the arithmetic of a nearest search in one level of a grid.
-// A [Center] turns a distance from a point into the cells that it reaches, and
-// into a limit on the kernels' estimates. Neither ever loses a box to rounding.
-package vicinity
+package index
 
 import (
 	"math"
@@ -11,19 +8,19 @@ import (
 	"github.com/spatial/spatial/internal/kernel"
 )
 
-// Center is a point among the cells of a level.
+// center is a point among the cells of a level.
 //
 // The estimate for a box is its distance from the point when both are in quanta.
 // On each axis, flooring adds under one quantum to the gap, and rounding moves
 // each end by 2^-23 of its position. Clamping, and axes with longer cells, only
 // shorten it. So an estimate is at most distance·scale + slack.
-type Center struct {
+type center struct {
 	at           [3]int32
 	scale, slack float32
 }
 
 // Place puts c at a finite point.
-func (c *Center) Place(f *cell.Frame, p geom.Vec3) {
+func (c *center) Place(f *cell.Frame, p geom.Vec3) {
 	x, y, z := f.Quantize(0, p.X), f.Quantize(1, p.Y), f.Quantize(2, p.Z)
 	c.at[0], c.at[1], c.at[2] = x, y, z
 	// The margin covers the errors that grow with the distance, which come to 9·2^-24.
@@ -39,20 +36,20 @@ func (c *Center) Place(f *cell.Frame, p geom.Vec3) {
 	c.slack = 1.75 + float32(0x1p-21*float32(max(x, -x, y, -y, z, -z)))
 }
 
-func (c *Center) radius(distance float32) float32 { return float32(distance*c.scale) + c.slack }
+func (c *center) radius(distance float32) float32 { return float32(distance*c.scale) + c.slack }
 
 func squared(radius float32) kernel.Square { return kernel.SquareOf(radius * radius) }
 
 // Limit returns the largest estimate for a box within a distance.
-func (c *Center) Limit(distance float32) kernel.Square { return squared(c.radius(distance)) }
+func (c *center) Limit(distance float32) kernel.Square { return squared(c.radius(distance)) }
 
 // Widen returns about the largest estimate for a box that is as near as one whose
 // estimate is s.
-func (c *Center) Widen(s kernel.Square) kernel.Square { return squared(s.Root() + (c.slack + c.slack)) }
+func (c *center) Widen(s kernel.Square) kernel.Square { return squared(s.Root() + (c.slack + c.slack)) }
 
 // Reach sets q to a box around the part of bounds that is within a distance, and
 // reports whether there is any.
-func (c *Center) Reach(q, bounds *cell.Box, distance float32) bool {
+func (c *center) Reach(q, bounds *cell.Box, distance float32) bool {
 	radius := float64(c.radius(distance))
 	if radius >= 4*cell.Horizon {
 		*q = *bounds
@@ -82,7 +79,7 @@ func (c *Center) Reach(q, bounds *cell.Box, distance float32) bool {
 }
 
 // Outside returns how many quanta c is from bounds, on the axis where that is most.
-func (c *Center) Outside(bounds *cell.Box) (quanta int32) {
+func (c *center) Outside(bounds *cell.Box) (quanta int32) {
 	for a, at := range &c.at {
 		quanta = max(quanta, bounds.Min[a]-at, at-bounds.Max[a])
 	}
@@ -91,16 +88,16 @@ func (c *Center) Outside(bounds *cell.Box) (quanta int32) {
 
 // Around sets q to the part of bounds within so many quanta, on each axis, of its
 // nearest point to c.
-func (c *Center) Around(q, bounds *cell.Box, quanta int32) {
+func (c *center) Around(q, bounds *cell.Box, quanta int32) {
 	for a, at := range &c.at {
 		at = min(max(at, bounds.Min[a]), bounds.Max[a])
 		q.Min[a], q.Max[a] = max(at-quanta, bounds.Min[a]), min(at+quanta, bounds.Max[a])
 	}
 }
 
-// Slice is the cells that have one coordinate in common, as a center sees them. A
+// cellSlice is the cells that have one coordinate in common, as a center sees them. A
 // [kernel.NearCell] is made of three.
-type Slice struct {
+type cellSlice struct {
 	Point   cell.Word
 	At      int32 // the coordinate
 	Outside int32
@@ -108,14 +105,14 @@ type Slice struct {
 	Unseen  int32   // negative if none of the cells has been searched
 }
 
-// MaxSpan is the most cells that a search takes at once on one axis.
-const MaxSpan = 32
+// maxSlices is the most cells that a search takes at once on one axis.
+const maxSlices = 32
 
-// Slices is room for the slices on one axis.
-type Slices [MaxSpan]Slice
+// sliceRoom is room for the slices on one axis.
+type sliceRoom [maxSlices]cellSlice
 
-// Cut slices q across an axis, on which it has at most MaxSpan cells.
-func (c *Center) Cut(room *Slices, axis int, q, seen *cell.Box) []Slice {
+// Cut slices q across an axis, on which it has at most maxSlices cells.
+func (c *center) Cut(room *sliceRoom, axis int, q, seen *cell.Box) []cellSlice {
 	slices, at := room[:q.Span(axis)], q.Min[axis]>>cell.Bits
 	offset, shift := c.at[axis]-at<<cell.Bits, uint(axis)
 	afterFirst, beforeLast := at-seen.Min[axis]>>cell.Bits, seen.Max[axis]>>cell.Bits-at
@@ -129,11 +126,11 @@ func (c *Center) Cut(room *Slices, axis int, q, seen *cell.Box) []Slice {
 	return slices
 }
 
-// Nowhere spans no cell.
-var Nowhere = cell.Box{Min: [3]int32{cell.Quanta, cell.Quanta, cell.Quanta}}
+// noCells spans no cell.
+var noCells = cell.Box{Min: [3]int32{cell.Quanta, cell.Quanta, cell.Quanta}}
 
-// Covers reports whether every cell of inner is a cell of outer.
-func Covers(outer, inner *cell.Box) bool {
+// covers reports whether every cell of inner is a cell of outer.
+func covers(outer, inner *cell.Box) bool {
 	var slack int32
 	for a := range 3 {
 		slack |= (inner.Min[a]>>cell.Bits - outer.Min[a]>>cell.Bits) | (outer.Max[a]>>cell.Bits - inner.Max[a]>>cell.Bits)
@@ -141,13 +138,13 @@ func Covers(outer, inner *cell.Box) bool {
 	return slack >= 0
 }
 
-// AtMost reports whether b has at most so many cells, and is narrow enough to cut.
-func AtMost(b *cell.Box, cells float64) bool { return b.Cells() <= cells && b.Widest() <= MaxSpan }
+// atMost reports whether b has at most so many cells, and is narrow enough to cut.
+func atMost(b *cell.Box, cells float64) bool { return b.Cells() <= cells && b.Widest() <= maxSlices }
 
-// Grown returns b with one more cell on every side.
-func Grown(b *cell.Box) (grown cell.Box) {
+// grown returns b with one more cell on every side.
+func grown(b *cell.Box) (larger cell.Box) {
 	for a := range 3 {
-		grown.Min[a], grown.Max[a] = b.Min[a]-cell.Quanta, b.Max[a]+cell.Quanta
+		larger.Min[a], larger.Max[a] = b.Min[a]-cell.Quanta, b.Max[a]+cell.Quanta
 	}
-	return grown
+	return larger
 }

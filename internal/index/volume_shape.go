@@ -1,4 +1,4 @@
-package hashgrid
+package index
 
 import (
 	"github.com/spatial/spatial/geom"

@@ -1,4 +1,4 @@
-package blocks_test
+package index_test
 
 import (
 	"slices"
@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/spatial/spatial/internal/blocks"
+	"github.com/spatial/spatial/internal/index"
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/internal/testkit/gen"
 )
@@ -24,7 +24,7 @@ func drawBlocks(r gen.Rand) []kernel.Block {
 	return list
 }
 
-func count(c *blocks.Census, list []kernel.Block) (ids []int32) {
+func count(c *index.Census, list []kernel.Block) (ids []int32) {
 	ids = make([]int32, len(list))
 	c.Reset()
 	c.Add(ids, list)
@@ -32,22 +32,22 @@ func count(c *blocks.Census, list []kernel.Block) (ids []int32) {
 }
 
 func TestCensusNumbersBlocksAsTheyAppearWhateverItHeld(t *testing.T) {
-	var c blocks.Census
+	var c index.Census
 	gen.Check(t, func(t *rapid.T, r gen.Rand) {
 		list := append(drawBlocks(r), kernel.Invalid, kernel.Unfit, kernel.Invalid)
 		ids := count(&c, list)
-		idOf := map[kernel.Block]int32{kernel.Unfit: blocks.UnfitID, kernel.Invalid: blocks.InvalidID}
-		want := []blocks.Tally{{Block: kernel.Unfit, ID: blocks.UnfitID}, {Block: kernel.Invalid, ID: blocks.InvalidID}}
+		idOf := map[kernel.Block]int32{kernel.Unfit: index.UnfitID, kernel.Invalid: index.InvalidID}
+		want := []kernel.Tally{{Block: kernel.Unfit, ID: index.UnfitID}, {Block: kernel.Invalid, ID: index.InvalidID}}
 		for i, block := range list {
 			if idOf[block] == 0 {
-				idOf[block] = int32(blocks.UnfitID + len(want))
-				want = append(want, blocks.Tally{Block: block, ID: idOf[block]})
+				idOf[block] = int32(index.UnfitID + len(want))
+				want = append(want, kernel.Tally{Block: block, ID: idOf[block]})
 			}
-			if want[idOf[block]-blocks.UnfitID].Count++; ids[i] != idOf[block] {
+			if want[idOf[block]-index.UnfitID].Count++; ids[i] != idOf[block] {
 				t.Fatalf("proxy %d has ID %d, want %d", i, ids[i], idOf[block])
 			}
 		}
-		if got := c.Tallies[blocks.UnfitID:]; !slices.Equal(got, want) {
+		if got := c.Tallies[index.UnfitID:]; !slices.Equal(got, want) {
 			t.Fatalf("got %v, want %v", got, want)
 		}
 	})
@@ -56,7 +56,7 @@ func TestCensusNumbersBlocksAsTheyAppearWhateverItHeld(t *testing.T) {
 func TestMergingConsecutiveRangesGivesTheCensusOfTheWhole(t *testing.T) {
 	gen.Check(t, func(t *rapid.T, r gen.Rand) {
 		list := append(drawBlocks(r), kernel.Unfit, kernel.Invalid)
-		var whole, part, merged blocks.Census
+		var whole, part, merged index.Census
 		count(&whole, list)
 		merged.Reset()
 		for some := range slices.Chunk(list, 1+r.Below(len(list))) {
@@ -67,4 +67,19 @@ func TestMergingConsecutiveRangesGivesTheCensusOfTheWhole(t *testing.T) {
 			t.Fatalf("got %v, want %v", merged.Tallies, whole.Tallies)
 		}
 	})
+}
+
+func TestLonelyBlocksAreLeftOnlyIfTheyAreManyAndOthersAreCrowded(t *testing.T) {
+	for name, c := range map[string]struct{ crowded, lonely, want int }{
+		"nothing":     {0, 0, 0},
+		"all crowded": {3, 0, 3},
+		"all lonely":  {0, 500, 500},
+		"a thin halo": {3, 10, 13},
+		"half lonely": {3, 300, 3},
+	} {
+		tallies := slices.Concat(slices.Repeat([]kernel.Tally{{Count: 100}}, c.crowded), slices.Repeat([]kernel.Tally{{Count: 1}}, c.lonely))
+		if got := index.AppendCrowded(nil, tallies); !slices.Equal(got, tallies[:c.want]) {
+			t.Errorf("%s: took %d blocks, want the first %d", name, len(got), c.want)
+		}
+	}
 }

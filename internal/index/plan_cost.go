@@ -1,4 +1,4 @@
-package plan
+package index
 
 import (
 	"math"
@@ -31,10 +31,10 @@ const (
 	passOnCost = 10.0 // sorting a proxy again, its own level, and joining that with this one
 )
 
-// maxCells is the mean number of cells past which the largest proxies are
+// maxMeanCells is the mean number of cells past which the largest proxies are
 // better off in a coarser level. It is half of the budget, so that a sample
 // seldom misjudges it.
-const maxCells = 4
+const maxMeanCells = 4
 
 // fewBlurred is how many neighbors within a quantum a proxy has for free. Parting so
 // few takes more levels, and every query pays for each. At 8, the strays scene gains one.
@@ -90,7 +90,7 @@ func (s *sample) estimates(yield func(estimate) bool) {
 		tests += float64(blurCost * max(float64(s.population*s.tallies[whole].share(blurred))-fewBlurred, 0))
 		// Once a cell spans nearly every gap, a larger one only blurs its words.
 		spansAll := float64(near[whole]) > 0.95*float64(withGap)
-		if !yield(estimate{size, f.share, f.cells + tests + bucketCost/(1+neighbors), tests}) || spansAll && f.cells <= maxCells {
+		if !yield(estimate{size, f.share, f.cells + tests + bucketCost/(1+neighbors), tests}) || spansAll && f.cells <= maxMeanCells {
 			return
 		}
 	}
@@ -164,7 +164,7 @@ func (s *sample) fallbackSize() float32 {
 
 // fitting is how the sample fits cells of one size.
 type fitting struct {
-	reach oversized.Reach // the longest that keeps to maxCells
+	reach oversized.Reach // the longest that keeps to maxMeanCells
 	share float64         // of the boxes that are within it
 	cells float64         // that each of those covers
 }
@@ -181,7 +181,7 @@ func (s *sample) fit(size float32) (f fitting) {
 			}
 		}
 		f.share, f.cells = float64(count)/float64(len(s.sides)), float64(total)/float64(max(count, 1))
-		if f.cells <= maxCells || f.reach == oversized.Shortest {
+		if f.cells <= maxMeanCells || f.reach == oversized.Shortest {
 			return f
 		}
 	}

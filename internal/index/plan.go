@@ -1,6 +1,4 @@
-// Package plan chooses the cells of a level from a sample of its proxies. The
-// choice is a function of those proxies alone, and the same on every CPU.
-package plan
+package index
 
 import (
 	"math"
@@ -10,8 +8,8 @@ import (
 	"github.com/spatial/spatial/oversized"
 )
 
-// Level is how a level divides space.
-type Level struct {
+// plan is how a level divides space.
+type plan struct {
 	CellSize   float32
 	Frame      cell.Frame
 	Reach      oversized.Reach
@@ -23,7 +21,7 @@ type Level struct {
 
 // Stretch lengthens the cells on any axis on which the sample reaches past the horizon.
 // That crowds the boxes near zero, where a float32 is finer, so it is a last resort.
-func (l *Level) Stretch() {
+func (l *plan) Stretch() {
 	const cells = cell.Horizon / cell.Quanta / 2 // the scene is larger than its sample
 	for a, extent := range l.extents {
 		l.lengths[a] = max(l.lengths[a], extent/cells)
@@ -33,18 +31,18 @@ func (l *Level) Stretch() {
 }
 
 // Classifier returns the level in the form that the kernels take.
-func (l *Level) Classifier() kernel.Classifier {
+func (l *plan) Classifier() kernel.Classifier {
 	s := kernel.Classifier{Frame: l.Frame, Reach: int32(l.Reach) * cell.Quanta, Shift: l.BlockShift}
 	s.Within = l.Radius
 	return s
 }
 
-// Choose plans the finest level for proxies, with a cell size between least and
+// choosePlan plans the finest level for proxies, with a cell size between least and
 // most. Making them equal fixes the size.
-func Choose(proxies []kernel.Proxy, least, most float32) Level {
+func choosePlan(proxies []kernel.Proxy, least, most float32) plan {
 	s := samples.Get().(*sample)
 	defer samples.Put(s)
-	l := Level{Reach: oversized.Longest, BlockShift: kernel.MinBlockShift}
+	l := plan{Reach: oversized.Longest, BlockShift: kernel.MinBlockShift}
 	natural := float32(1)
 	if s.draw(proxies, float64(len(proxies)), nil); len(s.boxes) > 0 {
 		natural = s.naturalSize(proxies)

@@ -1,4 +1,4 @@
-package hashgrid
+package index
 
 import (
 	"math"
@@ -26,7 +26,7 @@ func crossJoin(a, b side) (join, bool) {
 func (s side) probeCost(target side, samples int) float64 {
 	items, total := s.root(), 0.0
 	for i := range samples {
-		total += target.lookupCost(&s.grid.items[int(items.From)+items.Len()/samples*i].Bounds)
+		total += target.lookupCost(&s.Grid.items[int(items.From)+items.Len()/samples*i].Bounds)
 	}
 	return total * float64(items.Len())
 }
@@ -62,7 +62,7 @@ func (s side) lookupCost(box *geom.AABB) float64 {
 	}
 	key := s.Key(middle[0], middle[1], middle[2])
 	bucket := s.Bucket(key)
-	words := s.grid.entries.Words[s.starts[bucket]:s.starts[bucket+1]]
+	words := s.Grid.entries.Words[s.starts[bucket]:s.starts[bucket+1]]
 	each := perCell + len(words)/entriesPerItem + perCandidate*meeting(probe+cell.TagProbe(s.Tag(key)), words)
 	return perBox + min(float64(q.Cells()*float64(each)), scan)
 }

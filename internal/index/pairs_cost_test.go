@@ -1,29 +1,31 @@
-package hashgrid
+package index
 
 import (
 	"math/rand/v2"
 	"testing"
 
 	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/layers"
 )
 
 // scattered returns the one level of n boxes in a cube around the origin, but for any strays.
 func scattered(t *testing.T, n int, half geom.Vec3, reach, cellSize float32, strays ...geom.Vec3) side {
 	t.Helper()
-	r, proxies := rand.New(rand.NewPCG(uint64(n), 0)), make([]Proxy, n)
+	r, proxies := rand.New(rand.NewPCG(uint64(n), 0)), make([]kernel.Proxy, n)
 	for i := range proxies {
 		at := geom.V(2*r.Float32()-1, 2*r.Float32()-1, 2*r.Float32()-1).Scale(reach)
-		proxies[i] = Proxy{Bounds: geom.Box(at, half), Layers: layers.All()}
+		proxies[i] = kernel.Proxy{Bounds: geom.Box(at, half), Layers: layers.All()}
 	}
 	for i, at := range strays {
 		proxies[i].Bounds = geom.Box(at, half)
 	}
-	g := New(Options{CellSize: cellSize})
-	if err := g.Rebuild(proxies); err != nil || len(g.levels) != 1 {
-		t.Fatalf("%d levels, and the error %v", len(g.levels), err)
+	g := new(Grid)
+	g.Rebuild(proxies, Options{CellSize: cellSize})
+	if len(g.levels) != 1 {
+		t.Fatalf("%d levels", len(g.levels))
 	}
-	return side{g, &g.levels[0]}
+	return side{Part{Grid: g}, &g.levels[0]}
 }
 
 func TestAJoinGoesTheCheapWay(t *testing.T) {

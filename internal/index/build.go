@@ -1,0 +1,221 @@
+package index
+
+import (
+	"math"
+
+	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/parallel"
+	"github.com/spatial/spatial/internal/reuse"
+)
+
+const (
+	// fewProxies is the most that are quicker to scan than to give cells.
+	fewProxies = 64
+	// fewLeftOver is the most that cost a query less to scan than one more level.
+	fewLeftOver = 16
+	// maxLevels bounds the time of a rebuild. A level spans a factor of ten or so
+	// in size, and real scenes have one to four.
+	maxLevels = 32
+	// lastLevels of those reach any distance. Otherwise clusters that are too far
+	// apart to share a level would use them all, and the rest would be scanned.
+	lastLevels = 4
+)
+
+// Rebuild replaces the grid's proxies, of which there are at most MaxProxies. It copies
+// them, and at a steady size it allocates nothing. Those that cannot be indexed are left out.
+func (g *Grid) Rebuild(proxies []kernel.Proxy, o Options) {
+	n := len(proxies)
+	g.Rebuilds.Add()
+	g.options, g.self = o, [1]Part{{Grid: g}}
+	if g.lease.Expired(g.footprint(n), g.peak) {
+		g.storage, g.peak = storage{}, 0
+	}
+	g.items, g.slots, g.levels = reuse.Resize(g.items[:0], n), reuse.Resize(g.slots[:0], n), g.levels[:0]
+	g.entries.Words, g.entries.Slots = g.entries.Words[:0], g.entries.Slots[:0]
+
+	inCells := 0
+	if g.scanned() {
+		g.kept = g.storeInOrder(proxies)
+	} else {
+		inCells, g.kept = g.buildLevels(proxies)
+	}
+	if inCells < g.kept {
+		list := g.nextLevel()
+		list.starts, list.tree = list.starts[:0], singleLeaf(list.tree, g.items, inCells, g.kept)
+	}
+	g.peak = max(g.peak, g.footprint(n))
+}
+
+// scanned reports whether the grid is too small to be given cells.
+func (g *Grid) scanned() bool {
+	return g.Len() == 0 || g.Len() <= fewProxies && g.options.CellSize == 0
+}
+
+// footprint returns about how many bytes a rebuild of so many proxies needs, if it makes as
+// many entries as the last one did.
+func (g *Grid) footprint(proxies int) int {
+	// A proxy has an item and a slot, and an entry has a record too.
+	const bytesPerProxy, bytesPerEntry = 52, 28
+	return proxies*bytesPerProxy + len(g.entries.Words)*bytesPerEntry
+}
+
+// storeInOrder copies the valid proxies to the first slots, and then the others. It
+// returns how many are valid.
+func (g *Grid) storeInOrder(proxies []kernel.Proxy) (kept int) {
+	slot := 0
+	store := func(valid bool) {
+		for i := 0; i < len(proxies) && slot < len(proxies); i++ {
+			if p := &proxies[i]; p.Indexable() == valid {
+				g.items[slot].Proxy, g.items[slot].Index, g.slots[i] = *p, int32(i), int32(slot)
+				slot++
+			}
+		}
+	}
+	store(true)
+	kept = slot
+	store(false)
+	return kept
+}
+
+// buildLevels makes a level of the proxies that suit the finest cells, another of those
+// that suit the finest cells for the rest, and so on. The levels get the slots up to
+// inCells, the proxies that are left over those up to kept, and the invalid ones the rest.
+func (g *Grid) buildLevels(proxies []kernel.Proxy) (inCells, kept int) {
+	if g.builder == nil {
+		g.builder = new(builder)
+	}
+	b := g.builder
+	b.begin(g, proxies)
+	defer b.end()
+
+	for byHand := g.options.CellSize != 0; ; byHand = false {
+		least, most := g.options.CellSize, float32(math.MaxFloat32)
+		if byHand {
+			most = least
+		}
+		p := choosePlan(b.proxies, least, most)
+		if len(g.levels) >= maxLevels-lastLevels {
+			p.Stretch()
+		}
+		took, passed := b.addLevel(p, inCells)
+		inCells += took
+		// If an automatic size took no proxy, another level would not either. A size set by
+		// hand may just be too small.
+		stuck := took == 0 && !byHand
+		if stuck || passed <= fewLeftOver || len(g.levels) == maxLevels {
+			return inCells, inCells + passed
+		}
+		b.takeRest(g.items[inCells : inCells+passed])
+	}
+}
+
+// nextLevel adds a level, which keeps the buffers that it had in earlier rebuilds.
+func (s *storage) nextLevel() *level {
+	s.levels = reuse.Resize(s.levels, len(s.levels)+1)
+	return &s.levels[len(s.levels)-1]
+}
+
+// SuggestCellSize returns the size that a grid with default options would choose for its
+// finest level.
+func SuggestCellSize(proxies []kernel.Proxy) float32 {
+	return choosePlan(proxies, 0, math.MaxFloat32).CellSize
+}
+
+// builder makes the levels of a grid, one at a time. It holds the scratch memory.
+type builder struct {
+	grid *Grid
+	team *parallel.Team // nil without workers
+
+	// The proxies that no level has taken yet. After the first level they are a
+	// copy, in rest.
+	proxies []kernel.Proxy
+	places  []int32 // of each: first its block in a worker's census, and then its slot
+	rest    struct {
+		proxies         []kernel.Proxy
+		indices, places []int32
+	}
+
+	level      *level
+	classifier kernel.Classifier
+	census     census         // of all the workers, if there are several
+	taken      []kernel.Tally // the blocks of the level
+	binOf      []int32        // each block of the census
+	workers    []worker
+}
+
+// worker is one goroutine's part of a level. Each takes a consecutive range of
+// the input and is given the next free places in every bin and bucket, so the
+// result is that of a single worker.
+type worker struct {
+	census  census
+	binOf   []int32
+	bins    []kernel.Bin
+	records kernel.Records
+	count   int      // of records
+	cursors []uint32 // for each bucket: first how many records it gets, then where the next goes
+}
+
+func (b *builder) begin(g *Grid, proxies []kernel.Proxy) {
+	b.grid, b.proxies, b.places, b.rest.indices = g, proxies, g.slots, b.rest.indices[:0]
+	if workers := workersFor(len(proxies), g.options.Workers); workers > 1 {
+		b.team = parallel.Start(workers)
+	}
+}
+
+// end stops the workers, and drops the caller's slice.
+func (b *builder) end() {
+	if b.team != nil {
+		b.team.Stop()
+	}
+	b.team, b.proxies = nil, nil
+}
+
+// addLevel stores the proxies from a slot on: first those that suit p, as a new
+// level, then those that it passes on, and last the invalid ones. It returns the
+// first two counts. If it takes none, there is no level.
+func (b *builder) addLevel(p plan, from int) (took, passed int) {
+	g := b.grid
+	b.workers = reuse.Resize(b.workers[:cap(b.workers)], workersFor(len(b.proxies), g.options.Workers))
+	b.level = g.nextLevel()
+	b.level.cellSize, b.level.Frame = p.CellSize, p.Frame
+	for ; ; p.Reach = p.Reach.Shorter() {
+		b.classifier = p.Classifier()
+		took, passed = b.gather(from)
+		if took == 0 {
+			g.levels = g.levels[:len(g.levels)-1]
+			return 0, passed
+		}
+		if b.fill() {
+			return took, passed
+		}
+	}
+}
+
+// takeRest makes some items the input of the next level.
+func (b *builder) takeRest(items []kernel.Item) {
+	r := &b.rest
+	r.proxies = reuse.Resize(r.proxies[:0], len(items))
+	r.indices, r.places = reuse.Resize(r.indices[:0], len(items)), reuse.Resize(r.places[:0], len(items))
+	for i := range items {
+		r.proxies[i], r.indices[i] = items[i].Proxy, items[i].Index
+	}
+	b.proxies, b.places = r.proxies, r.places
+}
+
+// each runs a step on every worker.
+func (b *builder) each(step func(b *builder, part share)) {
+	if n := len(b.workers); n > 1 {
+		b.team.Do(n, func(i int) { step(b, share{i, n}) })
+		return
+	}
+	step(b, everything)
+}
+
+func (b *builder) bytes() int {
+	total := reuse.Bytes(b.rest.proxies) + reuse.Bytes(b.rest.indices) + reuse.Bytes(b.rest.places) +
+		b.census.Bytes() + reuse.Bytes(b.taken) + reuse.Bytes(b.binOf) + reuse.Bytes(b.workers)
+	for _, w := range b.workers[:cap(b.workers)] {
+		total += w.census.Bytes() + reuse.Bytes(w.binOf) + reuse.Bytes(w.bins) + w.records.Bytes() + reuse.Bytes(w.cursors)
+	}
+	return total
+}

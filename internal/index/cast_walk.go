@@ -1,0 +1,127 @@
+package index
+
+import (
+	"math"
+
+	"github.com/spatial/spatial/internal/cell"
+	"github.com/spatial/spatial/internal/kernel"
+)
+
+// maxWalk is how far a walk goes before it must start again, in pulses. That far,
+// the integers of its beam lose less than a third of a quantum.
+const maxWalk = 32 * cell.Quanta * kernel.MinPulses
+
+// walk visits each cell of a grid level that a moving box can touch, when it first
+// does. A ray is a moving point. The range of cells under the box only ever
+// advances, so the cost follows the volume that is swept.
+//
+// The box is padded by more than any rounding, and crossings are counted in
+// integers, so a grazing hit is found at every cell size.
+type walk struct {
+	beam kernel.Beam
+
+	inOneCell int64 // the pulse from which the box is in the cell of its leading corner alone
+	sheet     sheet
+}
+
+// sheet is what is left to visit of the cells that one crossing added. They are a
+// rectangle that reaches back from the leading corner.
+type sheet struct {
+	left, column, columns int32
+	row, across, down     kernel.Place
+}
+
+// begin puts the walk before the first cell of its newly aimed beam.
+func (w *walk) begin() {
+	w.inOneCell, w.sheet.left, w.sheet.column, w.sheet.row = math.MinInt64, 1, 0, w.beam.At
+}
+
+// until makes the walk end by a time. It reports whether there is any walk before then.
+func (w *walk) until(t float64) bool {
+	b := &w.beam
+	if b.End < t {
+		t = b.End
+	}
+	pulses := (t - b.Start) * b.Rate
+	if pulses > maxWalk {
+		pulses = maxWalk
+	}
+	b.Limit = int64(pulses) + 3
+	return t >= b.Start
+}
+
+// done reports whether the walk has no more cells.
+func (w *walk) done() bool { return w.sheet.left == 0 && w.soonest() > w.beam.Limit }
+
+// soonest returns the pulse of the next crossing. Its last two bits are the axis.
+func (w *walk) soonest() int64 { return min(w.beam.Next[0], w.beam.Next[1], w.beam.Next[2]) }
+
+// interrupted reports whether the walk ends before the time given to until and the
+// far side of the level, and if so, the time from which to start it again.
+func (w *walk) interrupted() (at float64, ok bool) {
+	if w.beam.Limit < maxWalk {
+		return 0, false
+	}
+	return w.beam.Start + maxWalk/w.beam.Rate, true
+}
+
+// fill fills cells with the next cells whose buckets are not empty, and returns
+// how many it found before the walk ended.
+func (w *walk) fill(cells []kernel.BeamCell, t *cell.Table, starts []uint32) (n int) {
+	b := &w.beam
+	for n < len(cells) {
+		var at kernel.Place
+		if w.sheet.left > 0 {
+			at = w.sheet.next()
+		} else {
+			now := w.soonest()
+			if now > b.Limit {
+				break
+			}
+			b.Next[now&3] += b.Delta[now&3]
+			b.At += b.Steps[now&3]
+			at = b.At
+			if now < w.inOneCell {
+				w.openSheet(now)
+			}
+			w.inOneCell = max(w.inOneCell, now+b.Lag[now&3])
+		}
+		key, offsets := uint32(at>>32), uint32(at)
+		// A cell outside the level has no bucket, or one whose boxes will be missed.
+		if bucket := uint(t.Bucket(key)); bucket < uint(len(starts)-1) {
+			s := &cells[n]
+			s.Offsets, s.From, s.To = offsets|uint32(t.Tag(key))<<kernel.TagShift, starts[bucket], starts[bucket+1]
+			if s.From != s.To {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+// openSheet lists the cells behind the leading corner that a crossing adds.
+func (w *walk) openSheet(now int64) {
+	u, v := [4]int64{1, 2, 0}[now&3], [4]int64{2, 0, 1}[now&3]
+	columns := w.span(u, now)
+	w.sheet = sheet{columns * w.span(v, now), 0, columns, w.beam.At, w.beam.Steps[u], w.beam.Steps[v]}
+	w.sheet.next() // the corner itself is visited anyway
+}
+
+// span returns how many cells the box covers on an axis at a pulse.
+func (w *walk) span(axis, now int64) int32 {
+	b, crossed := &w.beam, int32(uint8(w.beam.At>>(8*axis&31)))
+	n := int32(1)
+	for leaves := b.Next[axis] - b.Delta[axis] + b.Lag[axis]; n <= crossed && now < leaves; leaves -= b.Delta[axis] {
+		n++
+	}
+	return n
+}
+
+func (s *sheet) next() kernel.Place {
+	at := s.row - kernel.Place(s.column)*s.across
+	s.left--
+	if s.column++; s.column == s.columns {
+		s.column, s.row = 0, s.row-s.down
+	}
+	return at
+}
