@@ -281,6 +281,213 @@ DATA firstsTable<>+60(SB)/4, $0x3fffffff
 DATA firstsTable<>+64(SB)/4, $0xffffffff
 GLOBL firstsTable<>(SB), RODATA|NOPTR, $68
 
+// func gapsAVX2(out *[4][8]uint32, group *Boxes, others []Boxes)
+// Requires: AVX, AVX2
+TEXT ·gapsAVX2(SB), $0-40
+	MOVQ    group+8(FP), AX
+	MOVQ    others_base+16(FP), CX
+	XORL    DX, DX
+	VMOVUPS (AX), Y0
+	VMOVUPS 96(AX), Y1
+	VMOVUPS 32(AX), Y2
+	VMOVUPS 128(AX), Y3
+	VMOVUPS 64(AX), Y4
+	VMOVUPS 160(AX), Y5
+	VMOVUPS constant0<>+0(SB), Y6
+	VMOVUPS constant0<>+0(SB), Y7
+	VMOVUPS constant0<>+0(SB), Y8
+	VMOVUPS constant0<>+0(SB), Y9
+	MOVQ    others_len+24(FP), AX
+	CMPQ    DX, AX
+	JGE     group_done
+
+group:
+	VPBROADCASTD (CX), Y10
+	VSUBPS       Y1, Y10, Y10
+	VPBROADCASTD 96(CX), Y11
+	VSUBPS       Y11, Y0, Y11
+	VPMAXSD      Y11, Y10, Y10
+	VPMAXSD      constant1<>+0(SB), Y10, Y10
+	VPBROADCASTD 32(CX), Y11
+	VSUBPS       Y3, Y11, Y11
+	VPBROADCASTD 128(CX), Y12
+	VSUBPS       Y12, Y2, Y12
+	VPMAXSD      Y12, Y11, Y11
+	VPMAXSD      Y10, Y11, Y10
+	VPBROADCASTD 64(CX), Y11
+	VSUBPS       Y5, Y11, Y11
+	VPBROADCASTD 160(CX), Y12
+	VSUBPS       Y12, Y4, Y12
+	VPMAXSD      Y12, Y11, Y11
+	VPMAXSD      Y10, Y11, Y10
+	VPADDD       constant0<>+0(SB), Y10, Y10
+	VPMINUD      Y10, Y6, Y6
+	VPBROADCASTD 4(CX), Y10
+	VSUBPS       Y1, Y10, Y10
+	VPBROADCASTD 100(CX), Y11
+	VSUBPS       Y11, Y0, Y11
+	VPMAXSD      Y11, Y10, Y10
+	VPMAXSD      constant1<>+0(SB), Y10, Y10
+	VPBROADCASTD 36(CX), Y11
+	VSUBPS       Y3, Y11, Y11
+	VPBROADCASTD 132(CX), Y12
+	VSUBPS       Y12, Y2, Y12
+	VPMAXSD      Y12, Y11, Y11
+	VPMAXSD      Y10, Y11, Y10
+	VPBROADCASTD 68(CX), Y11
+	VSUBPS       Y5, Y11, Y11
+	VPBROADCASTD 164(CX), Y12
+	VSUBPS       Y12, Y4, Y12
+	VPMAXSD      Y12, Y11, Y11
+	VPMAXSD      Y10, Y11, Y10
+	VPADDD       constant0<>+0(SB), Y10, Y10
+	VPMINUD      Y10, Y7, Y7
+	VPBROADCASTD 8(CX), Y10
+	VSUBPS       Y1, Y10, Y10
+	VPBROADCASTD 104(CX), Y11
+	VSUBPS       Y11, Y0, Y11
+	VPMAXSD      Y11, Y10, Y10
+	VPMAXSD      constant1<>+0(SB), Y10, Y10
+	VPBROADCASTD 40(CX), Y11
+	VSUBPS       Y3, Y11, Y11
+	VPBROADCASTD 136(CX), Y12
+	VSUBPS       Y12, Y2, Y12
+	VPMAXSD      Y12, Y11, Y11
+	VPMAXSD      Y10, Y11, Y10
+	VPBROADCASTD 72(CX), Y11
+	VSUBPS       Y5, Y11, Y11
+	VPBROADCASTD 168(CX), Y12
+	VSUBPS       Y12, Y4, Y12
+	VPMAXSD      Y12, Y11, Y11
+	VPMAXSD      Y10, Y11, Y10
+	VPADDD       constant0<>+0(SB), Y10, Y10
+	VPMINUD      Y10, Y8, Y8
+	VPBROADCASTD 12(CX), Y10
+	VSUBPS       Y1, Y10, Y10
+	VPBROADCASTD 108(CX), Y11
+	VSUBPS       Y11, Y0, Y11
+	VPMAXSD      Y11, Y10, Y10
+	VPMAXSD      constant1<>+0(SB), Y10, Y10
+	VPBROADCASTD 44(CX), Y11
+	VSUBPS       Y3, Y11, Y11
+	VPBROADCASTD 140(CX), Y12
+	VSUBPS       Y12, Y2, Y12
+	VPMAXSD      Y12, Y11, Y11
+	VPMAXSD      Y10, Y11, Y10
+	VPBROADCASTD 76(CX), Y11
+	VSUBPS       Y5, Y11, Y11
+	VPBROADCASTD 172(CX), Y12
+	VSUBPS       Y12, Y4, Y12
+	VPMAXSD      Y12, Y11, Y11
+	VPMAXSD      Y10, Y11, Y10
+	VPADDD       constant0<>+0(SB), Y10, Y10
+	VPMINUD      Y10, Y9, Y9
+	VPBROADCASTD 16(CX), Y10
+	VSUBPS       Y1, Y10, Y10
+	VPBROADCASTD 112(CX), Y11
+	VSUBPS       Y11, Y0, Y11
+	VPMAXSD      Y11, Y10, Y10
+	VPMAXSD      constant1<>+0(SB), Y10, Y10
+	VPBROADCASTD 48(CX), Y11
+	VSUBPS       Y3, Y11, Y11
+	VPBROADCASTD 144(CX), Y12
+	VSUBPS       Y12, Y2, Y12
+	VPMAXSD      Y12, Y11, Y11
+	VPMAXSD      Y10, Y11, Y10
+	VPBROADCASTD 80(CX), Y11
+	VSUBPS       Y5, Y11, Y11
+	VPBROADCASTD 176(CX), Y12
+	VSUBPS       Y12, Y4, Y12
+	VPMAXSD      Y12, Y11, Y11
+	VPMAXSD      Y10, Y11, Y10
+	VPADDD       constant0<>+0(SB), Y10, Y10
+	VPMINUD      Y10, Y6, Y6
+	VPBROADCASTD 20(CX), Y10
+	VSUBPS       Y1, Y10, Y10
+	VPBROADCASTD 116(CX), Y11
+	VSUBPS       Y11, Y0, Y11
+	VPMAXSD      Y11, Y10, Y10
+	VPMAXSD      constant1<>+0(SB), Y10, Y10
+	VPBROADCASTD 52(CX), Y11
+	VSUBPS       Y3, Y11, Y11
+	VPBROADCASTD 148(CX), Y12
+	VSUBPS       Y12, Y2, Y12
+	VPMAXSD      Y12, Y11, Y11
+	VPMAXSD      Y10, Y11, Y10
+	VPBROADCASTD 84(CX), Y11
+	VSUBPS       Y5, Y11, Y11
+	VPBROADCASTD 180(CX), Y12
+	VSUBPS       Y12, Y4, Y12
+	VPMAXSD      Y12, Y11, Y11
+	VPMAXSD      Y10, Y11, Y10
+	VPADDD       constant0<>+0(SB), Y10, Y10
+	VPMINUD      Y10, Y7, Y7
+	VPBROADCASTD 24(CX), Y10
+	VSUBPS       Y1, Y10, Y10
+	VPBROADCASTD 120(CX), Y11
+	VSUBPS       Y11, Y0, Y11
+	VPMAXSD      Y11, Y10, Y10
+	VPMAXSD      constant1<>+0(SB), Y10, Y10
+	VPBROADCASTD 56(CX), Y11
+	VSUBPS       Y3, Y11, Y11
+	VPBROADCASTD 152(CX), Y12
+	VSUBPS       Y12, Y2, Y12
+	VPMAXSD      Y12, Y11, Y11
+	VPMAXSD      Y10, Y11, Y10
+	VPBROADCASTD 88(CX), Y11
+	VSUBPS       Y5, Y11, Y11
+	VPBROADCASTD 184(CX), Y12
+	VSUBPS       Y12, Y4, Y12
+	VPMAXSD      Y12, Y11, Y11
+	VPMAXSD      Y10, Y11, Y10
+	VPADDD       constant0<>+0(SB), Y10, Y10
+	VPMINUD      Y10, Y8, Y8
+	VPBROADCASTD 28(CX), Y10
+	VSUBPS       Y1, Y10, Y10
+	VPBROADCASTD 124(CX), Y11
+	VSUBPS       Y11, Y0, Y11
+	VPMAXSD      Y11, Y10, Y10
+	VPMAXSD      constant1<>+0(SB), Y10, Y10
+	VPBROADCASTD 60(CX), Y11
+	VSUBPS       Y3, Y11, Y11
+	VPBROADCASTD 156(CX), Y12
+	VSUBPS       Y12, Y2, Y12
+	VPMAXSD      Y12, Y11, Y11
+	VPMAXSD      Y10, Y11, Y10
+	VPBROADCASTD 92(CX), Y11
+	VSUBPS       Y5, Y11, Y11
+	VPBROADCASTD 188(CX), Y12
+	VSUBPS       Y12, Y4, Y12
+	VPMAXSD      Y12, Y11, Y11
+	VPMAXSD      Y10, Y11, Y10
+	VPADDD       constant0<>+0(SB), Y10, Y10
+	VPMINUD      Y10, Y9, Y9
+	ADDQ         $0x000000c0, CX
+	ADDQ         $0x01, DX
+	CMPQ         DX, AX
+	JLT          group
+
+group_done:
+	MOVQ    out+0(FP), AX
+	VMOVDQU Y6, (AX)
+	VMOVDQU Y7, 32(AX)
+	VMOVDQU Y8, 64(AX)
+	VMOVDQU Y9, 96(AX)
+	VZEROUPPER
+	RET
+
+DATA constant0<>+0(SB)/8, $0xffffffffffffffff
+DATA constant0<>+8(SB)/8, $0xffffffffffffffff
+DATA constant0<>+16(SB)/8, $0xffffffffffffffff
+DATA constant0<>+24(SB)/8, $0xffffffffffffffff
+GLOBL constant0<>(SB), RODATA|NOPTR, $32
+
+DATA constant1<>+0(SB)/8, $0x0000000000000000
+DATA constant1<>+8(SB)/8, $0x0000000000000000
+DATA constant1<>+16(SB)/8, $0x0000000000000000
+DATA constant1<>+24(SB)/8, $0x0000000000000000
+GLOBL constant1<>(SB), RODATA|NOPTR, $32
+
 // func classifyAVX2(blocks []Block, proxies []Proxy, s *Classifier)
 // Requires: AVX, AVX2, MMX+
 TEXT ·classifyAVX2(SB), $0-56
@@ -330,8 +537,8 @@ group:
 	VUNPCKHPD      Y2, Y7, Y2
 	VUNPCKLPD      Y5, Y0, Y7
 	VUNPCKHPD      Y5, Y0, Y0
-	VPCMPEQD       constant0<>+0(SB), Y0, Y0
-	VMOVUPS        constant0<>+0(SB), Y5
+	VPCMPEQD       constant1<>+0(SB), Y0, Y0
+	VMOVUPS        constant1<>+0(SB), Y5
 	VSUBPS         Y3, Y6, Y8
 	VCMPPS         $0x16, Y8, Y5, Y5
 	VPOR           Y5, Y0, Y0
@@ -340,14 +547,14 @@ group:
 	VPBROADCASTD   12(DX), Y9
 	VSUBPS         Y5, Y3, Y3
 	VMINPS         Y8, Y3, Y3
-	VPXOR          constant1<>+0(SB), Y8, Y10
+	VPXOR          constant2<>+0(SB), Y8, Y10
 	VMAXPS         Y10, Y3, Y3
 	VMULPS         Y9, Y3, Y3
 	VROUNDPS       $0x09, Y3, Y3
 	VCVTTPS2DQ     Y3, Y3
 	VSUBPS         Y5, Y6, Y5
 	VMINPS         Y8, Y5, Y5
-	VPXOR          constant1<>+0(SB), Y8, Y6
+	VPXOR          constant2<>+0(SB), Y8, Y6
 	VMAXPS         Y6, Y5, Y5
 	VMULPS         Y9, Y5, Y5
 	VROUNDPS       $0x09, Y5, Y5
@@ -356,15 +563,15 @@ group:
 	VPADDD         Y3, Y6, Y8
 	VPSUBD         Y5, Y6, Y6
 	VPOR           Y6, Y8, Y6
-	VPOR           constant0<>+0(SB), Y6, Y6
+	VPOR           constant1<>+0(SB), Y6, Y6
 	VPBROADCASTD   48(DX), Y8
 	VPSUBD         Y3, Y5, Y5
 	VPSUBD         Y5, Y8, Y5
 	VPOR           Y6, Y5, Y5
 	VPBROADCASTD   52(DX), Y6
-	VPADDD         constant2<>+0(SB), Y3, Y3
+	VPADDD         constant3<>+0(SB), Y3, Y3
 	VPSRLVD        Y6, Y3, Y3
-	VMOVUPS        constant0<>+0(SB), Y6
+	VMOVUPS        constant1<>+0(SB), Y6
 	VSUBPS         Y1, Y2, Y8
 	VCMPPS         $0x16, Y8, Y6, Y6
 	VPOR           Y6, Y0, Y0
@@ -373,14 +580,14 @@ group:
 	VPBROADCASTD   16(DX), Y9
 	VSUBPS         Y6, Y1, Y1
 	VMINPS         Y8, Y1, Y1
-	VPXOR          constant1<>+0(SB), Y8, Y10
+	VPXOR          constant2<>+0(SB), Y8, Y10
 	VMAXPS         Y10, Y1, Y1
 	VMULPS         Y9, Y1, Y1
 	VROUNDPS       $0x09, Y1, Y1
 	VCVTTPS2DQ     Y1, Y1
 	VSUBPS         Y6, Y2, Y2
 	VMINPS         Y8, Y2, Y2
-	VPXOR          constant1<>+0(SB), Y8, Y6
+	VPXOR          constant2<>+0(SB), Y8, Y6
 	VMAXPS         Y6, Y2, Y2
 	VMULPS         Y9, Y2, Y2
 	VROUNDPS       $0x09, Y2, Y2
@@ -395,9 +602,9 @@ group:
 	VPSUBD         Y2, Y6, Y2
 	VPOR           Y5, Y2, Y2
 	VPBROADCASTD   52(DX), Y5
-	VPADDD         constant2<>+0(SB), Y1, Y1
+	VPADDD         constant3<>+0(SB), Y1, Y1
 	VPSRLVD        Y5, Y1, Y1
-	VMOVUPS        constant0<>+0(SB), Y5
+	VMOVUPS        constant1<>+0(SB), Y5
 	VSUBPS         Y4, Y7, Y6
 	VCMPPS         $0x16, Y6, Y5, Y5
 	VPOR           Y5, Y0, Y0
@@ -406,14 +613,14 @@ group:
 	VPBROADCASTD   20(DX), Y8
 	VSUBPS         Y5, Y4, Y4
 	VMINPS         Y6, Y4, Y4
-	VPXOR          constant1<>+0(SB), Y6, Y9
+	VPXOR          constant2<>+0(SB), Y6, Y9
 	VMAXPS         Y9, Y4, Y4
 	VMULPS         Y8, Y4, Y4
 	VROUNDPS       $0x09, Y4, Y4
 	VCVTTPS2DQ     Y4, Y4
 	VSUBPS         Y5, Y7, Y5
 	VMINPS         Y6, Y5, Y5
-	VPXOR          constant1<>+0(SB), Y6, Y6
+	VPXOR          constant2<>+0(SB), Y6, Y6
 	VMAXPS         Y6, Y5, Y5
 	VMULPS         Y8, Y5, Y5
 	VROUNDPS       $0x09, Y5, Y5
@@ -428,7 +635,7 @@ group:
 	VPSUBD         Y5, Y6, Y5
 	VPOR           Y2, Y5, Y2
 	VPBROADCASTD   52(DX), Y5
-	VPADDD         constant2<>+0(SB), Y4, Y4
+	VPADDD         constant3<>+0(SB), Y4, Y4
 	VPSRLVD        Y5, Y4, Y4
 
 	// Unfit is all ones but the last bit, and Invalid is all ones.
@@ -458,23 +665,17 @@ group_done:
 	VZEROUPPER
 	RET
 
-DATA constant0<>+0(SB)/8, $0x0000000000000000
-DATA constant0<>+8(SB)/8, $0x0000000000000000
-DATA constant0<>+16(SB)/8, $0x0000000000000000
-DATA constant0<>+24(SB)/8, $0x0000000000000000
-GLOBL constant0<>(SB), RODATA|NOPTR, $32
-
-DATA constant1<>+0(SB)/8, $0x8000000080000000
-DATA constant1<>+8(SB)/8, $0x8000000080000000
-DATA constant1<>+16(SB)/8, $0x8000000080000000
-DATA constant1<>+24(SB)/8, $0x8000000080000000
-GLOBL constant1<>(SB), RODATA|NOPTR, $32
-
-DATA constant2<>+0(SB)/8, $0x2000000020000000
-DATA constant2<>+8(SB)/8, $0x2000000020000000
-DATA constant2<>+16(SB)/8, $0x2000000020000000
-DATA constant2<>+24(SB)/8, $0x2000000020000000
+DATA constant2<>+0(SB)/8, $0x8000000080000000
+DATA constant2<>+8(SB)/8, $0x8000000080000000
+DATA constant2<>+16(SB)/8, $0x8000000080000000
+DATA constant2<>+24(SB)/8, $0x8000000080000000
 GLOBL constant2<>(SB), RODATA|NOPTR, $32
+
+DATA constant3<>+0(SB)/8, $0x2000000020000000
+DATA constant3<>+8(SB)/8, $0x2000000020000000
+DATA constant3<>+16(SB)/8, $0x2000000020000000
+DATA constant3<>+24(SB)/8, $0x2000000020000000
+GLOBL constant3<>(SB), RODATA|NOPTR, $32
 
 // func tallyAVX2(ids []int32, blocks []Block, d *BlockTable) (done int)
 // Requires: AVX, BMI2
@@ -534,7 +735,7 @@ TEXT ·scatterAVX2(SB), $0-128
 	MOVQ    binOf_base+80(FP), SI
 	MOVQ    bins_base+104(FP), DI
 	XORL    R8, R8
-	VMOVUPS constant3<>+0(SB), Y0
+	VMOVUPS constant4<>+0(SB), Y0
 	MOVQ    proxies_len+32(FP), R9
 	CMPQ    R8, R9
 	JGE     proxy_done
@@ -578,11 +779,11 @@ proxy_done:
 	VZEROUPPER
 	RET
 
-DATA constant3<>+0(SB)/8, $0x0000000100000001
-DATA constant3<>+8(SB)/8, $0x0000000100000001
-DATA constant3<>+16(SB)/8, $0x0000000100000001
-DATA constant3<>+24(SB)/8, $0x0000000100000001
-GLOBL constant3<>(SB), RODATA|NOPTR, $32
+DATA constant4<>+0(SB)/8, $0x0000000100000001
+DATA constant4<>+8(SB)/8, $0x0000000100000001
+DATA constant4<>+16(SB)/8, $0x0000000100000001
+DATA constant4<>+24(SB)/8, $0x0000000100000001
+GLOBL constant4<>(SB), RODATA|NOPTR, $32
 
 // func locateAVX2(r *Records, wide []int32, at *Located, items []Item, from int, to int, l *cell.Layout)
 // Requires: AVX, AVX2, MMX+, POPCNT
@@ -600,7 +801,7 @@ TEXT ·locateAVX2(SB), $0-88
 	MOVQ    items_base+40(FP), R11
 	ADDQ    R11, R10
 	MOVQ    (DI), R11
-	VMOVUPS constant0<>+0(SB), Y0
+	VMOVUPS constant1<>+0(SB), Y0
 	MOVQ    to+72(FP), R12
 	CMPQ    R9, R12
 	JGE     group_done
@@ -650,14 +851,14 @@ group:
 	VPBROADCASTD   12(SI), Y10
 	VSUBPS         Y6, Y4, Y4
 	VMINPS         Y9, Y4, Y4
-	VPXOR          constant1<>+0(SB), Y9, Y11
+	VPXOR          constant2<>+0(SB), Y9, Y11
 	VMAXPS         Y11, Y4, Y4
 	VMULPS         Y10, Y4, Y4
 	VROUNDPS       $0x09, Y4, Y4
 	VCVTTPS2DQ     Y4, Y4
 	VSUBPS         Y6, Y7, Y6
 	VMINPS         Y9, Y6, Y6
-	VPXOR          constant1<>+0(SB), Y9, Y7
+	VPXOR          constant2<>+0(SB), Y9, Y7
 	VMAXPS         Y7, Y6, Y6
 	VMULPS         Y10, Y6, Y6
 	VROUNDPS       $0x09, Y6, Y6
@@ -667,34 +868,34 @@ group:
 	VPBROADCASTD   80(SI), Y7
 	VPMINSD        Y7, Y6, Y6
 	VPSUBD         Y4, Y6, Y7
-	VPOR           constant0<>+0(SB), Y7, Y7
+	VPOR           constant1<>+0(SB), Y7, Y7
 	VPSRAD         $0x07, Y4, Y9
 	VPBROADCASTD   48(SI), Y10
 	VPMULLD        Y10, Y9, Y9
 	VPADDD         Y9, Y1, Y1
-	VPAND          constant4<>+0(SB), Y4, Y9
+	VPAND          constant5<>+0(SB), Y4, Y9
 	VPSUBD         Y4, Y6, Y4
 	VPADDD         Y9, Y4, Y4
 	VPSLLD         $0x00, Y9, Y6
-	VPOR           constant0<>+0(SB), Y6, Y6
+	VPOR           constant1<>+0(SB), Y6, Y6
 	VPSLLD         $0x00, Y4, Y9
-	VPOR           constant0<>+0(SB), Y9, Y9
-	VPOR           constant0<>+0(SB), Y4, Y10
+	VPOR           constant1<>+0(SB), Y9, Y9
+	VPOR           constant1<>+0(SB), Y4, Y10
 	VPSRLD         $0x07, Y4, Y4
-	VPADDD         constant3<>+0(SB), Y4, Y4
+	VPADDD         constant4<>+0(SB), Y4, Y4
 	VPBROADCASTD   4(SI), Y11
 	VPBROADCASTD   28(SI), Y12
 	VPBROADCASTD   16(SI), Y13
 	VSUBPS         Y11, Y2, Y2
 	VMINPS         Y12, Y2, Y2
-	VPXOR          constant1<>+0(SB), Y12, Y14
+	VPXOR          constant2<>+0(SB), Y12, Y14
 	VMAXPS         Y14, Y2, Y2
 	VMULPS         Y13, Y2, Y2
 	VROUNDPS       $0x09, Y2, Y2
 	VCVTTPS2DQ     Y2, Y2
 	VSUBPS         Y11, Y3, Y3
 	VMINPS         Y12, Y3, Y3
-	VPXOR          constant1<>+0(SB), Y12, Y11
+	VPXOR          constant2<>+0(SB), Y12, Y11
 	VMAXPS         Y11, Y3, Y3
 	VMULPS         Y13, Y3, Y3
 	VROUNDPS       $0x09, Y3, Y3
@@ -709,7 +910,7 @@ group:
 	VPBROADCASTD   52(SI), Y12
 	VPMULLD        Y12, Y11, Y11
 	VPADDD         Y11, Y1, Y1
-	VPAND          constant4<>+0(SB), Y2, Y11
+	VPAND          constant5<>+0(SB), Y2, Y11
 	VPSUBD         Y2, Y3, Y2
 	VPADDD         Y11, Y2, Y2
 	VPSLLD         $0x08, Y11, Y3
@@ -718,21 +919,21 @@ group:
 	VPOR           Y9, Y6, Y6
 	VPOR           Y10, Y2, Y9
 	VPSRLD         $0x07, Y2, Y2
-	VPADDD         constant3<>+0(SB), Y2, Y2
+	VPADDD         constant4<>+0(SB), Y2, Y2
 	VPMULLW        Y4, Y2, Y2
 	VPBROADCASTD   8(SI), Y4
 	VPBROADCASTD   32(SI), Y10
 	VPBROADCASTD   20(SI), Y11
 	VSUBPS         Y4, Y5, Y5
 	VMINPS         Y10, Y5, Y5
-	VPXOR          constant1<>+0(SB), Y10, Y12
+	VPXOR          constant2<>+0(SB), Y10, Y12
 	VMAXPS         Y12, Y5, Y5
 	VMULPS         Y11, Y5, Y5
 	VROUNDPS       $0x09, Y5, Y5
 	VCVTTPS2DQ     Y5, Y5
 	VSUBPS         Y4, Y8, Y4
 	VMINPS         Y10, Y4, Y4
-	VPXOR          constant1<>+0(SB), Y10, Y8
+	VPXOR          constant2<>+0(SB), Y10, Y8
 	VMAXPS         Y8, Y4, Y4
 	VMULPS         Y11, Y4, Y4
 	VROUNDPS       $0x09, Y4, Y4
@@ -747,7 +948,7 @@ group:
 	VPBROADCASTD   56(SI), Y10
 	VPMULLD        Y10, Y8, Y8
 	VPADDD         Y8, Y1, Y1
-	VPAND          constant4<>+0(SB), Y5, Y8
+	VPAND          constant5<>+0(SB), Y5, Y8
 	VPSUBD         Y5, Y4, Y4
 	VPADDD         Y8, Y4, Y4
 	VPSLLD         $0x10, Y8, Y5
@@ -756,17 +957,17 @@ group:
 	VPOR           Y6, Y5, Y5
 	VPOR           Y9, Y4, Y6
 	VPSRLD         $0x07, Y4, Y4
-	VPADDD         constant3<>+0(SB), Y4, Y4
+	VPADDD         constant4<>+0(SB), Y4, Y4
 	VPMULLW        Y2, Y4, Y2
 	VPSRAD         $0x1f, Y7, Y4
 	VPSRLD         $0x0a, Y6, Y6
-	VPCMPEQD       constant0<>+0(SB), Y6, Y6
+	VPCMPEQD       constant1<>+0(SB), Y6, Y6
 	VPANDN         Y6, Y4, Y7
 	VPAND          Y2, Y7, Y2
 	VPADDD         Y2, Y0, Y0
 	VMOVQ          R9, X2
 	VPBROADCASTD   X2, Y2
-	VPADDD         constant5<>+0(SB), Y2, Y2
+	VPADDD         constant6<>+0(SB), Y2, Y2
 	VMOVMSKPS      Y7, R13
 	VPMOVZXBD      (R8)(R13*8), Y7
 	VPERMD         Y3, Y7, Y3
@@ -811,17 +1012,17 @@ group_done:
 	VZEROUPPER
 	RET
 
-DATA constant4<>+0(SB)/8, $0x0000007f0000007f
-DATA constant4<>+8(SB)/8, $0x0000007f0000007f
-DATA constant4<>+16(SB)/8, $0x0000007f0000007f
-DATA constant4<>+24(SB)/8, $0x0000007f0000007f
-GLOBL constant4<>(SB), RODATA|NOPTR, $32
-
-DATA constant5<>+0(SB)/8, $0x0000000100000000
-DATA constant5<>+8(SB)/8, $0x0000000300000002
-DATA constant5<>+16(SB)/8, $0x0000000500000004
-DATA constant5<>+24(SB)/8, $0x0000000700000006
+DATA constant5<>+0(SB)/8, $0x0000007f0000007f
+DATA constant5<>+8(SB)/8, $0x0000007f0000007f
+DATA constant5<>+16(SB)/8, $0x0000007f0000007f
+DATA constant5<>+24(SB)/8, $0x0000007f0000007f
 GLOBL constant5<>(SB), RODATA|NOPTR, $32
+
+DATA constant6<>+0(SB)/8, $0x0000000100000000
+DATA constant6<>+8(SB)/8, $0x0000000300000002
+DATA constant6<>+16(SB)/8, $0x0000000500000004
+DATA constant6<>+24(SB)/8, $0x0000000700000006
+GLOBL constant6<>(SB), RODATA|NOPTR, $32
 
 // func expandAVX2(r *Records, from int, to int, t *cell.Table)
 // Requires: AVX, AVX2, BMI2, CMOV, POPCNT
@@ -845,8 +1046,8 @@ axis0:
 
 axis0_group:
 	VMOVUPS   (DX)(R9*4), Y1
-	VPAND     constant6<>+0(SB), Y1, Y2
-	VPCMPGTD  constant0<>+0(SB), Y2, Y2
+	VPAND     constant7<>+0(SB), Y1, Y2
+	VPCMPGTD  constant1<>+0(SB), Y2, Y2
 	VMOVMSKPS Y2, R11
 	MOVQ      R10, R12
 	MOVL      $0x00000008, R13
@@ -855,9 +1056,9 @@ axis0_group:
 	CMOVQGT   R13, R12
 	BZHIL     R12, R11, R11
 	VMOVUPS   (CX)(R9*4), Y2
-	VPAND     constant7<>+0(SB), Y2, Y2
-	VPOR      constant8<>+0(SB), Y2, Y2
-	VPSUBD    constant9<>+0(SB), Y1, Y1
+	VPAND     constant8<>+0(SB), Y2, Y2
+	VPOR      constant9<>+0(SB), Y2, Y2
+	VPSUBD    constant10<>+0(SB), Y1, Y1
 	VPADDD    (BX)(R9*4), Y0, Y3
 	VPMOVZXBD (R8)(R11*8), Y4
 	VPERMD    Y2, Y4, Y2
@@ -889,8 +1090,8 @@ axis1:
 
 axis1_group:
 	VMOVUPS   (DX)(R9*4), Y1
-	VPAND     constant10<>+0(SB), Y1, Y2
-	VPCMPGTD  constant0<>+0(SB), Y2, Y2
+	VPAND     constant11<>+0(SB), Y1, Y2
+	VPCMPGTD  constant1<>+0(SB), Y2, Y2
 	VMOVMSKPS Y2, R11
 	MOVQ      R10, R12
 	MOVL      $0x00000008, R13
@@ -899,9 +1100,9 @@ axis1_group:
 	CMOVQGT   R13, R12
 	BZHIL     R12, R11, R11
 	VMOVUPS   (CX)(R9*4), Y2
-	VPAND     constant11<>+0(SB), Y2, Y2
-	VPOR      constant12<>+0(SB), Y2, Y2
-	VPSUBD    constant13<>+0(SB), Y1, Y1
+	VPAND     constant12<>+0(SB), Y2, Y2
+	VPOR      constant13<>+0(SB), Y2, Y2
+	VPSUBD    constant14<>+0(SB), Y1, Y1
 	VPADDD    (BX)(R9*4), Y0, Y3
 	VPMOVZXBD (R8)(R11*8), Y4
 	VPERMD    Y2, Y4, Y2
@@ -933,8 +1134,8 @@ axis2:
 
 axis2_group:
 	VMOVUPS   (DX)(R9*4), Y1
-	VPAND     constant14<>+0(SB), Y1, Y2
-	VPCMPGTD  constant0<>+0(SB), Y2, Y2
+	VPAND     constant15<>+0(SB), Y1, Y2
+	VPCMPGTD  constant1<>+0(SB), Y2, Y2
 	VMOVMSKPS Y2, R11
 	MOVQ      R10, R12
 	MOVL      $0x00000008, R13
@@ -943,9 +1144,9 @@ axis2_group:
 	CMOVQGT   R13, R12
 	BZHIL     R12, R11, R11
 	VMOVUPS   (CX)(R9*4), Y2
-	VPAND     constant15<>+0(SB), Y2, Y2
-	VPOR      constant16<>+0(SB), Y2, Y2
-	VPSUBD    constant17<>+0(SB), Y1, Y1
+	VPAND     constant16<>+0(SB), Y2, Y2
+	VPOR      constant17<>+0(SB), Y2, Y2
+	VPSUBD    constant18<>+0(SB), Y1, Y1
 	VPADDD    (BX)(R9*4), Y0, Y3
 	VPMOVZXBD (R8)(R11*8), Y4
 	VPERMD    Y2, Y4, Y2
@@ -968,29 +1169,29 @@ axis2_group_done:
 	JLT          axis2
 	VPBROADCASTD 16(DI), Y0
 	MOVQ         from+8(FP), AX
-	VMOVUPS      constant4<>+0(SB), Y1
+	VMOVUPS      constant5<>+0(SB), Y1
 	CMPQ         AX, SI
 	JGE          words_done
 
 words:
 	VMOVUPS  (DX)(AX*4), Y2
 	VMOVUPS  (BX)(AX*4), Y3
-	VMOVUPS  constant18<>+0(SB), Y4
+	VMOVUPS  constant19<>+0(SB), Y4
 	VPSUBD   Y0, Y4, Y4
 	VPSLLVD  Y4, Y3, Y3
-	VPAND    constant19<>+0(SB), Y3, Y3
+	VPAND    constant20<>+0(SB), Y3, Y3
 	VPSRLD   $0x00, Y2, Y4
-	VPAND    constant20<>+0(SB), Y4, Y4
+	VPAND    constant21<>+0(SB), Y4, Y4
 	VPSUBUSW Y4, Y1, Y4
 	VPSLLD   $0x00, Y4, Y4
 	VPOR     Y4, Y3, Y3
 	VPSRLD   $0x0a, Y2, Y4
-	VPAND    constant20<>+0(SB), Y4, Y4
+	VPAND    constant21<>+0(SB), Y4, Y4
 	VPSUBUSW Y4, Y1, Y4
 	VPSLLD   $0x08, Y4, Y4
 	VPOR     Y4, Y3, Y3
 	VPSRLD   $0x14, Y2, Y2
-	VPAND    constant20<>+0(SB), Y2, Y2
+	VPAND    constant21<>+0(SB), Y2, Y2
 	VPSUBUSW Y2, Y1, Y2
 	VPSLLD   $0x10, Y2, Y2
 	VPOR     Y2, Y3, Y2
@@ -1003,95 +1204,95 @@ words_done:
 	VZEROUPPER
 	RET
 
-DATA constant6<>+0(SB)/8, $0x0000038000000380
-DATA constant6<>+8(SB)/8, $0x0000038000000380
-DATA constant6<>+16(SB)/8, $0x0000038000000380
-DATA constant6<>+24(SB)/8, $0x0000038000000380
-GLOBL constant6<>(SB), RODATA|NOPTR, $32
-
-DATA constant7<>+0(SB)/8, $0xffffff80ffffff80
-DATA constant7<>+8(SB)/8, $0xffffff80ffffff80
-DATA constant7<>+16(SB)/8, $0xffffff80ffffff80
-DATA constant7<>+24(SB)/8, $0xffffff80ffffff80
+DATA constant7<>+0(SB)/8, $0x0000038000000380
+DATA constant7<>+8(SB)/8, $0x0000038000000380
+DATA constant7<>+16(SB)/8, $0x0000038000000380
+DATA constant7<>+24(SB)/8, $0x0000038000000380
 GLOBL constant7<>(SB), RODATA|NOPTR, $32
 
-DATA constant8<>+0(SB)/8, $0x0100000001000000
-DATA constant8<>+8(SB)/8, $0x0100000001000000
-DATA constant8<>+16(SB)/8, $0x0100000001000000
-DATA constant8<>+24(SB)/8, $0x0100000001000000
+DATA constant8<>+0(SB)/8, $0xffffff80ffffff80
+DATA constant8<>+8(SB)/8, $0xffffff80ffffff80
+DATA constant8<>+16(SB)/8, $0xffffff80ffffff80
+DATA constant8<>+24(SB)/8, $0xffffff80ffffff80
 GLOBL constant8<>(SB), RODATA|NOPTR, $32
 
-DATA constant9<>+0(SB)/8, $0x0000008000000080
-DATA constant9<>+8(SB)/8, $0x0000008000000080
-DATA constant9<>+16(SB)/8, $0x0000008000000080
-DATA constant9<>+24(SB)/8, $0x0000008000000080
+DATA constant9<>+0(SB)/8, $0x0100000001000000
+DATA constant9<>+8(SB)/8, $0x0100000001000000
+DATA constant9<>+16(SB)/8, $0x0100000001000000
+DATA constant9<>+24(SB)/8, $0x0100000001000000
 GLOBL constant9<>(SB), RODATA|NOPTR, $32
 
-DATA constant10<>+0(SB)/8, $0x000e0000000e0000
-DATA constant10<>+8(SB)/8, $0x000e0000000e0000
-DATA constant10<>+16(SB)/8, $0x000e0000000e0000
-DATA constant10<>+24(SB)/8, $0x000e0000000e0000
+DATA constant10<>+0(SB)/8, $0x0000008000000080
+DATA constant10<>+8(SB)/8, $0x0000008000000080
+DATA constant10<>+16(SB)/8, $0x0000008000000080
+DATA constant10<>+24(SB)/8, $0x0000008000000080
 GLOBL constant10<>(SB), RODATA|NOPTR, $32
 
-DATA constant11<>+0(SB)/8, $0xffff80ffffff80ff
-DATA constant11<>+8(SB)/8, $0xffff80ffffff80ff
-DATA constant11<>+16(SB)/8, $0xffff80ffffff80ff
-DATA constant11<>+24(SB)/8, $0xffff80ffffff80ff
+DATA constant11<>+0(SB)/8, $0x000e0000000e0000
+DATA constant11<>+8(SB)/8, $0x000e0000000e0000
+DATA constant11<>+16(SB)/8, $0x000e0000000e0000
+DATA constant11<>+24(SB)/8, $0x000e0000000e0000
 GLOBL constant11<>(SB), RODATA|NOPTR, $32
 
-DATA constant12<>+0(SB)/8, $0x0400000004000000
-DATA constant12<>+8(SB)/8, $0x0400000004000000
-DATA constant12<>+16(SB)/8, $0x0400000004000000
-DATA constant12<>+24(SB)/8, $0x0400000004000000
+DATA constant12<>+0(SB)/8, $0xffff80ffffff80ff
+DATA constant12<>+8(SB)/8, $0xffff80ffffff80ff
+DATA constant12<>+16(SB)/8, $0xffff80ffffff80ff
+DATA constant12<>+24(SB)/8, $0xffff80ffffff80ff
 GLOBL constant12<>(SB), RODATA|NOPTR, $32
 
-DATA constant13<>+0(SB)/8, $0x0002000000020000
-DATA constant13<>+8(SB)/8, $0x0002000000020000
-DATA constant13<>+16(SB)/8, $0x0002000000020000
-DATA constant13<>+24(SB)/8, $0x0002000000020000
+DATA constant13<>+0(SB)/8, $0x0400000004000000
+DATA constant13<>+8(SB)/8, $0x0400000004000000
+DATA constant13<>+16(SB)/8, $0x0400000004000000
+DATA constant13<>+24(SB)/8, $0x0400000004000000
 GLOBL constant13<>(SB), RODATA|NOPTR, $32
 
-DATA constant14<>+0(SB)/8, $0x3800000038000000
-DATA constant14<>+8(SB)/8, $0x3800000038000000
-DATA constant14<>+16(SB)/8, $0x3800000038000000
-DATA constant14<>+24(SB)/8, $0x3800000038000000
+DATA constant14<>+0(SB)/8, $0x0002000000020000
+DATA constant14<>+8(SB)/8, $0x0002000000020000
+DATA constant14<>+16(SB)/8, $0x0002000000020000
+DATA constant14<>+24(SB)/8, $0x0002000000020000
 GLOBL constant14<>(SB), RODATA|NOPTR, $32
 
-DATA constant15<>+0(SB)/8, $0xff80ffffff80ffff
-DATA constant15<>+8(SB)/8, $0xff80ffffff80ffff
-DATA constant15<>+16(SB)/8, $0xff80ffffff80ffff
-DATA constant15<>+24(SB)/8, $0xff80ffffff80ffff
+DATA constant15<>+0(SB)/8, $0x3800000038000000
+DATA constant15<>+8(SB)/8, $0x3800000038000000
+DATA constant15<>+16(SB)/8, $0x3800000038000000
+DATA constant15<>+24(SB)/8, $0x3800000038000000
 GLOBL constant15<>(SB), RODATA|NOPTR, $32
 
-DATA constant16<>+0(SB)/8, $0x1000000010000000
-DATA constant16<>+8(SB)/8, $0x1000000010000000
-DATA constant16<>+16(SB)/8, $0x1000000010000000
-DATA constant16<>+24(SB)/8, $0x1000000010000000
+DATA constant16<>+0(SB)/8, $0xff80ffffff80ffff
+DATA constant16<>+8(SB)/8, $0xff80ffffff80ffff
+DATA constant16<>+16(SB)/8, $0xff80ffffff80ffff
+DATA constant16<>+24(SB)/8, $0xff80ffffff80ffff
 GLOBL constant16<>(SB), RODATA|NOPTR, $32
 
-DATA constant17<>+0(SB)/8, $0x0800000008000000
-DATA constant17<>+8(SB)/8, $0x0800000008000000
-DATA constant17<>+16(SB)/8, $0x0800000008000000
-DATA constant17<>+24(SB)/8, $0x0800000008000000
+DATA constant17<>+0(SB)/8, $0x1000000010000000
+DATA constant17<>+8(SB)/8, $0x1000000010000000
+DATA constant17<>+16(SB)/8, $0x1000000010000000
+DATA constant17<>+24(SB)/8, $0x1000000010000000
 GLOBL constant17<>(SB), RODATA|NOPTR, $32
 
-DATA constant18<>+0(SB)/8, $0x0000002000000020
-DATA constant18<>+8(SB)/8, $0x0000002000000020
-DATA constant18<>+16(SB)/8, $0x0000002000000020
-DATA constant18<>+24(SB)/8, $0x0000002000000020
+DATA constant18<>+0(SB)/8, $0x0800000008000000
+DATA constant18<>+8(SB)/8, $0x0800000008000000
+DATA constant18<>+16(SB)/8, $0x0800000008000000
+DATA constant18<>+24(SB)/8, $0x0800000008000000
 GLOBL constant18<>(SB), RODATA|NOPTR, $32
 
-DATA constant19<>+0(SB)/8, $0xff000000ff000000
-DATA constant19<>+8(SB)/8, $0xff000000ff000000
-DATA constant19<>+16(SB)/8, $0xff000000ff000000
-DATA constant19<>+24(SB)/8, $0xff000000ff000000
+DATA constant19<>+0(SB)/8, $0x0000002000000020
+DATA constant19<>+8(SB)/8, $0x0000002000000020
+DATA constant19<>+16(SB)/8, $0x0000002000000020
+DATA constant19<>+24(SB)/8, $0x0000002000000020
 GLOBL constant19<>(SB), RODATA|NOPTR, $32
 
-DATA constant20<>+0(SB)/8, $0x000003ff000003ff
-DATA constant20<>+8(SB)/8, $0x000003ff000003ff
-DATA constant20<>+16(SB)/8, $0x000003ff000003ff
-DATA constant20<>+24(SB)/8, $0x000003ff000003ff
+DATA constant20<>+0(SB)/8, $0xff000000ff000000
+DATA constant20<>+8(SB)/8, $0xff000000ff000000
+DATA constant20<>+16(SB)/8, $0xff000000ff000000
+DATA constant20<>+24(SB)/8, $0xff000000ff000000
 GLOBL constant20<>(SB), RODATA|NOPTR, $32
+
+DATA constant21<>+0(SB)/8, $0x000003ff000003ff
+DATA constant21<>+8(SB)/8, $0x000003ff000003ff
+DATA constant21<>+16(SB)/8, $0x000003ff000003ff
+DATA constant21<>+24(SB)/8, $0x000003ff000003ff
+GLOBL constant21<>(SB), RODATA|NOPTR, $32
 
 // func countAVX2(counts []uint32, keys []uint32, t *cell.Table)
 // Requires: AVX, BMI2
@@ -1167,8 +1368,8 @@ TEXT ·joinAVX2(SB), $6272-56
 	LEAQ    packTable<>+0(SB), DX
 	MOVQ    out+0(FP), DX
 	XORL    DX, DX
-	VMOVUPS constant21<>+0(SB), Y0
-	VMOVUPS constant0<>+0(SB), Y1
+	VMOVUPS constant22<>+0(SB), Y0
+	VMOVUPS constant1<>+0(SB), Y1
 	LEAQ    firstsTable<>+0(SB), BX
 	MOVQ    at+8(FP), SI
 	MOVQ    (SI), DI
@@ -1194,8 +1395,8 @@ entry:
 	PREFETCHT0   3072(CX)(R8*8)
 	PREFETCHT0   (AX)(R8*4)
 	VPBROADCASTQ (CX)(R8*8), Y2
-	VPSHUFB      constant22<>+0(SB), Y2, Y2
-	VPSIGNB      constant23<>+0(SB), Y2, Y2
+	VPSHUFB      constant23<>+0(SB), Y2, Y2
+	VPSIGNB      constant24<>+0(SB), Y2, Y2
 	MOVQ         SI, R10
 	SUBQ         R9, R10
 	CMPQ         R10, $0x10
@@ -1357,23 +1558,23 @@ overflow:
 	MOVL 2112(SP)(R10*4), R9
 	JMP  save
 
-DATA constant21<>+0(SB)/8, $0xff8080802a808080
-DATA constant21<>+8(SB)/8, $0xff8080802a808080
-DATA constant21<>+16(SB)/8, $0xff8080802a808080
-DATA constant21<>+24(SB)/8, $0xff8080802a808080
-GLOBL constant21<>(SB), RODATA|NOPTR, $32
-
-DATA constant22<>+0(SB)/8, $0x0702010003060504
-DATA constant22<>+8(SB)/8, $0x0702010003060504
-DATA constant22<>+16(SB)/8, $0x0702010003060504
-DATA constant22<>+24(SB)/8, $0x0702010003060504
+DATA constant22<>+0(SB)/8, $0xff8080802a808080
+DATA constant22<>+8(SB)/8, $0xff8080802a808080
+DATA constant22<>+16(SB)/8, $0xff8080802a808080
+DATA constant22<>+24(SB)/8, $0xff8080802a808080
 GLOBL constant22<>(SB), RODATA|NOPTR, $32
 
-DATA constant23<>+0(SB)/8, $0xff01010101010101
-DATA constant23<>+8(SB)/8, $0xff01010101010101
-DATA constant23<>+16(SB)/8, $0xff01010101010101
-DATA constant23<>+24(SB)/8, $0xff01010101010101
+DATA constant23<>+0(SB)/8, $0x0702010003060504
+DATA constant23<>+8(SB)/8, $0x0702010003060504
+DATA constant23<>+16(SB)/8, $0x0702010003060504
+DATA constant23<>+24(SB)/8, $0x0702010003060504
 GLOBL constant23<>(SB), RODATA|NOPTR, $32
+
+DATA constant24<>+0(SB)/8, $0xff01010101010101
+DATA constant24<>+8(SB)/8, $0xff01010101010101
+DATA constant24<>+16(SB)/8, $0xff01010101010101
+DATA constant24<>+24(SB)/8, $0xff01010101010101
+GLOBL constant24<>(SB), RODATA|NOPTR, $32
 
 // func crossAVX2(out *Candidates, at *Cursor, e *Entries, starts []uint32, t *cell.Table, r *Records, count int) (n int)
 // Requires: AVX, AVX2, BMI2, CMOV, POPCNT
@@ -1384,8 +1585,8 @@ TEXT ·crossAVX2(SB), $6272-80
 	LEAQ    packTable<>+0(SB), DX
 	MOVQ    out+0(FP), DX
 	XORL    DX, DX
-	VMOVUPS constant21<>+0(SB), Y0
-	VMOVUPS constant0<>+0(SB), Y1
+	VMOVUPS constant22<>+0(SB), Y0
+	VMOVUPS constant1<>+0(SB), Y1
 	LEAQ    firstsTable<>+0(SB), BX
 	MOVQ    at+8(FP), SI
 	MOVQ    (SI), DI
@@ -1393,6 +1594,7 @@ TEXT ·crossAVX2(SB), $6272-80
 	XORL    R8, R8
 
 record:
+	XORL         R8, R8
 	MOVQ         count+64(FP), R9
 	CMPQ         DI, R9
 	JGE          full
@@ -1416,8 +1618,8 @@ record:
 	MOVQ         24(R10), R10
 	VPBROADCASTD (R10)(DI*4), Y3
 	VPBLENDD     $0xaa, Y3, Y2, Y2
-	VPSHUFB      constant22<>+0(SB), Y2, Y2
-	VPSIGNB      constant23<>+0(SB), Y2, Y2
+	VPSHUFB      constant23<>+0(SB), Y2, Y2
+	VPSIGNB      constant24<>+0(SB), Y2, Y2
 	SUBQ         R8, R9
 	CMPQ         R9, $0x10
 	JLE          last_step
@@ -1565,12 +1767,146 @@ overflow:
 	MOVL 2112(SP)(R10*4), R8
 	JMP  save
 
+// func verifyAVX2(out []Pair, a []int32, b []int32, itemsA []Item, itemsB []Item, lowFirst bool) (n int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·verifyAVX2(SB), $0-136
+	MOVQ    out_base+0(FP), AX
+	MOVQ    a_base+24(FP), CX
+	MOVQ    b_base+48(FP), DX
+	MOVQ    itemsA_base+72(FP), BX
+	MOVQ    itemsB_base+96(FP), SI
+	VMOVUPS constant25<>+0(SB), Y0
+	VMOVUPS constant26<>+0(SB), Y1
+	VMOVUPS constant1<>+0(SB), Y2
+	MOVQ    a_len+32(FP), DI
+	XORL    R8, R8
+	XORL    R9, R9
+	MOVB    lowFirst+120(FP), R10
+	TESTB   R10, R10
+	JZ      two_grids
+	LEAQ    -1(DI), R10
+	CMPQ    R9, DI
+	JGE     sorted_done
+
+sorted:
+	LEAQ       32(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	MOVL       (CX)(R11*4), R12
+	IMUL3Q     $0x30, R12, R12
+	ADDQ       BX, R12
+	PREFETCHT0 (R12)
+	PREFETCHT0 40(R12)
+	MOVL       (DX)(R11*4), R11
+	IMUL3Q     $0x30, R11, R11
+	ADDQ       SI, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 40(R11)
+	MOVL       (CX)(R9*4), R11
+	IMUL3Q     $0x30, R11, R11
+	ADDQ       BX, R11
+	MOVL       (DX)(R9*4), R12
+	IMUL3Q     $0x30, R12, R12
+	ADDQ       SI, R12
+	MOVL       40(R11), R13
+	MOVL       40(R12), R14
+	MOVQ       R13, R15
+	CMPQ       R13, R14
+	CMOVQGT    R14, R13
+	CMOVQGT    R15, R14
+	MOVL       R13, (AX)(R8*8)
+	MOVL       R14, 4(AX)(R8*8)
+	VPXOR      8(R11), Y0, Y3
+	VPERMD     8(R12), Y1, Y4
+	VPXOR      constant27<>+0(SB), Y4, Y4
+	VCMPPS     $0x1e, Y4, Y3, Y5
+	VPAND      Y4, Y3, Y3
+	VPCMPEQD   Y2, Y3, Y3
+	VPBLENDD   $0xc0, Y3, Y5, Y3
+	VMOVMSKPS  Y3, R11
+	CMPL       R11, $0x01
+	ADCQ       $0x00, R8
+	ADDQ       $0x01, R9
+	CMPQ       R9, DI
+	JLT        sorted
+
+sorted_done:
+	MOVQ R8, n+128(FP)
+	VZEROUPPER
+	RET
+
+two_grids:
+	LEAQ -1(DI), R10
+	CMPQ R9, DI
+	JGE  unsorted_done
+
+unsorted:
+	LEAQ       32(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	MOVL       (CX)(R11*4), R12
+	IMUL3Q     $0x30, R12, R12
+	ADDQ       BX, R12
+	PREFETCHT0 (R12)
+	PREFETCHT0 40(R12)
+	MOVL       (DX)(R11*4), R11
+	IMUL3Q     $0x30, R11, R11
+	ADDQ       SI, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 40(R11)
+	MOVL       (CX)(R9*4), R11
+	IMUL3Q     $0x30, R11, R11
+	ADDQ       BX, R11
+	MOVL       (DX)(R9*4), R12
+	IMUL3Q     $0x30, R12, R12
+	ADDQ       SI, R12
+	MOVL       40(R11), R13
+	MOVL       40(R12), R14
+	MOVL       R13, (AX)(R8*8)
+	MOVL       R14, 4(AX)(R8*8)
+	VPXOR      8(R11), Y0, Y3
+	VPERMD     8(R12), Y1, Y4
+	VPXOR      constant27<>+0(SB), Y4, Y4
+	VCMPPS     $0x1e, Y4, Y3, Y5
+	VPAND      Y4, Y3, Y3
+	VPCMPEQD   Y2, Y3, Y3
+	VPBLENDD   $0xc0, Y3, Y5, Y3
+	VMOVMSKPS  Y3, R11
+	CMPL       R11, $0x01
+	ADCQ       $0x00, R8
+	ADDQ       $0x01, R9
+	CMPQ       R9, DI
+	JLT        unsorted
+
+unsorted_done:
+	MOVQ R8, n+128(FP)
+	VZEROUPPER
+	RET
+
+DATA constant25<>+0(SB)/8, $0x0000000000000000
+DATA constant25<>+8(SB)/8, $0x8000000000000000
+DATA constant25<>+16(SB)/8, $0x8000000080000000
+DATA constant25<>+24(SB)/8, $0xffffffff00000000
+GLOBL constant25<>(SB), RODATA|NOPTR, $32
+
+DATA constant26<>+0(SB)/8, $0x0000000400000003
+DATA constant26<>+8(SB)/8, $0x0000000000000005
+DATA constant26<>+16(SB)/8, $0x0000000200000001
+DATA constant26<>+24(SB)/8, $0x0000000600000007
+GLOBL constant26<>(SB), RODATA|NOPTR, $32
+
+DATA constant27<>+0(SB)/8, $0x0000000000000000
+DATA constant27<>+8(SB)/8, $0x8000000000000000
+DATA constant27<>+16(SB)/8, $0x8000000080000000
+DATA constant27<>+24(SB)/8, $0x00000000ffffffff
+GLOBL constant27<>(SB), RODATA|NOPTR, $32
+
 // func cellsAVX2(out *Runs, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool)
 // Requires: AVX, AVX2, POPCNT
 TEXT ·cellsAVX2(SB), $96-65
 	MOVQ         l+16(FP), AX
-	VMOVUPS      constant24<>+0(SB), Y0
-	VMOVUPS      constant25<>+0(SB), Y1
+	VMOVUPS      constant28<>+0(SB), Y0
+	VMOVUPS      constant29<>+0(SB), Y1
 	MOVQ         r+8(FP), CX
 	VPERMD       (CX), Y0, Y0
 	VPERMD       (AX), Y1, Y2
@@ -1578,7 +1914,7 @@ TEXT ·cellsAVX2(SB), $96-65
 	VPERMD       12(AX), Y1, Y1
 	VSUBPS       Y2, Y0, Y0
 	VMINPS       Y3, Y0, Y0
-	VPXOR        constant1<>+0(SB), Y3, Y2
+	VPXOR        constant2<>+0(SB), Y3, Y2
 	VMAXPS       Y2, Y0, Y0
 	VMULPS       Y1, Y0, Y0
 	VROUNDPS     $0x09, Y0, Y0
@@ -1588,13 +1924,13 @@ TEXT ·cellsAVX2(SB), $96-65
 	VPBLENDD     $0x38, Y0, Y1, Y0
 	VPBROADCASTD 60(AX), Y1
 	MOVQ         skip+48(FP), CX
-	VMOVUPS      constant0<>+0(SB), Y2
+	VMOVUPS      constant1<>+0(SB), Y2
 	VPERMD       Y0, Y2, Y2
-	VMOVUPS      constant29<>+0(SB), Y3
+	VMOVUPS      constant33<>+0(SB), Y3
 	VPERMD       Y0, Y3, Y3
 	VPSRAD       $0x07, Y2, Y4
 	VPBROADCASTD (CX), Y5
-	VPADDD       constant26<>+0(SB), Y5, Y5
+	VPADDD       constant30<>+0(SB), Y5, Y5
 	VPADDD       Y5, Y4, Y4
 	VPBROADCASTD 48(AX), Y5
 	VPMULLD      Y5, Y4, Y5
@@ -1603,27 +1939,27 @@ TEXT ·cellsAVX2(SB), $96-65
 	VPSUBD       Y4, Y2, Y5
 	VPSUBD       Y4, Y3, Y4
 	VPSUBD       Y2, Y3, Y2
-	VPOR         constant0<>+0(SB), Y2, Y2
-	VPOR         constant0<>+0(SB), Y4, Y3
-	VPMAXSD      constant0<>+0(SB), Y4, Y6
-	VMOVUPS      constant4<>+0(SB), Y7
+	VPOR         constant1<>+0(SB), Y2, Y2
+	VPOR         constant1<>+0(SB), Y4, Y3
+	VPMAXSD      constant1<>+0(SB), Y4, Y6
+	VMOVUPS      constant5<>+0(SB), Y7
 	VPSUBD       Y4, Y7, Y4
-	VPMAXSD      constant0<>+0(SB), Y4, Y4
+	VPMAXSD      constant1<>+0(SB), Y4, Y4
 	VPSLLD       $0x00, Y4, Y4
 	VPSRLD       $0x1f, Y5, Y7
 	VPSLLD       $0x18, Y7, Y7
 	VPOR         Y7, Y4, Y4
-	VPOR         constant0<>+0(SB), Y4, Y4
-	VPMAXSD      constant0<>+0(SB), Y5, Y5
+	VPOR         constant1<>+0(SB), Y4, Y4
+	VPMAXSD      constant1<>+0(SB), Y5, Y5
 	VPSLLD       $0x00, Y5, Y5
-	VPOR         constant0<>+0(SB), Y5, Y5
-	VMOVUPS      constant3<>+0(SB), Y7
+	VPOR         constant1<>+0(SB), Y5, Y5
+	VMOVUPS      constant4<>+0(SB), Y7
 	VPERMD       Y0, Y7, Y7
-	VMOVUPS      constant30<>+0(SB), Y8
+	VMOVUPS      constant34<>+0(SB), Y8
 	VPERMD       Y0, Y8, Y8
 	VPSRAD       $0x07, Y7, Y9
 	VPBROADCASTD 4(CX), Y10
-	VPADDD       constant27<>+0(SB), Y10, Y10
+	VPADDD       constant31<>+0(SB), Y10, Y10
 	VPADDD       Y10, Y9, Y9
 	VPBROADCASTD 52(AX), Y10
 	VPMULLD      Y10, Y9, Y10
@@ -1635,24 +1971,24 @@ TEXT ·cellsAVX2(SB), $96-65
 	VPOR         Y2, Y7, Y2
 	VPOR         Y3, Y9, Y3
 	VPMAXSD      Y6, Y9, Y6
-	VMOVUPS      constant4<>+0(SB), Y7
+	VMOVUPS      constant5<>+0(SB), Y7
 	VPSUBD       Y9, Y7, Y7
-	VPMAXSD      constant0<>+0(SB), Y7, Y7
+	VPMAXSD      constant1<>+0(SB), Y7, Y7
 	VPSLLD       $0x08, Y7, Y7
 	VPSRLD       $0x1f, Y10, Y8
 	VPSLLD       $0x1a, Y8, Y8
 	VPOR         Y8, Y7, Y7
 	VPOR         Y4, Y7, Y4
-	VPMAXSD      constant0<>+0(SB), Y10, Y7
+	VPMAXSD      constant1<>+0(SB), Y10, Y7
 	VPSLLD       $0x08, Y7, Y7
 	VPOR         Y5, Y7, Y5
-	VMOVUPS      constant31<>+0(SB), Y7
+	VMOVUPS      constant35<>+0(SB), Y7
 	VPERMD       Y0, Y7, Y7
-	VMOVUPS      constant32<>+0(SB), Y8
+	VMOVUPS      constant36<>+0(SB), Y8
 	VPERMD       Y0, Y8, Y0
 	VPSRAD       $0x07, Y7, Y8
 	VPBROADCASTD 8(CX), Y9
-	VPADDD       constant28<>+0(SB), Y9, Y9
+	VPADDD       constant32<>+0(SB), Y9, Y9
 	VPADDD       Y9, Y8, Y8
 	VPBROADCASTD 56(AX), Y9
 	VPMULLD      Y9, Y8, Y9
@@ -1664,22 +2000,22 @@ TEXT ·cellsAVX2(SB), $96-65
 	VPOR         Y2, Y0, Y0
 	VPOR         Y3, Y8, Y2
 	VPMAXSD      Y6, Y8, Y3
-	VMOVUPS      constant4<>+0(SB), Y6
+	VMOVUPS      constant5<>+0(SB), Y6
 	VPSUBD       Y8, Y6, Y6
-	VPMAXSD      constant0<>+0(SB), Y6, Y6
+	VPMAXSD      constant1<>+0(SB), Y6, Y6
 	VPSLLD       $0x10, Y6, Y6
 	VPSRLD       $0x1f, Y9, Y7
 	VPSLLD       $0x1c, Y7, Y7
 	VPOR         Y7, Y6, Y6
 	VPOR         Y4, Y6, Y4
-	VPMAXSD      constant0<>+0(SB), Y9, Y6
+	VPMAXSD      constant1<>+0(SB), Y9, Y6
 	VPSLLD       $0x10, Y6, Y6
 	VPOR         Y5, Y6, Y5
 	VPBROADCASTD 64(AX), Y6
-	VMOVUPS      constant18<>+0(SB), Y7
+	VMOVUPS      constant19<>+0(SB), Y7
 	VPSUBD       Y6, Y7, Y7
 	VPSLLVD      Y7, Y1, Y7
-	VPAND        constant19<>+0(SB), Y7, Y7
+	VPAND        constant20<>+0(SB), Y7, Y7
 	VPSUBD       Y7, Y5, Y5
 	XORL         AX, AX
 	VPOR         Y0, Y2, Y2
@@ -1721,7 +2057,7 @@ cell:
 
 cell_done:
 	// The last lane is the second cell on every axis.
-	VPCMPGTD  constant4<>+0(SB), Y3, Y1
+	VPCMPGTD  constant5<>+0(SB), Y3, Y1
 	VPANDN    Y1, Y0, Y0
 	VMOVMSKPS Y0, AX
 	SHRL      $0x07, AX
@@ -1730,59 +2066,59 @@ cell_done:
 	VZEROUPPER
 	RET
 
-DATA constant24<>+0(SB)/8, $0x0000000100000000
-DATA constant24<>+8(SB)/8, $0x0000000300000002
-DATA constant24<>+16(SB)/8, $0x0000000500000004
-DATA constant24<>+24(SB)/8, $0x0000000500000005
-GLOBL constant24<>(SB), RODATA|NOPTR, $32
-
-DATA constant25<>+0(SB)/8, $0x0000000100000000
-DATA constant25<>+8(SB)/8, $0x0000000000000002
-DATA constant25<>+16(SB)/8, $0x0000000200000001
-DATA constant25<>+24(SB)/8, $0x0000000200000002
-GLOBL constant25<>(SB), RODATA|NOPTR, $32
-
-DATA constant26<>+0(SB)/8, $0x0000000100000000
-DATA constant26<>+8(SB)/8, $0x0000000100000000
-DATA constant26<>+16(SB)/8, $0x0000000100000000
-DATA constant26<>+24(SB)/8, $0x0000000100000000
-GLOBL constant26<>(SB), RODATA|NOPTR, $32
-
-DATA constant27<>+0(SB)/8, $0x0000000000000000
-DATA constant27<>+8(SB)/8, $0x0000000100000001
-DATA constant27<>+16(SB)/8, $0x0000000000000000
-DATA constant27<>+24(SB)/8, $0x0000000100000001
-GLOBL constant27<>(SB), RODATA|NOPTR, $32
-
-DATA constant28<>+0(SB)/8, $0x0000000000000000
-DATA constant28<>+8(SB)/8, $0x0000000000000000
-DATA constant28<>+16(SB)/8, $0x0000000100000001
-DATA constant28<>+24(SB)/8, $0x0000000100000001
+DATA constant28<>+0(SB)/8, $0x0000000100000000
+DATA constant28<>+8(SB)/8, $0x0000000300000002
+DATA constant28<>+16(SB)/8, $0x0000000500000004
+DATA constant28<>+24(SB)/8, $0x0000000500000005
 GLOBL constant28<>(SB), RODATA|NOPTR, $32
 
-DATA constant29<>+0(SB)/8, $0x0000000300000003
-DATA constant29<>+8(SB)/8, $0x0000000300000003
-DATA constant29<>+16(SB)/8, $0x0000000300000003
-DATA constant29<>+24(SB)/8, $0x0000000300000003
+DATA constant29<>+0(SB)/8, $0x0000000100000000
+DATA constant29<>+8(SB)/8, $0x0000000000000002
+DATA constant29<>+16(SB)/8, $0x0000000200000001
+DATA constant29<>+24(SB)/8, $0x0000000200000002
 GLOBL constant29<>(SB), RODATA|NOPTR, $32
 
-DATA constant30<>+0(SB)/8, $0x0000000400000004
-DATA constant30<>+8(SB)/8, $0x0000000400000004
-DATA constant30<>+16(SB)/8, $0x0000000400000004
-DATA constant30<>+24(SB)/8, $0x0000000400000004
+DATA constant30<>+0(SB)/8, $0x0000000100000000
+DATA constant30<>+8(SB)/8, $0x0000000100000000
+DATA constant30<>+16(SB)/8, $0x0000000100000000
+DATA constant30<>+24(SB)/8, $0x0000000100000000
 GLOBL constant30<>(SB), RODATA|NOPTR, $32
 
-DATA constant31<>+0(SB)/8, $0x0000000200000002
-DATA constant31<>+8(SB)/8, $0x0000000200000002
-DATA constant31<>+16(SB)/8, $0x0000000200000002
-DATA constant31<>+24(SB)/8, $0x0000000200000002
+DATA constant31<>+0(SB)/8, $0x0000000000000000
+DATA constant31<>+8(SB)/8, $0x0000000100000001
+DATA constant31<>+16(SB)/8, $0x0000000000000000
+DATA constant31<>+24(SB)/8, $0x0000000100000001
 GLOBL constant31<>(SB), RODATA|NOPTR, $32
 
-DATA constant32<>+0(SB)/8, $0x0000000500000005
-DATA constant32<>+8(SB)/8, $0x0000000500000005
-DATA constant32<>+16(SB)/8, $0x0000000500000005
-DATA constant32<>+24(SB)/8, $0x0000000500000005
+DATA constant32<>+0(SB)/8, $0x0000000000000000
+DATA constant32<>+8(SB)/8, $0x0000000000000000
+DATA constant32<>+16(SB)/8, $0x0000000100000001
+DATA constant32<>+24(SB)/8, $0x0000000100000001
 GLOBL constant32<>(SB), RODATA|NOPTR, $32
+
+DATA constant33<>+0(SB)/8, $0x0000000300000003
+DATA constant33<>+8(SB)/8, $0x0000000300000003
+DATA constant33<>+16(SB)/8, $0x0000000300000003
+DATA constant33<>+24(SB)/8, $0x0000000300000003
+GLOBL constant33<>(SB), RODATA|NOPTR, $32
+
+DATA constant34<>+0(SB)/8, $0x0000000400000004
+DATA constant34<>+8(SB)/8, $0x0000000400000004
+DATA constant34<>+16(SB)/8, $0x0000000400000004
+DATA constant34<>+24(SB)/8, $0x0000000400000004
+GLOBL constant34<>(SB), RODATA|NOPTR, $32
+
+DATA constant35<>+0(SB)/8, $0x0000000200000002
+DATA constant35<>+8(SB)/8, $0x0000000200000002
+DATA constant35<>+16(SB)/8, $0x0000000200000002
+DATA constant35<>+24(SB)/8, $0x0000000200000002
+GLOBL constant35<>(SB), RODATA|NOPTR, $32
+
+DATA constant36<>+0(SB)/8, $0x0000000500000005
+DATA constant36<>+8(SB)/8, $0x0000000500000005
+DATA constant36<>+16(SB)/8, $0x0000000500000005
+DATA constant36<>+24(SB)/8, $0x0000000500000005
+GLOBL constant36<>(SB), RODATA|NOPTR, $32
 
 // func matchAVX2(out *Slots, e *Entries, runs []Run) (n int, done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
@@ -1793,8 +2129,8 @@ TEXT ·matchAVX2(SB), $0-56
 	LEAQ    packTable<>+0(SB), DX
 	MOVQ    out+0(FP), BX
 	XORL    SI, SI
-	VMOVUPS constant21<>+0(SB), Y0
-	VMOVUPS constant0<>+0(SB), Y1
+	VMOVUPS constant22<>+0(SB), Y0
+	VMOVUPS constant1<>+0(SB), Y1
 	MOVQ    runs_base+16(FP), DI
 	XORL    R8, R8
 	MOVQ    runs_len+24(FP), R9
@@ -1890,140 +2226,6 @@ full:
 	VZEROUPPER
 	RET
 
-// func verifyAVX2(out []Pair, a []int32, b []int32, itemsA []Item, itemsB []Item, lowFirst bool) (n int)
-// Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·verifyAVX2(SB), $0-136
-	MOVQ    out_base+0(FP), AX
-	MOVQ    a_base+24(FP), CX
-	MOVQ    b_base+48(FP), DX
-	MOVQ    itemsA_base+72(FP), BX
-	MOVQ    itemsB_base+96(FP), SI
-	VMOVUPS constant33<>+0(SB), Y0
-	VMOVUPS constant34<>+0(SB), Y1
-	VMOVUPS constant0<>+0(SB), Y2
-	MOVQ    a_len+32(FP), DI
-	XORL    R8, R8
-	XORL    R9, R9
-	MOVB    lowFirst+120(FP), R10
-	TESTB   R10, R10
-	JZ      two_grids
-	LEAQ    -1(DI), R10
-	CMPQ    R9, DI
-	JGE     sorted_done
-
-sorted:
-	LEAQ       32(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	MOVL       (CX)(R11*4), R12
-	IMUL3Q     $0x30, R12, R12
-	ADDQ       BX, R12
-	PREFETCHT0 (R12)
-	PREFETCHT0 40(R12)
-	MOVL       (DX)(R11*4), R11
-	IMUL3Q     $0x30, R11, R11
-	ADDQ       SI, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 40(R11)
-	MOVL       (CX)(R9*4), R11
-	IMUL3Q     $0x30, R11, R11
-	ADDQ       BX, R11
-	MOVL       (DX)(R9*4), R12
-	IMUL3Q     $0x30, R12, R12
-	ADDQ       SI, R12
-	MOVL       40(R11), R13
-	MOVL       40(R12), R14
-	MOVQ       R13, R15
-	CMPQ       R13, R14
-	CMOVQGT    R14, R13
-	CMOVQGT    R15, R14
-	MOVL       R13, (AX)(R8*8)
-	MOVL       R14, 4(AX)(R8*8)
-	VPXOR      8(R11), Y0, Y3
-	VPERMD     8(R12), Y1, Y4
-	VPXOR      constant35<>+0(SB), Y4, Y4
-	VCMPPS     $0x1e, Y4, Y3, Y5
-	VPAND      Y4, Y3, Y3
-	VPCMPEQD   Y2, Y3, Y3
-	VPBLENDD   $0xc0, Y3, Y5, Y3
-	VMOVMSKPS  Y3, R11
-	CMPL       R11, $0x01
-	ADCQ       $0x00, R8
-	ADDQ       $0x01, R9
-	CMPQ       R9, DI
-	JLT        sorted
-
-sorted_done:
-	MOVQ R8, n+128(FP)
-	VZEROUPPER
-	RET
-
-two_grids:
-	LEAQ -1(DI), R10
-	CMPQ R9, DI
-	JGE  unsorted_done
-
-unsorted:
-	LEAQ       32(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	MOVL       (CX)(R11*4), R12
-	IMUL3Q     $0x30, R12, R12
-	ADDQ       BX, R12
-	PREFETCHT0 (R12)
-	PREFETCHT0 40(R12)
-	MOVL       (DX)(R11*4), R11
-	IMUL3Q     $0x30, R11, R11
-	ADDQ       SI, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 40(R11)
-	MOVL       (CX)(R9*4), R11
-	IMUL3Q     $0x30, R11, R11
-	ADDQ       BX, R11
-	MOVL       (DX)(R9*4), R12
-	IMUL3Q     $0x30, R12, R12
-	ADDQ       SI, R12
-	MOVL       40(R11), R13
-	MOVL       40(R12), R14
-	MOVL       R13, (AX)(R8*8)
-	MOVL       R14, 4(AX)(R8*8)
-	VPXOR      8(R11), Y0, Y3
-	VPERMD     8(R12), Y1, Y4
-	VPXOR      constant35<>+0(SB), Y4, Y4
-	VCMPPS     $0x1e, Y4, Y3, Y5
-	VPAND      Y4, Y3, Y3
-	VPCMPEQD   Y2, Y3, Y3
-	VPBLENDD   $0xc0, Y3, Y5, Y3
-	VMOVMSKPS  Y3, R11
-	CMPL       R11, $0x01
-	ADCQ       $0x00, R8
-	ADDQ       $0x01, R9
-	CMPQ       R9, DI
-	JLT        unsorted
-
-unsorted_done:
-	MOVQ R8, n+128(FP)
-	VZEROUPPER
-	RET
-
-DATA constant33<>+0(SB)/8, $0x0000000000000000
-DATA constant33<>+8(SB)/8, $0x8000000000000000
-DATA constant33<>+16(SB)/8, $0x8000000080000000
-DATA constant33<>+24(SB)/8, $0xffffffff00000000
-GLOBL constant33<>(SB), RODATA|NOPTR, $32
-
-DATA constant34<>+0(SB)/8, $0x0000000400000003
-DATA constant34<>+8(SB)/8, $0x0000000000000005
-DATA constant34<>+16(SB)/8, $0x0000000200000001
-DATA constant34<>+24(SB)/8, $0x0000000600000007
-GLOBL constant34<>(SB), RODATA|NOPTR, $32
-
-DATA constant35<>+0(SB)/8, $0x0000000000000000
-DATA constant35<>+8(SB)/8, $0x8000000000000000
-DATA constant35<>+16(SB)/8, $0x8000000080000000
-DATA constant35<>+24(SB)/8, $0x00000000ffffffff
-GLOBL constant35<>(SB), RODATA|NOPTR, $32
-
 // func filterAVX2(slots []int32, items []Item, r *Region) (n int)
 // Requires: AVX, AVX2, MMX+
 TEXT ·filterAVX2(SB), $0-64
@@ -2047,17 +2249,17 @@ prefetch:
 	JLT        prefetch
 
 prefetch_done:
-	VMOVUPS constant33<>+0(SB), Y0
-	VMOVUPS constant34<>+0(SB), Y1
-	VMOVUPS constant0<>+0(SB), Y1
+	VMOVUPS constant25<>+0(SB), Y0
+	VMOVUPS constant26<>+0(SB), Y1
+	VMOVUPS constant1<>+0(SB), Y1
 
 	// The mask meets the item's layers, and the last lane always passes.
 	MOVQ    r+48(FP), SI
 	VMOVUPS (SI), Y2
-	VMOVUPS constant36<>+0(SB), Y3
+	VMOVUPS constant37<>+0(SB), Y3
 	VPERMD  Y2, Y3, Y2
 	VPXOR   Y0, Y2, Y2
-	VPOR    constant37<>+0(SB), Y2, Y2
+	VPOR    constant38<>+0(SB), Y2, Y2
 	MOVQ    slots_len+8(FP), SI
 	CMPQ    BX, SI
 	JGE     slot_done
@@ -2068,7 +2270,7 @@ slot:
 	IMUL3Q    $0x30, DI, DI
 	ADDQ      CX, DI
 	VPXOR     8(DI), Y0, Y3
-	VPOR      constant37<>+0(SB), Y3, Y3
+	VPOR      constant38<>+0(SB), Y3, Y3
 	VCMPPS    $0x1e, Y2, Y3, Y4
 	VPAND     Y2, Y3, Y3
 	VPCMPEQD  Y1, Y3, Y3
@@ -2085,17 +2287,17 @@ slot_done:
 	VZEROUPPER
 	RET
 
-DATA constant36<>+0(SB)/8, $0x0000000400000003
-DATA constant36<>+8(SB)/8, $0x0000000000000005
-DATA constant36<>+16(SB)/8, $0x0000000200000001
-DATA constant36<>+24(SB)/8, $0x0000000600000006
-GLOBL constant36<>(SB), RODATA|NOPTR, $32
-
-DATA constant37<>+0(SB)/8, $0x0000000000000000
-DATA constant37<>+8(SB)/8, $0x0000000000000000
-DATA constant37<>+16(SB)/8, $0x0000000000000000
-DATA constant37<>+24(SB)/8, $0xffffffff00000000
+DATA constant37<>+0(SB)/8, $0x0000000400000003
+DATA constant37<>+8(SB)/8, $0x0000000000000005
+DATA constant37<>+16(SB)/8, $0x0000000200000001
+DATA constant37<>+24(SB)/8, $0x0000000600000006
 GLOBL constant37<>(SB), RODATA|NOPTR, $32
+
+DATA constant38<>+0(SB)/8, $0x0000000000000000
+DATA constant38<>+8(SB)/8, $0x0000000000000000
+DATA constant38<>+16(SB)/8, $0x0000000000000000
+DATA constant38<>+24(SB)/8, $0xffffffff00000000
+GLOBL constant38<>(SB), RODATA|NOPTR, $32
 
 // func scanAVX2(out []int32, items []Item, from int, to int, r *Region) (n int)
 // Requires: AVX, AVX2
@@ -2107,17 +2309,17 @@ TEXT ·scanAVX2(SB), $0-80
 	MOVL    CX, SI
 	IMUL3Q  $0x30, SI, SI
 	ADDQ    BX, SI
-	VMOVUPS constant33<>+0(SB), Y0
-	VMOVUPS constant34<>+0(SB), Y1
-	VMOVUPS constant0<>+0(SB), Y1
+	VMOVUPS constant25<>+0(SB), Y0
+	VMOVUPS constant26<>+0(SB), Y1
+	VMOVUPS constant1<>+0(SB), Y1
 
 	// The mask meets the item's layers, and the last lane always passes.
 	MOVQ    r+64(FP), BX
 	VMOVUPS (BX), Y2
-	VMOVUPS constant36<>+0(SB), Y3
+	VMOVUPS constant37<>+0(SB), Y3
 	VPERMD  Y2, Y3, Y2
 	VPXOR   Y0, Y2, Y2
-	VPOR    constant37<>+0(SB), Y2, Y2
+	VPOR    constant38<>+0(SB), Y2, Y2
 	MOVQ    to+56(FP), BX
 	CMPQ    CX, BX
 	JGE     slot_done
@@ -2125,7 +2327,7 @@ TEXT ·scanAVX2(SB), $0-80
 slot:
 	MOVL      CX, (AX)(DX*4)
 	VPXOR     8(SI), Y0, Y3
-	VPOR      constant37<>+0(SB), Y3, Y3
+	VPOR      constant38<>+0(SB), Y3, Y3
 	VCMPPS    $0x1e, Y2, Y3, Y4
 	VPAND     Y2, Y3, Y3
 	VPCMPEQD  Y1, Y3, Y3
@@ -2156,12 +2358,12 @@ TEXT ·guessInSphereAVX2(SB), $736-72
 	VPBROADCASTD X1, Y1
 	VMOVUPS      Y1, 640(SP)
 	XORL         AX, AX
-	VMINPS       constant39<>+0(SB), Y0, Y1
-	VMULPS       constant40<>+0(SB), Y1, Y1
-	VSUBPS       constant38<>+0(SB), Y1, Y1
+	VMINPS       constant40<>+0(SB), Y0, Y1
+	VMULPS       constant41<>+0(SB), Y1, Y1
+	VSUBPS       constant39<>+0(SB), Y1, Y1
 	VMOVUPS      Y1, 672(SP)
-	VMULPS       constant41<>+0(SB), Y0, Y0
-	VADDPS       constant38<>+0(SB), Y0, Y0
+	VMULPS       constant42<>+0(SB), Y0, Y0
+	VADDPS       constant39<>+0(SB), Y0, Y0
 	VMOVUPS      Y0, 704(SP)
 	MOVQ         found+0(FP), CX
 	MOVQ         n+8(FP), DX
@@ -2171,16 +2373,16 @@ TEXT ·guessInSphereAVX2(SB), $736-72
 	// The lanes past the end read slot 0.
 	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
-	VPSUBD       constant5<>+0(SB), Y0, Y0
+	VPSUBD       constant6<>+0(SB), Y0, Y0
 	CMPQ         SI, DX
 	JGE          sphere_locate_done
 
 sphere_locate:
-	VPCMPGTD constant0<>+0(SB), Y0, Y1
+	VPCMPGTD constant1<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant42<>+0(SB), Y1, Y1
+	VPMULLD  constant43<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant43<>+0(SB), Y0, Y0
+	VPSUBD   constant44<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      sphere_locate
@@ -2233,32 +2435,32 @@ sphere_test:
 	VUNPCKHPD      Y5, Y0, Y0
 	MOVQ           found+0(FP), SI
 	VPAND          640(SP), Y0, Y0
-	VPCMPEQD       constant0<>+0(SB), Y0, Y0
+	VPCMPEQD       constant1<>+0(SB), Y0, Y0
 	MOVQ           s+40(FP), DI
 	VPBROADCASTD   (DI), Y5
 	VSUBPS         Y3, Y5, Y3
 	VSUBPS         Y5, Y6, Y5
 	VMINPS         Y5, Y3, Y3
-	VMINPS         constant0<>+0(SB), Y3, Y3
+	VMINPS         constant1<>+0(SB), Y3, Y3
 	VMULPS         Y3, Y3, Y3
 	VPBROADCASTD   4(DI), Y5
 	VSUBPS         Y1, Y5, Y1
 	VSUBPS         Y5, Y2, Y2
 	VMINPS         Y2, Y1, Y1
-	VMINPS         constant0<>+0(SB), Y1, Y1
+	VMINPS         constant1<>+0(SB), Y1, Y1
 	VMULPS         Y1, Y1, Y1
 	VADDPS         Y1, Y3, Y1
 	VPBROADCASTD   8(DI), Y2
 	VSUBPS         Y4, Y2, Y3
 	VSUBPS         Y2, Y7, Y2
 	VMINPS         Y2, Y3, Y2
-	VMINPS         constant0<>+0(SB), Y2, Y2
+	VMINPS         constant1<>+0(SB), Y2, Y2
 	VMULPS         Y2, Y2, Y2
 	VADDPS         Y2, Y1, Y1
 	VCMPPS         $0x11, 672(SP), Y1, Y2
 	VCMPPS         $0x1e, 704(SP), Y1, Y1
 	VPOR           Y0, Y1, Y0
-	VMOVUPS        constant1<>+0(SB), Y1
+	VMOVUPS        constant2<>+0(SB), Y1
 	VPOR           Y0, Y2, Y2
 	VPANDN         Y1, Y2, Y1
 	VPOR           (SI)(CX*4), Y1, Y2
@@ -2303,41 +2505,41 @@ sphere_pack_done:
 	VZEROUPPER
 	RET
 
-DATA constant38<>+0(SB)/8, $0x0080000000800000
-DATA constant38<>+8(SB)/8, $0x0080000000800000
-DATA constant38<>+16(SB)/8, $0x0080000000800000
-DATA constant38<>+24(SB)/8, $0x0080000000800000
-GLOBL constant38<>(SB), RODATA|NOPTR, $32
-
-DATA constant39<>+0(SB)/8, $0x7f0000007f000000
-DATA constant39<>+8(SB)/8, $0x7f0000007f000000
-DATA constant39<>+16(SB)/8, $0x7f0000007f000000
-DATA constant39<>+24(SB)/8, $0x7f0000007f000000
+DATA constant39<>+0(SB)/8, $0x0080000000800000
+DATA constant39<>+8(SB)/8, $0x0080000000800000
+DATA constant39<>+16(SB)/8, $0x0080000000800000
+DATA constant39<>+24(SB)/8, $0x0080000000800000
 GLOBL constant39<>(SB), RODATA|NOPTR, $32
 
-DATA constant40<>+0(SB)/8, $0x3f7fffe03f7fffe0
-DATA constant40<>+8(SB)/8, $0x3f7fffe03f7fffe0
-DATA constant40<>+16(SB)/8, $0x3f7fffe03f7fffe0
-DATA constant40<>+24(SB)/8, $0x3f7fffe03f7fffe0
+DATA constant40<>+0(SB)/8, $0x7f0000007f000000
+DATA constant40<>+8(SB)/8, $0x7f0000007f000000
+DATA constant40<>+16(SB)/8, $0x7f0000007f000000
+DATA constant40<>+24(SB)/8, $0x7f0000007f000000
 GLOBL constant40<>(SB), RODATA|NOPTR, $32
 
-DATA constant41<>+0(SB)/8, $0x3f8000103f800010
-DATA constant41<>+8(SB)/8, $0x3f8000103f800010
-DATA constant41<>+16(SB)/8, $0x3f8000103f800010
-DATA constant41<>+24(SB)/8, $0x3f8000103f800010
+DATA constant41<>+0(SB)/8, $0x3f7fffe03f7fffe0
+DATA constant41<>+8(SB)/8, $0x3f7fffe03f7fffe0
+DATA constant41<>+16(SB)/8, $0x3f7fffe03f7fffe0
+DATA constant41<>+24(SB)/8, $0x3f7fffe03f7fffe0
 GLOBL constant41<>(SB), RODATA|NOPTR, $32
 
-DATA constant42<>+0(SB)/8, $0x0000003000000030
-DATA constant42<>+8(SB)/8, $0x0000003000000030
-DATA constant42<>+16(SB)/8, $0x0000003000000030
-DATA constant42<>+24(SB)/8, $0x0000003000000030
+DATA constant42<>+0(SB)/8, $0x3f8000103f800010
+DATA constant42<>+8(SB)/8, $0x3f8000103f800010
+DATA constant42<>+16(SB)/8, $0x3f8000103f800010
+DATA constant42<>+24(SB)/8, $0x3f8000103f800010
 GLOBL constant42<>(SB), RODATA|NOPTR, $32
 
-DATA constant43<>+0(SB)/8, $0x0000000800000008
-DATA constant43<>+8(SB)/8, $0x0000000800000008
-DATA constant43<>+16(SB)/8, $0x0000000800000008
-DATA constant43<>+24(SB)/8, $0x0000000800000008
+DATA constant43<>+0(SB)/8, $0x0000003000000030
+DATA constant43<>+8(SB)/8, $0x0000003000000030
+DATA constant43<>+16(SB)/8, $0x0000003000000030
+DATA constant43<>+24(SB)/8, $0x0000003000000030
 GLOBL constant43<>(SB), RODATA|NOPTR, $32
+
+DATA constant44<>+0(SB)/8, $0x0000000800000008
+DATA constant44<>+8(SB)/8, $0x0000000800000008
+DATA constant44<>+16(SB)/8, $0x0000000800000008
+DATA constant44<>+24(SB)/8, $0x0000000800000008
+GLOBL constant44<>(SB), RODATA|NOPTR, $32
 
 // func guessInConeAVX2(found *Slots, n int, items []Item, s *geom.Sphere, w *exact.Sketch, mask uint32) (kept int, doubts int)
 // Requires: AVX, AVX2, BMI2, CMOV, POPCNT
@@ -2352,12 +2554,12 @@ TEXT ·guessInConeAVX2(SB), $736-80
 	VPBROADCASTD X1, Y1
 	VMOVUPS      Y1, 640(SP)
 	XORL         AX, AX
-	VMINPS       constant39<>+0(SB), Y0, Y1
-	VMULPS       constant40<>+0(SB), Y1, Y1
-	VSUBPS       constant38<>+0(SB), Y1, Y1
+	VMINPS       constant40<>+0(SB), Y0, Y1
+	VMULPS       constant41<>+0(SB), Y1, Y1
+	VSUBPS       constant39<>+0(SB), Y1, Y1
 	VMOVUPS      Y1, 672(SP)
-	VMULPS       constant41<>+0(SB), Y0, Y0
-	VADDPS       constant38<>+0(SB), Y0, Y0
+	VMULPS       constant42<>+0(SB), Y0, Y0
+	VADDPS       constant39<>+0(SB), Y0, Y0
 	VMOVUPS      Y0, 704(SP)
 	MOVQ         w+48(FP), CX
 	CMPL         32(CX), $0x00
@@ -2370,16 +2572,16 @@ TEXT ·guessInConeAVX2(SB), $736-80
 	// The lanes past the end read slot 0.
 	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
-	VPSUBD       constant5<>+0(SB), Y0, Y0
+	VPSUBD       constant6<>+0(SB), Y0, Y0
 	CMPQ         SI, DX
 	JGE          up0_locate_done
 
 up0_locate:
-	VPCMPGTD constant0<>+0(SB), Y0, Y1
+	VPCMPGTD constant1<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant42<>+0(SB), Y1, Y1
+	VPMULLD  constant43<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant43<>+0(SB), Y0, Y0
+	VPSUBD   constant44<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      up0_locate
@@ -2432,26 +2634,26 @@ up0_test:
 	VUNPCKHPD      Y5, Y0, Y0
 	MOVQ           found+0(FP), SI
 	VPAND          640(SP), Y0, Y0
-	VPCMPEQD       constant0<>+0(SB), Y0, Y0
+	VPCMPEQD       constant1<>+0(SB), Y0, Y0
 	MOVQ           s+40(FP), DI
 	VPBROADCASTD   4(DI), Y5
 	VSUBPS         Y1, Y5, Y1
 	VSUBPS         Y5, Y2, Y2
 	VMINPS         Y2, Y1, Y5
-	VMINPS         constant0<>+0(SB), Y5, Y5
+	VMINPS         constant1<>+0(SB), Y5, Y5
 	VMULPS         Y5, Y5, Y5
 	VPBROADCASTD   8(DI), Y8
 	VSUBPS         Y4, Y8, Y4
 	VSUBPS         Y8, Y7, Y7
 	VMINPS         Y7, Y4, Y8
-	VMINPS         constant0<>+0(SB), Y8, Y8
+	VMINPS         constant1<>+0(SB), Y8, Y8
 	VMULPS         Y8, Y8, Y8
 	VADDPS         Y8, Y5, Y5
 	VPBROADCASTD   (DI), Y8
 	VSUBPS         Y3, Y8, Y3
 	VSUBPS         Y8, Y6, Y6
 	VMINPS         Y6, Y3, Y3
-	VMINPS         constant0<>+0(SB), Y3, Y3
+	VMINPS         constant1<>+0(SB), Y3, Y3
 	VMULPS         Y3, Y3, Y3
 	VADDPS         Y3, Y5, Y3
 	VCMPPS         $0x11, 672(SP), Y3, Y6
@@ -2460,23 +2662,23 @@ up0_test:
 	MOVQ           w+48(FP), DI
 	VPBROADCASTD   (DI), Y3
 	VMULPS         Y2, Y3, Y8
-	VPXOR          constant1<>+0(SB), Y3, Y3
+	VPXOR          constant2<>+0(SB), Y3, Y3
 	VMULPS         Y1, Y3, Y3
 	VMAXPS         Y3, Y8, Y3
 	VPBROADCASTD   4(DI), Y8
 	VMULPS         Y7, Y8, Y9
-	VPXOR          constant1<>+0(SB), Y8, Y8
+	VPXOR          constant2<>+0(SB), Y8, Y8
 	VMULPS         Y4, Y8, Y8
 	VMAXPS         Y8, Y9, Y8
 	VADDPS         Y8, Y3, Y3
 	VPBROADCASTD   8(DI), Y8
 	VMULPS         Y2, Y8, Y9
-	VPXOR          constant1<>+0(SB), Y8, Y8
+	VPXOR          constant2<>+0(SB), Y8, Y8
 	VMULPS         Y1, Y8, Y8
 	VMAXPS         Y8, Y9, Y8
 	VPBROADCASTD   12(DI), Y9
 	VMULPS         Y7, Y9, Y10
-	VPXOR          constant1<>+0(SB), Y9, Y9
+	VPXOR          constant2<>+0(SB), Y9, Y9
 	VMULPS         Y4, Y9, Y9
 	VMAXPS         Y9, Y10, Y9
 	VADDPS         Y9, Y8, Y8
@@ -2499,17 +2701,17 @@ up0_test:
 	VMAXPS         Y2, Y1, Y1
 	VMAXPS         Y7, Y4, Y2
 	VMAXPS         Y2, Y1, Y1
-	VMULPS         constant44<>+0(SB), Y1, Y1
+	VMULPS         constant45<>+0(SB), Y1, Y1
 	VCMPPS         $0x1e, Y1, Y3, Y2
-	VCMPPS         $0x11, constant45<>+0(SB), Y5, Y4
+	VCMPPS         $0x11, constant46<>+0(SB), Y5, Y4
 	VPOR           Y4, Y2, Y2
 	VADDPS         Y1, Y3, Y1
-	VCMPPS         $0x11, constant0<>+0(SB), Y1, Y1
-	VCMPPS         $0x1e, constant46<>+0(SB), Y5, Y3
+	VCMPPS         $0x11, constant1<>+0(SB), Y1, Y1
+	VCMPPS         $0x1e, constant47<>+0(SB), Y5, Y3
 	VPAND          Y3, Y1, Y1
 	VPAND          Y2, Y6, Y2
 	VPOR           Y1, Y0, Y0
-	VMOVUPS        constant1<>+0(SB), Y1
+	VMOVUPS        constant2<>+0(SB), Y1
 	VPOR           Y0, Y2, Y2
 	VPANDN         Y1, Y2, Y1
 	VPOR           (SI)(CX*4), Y1, Y2
@@ -2566,16 +2768,16 @@ not_up0:
 	// The lanes past the end read slot 0.
 	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
-	VPSUBD       constant5<>+0(SB), Y0, Y0
+	VPSUBD       constant6<>+0(SB), Y0, Y0
 	CMPQ         SI, DX
 	JGE          up1_locate_done
 
 up1_locate:
-	VPCMPGTD constant0<>+0(SB), Y0, Y1
+	VPCMPGTD constant1<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant42<>+0(SB), Y1, Y1
+	VPMULLD  constant43<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant43<>+0(SB), Y0, Y0
+	VPSUBD   constant44<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      up1_locate
@@ -2628,26 +2830,26 @@ up1_test:
 	VUNPCKHPD      Y5, Y0, Y0
 	MOVQ           found+0(FP), SI
 	VPAND          640(SP), Y0, Y0
-	VPCMPEQD       constant0<>+0(SB), Y0, Y0
+	VPCMPEQD       constant1<>+0(SB), Y0, Y0
 	MOVQ           s+40(FP), DI
 	VPBROADCASTD   (DI), Y5
 	VSUBPS         Y3, Y5, Y3
 	VSUBPS         Y5, Y6, Y5
 	VMINPS         Y5, Y3, Y6
-	VMINPS         constant0<>+0(SB), Y6, Y6
+	VMINPS         constant1<>+0(SB), Y6, Y6
 	VMULPS         Y6, Y6, Y6
 	VPBROADCASTD   8(DI), Y8
 	VSUBPS         Y4, Y8, Y4
 	VSUBPS         Y8, Y7, Y7
 	VMINPS         Y7, Y4, Y8
-	VMINPS         constant0<>+0(SB), Y8, Y8
+	VMINPS         constant1<>+0(SB), Y8, Y8
 	VMULPS         Y8, Y8, Y8
 	VADDPS         Y8, Y6, Y6
 	VPBROADCASTD   4(DI), Y8
 	VSUBPS         Y1, Y8, Y1
 	VSUBPS         Y8, Y2, Y2
 	VMINPS         Y2, Y1, Y1
-	VMINPS         constant0<>+0(SB), Y1, Y1
+	VMINPS         constant1<>+0(SB), Y1, Y1
 	VMULPS         Y1, Y1, Y1
 	VADDPS         Y1, Y6, Y1
 	VCMPPS         $0x11, 672(SP), Y1, Y2
@@ -2656,23 +2858,23 @@ up1_test:
 	MOVQ           w+48(FP), DI
 	VPBROADCASTD   (DI), Y1
 	VMULPS         Y5, Y1, Y8
-	VPXOR          constant1<>+0(SB), Y1, Y1
+	VPXOR          constant2<>+0(SB), Y1, Y1
 	VMULPS         Y3, Y1, Y1
 	VMAXPS         Y1, Y8, Y1
 	VPBROADCASTD   4(DI), Y8
 	VMULPS         Y7, Y8, Y9
-	VPXOR          constant1<>+0(SB), Y8, Y8
+	VPXOR          constant2<>+0(SB), Y8, Y8
 	VMULPS         Y4, Y8, Y8
 	VMAXPS         Y8, Y9, Y8
 	VADDPS         Y8, Y1, Y1
 	VPBROADCASTD   8(DI), Y8
 	VMULPS         Y5, Y8, Y9
-	VPXOR          constant1<>+0(SB), Y8, Y8
+	VPXOR          constant2<>+0(SB), Y8, Y8
 	VMULPS         Y3, Y8, Y8
 	VMAXPS         Y8, Y9, Y8
 	VPBROADCASTD   12(DI), Y9
 	VMULPS         Y7, Y9, Y10
-	VPXOR          constant1<>+0(SB), Y9, Y9
+	VPXOR          constant2<>+0(SB), Y9, Y9
 	VMULPS         Y4, Y9, Y9
 	VMAXPS         Y9, Y10, Y9
 	VADDPS         Y9, Y8, Y8
@@ -2695,17 +2897,17 @@ up1_test:
 	VMAXPS         Y5, Y3, Y3
 	VMAXPS         Y7, Y4, Y4
 	VMAXPS         Y4, Y3, Y3
-	VMULPS         constant44<>+0(SB), Y3, Y3
+	VMULPS         constant45<>+0(SB), Y3, Y3
 	VCMPPS         $0x1e, Y3, Y1, Y4
-	VCMPPS         $0x11, constant45<>+0(SB), Y6, Y5
+	VCMPPS         $0x11, constant46<>+0(SB), Y6, Y5
 	VPOR           Y5, Y4, Y4
 	VADDPS         Y3, Y1, Y1
-	VCMPPS         $0x11, constant0<>+0(SB), Y1, Y1
-	VCMPPS         $0x1e, constant46<>+0(SB), Y6, Y3
+	VCMPPS         $0x11, constant1<>+0(SB), Y1, Y1
+	VCMPPS         $0x1e, constant47<>+0(SB), Y6, Y3
 	VPAND          Y3, Y1, Y1
 	VPAND          Y4, Y2, Y2
 	VPOR           Y1, Y0, Y0
-	VMOVUPS        constant1<>+0(SB), Y1
+	VMOVUPS        constant2<>+0(SB), Y1
 	VPOR           Y0, Y2, Y2
 	VPANDN         Y1, Y2, Y1
 	VPOR           (SI)(CX*4), Y1, Y2
@@ -2759,16 +2961,16 @@ not_up1:
 	// The lanes past the end read slot 0.
 	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
-	VPSUBD       constant5<>+0(SB), Y0, Y0
+	VPSUBD       constant6<>+0(SB), Y0, Y0
 	CMPQ         SI, DX
 	JGE          up2_locate_done
 
 up2_locate:
-	VPCMPGTD constant0<>+0(SB), Y0, Y1
+	VPCMPGTD constant1<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant42<>+0(SB), Y1, Y1
+	VPMULLD  constant43<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant43<>+0(SB), Y0, Y0
+	VPSUBD   constant44<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      up2_locate
@@ -2821,26 +3023,26 @@ up2_test:
 	VUNPCKHPD      Y5, Y0, Y0
 	MOVQ           found+0(FP), SI
 	VPAND          640(SP), Y0, Y0
-	VPCMPEQD       constant0<>+0(SB), Y0, Y0
+	VPCMPEQD       constant1<>+0(SB), Y0, Y0
 	MOVQ           s+40(FP), DI
 	VPBROADCASTD   (DI), Y5
 	VSUBPS         Y3, Y5, Y3
 	VSUBPS         Y5, Y6, Y5
 	VMINPS         Y5, Y3, Y6
-	VMINPS         constant0<>+0(SB), Y6, Y6
+	VMINPS         constant1<>+0(SB), Y6, Y6
 	VMULPS         Y6, Y6, Y6
 	VPBROADCASTD   4(DI), Y8
 	VSUBPS         Y1, Y8, Y1
 	VSUBPS         Y8, Y2, Y2
 	VMINPS         Y2, Y1, Y8
-	VMINPS         constant0<>+0(SB), Y8, Y8
+	VMINPS         constant1<>+0(SB), Y8, Y8
 	VMULPS         Y8, Y8, Y8
 	VADDPS         Y8, Y6, Y6
 	VPBROADCASTD   8(DI), Y8
 	VSUBPS         Y4, Y8, Y4
 	VSUBPS         Y8, Y7, Y7
 	VMINPS         Y7, Y4, Y4
-	VMINPS         constant0<>+0(SB), Y4, Y4
+	VMINPS         constant1<>+0(SB), Y4, Y4
 	VMULPS         Y4, Y4, Y4
 	VADDPS         Y4, Y6, Y4
 	VCMPPS         $0x11, 672(SP), Y4, Y7
@@ -2849,23 +3051,23 @@ up2_test:
 	MOVQ           w+48(FP), DI
 	VPBROADCASTD   (DI), Y4
 	VMULPS         Y5, Y4, Y8
-	VPXOR          constant1<>+0(SB), Y4, Y4
+	VPXOR          constant2<>+0(SB), Y4, Y4
 	VMULPS         Y3, Y4, Y4
 	VMAXPS         Y4, Y8, Y4
 	VPBROADCASTD   4(DI), Y8
 	VMULPS         Y2, Y8, Y9
-	VPXOR          constant1<>+0(SB), Y8, Y8
+	VPXOR          constant2<>+0(SB), Y8, Y8
 	VMULPS         Y1, Y8, Y8
 	VMAXPS         Y8, Y9, Y8
 	VADDPS         Y8, Y4, Y4
 	VPBROADCASTD   8(DI), Y8
 	VMULPS         Y5, Y8, Y9
-	VPXOR          constant1<>+0(SB), Y8, Y8
+	VPXOR          constant2<>+0(SB), Y8, Y8
 	VMULPS         Y3, Y8, Y8
 	VMAXPS         Y8, Y9, Y8
 	VPBROADCASTD   12(DI), Y9
 	VMULPS         Y2, Y9, Y10
-	VPXOR          constant1<>+0(SB), Y9, Y9
+	VPXOR          constant2<>+0(SB), Y9, Y9
 	VMULPS         Y1, Y9, Y9
 	VMAXPS         Y9, Y10, Y9
 	VADDPS         Y9, Y8, Y8
@@ -2888,17 +3090,17 @@ up2_test:
 	VMAXPS         Y5, Y3, Y3
 	VMAXPS         Y2, Y1, Y1
 	VMAXPS         Y1, Y3, Y1
-	VMULPS         constant44<>+0(SB), Y1, Y1
+	VMULPS         constant45<>+0(SB), Y1, Y1
 	VCMPPS         $0x1e, Y1, Y4, Y2
-	VCMPPS         $0x11, constant45<>+0(SB), Y6, Y3
+	VCMPPS         $0x11, constant46<>+0(SB), Y6, Y3
 	VPOR           Y3, Y2, Y2
 	VADDPS         Y1, Y4, Y1
-	VCMPPS         $0x11, constant0<>+0(SB), Y1, Y1
-	VCMPPS         $0x1e, constant46<>+0(SB), Y6, Y3
+	VCMPPS         $0x11, constant1<>+0(SB), Y1, Y1
+	VCMPPS         $0x1e, constant47<>+0(SB), Y6, Y3
 	VPAND          Y3, Y1, Y1
 	VPAND          Y2, Y7, Y2
 	VPOR           Y1, Y0, Y0
-	VMOVUPS        constant1<>+0(SB), Y1
+	VMOVUPS        constant2<>+0(SB), Y1
 	VPOR           Y0, Y2, Y2
 	VPANDN         Y1, Y2, Y1
 	VPOR           (SI)(CX*4), Y1, Y2
@@ -2943,23 +3145,23 @@ up2_pack_done:
 	VZEROUPPER
 	RET
 
-DATA constant44<>+0(SB)/8, $0x3680000036800000
-DATA constant44<>+8(SB)/8, $0x3680000036800000
-DATA constant44<>+16(SB)/8, $0x3680000036800000
-DATA constant44<>+24(SB)/8, $0x3680000036800000
-GLOBL constant44<>(SB), RODATA|NOPTR, $32
-
-DATA constant45<>+0(SB)/8, $0x358637ad358637ad
-DATA constant45<>+8(SB)/8, $0x358637ad358637ad
-DATA constant45<>+16(SB)/8, $0x358637ad358637ad
-DATA constant45<>+24(SB)/8, $0x358637ad358637ad
+DATA constant45<>+0(SB)/8, $0x3680000036800000
+DATA constant45<>+8(SB)/8, $0x3680000036800000
+DATA constant45<>+16(SB)/8, $0x3680000036800000
+DATA constant45<>+24(SB)/8, $0x3680000036800000
 GLOBL constant45<>(SB), RODATA|NOPTR, $32
 
-DATA constant46<>+0(SB)/8, $0x358637cf358637cf
-DATA constant46<>+8(SB)/8, $0x358637cf358637cf
-DATA constant46<>+16(SB)/8, $0x358637cf358637cf
-DATA constant46<>+24(SB)/8, $0x358637cf358637cf
+DATA constant46<>+0(SB)/8, $0x358637ad358637ad
+DATA constant46<>+8(SB)/8, $0x358637ad358637ad
+DATA constant46<>+16(SB)/8, $0x358637ad358637ad
+DATA constant46<>+24(SB)/8, $0x358637ad358637ad
 GLOBL constant46<>(SB), RODATA|NOPTR, $32
+
+DATA constant47<>+0(SB)/8, $0x358637cf358637cf
+DATA constant47<>+8(SB)/8, $0x358637cf358637cf
+DATA constant47<>+16(SB)/8, $0x358637cf358637cf
+DATA constant47<>+24(SB)/8, $0x358637cf358637cf
+GLOBL constant47<>(SB), RODATA|NOPTR, $32
 
 // func keepInPlanesAVX2(found *Slots, n int, items []Item, planes []geom.Plane, within *geom.AABB) (kept int)
 // Requires: AVX, AVX2, BMI2, CMOV, POPCNT
@@ -2967,14 +3169,14 @@ TEXT ·keepInPlanesAVX2(SB), $1600-80
 	XORL      AX, AX
 	MOVQ      within+64(FP), CX
 	MOVQ      planes_base+40(FP), DX
-	VMOVUPS   constant47<>+0(SB), Y0
+	VMOVUPS   constant48<>+0(SB), Y0
 	VPERMILPS $0xa4, (CX), X1
 	VCVTPS2PD X1, Y1
 	VPBLENDD  $0xc0, Y0, Y1, Y1
 	VCVTPS2PD 8(CX), Y2
 	VPERMPD   $0x39, Y2, Y2
 	VPBLENDD  $0xc0, Y0, Y2, Y0
-	VMOVUPS   constant48<>+0(SB), Y2
+	VMOVUPS   constant49<>+0(SB), Y2
 	XORL      CX, CX
 	MOVQ      planes_len+48(FP), BX
 	CMPQ      CX, BX
@@ -2982,11 +3184,11 @@ TEXT ·keepInPlanesAVX2(SB), $1600-80
 
 plane:
 	VCVTPS2PD (DX), Y3
-	VCMPPD    $0x00, constant0<>+0(SB), Y3, Y4
+	VCMPPD    $0x00, constant1<>+0(SB), Y3, Y4
 	VMOVUPS   Y3, (SP)(AX*1)
-	VPADDD    constant49<>+0(SB), Y2, Y5
+	VPADDD    constant50<>+0(SB), Y2, Y5
 	VBLENDVPD Y3, Y2, Y5, Y5
-	VBLENDVPD Y4, constant50<>+0(SB), Y5, Y5
+	VBLENDVPD Y4, constant51<>+0(SB), Y5, Y5
 	VMOVUPS   Y5, 32(SP)(AX*1)
 	VBLENDVPD Y3, Y0, Y1, Y5
 	VMULPD    Y5, Y3, Y3
@@ -2997,7 +3199,7 @@ plane:
 	VADDPD    Y5, Y4, Y4
 	VPERMPD   $0x03, Y3, Y3
 	VADDPD    Y3, Y4, Y3
-	VCMPPD    $0x11, constant0<>+0(SB), Y3, Y3
+	VCMPPD    $0x11, constant1<>+0(SB), Y3, Y3
 	VMOVMSKPS Y3, SI
 	ANDL      $0x01, SI
 	IMUL3Q    $0x40, SI, SI
@@ -3008,9 +3210,9 @@ plane:
 	JLT       plane
 
 plane_done:
-	VMOVUPS constant0<>+0(SB), Y0
+	VMOVUPS constant1<>+0(SB), Y0
 	VMOVUPS Y0, 896(SP)
-	VMOVUPS constant0<>+0(SB), Y0
+	VMOVUPS constant1<>+0(SB), Y0
 	VMOVUPS Y0, 928(SP)
 	MOVQ    found+0(FP), CX
 	MOVQ    n+8(FP), DX
@@ -3020,16 +3222,16 @@ plane_done:
 	// The lanes past the end read slot 0.
 	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
-	VPSUBD       constant5<>+0(SB), Y0, Y0
+	VPSUBD       constant6<>+0(SB), Y0, Y0
 	CMPQ         SI, DX
 	JGE          planes_locate_done
 
 planes_locate:
-	VPCMPGTD constant0<>+0(SB), Y0, Y1
+	VPCMPGTD constant1<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant42<>+0(SB), Y1, Y1
+	VPMULLD  constant43<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, 960(SP)(SI*4)
-	VPSUBD   constant43<>+0(SB), Y0, Y0
+	VPSUBD   constant44<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      planes_locate
@@ -3111,8 +3313,8 @@ planes_test:
 	VEXTRACTF128   $0x01, Y7, X0
 	VCVTPS2PD      X0, Y0
 	VMOVUPS        Y0, 864(SP)
-	VMOVUPS        constant0<>+0(SB), Y0
-	VMOVUPS        constant0<>+0(SB), Y1
+	VMOVUPS        constant1<>+0(SB), Y0
+	VMOVUPS        constant1<>+0(SB), Y1
 	XORL           SI, SI
 	CMPQ           SI, AX
 	JGE            cut_done
@@ -3144,9 +3346,9 @@ cut:
 	JLT          cut
 
 cut_done:
-	VCMPPD    $0x1d, constant0<>+0(SB), Y0, Y0
+	VCMPPD    $0x1d, constant1<>+0(SB), Y0, Y0
 	VMOVMSKPD Y0, SI
-	VCMPPD    $0x1d, constant0<>+0(SB), Y1, Y0
+	VCMPPD    $0x1d, constant1<>+0(SB), Y1, Y0
 	VMOVMSKPD Y0, DI
 	SHLL      $0x04, DI
 	ORL       DI, SI
@@ -3185,229 +3387,28 @@ planes_pack_done:
 	VZEROUPPER
 	RET
 
-DATA constant47<>+0(SB)/8, $0x3ff0000000000000
-DATA constant47<>+8(SB)/8, $0x3ff0000000000000
-DATA constant47<>+16(SB)/8, $0x3ff0000000000000
-DATA constant47<>+24(SB)/8, $0x3ff0000000000000
-GLOBL constant47<>(SB), RODATA|NOPTR, $32
-
-DATA constant48<>+0(SB)/8, $0x0000000000000000
-DATA constant48<>+8(SB)/8, $0x0000000000000040
-DATA constant48<>+16(SB)/8, $0x0000000000000080
-DATA constant48<>+24(SB)/8, $0x0000000000000000
+DATA constant48<>+0(SB)/8, $0x3ff0000000000000
+DATA constant48<>+8(SB)/8, $0x3ff0000000000000
+DATA constant48<>+16(SB)/8, $0x3ff0000000000000
+DATA constant48<>+24(SB)/8, $0x3ff0000000000000
 GLOBL constant48<>(SB), RODATA|NOPTR, $32
 
-DATA constant49<>+0(SB)/8, $0x00000000000000c0
-DATA constant49<>+8(SB)/8, $0x00000000000000c0
-DATA constant49<>+16(SB)/8, $0x00000000000000c0
-DATA constant49<>+24(SB)/8, $0x00000000000000c0
+DATA constant49<>+0(SB)/8, $0x0000000000000000
+DATA constant49<>+8(SB)/8, $0x0000000000000040
+DATA constant49<>+16(SB)/8, $0x0000000000000080
+DATA constant49<>+24(SB)/8, $0x0000000000000000
 GLOBL constant49<>(SB), RODATA|NOPTR, $32
 
-DATA constant50<>+0(SB)/8, $0x0000000000000180
-DATA constant50<>+8(SB)/8, $0x0000000000000180
-DATA constant50<>+16(SB)/8, $0x0000000000000180
-DATA constant50<>+24(SB)/8, $0x0000000000000180
+DATA constant50<>+0(SB)/8, $0x00000000000000c0
+DATA constant50<>+8(SB)/8, $0x00000000000000c0
+DATA constant50<>+16(SB)/8, $0x00000000000000c0
+DATA constant50<>+24(SB)/8, $0x00000000000000c0
 GLOBL constant50<>(SB), RODATA|NOPTR, $32
 
-// func gapsAVX2(out *[4][8]uint32, group *Boxes, others []Boxes)
-// Requires: AVX, AVX2
-TEXT ·gapsAVX2(SB), $0-40
-	MOVQ    group+8(FP), AX
-	MOVQ    others_base+16(FP), CX
-	XORL    DX, DX
-	VMOVUPS (AX), Y0
-	VMOVUPS 96(AX), Y1
-	VMOVUPS 32(AX), Y2
-	VMOVUPS 128(AX), Y3
-	VMOVUPS 64(AX), Y4
-	VMOVUPS 160(AX), Y5
-	VMOVUPS constant51<>+0(SB), Y6
-	VMOVUPS constant51<>+0(SB), Y7
-	VMOVUPS constant51<>+0(SB), Y8
-	VMOVUPS constant51<>+0(SB), Y9
-	MOVQ    others_len+24(FP), AX
-	CMPQ    DX, AX
-	JGE     group_done
-
-group:
-	VPBROADCASTD (CX), Y10
-	VSUBPS       Y1, Y10, Y10
-	VPBROADCASTD 96(CX), Y11
-	VSUBPS       Y11, Y0, Y11
-	VPMAXSD      Y11, Y10, Y10
-	VPMAXSD      constant0<>+0(SB), Y10, Y10
-	VPBROADCASTD 32(CX), Y11
-	VSUBPS       Y3, Y11, Y11
-	VPBROADCASTD 128(CX), Y12
-	VSUBPS       Y12, Y2, Y12
-	VPMAXSD      Y12, Y11, Y11
-	VPMAXSD      Y10, Y11, Y10
-	VPBROADCASTD 64(CX), Y11
-	VSUBPS       Y5, Y11, Y11
-	VPBROADCASTD 160(CX), Y12
-	VSUBPS       Y12, Y4, Y12
-	VPMAXSD      Y12, Y11, Y11
-	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant51<>+0(SB), Y10, Y10
-	VPMINUD      Y10, Y6, Y6
-	VPBROADCASTD 4(CX), Y10
-	VSUBPS       Y1, Y10, Y10
-	VPBROADCASTD 100(CX), Y11
-	VSUBPS       Y11, Y0, Y11
-	VPMAXSD      Y11, Y10, Y10
-	VPMAXSD      constant0<>+0(SB), Y10, Y10
-	VPBROADCASTD 36(CX), Y11
-	VSUBPS       Y3, Y11, Y11
-	VPBROADCASTD 132(CX), Y12
-	VSUBPS       Y12, Y2, Y12
-	VPMAXSD      Y12, Y11, Y11
-	VPMAXSD      Y10, Y11, Y10
-	VPBROADCASTD 68(CX), Y11
-	VSUBPS       Y5, Y11, Y11
-	VPBROADCASTD 164(CX), Y12
-	VSUBPS       Y12, Y4, Y12
-	VPMAXSD      Y12, Y11, Y11
-	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant51<>+0(SB), Y10, Y10
-	VPMINUD      Y10, Y7, Y7
-	VPBROADCASTD 8(CX), Y10
-	VSUBPS       Y1, Y10, Y10
-	VPBROADCASTD 104(CX), Y11
-	VSUBPS       Y11, Y0, Y11
-	VPMAXSD      Y11, Y10, Y10
-	VPMAXSD      constant0<>+0(SB), Y10, Y10
-	VPBROADCASTD 40(CX), Y11
-	VSUBPS       Y3, Y11, Y11
-	VPBROADCASTD 136(CX), Y12
-	VSUBPS       Y12, Y2, Y12
-	VPMAXSD      Y12, Y11, Y11
-	VPMAXSD      Y10, Y11, Y10
-	VPBROADCASTD 72(CX), Y11
-	VSUBPS       Y5, Y11, Y11
-	VPBROADCASTD 168(CX), Y12
-	VSUBPS       Y12, Y4, Y12
-	VPMAXSD      Y12, Y11, Y11
-	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant51<>+0(SB), Y10, Y10
-	VPMINUD      Y10, Y8, Y8
-	VPBROADCASTD 12(CX), Y10
-	VSUBPS       Y1, Y10, Y10
-	VPBROADCASTD 108(CX), Y11
-	VSUBPS       Y11, Y0, Y11
-	VPMAXSD      Y11, Y10, Y10
-	VPMAXSD      constant0<>+0(SB), Y10, Y10
-	VPBROADCASTD 44(CX), Y11
-	VSUBPS       Y3, Y11, Y11
-	VPBROADCASTD 140(CX), Y12
-	VSUBPS       Y12, Y2, Y12
-	VPMAXSD      Y12, Y11, Y11
-	VPMAXSD      Y10, Y11, Y10
-	VPBROADCASTD 76(CX), Y11
-	VSUBPS       Y5, Y11, Y11
-	VPBROADCASTD 172(CX), Y12
-	VSUBPS       Y12, Y4, Y12
-	VPMAXSD      Y12, Y11, Y11
-	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant51<>+0(SB), Y10, Y10
-	VPMINUD      Y10, Y9, Y9
-	VPBROADCASTD 16(CX), Y10
-	VSUBPS       Y1, Y10, Y10
-	VPBROADCASTD 112(CX), Y11
-	VSUBPS       Y11, Y0, Y11
-	VPMAXSD      Y11, Y10, Y10
-	VPMAXSD      constant0<>+0(SB), Y10, Y10
-	VPBROADCASTD 48(CX), Y11
-	VSUBPS       Y3, Y11, Y11
-	VPBROADCASTD 144(CX), Y12
-	VSUBPS       Y12, Y2, Y12
-	VPMAXSD      Y12, Y11, Y11
-	VPMAXSD      Y10, Y11, Y10
-	VPBROADCASTD 80(CX), Y11
-	VSUBPS       Y5, Y11, Y11
-	VPBROADCASTD 176(CX), Y12
-	VSUBPS       Y12, Y4, Y12
-	VPMAXSD      Y12, Y11, Y11
-	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant51<>+0(SB), Y10, Y10
-	VPMINUD      Y10, Y6, Y6
-	VPBROADCASTD 20(CX), Y10
-	VSUBPS       Y1, Y10, Y10
-	VPBROADCASTD 116(CX), Y11
-	VSUBPS       Y11, Y0, Y11
-	VPMAXSD      Y11, Y10, Y10
-	VPMAXSD      constant0<>+0(SB), Y10, Y10
-	VPBROADCASTD 52(CX), Y11
-	VSUBPS       Y3, Y11, Y11
-	VPBROADCASTD 148(CX), Y12
-	VSUBPS       Y12, Y2, Y12
-	VPMAXSD      Y12, Y11, Y11
-	VPMAXSD      Y10, Y11, Y10
-	VPBROADCASTD 84(CX), Y11
-	VSUBPS       Y5, Y11, Y11
-	VPBROADCASTD 180(CX), Y12
-	VSUBPS       Y12, Y4, Y12
-	VPMAXSD      Y12, Y11, Y11
-	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant51<>+0(SB), Y10, Y10
-	VPMINUD      Y10, Y7, Y7
-	VPBROADCASTD 24(CX), Y10
-	VSUBPS       Y1, Y10, Y10
-	VPBROADCASTD 120(CX), Y11
-	VSUBPS       Y11, Y0, Y11
-	VPMAXSD      Y11, Y10, Y10
-	VPMAXSD      constant0<>+0(SB), Y10, Y10
-	VPBROADCASTD 56(CX), Y11
-	VSUBPS       Y3, Y11, Y11
-	VPBROADCASTD 152(CX), Y12
-	VSUBPS       Y12, Y2, Y12
-	VPMAXSD      Y12, Y11, Y11
-	VPMAXSD      Y10, Y11, Y10
-	VPBROADCASTD 88(CX), Y11
-	VSUBPS       Y5, Y11, Y11
-	VPBROADCASTD 184(CX), Y12
-	VSUBPS       Y12, Y4, Y12
-	VPMAXSD      Y12, Y11, Y11
-	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant51<>+0(SB), Y10, Y10
-	VPMINUD      Y10, Y8, Y8
-	VPBROADCASTD 28(CX), Y10
-	VSUBPS       Y1, Y10, Y10
-	VPBROADCASTD 124(CX), Y11
-	VSUBPS       Y11, Y0, Y11
-	VPMAXSD      Y11, Y10, Y10
-	VPMAXSD      constant0<>+0(SB), Y10, Y10
-	VPBROADCASTD 60(CX), Y11
-	VSUBPS       Y3, Y11, Y11
-	VPBROADCASTD 156(CX), Y12
-	VSUBPS       Y12, Y2, Y12
-	VPMAXSD      Y12, Y11, Y11
-	VPMAXSD      Y10, Y11, Y10
-	VPBROADCASTD 92(CX), Y11
-	VSUBPS       Y5, Y11, Y11
-	VPBROADCASTD 188(CX), Y12
-	VSUBPS       Y12, Y4, Y12
-	VPMAXSD      Y12, Y11, Y11
-	VPMAXSD      Y10, Y11, Y10
-	VPADDD       constant51<>+0(SB), Y10, Y10
-	VPMINUD      Y10, Y9, Y9
-	ADDQ         $0x000000c0, CX
-	ADDQ         $0x01, DX
-	CMPQ         DX, AX
-	JLT          group
-
-group_done:
-	MOVQ    out+0(FP), AX
-	VMOVDQU Y6, (AX)
-	VMOVDQU Y7, 32(AX)
-	VMOVDQU Y8, 64(AX)
-	VMOVDQU Y9, 96(AX)
-	VZEROUPPER
-	RET
-
-DATA constant51<>+0(SB)/8, $0xffffffffffffffff
-DATA constant51<>+8(SB)/8, $0xffffffffffffffff
-DATA constant51<>+16(SB)/8, $0xffffffffffffffff
-DATA constant51<>+24(SB)/8, $0xffffffffffffffff
+DATA constant51<>+0(SB)/8, $0x0000000000000180
+DATA constant51<>+8(SB)/8, $0x0000000000000180
+DATA constant51<>+16(SB)/8, $0x0000000000000180
+DATA constant51<>+24(SB)/8, $0x0000000000000180
 GLOBL constant51<>(SB), RODATA|NOPTR, $32
 
 // func aimAVX2(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool)
@@ -3451,7 +3452,7 @@ narrow:
 	VPAND        constant55<>+0(SB), Y1, Y1
 	VMULPD       128(DX), Y1, Y1
 	VADDPD       constant58<>+0(SB), Y1, Y1
-	VMOVUPS      constant47<>+0(SB), Y4
+	VMOVUPS      constant48<>+0(SB), Y4
 	VDIVPD       Y1, Y4, Y4
 	VPERMPD      $0x4e, Y1, Y5
 	VMAXPD       Y5, Y1, Y5
@@ -3501,7 +3502,7 @@ started:
 	VMOVUPS      constant62<>+0(SB), Y8
 	VPERMD       48(DX), Y8, Y8
 	VPAND        constant63<>+0(SB), Y8, Y8
-	VPOR         constant3<>+0(SB), Y3, Y9
+	VPOR         constant4<>+0(SB), Y3, Y9
 	VPSIGND      Y9, Y8, Y9
 	VPOR         constant64<>+0(SB), Y9, Y9
 	VMOVDQU      Y9, 40(AX)
@@ -3548,12 +3549,12 @@ started:
 	VMOVUPS      constant71<>+0(SB), Y2
 	VPERMD       Y3, Y2, Y2
 	VPSRLD       $0x1d, Y2, Y2
-	VPOR         constant5<>+0(SB), Y2, Y2
-	VPBLENDD     $0x08, constant9<>+0(SB), Y2, Y2
+	VPOR         constant6<>+0(SB), Y2, Y2
+	VPBLENDD     $0x08, constant10<>+0(SB), Y2, Y2
 	VMOVUPS      constant72<>+0(SB), Y3
 	VDIVPD       Y5, Y3, Y3
 	VMULPD       Y3, Y1, Y3
-	VMOVUPS      constant0<>+0(SB), Y4
+	VMOVUPS      constant1<>+0(SB), Y4
 	VCVTPD2PSY   Y3, X4
 	VPBLENDD     $0x08, constant73<>+0(SB), Y4, Y3
 	VCMPPD       $0x00, Y5, Y1, Y1
@@ -3573,7 +3574,7 @@ started:
 	VCVTTPS2DQ   Y8, Y8
 	VPERMD       Y2, Y4, Y9
 	VPERMD       Y2, Y1, Y2
-	VPXOR        constant30<>+0(SB), Y2, Y2
+	VPXOR        constant34<>+0(SB), Y2, Y2
 	VPSLLD       $0x08, Y2, Y2
 	VPOR         Y2, Y9, Y2
 	VPSRLD       $0x07, Y6, Y9
@@ -3585,20 +3586,20 @@ started:
 	VPACKUSDW  Y9, Y2, Y2
 	VPERMQ     $0xd8, Y2, Y2
 	VMOVDQU    Y2, 168(AX)
-	VPADDD     constant3<>+0(SB), Y8, Y2
+	VPADDD     constant4<>+0(SB), Y8, Y2
 	VPSLLD     $0x10, Y2, Y2
-	VPSIGND    constant51<>+0(SB), Y6, Y6
+	VPSIGND    constant0<>+0(SB), Y6, Y6
 	VPAND      constant77<>+0(SB), Y6, Y6
 	VPOR       Y6, Y2, Y2
 	VMOVDQU    Y2, 232(AX)
-	VMOVUPS    constant0<>+0(SB), Y2
+	VMOVUPS    constant1<>+0(SB), Y2
 	VCVTPD2PSY Y7, X2
-	VPBLENDD   $0x08, constant0<>+0(SB), Y2, Y2
+	VPBLENDD   $0x08, constant1<>+0(SB), Y2, Y2
 	VPERMD     Y2, Y4, Y2
 	VMULPS     Y3, Y2, Y2
-	VMOVUPS    constant0<>+0(SB), Y3
+	VMOVUPS    constant1<>+0(SB), Y3
 	VCVTPD2PSY Y0, X3
-	VPBLENDD   $0x08, constant0<>+0(SB), Y3, Y0
+	VPBLENDD   $0x08, constant1<>+0(SB), Y3, Y0
 	VPERMD     Y0, Y1, Y0
 	VMULPS     Y5, Y0, Y0
 	VADDPS     Y0, Y2, Y0
@@ -3774,8 +3775,8 @@ TEXT ·matchBeamAVX2(SB), $0-64
 	LEAQ    packTable<>+0(SB), DX
 	MOVQ    out+0(FP), BX
 	XORL    SI, SI
-	VMOVUPS constant21<>+0(SB), Y0
-	VMOVUPS constant0<>+0(SB), Y0
+	VMOVUPS constant22<>+0(SB), Y0
+	VMOVUPS constant1<>+0(SB), Y0
 	MOVQ    b+40(FP), DI
 	MOVQ    stops_base+16(FP), R8
 	XORL    R9, R9
@@ -3809,7 +3810,7 @@ prefetch_done:
 	VPOR         constant80<>+0(SB), Y5, Y5
 	VPBROADCASTQ 24(DI), Y6
 	VPSRLQ       $0x0d, Y6, Y6
-	VPADDD       constant3<>+0(SB), Y6, Y6
+	VPADDD       constant4<>+0(SB), Y6, Y6
 	VPBLENDD     $0x40, Y6, Y0, Y6
 	VPADDD       200(DI), Y6, Y6
 	MOVQ         stops_base+16(FP), R8
@@ -4017,7 +4018,7 @@ slot:
 	VBLENDVPD Y2, Y4, Y5, Y4
 
 	// Resting on a face gives 0/0. MAX and MIN then choose the constant.
-	VMAXPD     constant0<>+0(SB), Y6, Y5
+	VMAXPD     constant1<>+0(SB), Y6, Y5
 	VPERMPD    $0x4e, Y5, Y7
 	VMAXPD     Y7, Y5, Y5
 	VPERMILPD  $0x05, Y5, Y7
@@ -4087,12 +4088,12 @@ TEXT ·estimateAVX2(SB), $0-56
 	LEAQ         packTable<>+0(SB), DX
 	MOVQ         out+0(FP), BX
 	XORL         SI, SI
-	VMOVUPS      constant21<>+0(SB), Y0
-	VMOVUPS      constant0<>+0(SB), Y0
+	VMOVUPS      constant22<>+0(SB), Y0
+	VMOVUPS      constant1<>+0(SB), Y0
 	MOVL         limit+40(FP), SI
 	VMOVQ        SI, X0
 	VPBROADCASTD X0, Y0
-	VPADDD       constant3<>+0(SB), Y0, Y0
+	VPADDD       constant4<>+0(SB), Y0, Y0
 	MOVQ         8192(BX), SI
 	MOVQ         patches_base+16(FP), DI
 	XORL         R8, R8
@@ -4163,7 +4164,7 @@ close:
 	VPAND     Y1, Y7, Y7
 	VPXOR     Y2, Y5, Y5
 	VPOR      Y5, Y7, Y5
-	VPADDUSB  constant39<>+0(SB), Y5, Y5
+	VPADDUSB  constant40<>+0(SB), Y5, Y5
 	VPCMPGTD  Y6, Y0, Y7
 	VPANDN    Y7, Y5, Y5
 	VMOVMSKPS Y5, R12
@@ -4225,7 +4226,7 @@ far:
 	VPAND     Y1, Y5, Y5
 	VPXOR     Y2, Y3, Y3
 	VPOR      Y3, Y5, Y3
-	VPADDUSB  constant39<>+0(SB), Y3, Y3
+	VPADDUSB  constant40<>+0(SB), Y3, Y3
 	VPCMPGTD  Y4, Y0, Y5
 	VPANDN    Y5, Y3, Y3
 	VMOVMSKPS Y3, R12
@@ -4315,7 +4316,7 @@ step_done:
 	SUBQ         DX, CX
 	VMOVQ        CX, X2
 	VPBROADCASTD X2, Y2
-	VPCMPGTD     constant5<>+0(SB), Y2, Y2
+	VPCMPGTD     constant6<>+0(SB), Y2, Y2
 	VMOVUPS      constant88<>+0(SB), Y3
 	VBLENDVPS    Y2, (AX)(DX*4), Y3, Y2
 	VPMAXSD      Y2, Y0, Y3
@@ -4408,7 +4409,7 @@ step_done:
 	VPADDD       Y5, Y4, Y4
 	VPCMPGTD     Y3, Y1, Y3
 	VPADDD       Y3, Y2, Y2
-	VMOVUPS      constant0<>+0(SB), Y3
+	VMOVUPS      constant1<>+0(SB), Y3
 	VPCMPGTD     Y3, Y4, Y4
 	VPAND        Y4, Y0, Y0
 	VPCMPGTD     Y3, Y2, Y2
@@ -4475,7 +4476,7 @@ step_done:
 	SUBQ         DI, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
-	VPCMPGTD     constant5<>+0(SB), Y2, Y2
+	VPCMPGTD     constant6<>+0(SB), Y2, Y2
 	VMOVUPS      constant88<>+0(SB), Y3
 	VBLENDVPS    Y2, (CX)(DI*4), Y3, Y2
 	VPCMPGTD     Y0, Y2, Y0
@@ -4585,7 +4586,7 @@ TEXT ·orderAVX2(SB), $1536-32
 	MOVQ    records_base+0(FP), DX
 	MOVQ    records_len+8(FP), BX
 	XORL    SI, SI
-	VMOVUPS constant51<>+0(SB), Y0
+	VMOVUPS constant0<>+0(SB), Y0
 
 	// Positions count eight bytes, so a record takes two.
 	ADDQ BX, BX
@@ -4602,7 +4603,7 @@ group:
 	VBROADCASTF128 (DX)(R8*8), Y2
 	VINSERTF128    $0x01, 32(DX)(R8*8), Y2, Y2
 	VPUNPCKLQDQ    Y1, Y2, Y1
-	VMOVUPS        constant0<>+0(SB), Y2
+	VMOVUPS        constant1<>+0(SB), Y2
 	VMOVDQU        Y0, (CX)(R8*8)
 	VMOVDQU        Y0, 32(CX)(R8*8)
 	LEAQ           8(SI), R9
@@ -4613,7 +4614,7 @@ group:
 	VBROADCASTF128 (DX)(R9*8), Y4
 	VINSERTF128    $0x01, 32(DX)(R9*8), Y4, Y4
 	VPUNPCKLQDQ    Y3, Y4, Y3
-	VMOVUPS        constant0<>+0(SB), Y4
+	VMOVUPS        constant1<>+0(SB), Y4
 	VMOVDQU        Y0, (CX)(R9*8)
 	VMOVDQU        Y0, 32(CX)(R9*8)
 	LEAQ           16(SI), R10
@@ -4624,7 +4625,7 @@ group:
 	VBROADCASTF128 (DX)(R10*8), Y6
 	VINSERTF128    $0x01, 32(DX)(R10*8), Y6, Y6
 	VPUNPCKLQDQ    Y5, Y6, Y5
-	VMOVUPS        constant0<>+0(SB), Y6
+	VMOVUPS        constant1<>+0(SB), Y6
 	VMOVDQU        Y0, (CX)(R10*8)
 	VMOVDQU        Y0, 32(CX)(R10*8)
 	LEAQ           24(SI), R11
@@ -4635,7 +4636,7 @@ group:
 	VBROADCASTF128 (DX)(R11*8), Y8
 	VINSERTF128    $0x01, 32(DX)(R11*8), Y8, Y8
 	VPUNPCKLQDQ    Y7, Y8, Y7
-	VMOVUPS        constant0<>+0(SB), Y8
+	VMOVUPS        constant1<>+0(SB), Y8
 	VMOVDQU        Y0, (CX)(R11*8)
 	VMOVDQU        Y0, 32(CX)(R11*8)
 	XORL           R12, R12

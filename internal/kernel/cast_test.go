@@ -5,17 +5,13 @@ import (
 	"slices"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/cell"
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/internal/testkit/gen"
 )
-
-type caster interface {
-	Aim(*kernel.Beam, *kernel.Cast, *cell.Layout, float64) bool
-	MatchBeam(*[kernel.CastBatch]int32, *kernel.Entries, []kernel.BeamCell, *kernel.Beam) (int, int)
-	Intersect([]kernel.Ranked, []int32, []kernel.Item, *kernel.Cast, float32) (int, int)
-}
 
 // drawCast returns a ray or a moving box.
 func drawCast(r gen.Rand, s *gen.Scene) kernel.Cast {
@@ -85,6 +81,58 @@ func TestStrikeEqualsItsTwin(t *testing.T) {
 			out := output[kernel.Ranked](m, n)
 			n, closest := k.Intersect(out, guarded(m, slots), guarded(m, items), guardedOne(m, c), maxT)
 			return slices.Concat(bitsOf(out[:n]...), bitsOf(closest))
+		}
+	})
+}
+
+// passesEveryTest makes the tests of a beam one at a time.
+func passesEveryTest(b *kernel.Beam, w cell.Word, offsets uint32) bool {
+	for test, picks := range b.Picks {
+		margin := b.Bounds[test]
+		if test == kernel.LimitTest {
+			margin += int32(b.Limit>>kernel.LimitShift) + 1
+		}
+		for side, pick := range picks {
+			if pick < kernel.NoByte {
+				margin += int32(uint8(offsets>>(8*(pick%4)))) * int32(b.Slopes[test][side])
+				margin -= int32(uint8(w>>(8*pick))) * int32(b.Weights[test][side])
+			}
+		}
+		if margin < 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func TestPierceMakesEveryTestOfTheBeam(t *testing.T) {
+	var l cell.Layout
+	l.Frame = cell.NewFrame([3]float32{}, [3]float32{1, 1, 1})
+	l.Enclose(&geom.AABB{Min: geom.V(-50, -50, -50), Max: geom.V(50, 50, 50)})
+	gen.CheckMany(t, 20, func(t *rapid.T, r gen.Rand) {
+		half := gen.Pick(r, 0, r.Fraction())
+		c := kernel.Cast{Box: geom.Box(gen.Vec(r.Signed), geom.V(half, half, half)), Motion: gen.Pick(r, gen.Vec(r.Signed), r.WholeVec(1))}
+		var b kernel.Beam
+		if !(kernel.Portable{}).Aim(&b, &c, &l, 0) {
+			t.Fatalf("%v has no beam", c)
+		}
+		b.Limit = gen.Pick[int64](r, int64(r.Below(4*cell.Quanta))*kernel.MinPulses, math.MaxUint32)
+		e := drawEntries(r, 60)
+		stops := []kernel.BeamCell{{To: 30}, {Offsets: uint32(r.Below(3)|r.Below(3)<<8|r.Below(3)<<16) | drawTag(r), From: 30, To: 60}}
+		var got, want []int32
+		for i, w := range e.Words[:60] {
+			offsets := stops[i/30].Offsets
+			if tag := uint8(offsets >> kernel.TagShift); passesEveryTest(&b, w, offsets) && (tag == 0 || tag == uint8(w>>56)) {
+				want = append(want, e.Slots[i])
+			}
+		}
+		for len(stops) > 0 {
+			var out [kernel.CastBatch]int32
+			n, done := kernel.Portable{}.MatchBeam(&out, &e, stops, &b)
+			got, stops = append(got, out[:n]...), stops[done:]
+		}
+		if !slices.Equal(got, want) {
+			t.Fatalf("%+v pierces %v, want %v", b, got, want)
 		}
 	})
 }

@@ -2,7 +2,5 @@
 
 package kernel
 
-type native struct{ Portable }
-
 // Name returns the name of the passes in Best.
 func Name() string { return "portable" }

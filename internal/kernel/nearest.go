@@ -91,7 +91,7 @@ func excess(w, over uint64) uint64 {
 // Cutoff returns a Square that at least k estimates are within, and seldom many
 // more, for k from 1 to MaxCutoff. It deals them into hands, and returns the kth
 // least of the two least in each.
-func (Portable) Cutoff(e *Estimates, k int) Square {
+func (Portable) Cutoff(e *Estimates, k int) (square Square) {
 	var least [MaxCutoff]Square
 	squares := e.Squares[:e.Len]
 	for hand := range uint(hands) {

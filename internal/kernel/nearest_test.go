@@ -12,19 +12,6 @@ import (
 	"github.com/spatial/spatial/internal/testkit/gen"
 )
 
-// drawWord returns a word with one of two tags, whose box may touch the cell's faces.
-func drawWord(r gen.Rand, side int) cell.Word {
-	w := cell.TagWord(gen.Pick[uint8](r, 0, 0, 0, 0x80, 0xff))
-	for a := range 3 {
-		lo := gen.Pick(r, 0, cell.Quanta-1, r.Below(cell.Quanta), r.Below(cell.Quanta))
-		hi := min(lo+r.Below(side), cell.Quanta-1)
-		if w |= cell.Word(lo)<<(8*a) | cell.Word(cell.Quanta-1-hi)<<(32+8*a); lo == 0 && r.OneIn(2) {
-			w |= cell.Earlier << (2 * a)
-		}
-	}
-	return w
-}
-
 func TestEstimateEqualsItsTwin(t *testing.T) {
 	gen.Check(t, func(t *rapid.T, r gen.Rand) {
 		var e kernel.Entries
@@ -142,4 +129,50 @@ func TestOrderEqualsItsTwinAtEveryLength(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestEstimateStaysInBounds(t *testing.T) {
+	checkTwins(t, func(r gen.Rand, n int) trial {
+		e, start := drawEntries(r, n), gen.Pick(r, 0, kernel.EstimateBatch-r.Below(40))
+		patches := times(r.Below(12), func() (p kernel.NearCell) {
+			p.Point = drawWord(r, 1)
+			p.From, p.To = drawRange(r, n)
+			return p
+		})
+		return func(k passes, m *memory) (all []uint32) {
+			out, e, patches := &output[kernel.Estimates](m, 1)[0], guardedEntries(m, e), guarded(m, patches)
+			for from, more := start, true; more; from, more = 0, len(patches) > 0 {
+				out.Len = from
+				patches = patches[k.Estimate(out, e, patches, kernel.Endless):]
+				for i := from; i < out.Len; i++ {
+					all = append(all, uint32(out.Squares[i]), uint32(out.Slots[i]))
+				}
+			}
+			return all
+		}
+	})
+}
+
+func TestCutoffAndSiftStayInBounds(t *testing.T) {
+	checkTwins(t, func(r gen.Rand, n int) trial {
+		e, count := drawEstimates(r), 1+r.Below(kernel.MaxCutoff)
+		e.Len = gen.Pick(r, n, kernel.EstimateBatch-n)
+		return func(k passes, m *memory) []uint32 {
+			out, e := &output[[kernel.EstimateBatch]int32](m, 1)[0], guardedOne(m, *e)
+			return slices.Concat(bitsOf(k.Cutoff(e, count)), view(out[:k.Select(out, e, -1, kernel.Endless)]))
+		}
+	})
+}
+
+func TestMeasureAndOrderStayInBounds(t *testing.T) {
+	checkTwins(t, func(r gen.Rand, n int) trial {
+		s, items := drawItems(r, 1+r.Below(100))
+		slots, target := drawSlots(r, n, items), kernel.Target{Point: r.Point(s.Unit), Mask: r.Mask()}
+		return func(k passes, m *memory) []uint32 {
+			out := output[kernel.Ranked](m, n)
+			out = out[:k.Measure(out, guarded(m, slots), guarded(m, items), guardedOne(m, target), 0, math.MaxInt64)]
+			ordered := guarded(m, out)
+			return slices.Concat(bitsOf(out...), bitsOf(ordered[:k.Order(ordered)]...))
+		}
+	})
 }

@@ -6,21 +6,12 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/spatial/spatial/internal/cell"
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/internal/testkit/gen"
 )
 
 // passes is Portable or Best.
-type passes interface {
-	placer
-	recorder
-	joiner
-	verifier
-	caster
-	keeper
-	seeker
-}
+type passes = kernel.Passes
 
 // A trial runs a pass on copies of one input that it makes in m, and returns the
 // part of the output that is defined.
@@ -128,63 +119,4 @@ func flag(b bool) []uint32 {
 		return []uint32{1}
 	}
 	return []uint32{0}
-}
-
-// times returns n values of draw.
-func times[T any](n int, draw func() T) []T {
-	values := make([]T, n)
-	for i := range values {
-		values[i] = draw()
-	}
-	return values
-}
-
-// drawProxies returns a scene, and n proxies from it, of which some are invalid.
-func drawProxies(r gen.Rand, n int) (*gen.Scene, []kernel.Proxy) {
-	s := r.Scene(max(n, 1))
-	return s, times(n, func() kernel.Proxy {
-		p := kernel.Proxy(gen.Pick(r, s.Proxies...))
-		if r.OneIn(16) {
-			p.Bounds = gen.Pick(r, r.Box(s.Unit), r.InvalidBox(s.Unit))
-		}
-		return p
-	})
-}
-
-// drawItems returns a scene, and n items from it that a level could hold.
-func drawItems(r gen.Rand, n int) (*gen.Scene, []kernel.Item) {
-	s := r.Scene(max(n, 1))
-	return s, times(n, func() kernel.Item {
-		p := kernel.Proxy(gen.Pick(r, s.Proxies...))
-		for !p.Indexable() {
-			p.Bounds, p.Layers = r.Box(s.Unit), r.Layers()
-		}
-		return kernel.Item{Proxy: p, Index: int32(r.Below(1 << 26))}
-	})
-}
-
-// drawSlots returns n slots of items, which favor the first and the last.
-func drawSlots(r gen.Rand, n int, items []kernel.Item) []int32 {
-	return times(n, func() int32 { return int32(gen.Pick(r, 0, len(items)-1, r.Below(len(items)), r.Below(len(items)))) })
-}
-
-func drawFrame(r gen.Rand, s *gen.Scene) cell.Frame {
-	size, origin := r.CellSize(s), r.Position(s)
-	for !origin.Finite() {
-		origin = r.Point(s.Unit)
-	}
-	side := func() float32 { return gen.Pick(r, size, size, size, size, size, r.CellSize(s), gen.Inf) }
-	return cell.NewFrame([3]float32{origin.X, origin.Y, origin.Z}, [3]float32{side(), side(), side()})
-}
-
-// drawLayout returns a level around some or all of items, hashed or not.
-func drawLayout(r gen.Rand, s *gen.Scene, items []kernel.Item) (l cell.Layout, buckets int) {
-	bounds := items[0].Bounds
-	for _, item := range items[:gen.Pick(r, len(items), min(len(items), 3))] {
-		bounds = bounds.Union(item.Bounds)
-	}
-	l.Frame = drawFrame(r, s)
-	l.Enclose(&bounds)
-	l.Table, buckets = cell.NewTable(&l.Bounds, gen.Pick(r, 0, 200, 2000))
-	return l, buckets
 }

@@ -7,6 +7,8 @@ package main
 
 import . "github.com/mmcloughlin/avo/build"
 
+//go:generate go run ./dispatch ..
+
 // The purego tag lets this program build before its output exists.
 //go:generate go run -tags purego . -out ../avx2_amd64.s
 
@@ -15,6 +17,7 @@ func main() {
 	ConstraintExpr("!purego")
 	packTable, firstsTable = newPackTable(), newFirstsTable()
 
+	gaps()
 	classify()
 	tally()
 	scatter()
@@ -22,20 +25,28 @@ func main() {
 	expand()
 	count()
 	distribute()
+
 	join()
 	cross()
+	verify()
+
 	cells()
 	match()
-	verify()
 	filter()
 	scan()
 	guessInSphere()
 	guessInCone()
 	keepInPlanes()
-	gaps()
+
 	aim()
-	pierce()
-	strike()
-	nearest()
+	matchBeam()
+	intersect()
+
+	estimate()
+	cutoff()
+	selectEstimates()
+	measure()
+	order()
+
 	Generate()
 }

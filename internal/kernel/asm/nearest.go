@@ -19,14 +19,6 @@ const (
 	rankedSize    = unsafe.Sizeof(kernel.Ranked{})
 )
 
-func nearest() {
-	estimate()
-	cutoff()
-	sift()
-	measure()
-	order()
-}
-
 // spreadParam puts an int32 parameter in every lane.
 func spreadParam(name string) VecVirtual {
 	r := GP64()
@@ -148,7 +140,7 @@ func cutoff() {
 	finish(square)
 }
 
-func sift() {
+func selectEstimates() {
 	Implement("selectAVX2")
 	out, e, table, n := param("out"), param("e"), address(packTable), zero()
 	above, upTo := spreadParam("above"), spreadParam("upTo")

@@ -155,6 +155,7 @@ func cross() {
 	record := func(array uintptr) Mem { return element(load64(field(param("r"), array)), i, 4) }
 
 	Label("record")
+	XORL(j.As32(), j.As32()) // The next call must not skip entries of the next record.
 	jumpIf(JGE, i, param("count"), "full")
 	bucket, starts := load32(field(param("t"), unsafe.Offsetof(cell.Table{}.Shift))), data("starts")
 	SHRXL(bucket.As32(), record(unsafe.Offsetof(r.Keys)), bucket.As32())
@@ -175,4 +176,38 @@ func cross() {
 		MOVQ(i, field(at, unsafe.Offsetof(cursor.Step)))
 		MOVQ(j, field(at, unsafe.Offsetof(cursor.Other)))
 	})
+}
+
+func verify() {
+	Implement("verifyAVX2")
+	out, a, b, itemsA, itemsB := data("out"), data("a"), data("b"), data("itemsA"), data("itemsB")
+	t, count, n, i := newBoxTest(), length("a"), zero(), zero()
+	pass := func(name string, lowFirst bool) {
+		last := address(field(count, 0).Offset(-1))
+		loop(name, i, count, 1, func() {
+			soon := address(field(i, 32))
+			CMPQ(soon, last)
+			CMOVQGT(last, soon)
+			prefetchItem(itemAt(itemsA, element(a, soon, 4)))
+			prefetchItem(itemAt(itemsB, element(b, soon, 4)))
+			p, q := itemAt(itemsA, element(a, i, 4)), itemAt(itemsB, element(b, i, 4))
+			first, second := load32(field(p, unsafe.Offsetof(kernel.Item{}.Index))), load32(field(q, unsafe.Offsetof(kernel.Item{}.Index)))
+			if lowFirst {
+				was := load64(first)
+				CMPQ(first, second)
+				CMOVQGT(second, first)
+				CMOVQGT(was, second)
+			}
+			MOVL(first.As32(), element(out, n, 8))
+			MOVL(second.As32(), element(out, n, 8).Offset(4))
+			t.count(t.own(field(p, boxOffset)), t.other(field(q, boxOffset)), n)
+		})
+		finish(n)
+	}
+	lowFirst := Load(Param("lowFirst"), GP8())
+	TESTB(lowFirst, lowFirst)
+	JZ(LabelRef("two_grids"))
+	pass("sorted", true)
+	Label("two_grids")
+	pass("unsorted", false)
 }

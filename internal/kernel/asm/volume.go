@@ -62,3 +62,51 @@ func cells() {
 	SHRL(U8(lanes-1), more.As32())
 	finish(n, more.As8())
 }
+
+func match() {
+	Implement("matchAVX2")
+	var r kernel.Run
+	e := loadEntries()
+	e.prefetch("runs", unsafe.Sizeof(r), unsafe.Offsetof(r.From))
+	e.search("runs", unsafe.Sizeof(r), unsafe.Offsetof(r.From), kernel.SlotBatch, func(run Register) stepTest {
+		meets := e.meets(vec(VPBROADCASTQ, field(run, unsafe.Offsetof(r.Probe))))
+		return func(j Register) GPVirtual { return e.sixteen(meets, j) }
+	})
+}
+
+// regionTest returns a function that adds 1 to n if an item is in the region r.
+func regionTest(n Register) func(item Register) {
+	t := newBoxTest()
+	Comment("The mask meets the item's layers, and the last lane always passes.")
+	region := load(field(param("r"), 0))
+	other := xor(vec(VPERMD, region, load(constant(3, 4, 5, 0, 1, 2, 6, 6))), t.flip)
+	other = or(other, constant(0, 0, 0, 0, 0, 0, 0, allBits))
+	return func(item Register) {
+		t.count(or(t.own(field(item, boxOffset)), constant(0, 0, 0, 0, 0, 0, 0, allBits)), other, n)
+	}
+}
+
+func filter() {
+	Implement("filterAVX2")
+	slots, items, n, i := data("slots"), data("items"), zero(), zero()
+	prefetchSlots(items, slots, length("slots"))
+	count := regionTest(n)
+	loop("slot", i, length("slots"), 1, func() {
+		slot := load32(element(slots, i, 4))
+		MOVL(slot.As32(), element(slots, n, 4))
+		count(itemAt(items, slot.As32()))
+	})
+	finish(n)
+}
+
+func scan() {
+	Implement("scanAVX2")
+	out, slot, n := data("out"), param("from"), zero()
+	item, count := itemAt(data("items"), slot.As32()), regionTest(n)
+	loop("slot", slot, param("to"), 1, func() {
+		MOVL(slot.As32(), element(out, n, 4))
+		count(item)
+		ADDQ(U8(itemSize), item)
+	})
+	finish(n)
+}

@@ -1,25 +1,20 @@
 //go:build !purego
 
-#include "neon_arm64.h"
+#include "search_arm64.h"
 
-#define rOut    R0
-#define rCount  R1
 #define rLayout R2
-#define rStarts R3
 #define rArg    R4
 #define rBase   R5
 #define rShift  R6
 #define rKey    R7
-#define rProbe  R8
+#define rProbe  R1
 #define rFrom   R9
-#define rTo     R10
+#define rTo     R11
 
 // These have the SIGNS of some axes.
-#define rTwo    R11 // on which there are two cells
+#define rTwo    R10 // on which there are two cells
 #define rSecond R12 // on which this cell is the second
 
-#define vLo       0
-#define vHi       1
 #define vFirst    2
 #define vMore     3 // the cells after the first
 #define vCell     4
@@ -123,4 +118,104 @@ cell:
 
 done:
 	MOVD rCount, n+56(FP)
+	RET
+
+#define rRun R15
+
+// func matchNEON(out *Slots, e *Entries, runs []Run) (n, done int)
+TEXT ·matchNEON(SB), NOSPLIT, $0-56
+	MOVD out+0(FP), rFirst
+	MOVD e+8(FP), rWords
+	MOVD runs_base+16(FP), rRun
+	MOVD runs_len+24(FP), rSteps
+	BEGIN(const_SlotBatch)
+	MOVD ZR, rStep
+	CBZ  rSteps, done
+
+run:
+	LDPW Run_From(rRun), (rOther, rEnd) // and To
+	MOVD Run_Probe(rRun), rTemp
+	DUP2(vProbe)
+	SEEK
+
+eight:
+	MEET
+	BGT eight
+	ADD $Run__size, rRun
+	ADD $1, rStep
+	CMP rSteps, rStep
+	BLT run
+	B   done
+
+full:
+	SUB  rLeft, rEnd, rOther
+	MOVW rOther, Run_From(rRun)
+
+done:
+	FOUND
+	MOVD rOut, n+40(FP)
+	MOVD rStep, done+48(FP)
+	RET
+
+#define rRegion R9
+#define rMask   R10
+
+#define LOAD_REGION \
+	LOAD_BOX(Region_Box, rRegion, vLo, vHi) \
+	MOVWU Region_Mask(rRegion), rMask
+
+// KEEP appends rSlot to the output if rItem is in the region.
+#define KEEP \
+	MOVW  rSlot, (rOut)(rCount<<2)     \
+	MOVWU Proxy_Layers(rItem), rLayers \
+	AND   rMask, rLayers               \
+	OVERLAP                            \
+	CCMPW EQ, rLayers, $0, $FLAG_EQ    \
+	CINC  NE, rCount, rCount
+
+// func filterNEON(slots []int32, items []Item, r *Region) (n int)
+TEXT ·filterNEON(SB), NOSPLIT, $0-64
+	MOVD slots_base+0(FP), rSlots
+	MOVD slots_len+8(FP), rLeft
+	MOVD items_base+24(FP), rItems
+	MOVD r+48(FP), rRegion
+	LOAD_REGION
+	MOVD rSlots, rOut
+	MOVD $Item__size, rItemSize
+	MOVD ZR, rCount
+	CBZ  rLeft, done
+
+slot:
+	MOVW.P 4(rSlots), rSlot
+	MADD   rItemSize, rItems, rSlot, rItem
+	KEEP
+	SUB    $1, rLeft
+	CBNZ   rLeft, slot
+
+done:
+	MOVD rCount, n+56(FP)
+	RET
+
+// func scanNEON(out []int32, items []Item, from, to int, r *Region) (n int)
+TEXT ·scanNEON(SB), NOSPLIT, $0-80
+	MOVD out_base+0(FP), rOut
+	MOVD items_base+24(FP), rItems
+	MOVD from+48(FP), rSlot
+	MOVD to+56(FP), rTo
+	MOVD r+64(FP), rRegion
+	LOAD_REGION
+	MOVD $Item__size, rItemSize
+	MADD rItemSize, rItems, rSlot, rItem
+	MOVD ZR, rCount
+	B    more
+
+item:
+	KEEP
+	ADD $Item__size, rItem
+	ADD $1, rSlot
+
+more:
+	CMP  rTo, rSlot
+	BLT  item
+	MOVD rCount, n+72(FP)
 	RET

@@ -10,10 +10,7 @@ import (
 	"github.com/spatial/spatial/layers"
 )
 
-func (k native) KeepInSphere(found *Slots, n int, items []Item, s *geom.Sphere, mask layers.Mask) int {
-	if !hasAVX2 {
-		return k.Portable.KeepInSphere(found, n, items, s, mask)
-	}
+func keepInSphereAVX2(found *Slots, n int, items []Item, s *geom.Sphere, mask layers.Mask) int {
 	n, doubts := guessInSphereAVX2(found, n, items, s, mask.Bits())
 	if doubts != 0 {
 		return settle(found[:n], items, s.Overlaps)
@@ -21,14 +18,11 @@ func (k native) KeepInSphere(found *Slots, n int, items []Item, s *geom.Sphere, 
 	return n
 }
 
-func (k native) KeepInCone(found *Slots, n int, items []Item, c *geom.Cone, mask layers.Mask) int {
-	if !hasAVX2 {
-		return k.Portable.KeepInCone(found, n, items, c, mask)
-	}
+func keepInConeAVX2(found *Slots, n int, items []Item, c *geom.Cone, mask layers.Mask) int {
 	s := geom.Sphere{Center: c.Apex, Radius: c.Range}
 	var w exact.Sketch
 	if whole := w.Set(c.Facing, c.Up, c.FOVDegrees); whole {
-		return k.KeepInSphere(found, n, items, &s, mask)
+		return keepInSphereAVX2(found, n, items, &s, mask)
 	}
 	n, doubts := guessInConeAVX2(found, n, items, &s, &w, mask.Bits())
 	if doubts != 0 {
@@ -48,12 +42,12 @@ func settle(slots []int32, items []Item, overlaps func(geom.AABB) bool) (n int) 
 	return n
 }
 
-func (k native) KeepInFrustum(found *Slots, n int, items []Item, f *geom.Frustum, within *geom.AABB) int {
-	if hasAVX2 && n > quickerOneByOne {
+func keepInFrustumAVX2(found *Slots, n int, items []Item, f *geom.Frustum, within *geom.AABB) int {
+	if n > quickerOneByOne {
 		var planes [geom.MaxPlanes]geom.Plane
 		return keepInPlanesAVX2(found, n, items, f.AppendPlanes(planes[:0]), within)
 	}
-	return k.Portable.KeepInFrustum(found, n, items, f, within)
+	return Portable{}.KeepInFrustum(found, n, items, f, within)
 }
 
 //go:noescape

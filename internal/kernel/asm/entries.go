@@ -123,14 +123,3 @@ func (e entries) search(runs string, size, from uintptr, capacity int, test func
 	MOVL(j.As32(), field(run, from))
 	finish(e.found, i)
 }
-
-func match() {
-	Implement("matchAVX2")
-	var r kernel.Run
-	e := loadEntries()
-	e.prefetch("runs", unsafe.Sizeof(r), unsafe.Offsetof(r.From))
-	e.search("runs", unsafe.Sizeof(r), unsafe.Offsetof(r.From), kernel.SlotBatch, func(run Register) stepTest {
-		meets := e.meets(vec(VPBROADCASTQ, field(run, unsafe.Offsetof(r.Probe))))
-		return func(j Register) GPVirtual { return e.sixteen(meets, j) }
-	})
-}

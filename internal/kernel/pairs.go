@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/spatial/spatial/internal/cell"
@@ -78,59 +77,22 @@ func (c *Candidates) add(n int, slot int32, slots []int32, from int, met uint64)
 	}
 }
 
-// sweep is the most words that meeting takes.
-const sweep = 64
-
-// meeting sets bit i if probe meets entry from+i, for one sweep of [from, to). It
-// reads on to a multiple of four.
-func (e *Entries) meeting(probe cell.Probe, from, to int) uint64 {
-	var missed uint64
-	words, count := e.Words, min(to-from, sweep)
-	for i := from + (count-1)&^3; i >= from; i -= 4 {
-		w := words[i : i+4 : len(words)]
-		missed = shiftIn(shiftIn(shiftIn(shiftIn(missed, probe, w[3]), probe, w[2]), probe, w[1]), probe, w[0])
-	}
-	return ^missed & (math.MaxUint64 >> (-count & (sweep - 1)))
-}
-
-// shiftIn appends a bit to missed, which is 0 if probe meets w. It compiles to two
-// additions, of which the first carries into the second.
-func shiftIn(missed uint64, probe cell.Probe, w cell.Word) uint64 {
-	_, miss := bits.Add64(probe.Failed(w), math.MaxUint64, 0)
-	missed, _ = bits.Add64(missed, missed, miss)
-	return missed
-}
-
-// SlotBatch is how many candidates a query gathers before it tests them. They
-// live on its stack, which Go clears, so they are few.
-const SlotBatch = 128
-
-// Slots are the candidates of a query.
-type Slots [SlotBatch]int32
-
-// Run is a range of entries, and what to look for in it.
-type Run struct {
-	Probe    cell.Probe
-	From, To uint32
-}
-
-// Match gathers the slots of the entries that each run's probe meets. If out
-// fills first, done is below len(runs) and runs[done] is what is left of that run.
-func (Portable) Match(out *Slots, e *Entries, runs []Run) (n, done int) {
-	for i := range runs {
-		r := &runs[i]
-		for r.From < r.To {
-			if n == SlotBatch {
-				return n, i
-			}
-			count := min(r.To-r.From, uint32(min(SlotBatch-n, sweep)))
-			met, slots := e.meeting(r.Probe, int(r.From), int(r.From+count)), e.Slots[r.From:]
-			for ; met != 0; met &= met - 1 {
-				out[n] = slots[bits.TrailingZeros64(met)]
-				n++
-			}
-			r.From += count
+// Verify writes the indices of each candidate pair, itemsA[a[i]] and
+// itemsB[b[i]], that really overlaps and does not ignore each other. It returns
+// how many there are. With lowFirst, the lower index is A.
+func (Portable) Verify(out []Pair, a, b []int32, itemsA, itemsB []Item, lowFirst bool) (n int) {
+	b = b[:len(a)]
+	prefetch(itemsA, a)
+	prefetch(itemsB, b)
+	for i, slot := range a {
+		p, q := &itemsA[slot], &itemsB[b[i]]
+		pair := Pair{p.Index, q.Index}
+		if lowFirst {
+			pair = Pair{min(pair.A, pair.B), max(pair.A, pair.B)}
 		}
+		out[n] = pair
+		n += below(&p.Bounds.Min, &q.Bounds.Max) & below(&q.Bounds.Min, &p.Bounds.Max) &
+			bit(p.Layers.Without(q.Ignores).Bits() != 0) & bit(q.Layers.Without(p.Ignores).Bits() != 0)
 	}
-	return n, len(runs)
+	return n
 }

@@ -6,32 +6,120 @@ import (
 	"testing"
 
 	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/internal/cell"
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/internal/testkit/gen"
 	"github.com/spatial/spatial/layers"
 )
 
-// keeper is the passes under test, of Portable or of Best.
-type keeper interface {
-	KeepInSphere(*kernel.Slots, int, []kernel.Item, *geom.Sphere, layers.Mask) int
-	KeepInCone(*kernel.Slots, int, []kernel.Item, *geom.Cone, layers.Mask) int
-	KeepInFrustum(*kernel.Slots, int, []kernel.Item, *geom.Frustum, *geom.AABB) int
+func drawRegion(r gen.Rand, s *gen.Scene) kernel.Region {
+	for {
+		if box := r.QueryBox(s); box.Valid() {
+			return kernel.Region{Box: box, Mask: r.Mask()}
+		}
+	}
+}
+
+func TestCellsEqualsItsTwin(t *testing.T) {
+	checkTwins(t, func(r gen.Rand, n int) trial {
+		s, items := drawItems(r, n+1)
+		l, buckets := drawLayout(r, s, items)
+		starts, regions := drawStarts(r, 2*buckets, buckets), times(8, func() kernel.Region { return drawRegion(r, s) })
+		skip := func() int32 { return gen.Pick[int32](r, 0, 0, 0, 2, 6) }
+		skips := times(len(regions), func() [3]int32 { return gen.Pick(r, [3]int32{}, [3]int32{skip(), skip(), skip()}) })
+		return func(k passes, m *memory) (all []uint32) {
+			out, l, starts := &output[kernel.Runs](m, 1)[0], guardedOne(m, l), guarded(m, starts)
+			for i := range regions {
+				n, more := k.Cells(out, guardedOne(m, regions[i]), l, starts, guardedOne(m, skips[i]))
+				all = slices.Concat(all, bitsOf(n), flag(more), bitsOf(out[:n]...))
+			}
+			return all
+		}
+	})
+}
+
+func TestMatchEqualsItsTwin(t *testing.T) {
+	checkTwins(t, func(r gen.Rand, n int) trial {
+		e := drawEntries(r, n)
+		runs := times(r.Below(12), func() (run kernel.Run) {
+			run.Probe = gen.Pick(r, 0, drawWord(r, cell.Quanta).Probe())
+			run.From, run.To = drawRange(r, n)
+			return run
+		})
+		return func(k passes, m *memory) (all []uint32) {
+			out, e, runs := &output[kernel.Slots](m, 1)[0], guardedEntries(m, e), guarded(m, runs)
+			for more := true; more; more = len(runs) > 0 {
+				n, done := k.Match(out, e, runs)
+				all, runs = append(all, view(out[:n])...), runs[done:]
+			}
+			return all
+		}
+	})
+}
+
+func TestFilterEqualsItsTwin(t *testing.T) {
+	checkTwins(t, func(r gen.Rand, n int) trial {
+		s, items := drawItems(r, 1+r.Below(30))
+		slots, region := drawSlots(r, n, items), drawRegion(r, s)
+		return func(k passes, m *memory) []uint32 {
+			slots := guarded(m, slots)
+			return bitsOf(slots[:k.Filter(slots, guarded(m, items), guardedOne(m, region))]...)
+		}
+	})
+}
+
+func TestScanEqualsItsTwin(t *testing.T) {
+	checkTwins(t, func(r gen.Rand, n int) trial {
+		from := gen.Pick(r, 0, 3)
+		s, items := drawItems(r, from+n)
+		region := drawRegion(r, s)
+		return func(k passes, m *memory) []uint32 {
+			out := output[int32](m, n)
+			return bitsOf(out[:k.Scan(out, guarded(m, items), from, from+n, guardedOne(m, region))]...)
+		}
+	})
+}
+
+func TestKeepPassesStayInBounds(t *testing.T) {
+	checkTwins(t, func(r gen.Rand, n int) trial {
+		s, items := drawItems(r, 1+r.Below(30))
+		sphere, cone, frustum, mask := r.Sphere(s), r.Cone(s), r.Frustum(s), r.Mask()
+		slots := drawSlots(r, min(n, kernel.SlotBatch), items)
+		everywhere := geom.AABB{Min: geom.V(-gen.Inf, -gen.Inf, -gen.Inf), Max: geom.V(gen.Inf, gen.Inf, gen.Inf)}
+		return func(k passes, m *memory) (all []uint32) {
+			items := guarded(m, items)
+			keep := func(bounds geom.AABB, pass func(found *kernel.Slots, n int) int) {
+				if found := &output[kernel.Slots](m, 1)[0]; bounds.Valid() {
+					n := kernel.Portable{}.Filter(found[:copy(found[:], slots)], items, &kernel.Region{Box: bounds, Mask: mask})
+					all = append(all, view(found[:pass(found, n)])...)
+				}
+			}
+			keep(sphere.Bounds(), func(found *kernel.Slots, n int) int {
+				return k.KeepInSphere(found, n, items, guardedOne(m, sphere), mask)
+			})
+			keep(cone.Bounds(), func(found *kernel.Slots, n int) int { return k.KeepInCone(found, n, items, guardedOne(m, cone), mask) })
+			keep(frustum.Bounds(), func(found *kernel.Slots, n int) int {
+				return k.KeepInFrustum(found, n, items, guardedOne(m, frustum), guardedOne(m, everywhere))
+			})
+			return all
+		}
+	})
 }
 
 func TestKeepInSphereEqualsItsTwin(t *testing.T) {
-	checkKeep(t, gen.Rand.Sphere, func(k keeper, s geom.Sphere, c *keepCase) int {
+	checkKeep(t, gen.Rand.Sphere, func(k passes, s geom.Sphere, c *keepCase) int {
 		return k.KeepInSphere(&c.found, c.n, c.items, &s, c.mask)
 	})
 }
 
 func TestKeepInConeEqualsItsTwin(t *testing.T) {
-	checkKeep(t, gen.Rand.Cone, func(k keeper, cone geom.Cone, c *keepCase) int {
+	checkKeep(t, gen.Rand.Cone, func(k passes, cone geom.Cone, c *keepCase) int {
 		return k.KeepInCone(&c.found, c.n, c.items, &cone, c.mask)
 	})
 }
 
 func TestKeepInFrustumEqualsItsTwin(t *testing.T) {
-	checkKeep(t, gen.Rand.Frustum, func(k keeper, f geom.Frustum, c *keepCase) int {
+	checkKeep(t, gen.Rand.Frustum, func(k passes, f geom.Frustum, c *keepCase) int {
 		n := kernel.Portable{}.Filter(c.found[:c.n], c.items, &kernel.Region{Box: f.Bounds(), Mask: c.mask})
 		within := c.items[max(c.found[0], 0)].Bounds
 		for _, slot := range c.found[:n] {
@@ -82,7 +170,7 @@ type keepCase struct {
 	mask  layers.Mask
 }
 
-func checkKeep[V geom.Volume](t *testing.T, draw func(gen.Rand, *gen.Scene) V, pass func(keeper, V, *keepCase) int) {
+func checkKeep[V geom.Volume](t *testing.T, draw func(gen.Rand, *gen.Scene) V, pass func(passes, V, *keepCase) int) {
 	seeds, kept := 400, 0
 	if testing.Short() {
 		seeds /= 10

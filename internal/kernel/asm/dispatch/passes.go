@@ -1,0 +1,76 @@
+package main
+
+// passes lists every pass that has a vector form, by the name of its portable method.
+var passes = []pass{
+	// build
+	{name: "Gaps", forms: avx2 | neon, size: "len(others)"},
+	{name: "Classify", forms: avx2 | neon, size: "len(proxies)", part: "blocks[i:j], proxies[i:j], s", eights: true},
+	{name: "Tally", forms: avx2, size: "len(blocks)"},
+	{name: "Scatter", forms: avx2 | neon, size: "len(proxies)", part: "items, proxies[i:j], first+i, places[i:j], binOf, bins"},
+	{name: "Locate", forms: avx2 | neon, size: "to-from", part: "r, wide, at, items, from+i, from+j, l", eights: true},
+	{name: "Expand", forms: avx2 | neon, size: "to-from", most: "maxExpanded"},
+	{name: "Count", forms: avx2, size: "len(keys)", part: "counts, keys[i:j], t"},
+	{name: "Distribute", forms: avx2, size: "count", part: "e, cursors, r.tail(i), j-i, t"},
+
+	// pairs
+	{name: "Join", forms: avx2 | neon, resumes: "out, at, e, starts[:min(len(starts), at.Step+maxElements)]"},
+	{name: "Cross", forms: avx2 | neon, resumes: "out, at, e, starts, t, r, min(count, at.Step+maxElements)"},
+	{name: "Verify", forms: avx2 | neon, size: "len(a)", part: "out[n:], a[i:j], b[i:j], itemsA, itemsB, lowFirst"},
+
+	// volume
+	{name: "Cells", forms: avx2 | neon, fixed: true},
+	{name: "Match", forms: avx2 | neon, resumes: "out, e, runs[:min(len(runs), maxRuns)]"},
+	{name: "Filter", forms: avx2 | neon, size: "len(slots)"},
+	{name: "Scan", forms: avx2 | neon, size: "to-from", part: "out[n:], items, from+i, from+j, r"},
+	{name: "KeepInSphere", forms: avx2, fixed: true},
+	{name: "KeepInCone", forms: avx2, fixed: true},
+	{name: "KeepInFrustum", forms: avx2, fixed: true},
+
+	// cast
+	{name: "Aim", forms: avx2, fixed: true},
+	{name: "MatchBeam", forms: avx2 | neon, resumes: "out, e, stops[:min(len(stops), maxRuns)], b"},
+	{name: "Intersect", forms: avx2, size: "len(slots)"},
+
+	// nearest
+	{name: "Estimate", forms: avx2, resumes: "out, e, patches[:min(len(patches), maxRuns)], limit"},
+	{name: "Cutoff", forms: avx2, fixed: true},
+	{name: "Select", forms: avx2, fixed: true},
+	{name: "Measure", forms: avx2, size: "len(slots)"},
+	{name: "Order", forms: avx2, size: "len(records)", least: "MinOrder", most: "MaxOrder"},
+}
+
+// A pass says which vector forms a method of kernel.Portable has, and what keeps a
+// call of them short. The scheduler cannot interrupt assembly, so every pass must set
+// exactly one of fixed, size and resumes. The strings are Go code, in which the
+// method's parameters are in scope.
+type pass struct {
+	name  string
+	forms form
+
+	// fixed says that the types of the arguments limit the work, as an array does.
+	fixed bool
+
+	// size is the number of elements in a call, each of which takes a bounded time. The
+	// assembly gets from least to most of them; by default, from none to maxElements.
+	// Any other call goes to the portable pass, unless part is set.
+	size, least, most string
+	// part is the arguments for only the elements from i up to j. A call that is too
+	// large is then made in parts. If the pass returns a count, the parts add to it.
+	part string
+	// eights says that the AVX2 form takes only a multiple of eight elements. The portable
+	// pass gets the rest, so part must be set.
+	eights bool
+
+	// resumes is for a pass that may stop early and tell its caller where to go on. It is
+	// the arguments, cut down to what one call may take. The assembly must also count
+	// the steps of its inner loop, if the data decides how many there are.
+	resumes string
+}
+
+// A form is a set of instruction sets.
+type form int
+
+const (
+	avx2 form = 1 << iota
+	neon
+)

@@ -1,0 +1,109 @@
+// What the NEON passes for pairs, volumes and casts share: the first part compares a
+// probe with entries, and the second tests the real box of an item.
+
+#include "neon_arm64.h"
+
+#define rWords  R0 // of all the entries
+#define rSlots  R1
+#define rWord   R2 // of the next entry to compare with
+#define rSlot   R3
+#define rLeft   R4 // entries to compare with
+#define rEnd    R5 // the entry after them
+#define rOther  R6 // the first of them
+#define rFirst  R7 // of the output
+#define rOut    R8
+#define rLast   R9 // place in the output with room for a step
+#define rStep   R10
+#define rSteps  R11
+#define rOutA   R12
+#define rAt     R13
+#define rStarts R14
+
+#define v01       0 // entries 0 and 1 of a step
+#define v23       1
+#define v45       2
+#define v67       3
+#define vWeights  4
+#define vProbe    5
+#define vFailures 6
+#define vOwn      7 // the slot of the probe, eight times
+#define vOwn2     8
+#define vSwap     9
+#define vNegate   10
+
+// BEGIN takes the entries in rWords, and an output of some capacity in rFirst.
+#define BEGIN(capacity) \
+	MOVD Entries_Slots(rWords), rSlots    \
+	MOVD Entries_Words(rWords), rWords    \
+	MOVD rFirst, rOut                     \
+	ADD  $(4*(capacity-8)), rFirst, rLast \
+	MOVD $const_cellFailures, rTemp       \
+	DUP2(vFailures)                       \
+	LOAD_PACKING(8)
+
+// SEEK starts on the entries from rOther to rEnd. It sets the flags to GT if there are any.
+#define SEEK \
+	ADD  rOther<<3, rWords, rWord \
+	ADD  rOther<<2, rSlots, rSlot \
+	SUBS rOther, rEnd, rLeft
+
+// NEXT_WORDS loads the next eight words, and sets the flags to GT if there are more.
+// If there may be no room for their slots, it goes to full.
+#define NEXT_WORDS \
+	CMP    rLast, rOut       \
+	BHI    full              \
+	STEP(8, rLeft, vWeights) \
+	VLD1.P 64(rWord), [X32(v01), X32(v23), X32(v45), X32(v67)]
+
+// APPEND_SLOTS appends the slots of those words, but for the lanes of v01 that are set.
+#define APPEND_SLOTS \
+	BIC4(v01, vWeights, vWeights)          \
+	CHOOSE(vWeights)                       \
+	VLD1.P 32(rSlot), [X32(v01), X32(v23)] \
+	TBL32(vOrder, v01, v45)                \
+	TBL32(vOrder2, v01, v67)               \
+	VST1.P [X32(v45), X32(v67)], (rOut)(rPacked)
+
+#define FAILS(v) \
+	ADD2(vProbe, v, v) \
+	CMTST2(vFailures, v, v)
+
+// MEET is one step of the search for the words that vProbe meets.
+#define MEET \
+	NEXT_WORDS            \
+	FAILS(v01)            \
+	FAILS(v23)            \
+	FAILS(v45)            \
+	FAILS(v67)            \
+	NARROW(v23, v01, v01) \
+	NARROW(v67, v45, v45) \
+	NARROW(v45, v01, v01) \
+	APPEND_SLOTS
+
+// FOUND leaves the length of the output in rOut.
+#define FOUND \
+	SUB rFirst, rOut \
+	LSR $2, rOut
+
+#define rCount    R0
+#define rItems    R5
+#define rItem     R6
+#define rItemSize R7
+#define rLayers   R2
+
+// The box that items are compared with.
+#define vLo 0
+#define vHi 1
+
+#define vItemLo 2
+#define vItemHi 3
+
+// OVERLAP sets the flags to EQ if the box of rItem overlaps that box.
+#define OVERLAP \
+	LOAD_BOX(Proxy_Bounds, rItem, vItemLo, vItemHi) \
+	FCMGT4(vHi, vItemLo, vItemLo)                   \
+	FCMGT4(vItemHi, vLo, vItemHi)                   \
+	ORR4(vItemHi, vItemLo, vItemLo)                 \
+	NARROW(vItemLo, vItemLo, vItemLo)               \
+	FMOVD F(vItemLo), rTemp                         \
+	TST   $XYZ, rTemp
