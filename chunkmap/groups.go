@@ -1,7 +1,7 @@
 package chunkmap
 
 import (
-	"github.com/spatial/spatial/internal/occupancy"
+	"github.com/spatial/spatial/internal/radix"
 	"github.com/spatial/spatial/internal/reuse"
 )
 
@@ -20,7 +20,7 @@ func (g *groups) rebuild(keys []int32, n int) {
 	for _, key := range keys {
 		cursors[key]++
 	}
-	occupancy.CountsToStarts(cursors)
+	radix.CountsToStarts(cursors)
 	indices := g.indices.Resize(len(keys))
 	for i, key := range keys {
 		at := cursors[key]

@@ -14,7 +14,7 @@ import (
 	"sync"
 
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/occupancy"
+	"github.com/spatial/spatial/internal/chunkset"
 	"github.com/spatial/spatial/internal/reuse"
 )
 
@@ -27,8 +27,8 @@ type Map struct {
 	_       [0]sync.Mutex // makes go vet report a copy
 	chunkOf reuse.Of[int32]
 	members groups
-	chunks  occupancy.Chunks
-	numbers reuse.Of[int32] // of each chunk, by sight
+	chunks  chunkset.Set
+	numbers reuse.Of[int32] // of each chunk, by its ID in chunks
 }
 
 // Rebuild puts each proxy in the chunk CoordOf(Bounds.Center(), size), whatever
@@ -53,10 +53,10 @@ func (m *Map) partition(proxies []hashgrid.Proxy, size float32) {
 	m.chunks.Rebuild(chunkOf, proxies, size)
 	numbers := m.numbers.Resize(len(proxies))
 	for number := range m.Len() {
-		numbers[m.chunks.Sight(number)] = int32(number)
+		numbers[m.chunks.ID(number)] = int32(number)
 	}
-	for i, sight := range chunkOf {
-		chunkOf[i] = numbers[sight]
+	for i, id := range chunkOf {
+		chunkOf[i] = numbers[id]
 	}
 	m.members.rebuild(chunkOf, m.Len())
 }

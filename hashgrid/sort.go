@@ -6,85 +6,49 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/spatial/spatial/internal/radix"
 	"github.com/spatial/spatial/internal/reuse"
 )
 
-// order maps a pair to a number that sorts by A, then B.
-func (p Pair) order() int64 { return int64(p.A)<<32 | (int64(p.B) - math.MinInt32) }
+// sortKey maps a pair to a number that sorts by A, then B.
+func sortKey(p Pair) int64 { return int64(p.A)<<32 | (int64(p.B) - math.MinInt32) }
 
-const (
-	// fewPairs is the most that a comparison sort handles faster.
-	fewPairs = 48
-	// maxDigit keeps the write positions of a radix pass in the cache.
-	maxDigit = 12
-)
+// fewPairs is the most pairs that a comparison sort handles faster than a radix sort.
+const fewPairs = 48
 
-// sorter is the scratch of a radix sort.
-type sorter struct {
-	keys   [2][]uint64
-	counts [2]digitCounts
+// pairSorter is the scratch memory of SortPairs.
+type pairSorter struct {
+	radix.Sorter
+	keys reuse.Of[uint64]
 }
 
-type digitCounts [1 << maxDigit]int
-
-var sorters reuse.Pool[sorter]
+var pairSorters reuse.Pool[pairSorter]
 
 // SortPairs sorts pairs by A, then B, in linear time. At a steady size it
 // allocates nothing.
 func SortPairs(pairs []Pair) {
 	if len(pairs) <= fewPairs {
-		slices.SortFunc(pairs, func(p, q Pair) int { return cmp.Compare(p.order(), q.order()) })
+		slices.SortFunc(pairs, func(p, q Pair) int { return cmp.Compare(sortKey(p), sortKey(q)) })
 		return
 	}
-	s := sorters.Get(len(pairs))
-	defer sorters.Put(len(pairs), s)
-	for i, keys := range s.keys {
-		s.keys[i] = reuse.Resize(keys[:0], len(pairs))
-	}
+	s := pairSorters.Get(len(pairs))
+	defer pairSorters.Put(len(pairs), s)
 
-	// A key has only the bits that vary.
-	lowest, highest := Pair{math.MaxInt32, math.MaxInt32}, Pair{math.MinInt32, math.MinInt32}
+	// A key holds the offsets of A and B from their lowest values, in as few bits as
+	// they need, because the sort takes time for each bit.
+	lowest, highest := pairs[0], pairs[0]
 	for _, p := range pairs {
-		lowest, highest = Pair{min(lowest.A, p.A), min(lowest.B, p.B)}, Pair{max(highest.A, p.A), max(highest.B, p.B)}
+		lowest = Pair{A: min(lowest.A, p.A), B: min(lowest.B, p.B)}
+		highest = Pair{A: max(highest.A, p.A), B: max(highest.B, p.B)}
 	}
-	widthB := bits.Len32(uint32(highest.B-lowest.B)) & 63
-	width := max(widthB+bits.Len32(uint32(highest.A-lowest.A)), 1)
-	passes := (width-1)/min(bits.Len(uint(len(pairs))), maxDigit) + 1
-	digit := (width-1)/passes + 1
-	if passes*digit > 64 { // the last digit would wrap around
-		passes, digit = 8, 8
-	}
-	mask := (uint64(1)<<digit - 1) % (1 << maxDigit) // the remainder only spares bounds checks
-
-	keys, counts := s.keys[0], &s.counts[0]
-	clear(counts[:mask+1])
+	bitsA := bits.Len32(uint32(highest.A - lowest.A))
+	bitsB := bits.Len32(uint32(highest.B-lowest.B)) & 63 // the mask spares each shift a check
+	keys := s.keys.Resize(len(pairs))
 	for i, p := range pairs {
-		keys[i] = uint64(uint32(p.A-lowest.A))<<widthB | uint64(uint32(p.B-lowest.B))
-		counts[keys[i]&mask]++
+		keys[i] = uint64(uint32(p.A-lowest.A))<<bitsB | uint64(uint32(p.B-lowest.B))
 	}
-	for pass := range passes {
-		from, to := pass%2, 1-pass%2
-		distribute(s.keys[to], s.keys[from], &s.counts[from], &s.counts[to], digit)
-	}
-	for i, key := range s.keys[passes%2] {
-		key = bits.RotateLeft64(key, passes*digit)
-		pairs[i] = Pair{lowest.A + int32(key>>widthB), lowest.B + int32(key&(1<<widthB-1))}
-	}
-}
-
-// distribute is a stable counting sort by the lowest digit, given its counts. It
-// rotates the next digit into that place, and counts it for the next pass.
-func distribute(to, from []uint64, counts, next *digitCounts, digit int) {
-	mask, at := (uint64(1)<<digit-1)%(1<<maxDigit), 0
-	for i, count := range counts[:mask+1] {
-		counts[i], next[i], at = at, 0, at+count
-	}
-	for _, key := range from {
-		place := &counts[key&mask]
-		key = bits.RotateLeft64(key, -digit)
-		to[*place] = key
-		*place++
-		next[key&mask]++
+	for i, key := range s.Sort(keys, 0, bitsA+bitsB) {
+		pairs[i] = Pair{A: lowest.A + int32(key>>bitsB), B: lowest.B + int32(key&(1<<bitsB-1))}
 	}
 }
 
@@ -95,7 +59,7 @@ func AppendMatches(dst []int32, prev, cur []Pair) []int32 {
 	dst = slices.Grow(dst, len(cur))
 	i := 0
 	for _, p := range cur {
-		for i < len(prev) && prev[i].order() < p.order() {
+		for i < len(prev) && sortKey(prev[i]) < sortKey(p) {
 			i++
 		}
 		match := int32(-1)

@@ -16,7 +16,7 @@ import (
 	"github.com/spatial/spatial/chunkmap"
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/occupancy"
+	"github.com/spatial/spatial/internal/chunkset"
 	"github.com/spatial/spatial/internal/reuse"
 )
 
@@ -37,9 +37,9 @@ var (
 type Map struct {
 	options    Options
 	regions    regions
-	chunks     occupancy.Chunks
-	sights     reuse.Of[int32] // of each proxy's chunk
-	chunkTiers reuse.Of[uint8] // by sight
+	chunks     chunkset.Set
+	chunkIDs   reuse.Of[int32] // of each proxy's chunk
+	chunkTiers reuse.Of[uint8] // by its ID in chunks
 	bodies     reuse.Of[body]
 }
 
@@ -90,14 +90,14 @@ func (m *Map) Rebuild(proxies []hashgrid.Proxy) error {
 	if err := m.regions.rebuild(); err != nil {
 		return err
 	}
-	sights := m.sights.Resize(len(proxies))
-	m.chunks.Rebuild(sights, proxies, m.options.chunkSize())
+	chunkIDs := m.chunkIDs.Resize(len(proxies))
+	m.chunks.Rebuild(chunkIDs, proxies, m.options.chunkSize())
 	chunkTiers := m.chunkTiers.Resize(m.chunks.Len())
 	m.regions.assign(chunkTiers, &m.chunks, m.options.lastTier())
 	bodies := m.bodies.Resize(len(proxies))
 	for i := range proxies {
 		p := &proxies[i]
-		bodies[i] = body{phase(p.ID), chunkTiers[sights[i]]}
+		bodies[i] = body{phase(p.ID), chunkTiers[chunkIDs[i]]}
 		if p.Layers.Bits() == 0 && *p == (hashgrid.Proxy{}) {
 			bodies[i].tier = emptySlot
 		}

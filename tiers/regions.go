@@ -7,7 +7,7 @@ import (
 	"github.com/spatial/spatial/chunkmap"
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/occupancy"
+	"github.com/spatial/spatial/internal/chunkset"
 	"github.com/spatial/spatial/internal/reuse"
 	"github.com/spatial/spatial/layers"
 )
@@ -86,9 +86,9 @@ func (rs *regions) rebuild() error {
 	return rs.grid.Rebuild(proxies)
 }
 
-// assign fills tiers with the tier of each chunk, by sight. Neighbors along X are
+// assign fills tiers with the tier of each chunk, by its ID in chunks. Neighbors along X are
 // ranked in a run, and are searched for together.
-func (rs *regions) assign(tiers []uint8, chunks *occupancy.Chunks, last Tier) {
+func (rs *regions) assign(tiers []uint8, chunks *chunkset.Set, last Tier) {
 	var ofRow [rowWidth]Tier
 	for start, end := 0, 0; start < len(tiers); start = end {
 		w := row{first: chunkmap.Coord(chunks.Coord(start))}
@@ -97,7 +97,7 @@ func (rs *regions) assign(tiers []uint8, chunks *occupancy.Chunks, last Tier) {
 		}
 		rs.assignRow(ofRow[:], w, last)
 		for i, tier := range ofRow[:end-start] {
-			tiers[chunks.Sight(start+i)] = uint8(tier)
+			tiers[chunks.ID(start+i)] = uint8(tier)
 		}
 	}
 }

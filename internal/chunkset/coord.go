@@ -1,10 +1,11 @@
-package occupancy
+package chunkset
 
 import (
 	"math"
 
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/hashtable"
 )
 
 // Coord is a chunkmap.Coord.
@@ -15,19 +16,24 @@ func CoordOf(p geom.Vec3, size float32) Coord {
 	return Coord{clampedFloor(p.X / size), clampedFloor(p.Y / size), clampedFloor(p.Z / size)}
 }
 
-// centerCoords fills dst with CoordOf the center of each proxy. A float32 sum that
-// does not overflow gives the same center as [geom.AABB.Center], and one test of
-// all three quotients finds the few proxies that need more care.
-func centerCoords(dst []Coord, proxies []hashgrid.Proxy, size float32) {
-	dst = dst[:len(proxies)]
+// locateCenters fills coords with CoordOf the center of each proxy, and hashes with the
+// hash of that. A float32 sum that does not overflow gives the same center as
+// [geom.AABB.Center], and one test of all three quotients finds the few proxies that
+// need more care.
+func locateCenters(coords []Coord, hashes []uint32, proxies []hashgrid.Proxy, size float32) {
+	const safeLength = 1 << 30 // no component of a shorter vector overflows an int32
+	coords, hashes = coords[:len(proxies)], hashes[:len(proxies)]
 	for i := range proxies {
-		b, c := &proxies[i].Bounds, &dst[i]
+		b := &proxies[i].Bounds
 		q := geom.V((b.Min.X+b.Max.X)/2/size, (b.Min.Y+b.Max.Y)/2/size, (b.Min.Z+b.Max.Z)/2/size)
-		if q.Dot(q) < 1<<60 {
-			c.X, c.Y, c.Z = floor(q.X), floor(q.Y), floor(q.Z)
+		var c Coord
+		if q.Dot(q) < safeLength*safeLength {
+			c = Coord{floor(q.X), floor(q.Y), floor(q.Z)}
 		} else {
-			*c = CoordOf(b.Center(), size)
+			c = CoordOf(b.Center(), size)
 		}
+		coords[i] = c
+		hashes[i] = hashtable.Hash3(c.X, c.Y, c.Z)
 	}
 }
 
