@@ -2,6 +2,7 @@ package hashgrid
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"math/bits"
 	"slices"
@@ -53,9 +54,12 @@ func SortPairs(pairs []Pair) {
 }
 
 // AppendMatches appends, for each pair of cur, its index in prev, or -1 if it is
-// new. Both are sorted by [SortPairs]. A solver uses it to carry the impulses of
-// last tick's contacts into this one.
+// new. A solver uses it to carry the impulses of last tick's contacts into this one.
+//
+// It panics unless both slices are in the order of [SortPairs].
 func AppendMatches(dst []int32, prev, cur []Pair) []int32 {
+	mustBeSorted("prev", prev)
+	mustBeSorted("cur", cur)
 	dst = slices.Grow(dst, len(cur))
 	i := 0
 	for _, p := range cur {
@@ -69,4 +73,16 @@ func AppendMatches(dst []int32, prev, cur []Pair) []int32 {
 		dst = append(dst, match)
 	}
 	return dst
+}
+
+func mustBeSorted(name string, pairs []Pair) {
+	last := int64(math.MinInt64)
+	for i, p := range pairs {
+		key := sortKey(p)
+		if key < last {
+			panic(fmt.Sprintf("hashgrid: AppendMatches needs sorted pairs, but %s[%d] is %v, after %v; call SortPairs on it first",
+				name, i, p, pairs[i-1]))
+		}
+		last = key
+	}
 }
