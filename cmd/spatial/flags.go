@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/obj"
@@ -49,10 +51,13 @@ func (s *settings) flags() *flag.FlagSet {
 		return nil
 	})
 	flags.BoolVar(&s.json, "json", false, "print the report as one JSON object")
-	flags.Func("png", "draw the scene and how full its cells are into this `file`", func(path string) error {
-		if s.png = path; path == "" {
-			return errors.New("want a file name")
+	flags.Func("png", "draw the scene and how full its cells are into this `file.png`", func(path string) error {
+		// A forgotten name would otherwise make a picture of the next argument,
+		// which is often the user's level.
+		if !strings.EqualFold(filepath.Ext(path), ".png") {
+			return errors.New("want a name for the picture that ends in .png")
 		}
+		s.png = path
 		return nil
 	})
 	return flags

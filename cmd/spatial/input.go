@@ -42,6 +42,20 @@ func (c command) open(s settings) (input, error) {
 	return readMesh(name, file)
 }
 
+// wouldOverwriteInput reports whether the picture is the file that is to be read.
+// It compares files and not names, to see through links and redirection.
+func (c command) wouldOverwriteInput(s settings) bool {
+	picture, err := os.Stat(s.png)
+	if err != nil || len(s.files) == 0 {
+		return false
+	}
+	source, err := os.Stat(s.files[0])
+	if stdin, isFile := c.stdin.(*os.File); isFile && s.files[0] == "-" {
+		source, err = stdin.Stat()
+	}
+	return err == nil && os.SameFile(picture, source)
+}
+
 func readMesh(name string, r io.Reader) (input, error) {
 	boxes, err := obj.Read(name, r)
 	proxies := make([]hashgrid.Proxy, len(boxes))

@@ -31,6 +31,9 @@ type command struct {
 // run returns the exit status.
 func (c command) run(args []string) int {
 	s, err := parseArgs(args)
+	if err == nil && c.wouldOverwriteInput(s) {
+		err = fmt.Errorf("the picture %s would replace the input file: give it another name", s.png)
+	}
 	switch {
 	case errors.Is(err, flag.ErrHelp):
 		printUsage(c.stdout)

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"image/png"
 	"os"
@@ -128,13 +129,43 @@ func TestCountingStopsAtItsCap(t *testing.T) {
 }
 
 func TestPictureIsAPNG(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "a.png")
+	path := filepath.Join(t.TempDir(), "a.PNG")
+	if err := os.WriteFile(path, []byte("an earlier picture"), 0o666); err != nil {
+		t.Fatal(err)
+	}
 	if status, _, stderr := run("v 1 1 1\nf 1 1 1", "-png", path, "-"); status != 0 {
 		t.Fatal(stderr)
 	}
 	file, _ := os.ReadFile(path)
 	if _, err := png.Decode(bytes.NewReader(file)); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestAPictureNeverReplacesTheLevel(t *testing.T) {
+	t.Chdir(t.TempDir())
+	level := row(3, 1)
+	if err := errors.Join(os.WriteFile("level.obj", []byte(level), 0o666), os.Link("level.obj", "link.png")); err != nil {
+		t.Fatal(err)
+	}
+	stdin, err := os.Open("level.obj")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer stdin.Close()
+	for _, args := range []string{
+		"-png level.obj", "-png -json level.obj", "-png picture level.obj", "-png a.png.obj level.obj",
+		"-png link.png link.png", "-png ./link.png level.obj", "-png link.png -",
+	} {
+		var stdout, stderr bytes.Buffer
+		status := command{stdin, &stdout, &stderr, 0}.run(strings.Fields(args))
+		if status != 2 || stdout.Len() > 0 || !strings.Contains(stderr.String(), "picture") {
+			t.Errorf("%s: status %d, output %q, errors %q", args, status, &stdout, &stderr)
+		}
+		files, _ := os.ReadDir(".")
+		if now, _ := os.ReadFile("level.obj"); string(now) != level || len(files) != 2 {
+			t.Fatalf("%s: the folder holds %v, and the level is %.20q", args, files, now)
+		}
 	}
 }
 
