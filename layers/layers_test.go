@@ -52,3 +52,17 @@ func TestAnIndexOutOfRangePanicsAndIsNamed(t *testing.T) {
 		})
 	}
 }
+
+func TestStringListsTheLayers(t *testing.T) {
+	for mask, want := range map[layers.Mask]string{
+		{}:                                 "layers()",
+		layers.Of(31):                      "layers(31)",
+		layers.Of(0, 1, 5, 6, 7, 9):        "layers(0,1,5-7,9)",
+		layers.All():                       "layers(0-31)",
+		layers.All().Without(layers.Of(7)): "layers(0-6,8-31)",
+	} {
+		if got := fmt.Sprint(mask); got != want {
+			t.Errorf("%#x prints as %s, want %s", mask.Bits(), got, want)
+		}
+	}
+}
