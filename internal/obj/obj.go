@@ -47,7 +47,8 @@ func read(name string, r io.Reader, most limits) ([]geom.AABB, error) {
 
 func (p *parser) readAll(r io.Reader, most limits) error {
 	source := &io.LimitedReader{R: r, N: most.bytes + 1}
-	lines := bufio.NewScanner(transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
+	text := transform.NewReader(source, unicode.BOMOverride(transform.Nop))
+	lines := bufio.NewScanner(&nulSqueezer{source: text})
 	lines.Buffer(nil, most.lineBytes+len("\r\n"))
 	lines.Split(splitLines())
 	for lines.Scan() && lines.Err() == nil && source.N > 0 {
@@ -69,6 +70,32 @@ func (p *parser) readAll(r io.Reader, most limits) error {
 	}
 	p.line++
 	return err
+}
+
+// nulSqueezer shortens each run of NULs to one. Some programs pad a file with
+// them, and no amount of that padding should count as too long a line.
+type nulSqueezer struct {
+	source   io.Reader
+	afterNUL bool
+}
+
+func (s *nulSqueezer) Read(buffer []byte) (kept int, err error) {
+	for kept == 0 && err == nil {
+		var n int
+		n, err = s.source.Read(buffer)
+		if n > 0 && bytes.IndexByte(buffer[:n], 0) < 0 {
+			s.afterNUL = false
+			return n, err
+		}
+		for _, c := range buffer[:n] {
+			if c != 0 || !s.afterNUL {
+				buffer[kept] = c
+				kept++
+			}
+			s.afterNUL = c == 0
+		}
+	}
+	return kept, err
 }
 
 // splitLines ends a line at LF, CRLF or CR. It remembers how far it has looked,

@@ -30,27 +30,33 @@ func utf16(order unicode.Endianness, mark unicode.BOMPolicy) string {
 
 // forms are ways to write one triangle.
 var forms = map[string]string{
-	"plain":               triangle,
-	"CRLF":                strings.ReplaceAll(triangle, "\n", "\r\n"),
-	"CR":                  strings.ReplaceAll(triangle, "\n", "\r"),
-	"no final newline":    strings.TrimSpace(triangle),
-	"blanks":              strings.NewReplacer(" ", " \t", "\n", " \n\n ").Replace(triangle),
-	"Ctrl-Z":              triangle + "\x1a",
-	"undefined normals":   "vn 1.#QNAN0 -1.#IND00 0\n" + triangle,
-	"upper case":          strings.ToUpper(triangle),
-	"UTF-8 mark":          "\ufeff" + triangle,
-	"UTF-16BE":            utf16(unicode.BigEndian, unicode.UseBOM),
-	"UTF-16LE":            utf16(unicode.LittleEndian, unicode.UseBOM),
-	"Latin-1":             "# caf\xe9\ng \xe9\n" + triangle,
-	"comments":            "# C:\\models\\\n" + corners + "f 1 2 3 # 4\n",
-	"other statements":    "mtllib a\\\n" + corners + "vt 0 0\nvn 9 9 9\nl 1 2\np 1\ncurv 0 1 \\\n 1 2\nf 1 2 3",
-	"textures, normals":   corners + "f 1/7 2//8 3/-1/-1\n",
-	"negative indices":    "v 9 9 9\n" + corners + "f -1 -2 -3\nv 9 9 9\n",
-	"vertices come later": "v 0 0 0\nf 1 3 4\n" + corners,
-	"continued":           "v 0 \\\n0 0\nv 1 0 0.5\nv 0 -2 0\nf \\ \r\n1 2\\\n3 \\",
-	"weights and colors":  "v 0 0 0 1\nv 1 0 0.5 9 9 9\nv 0 -2 0\nf 1 2 3\n",
-	"number forms":        "v 0. +0 1e-99\nv 1E0 0 .5\nv 0 -.2e+1 0\nf 1 2 3\n",
-	"long face":           corners + "f" + strings.Repeat(" 1 2 3", 20_000),
+	"plain":                triangle,
+	"CRLF":                 strings.ReplaceAll(triangle, "\n", "\r\n"),
+	"CR":                   strings.ReplaceAll(triangle, "\n", "\r"),
+	"no final newline":     strings.TrimSpace(triangle),
+	"blanks":               strings.NewReplacer(" ", " \t", "\n", " \n\n ").Replace(triangle),
+	"Ctrl-Z":               triangle + "\x1a",
+	"final NUL":            triangle + "\x00",
+	"NUL on the last line": strings.TrimSpace(triangle) + "\x00",
+	"NULs and blanks":      triangle + "\x00\x00 \r\n\t\x00\f\n\n\x00\x1a",
+	"NUL in a name":        "g a\x00\n# b\x00c\n" + triangle,
+	"continued group":      "g arm \\\n v2_body \\\n f_1 \\\n \xe9\n" + triangle,
+	"Windows paths":        "mtllib C:\\a\\\n" + corners + "usemtl b\\\n F 1 2 3\n",
+	"undefined normals":    "vn 1.#QNAN0 -1.#IND00 0\n" + triangle,
+	"upper case":           strings.ToUpper(triangle),
+	"UTF-8 mark":           "\ufeff" + triangle,
+	"UTF-16BE":             utf16(unicode.BigEndian, unicode.UseBOM),
+	"UTF-16LE":             utf16(unicode.LittleEndian, unicode.UseBOM),
+	"Latin-1":              "# caf\xe9\ng \xe9\n" + triangle,
+	"comments":             "# C:\\models\\\n" + corners + "f 1 2 3 # 4\n",
+	"other statements":     "mtllib a\\\n" + corners + "vt 0 0\nvn 9 9 9\nl 1 2\np 1\ncurv 0 1 \\\n 1 2\nf 1 2 3",
+	"textures, normals":    corners + "f 1/7 2//8 3/-1/-1\n",
+	"negative indices":     "v 9 9 9\n" + corners + "f -1 -2 -3\nv 9 9 9\n",
+	"vertices come later":  "v 0 0 0\nf 1 3 4\n" + corners,
+	"continued":            "v 0 \\\n0 0\nv 1 0 0.5\nv 0 -2 0\nf \\ \r\n1 2\\\n3 \\",
+	"weights and colors":   "v 0 0 0 1\nv 1 0 0.5 9 9 9\nv 0 -2 0\nf 1 2 3\n",
+	"number forms":         "v 0. +0 1e-99\nv 1E0 0 .5\nv 0 -.2e+1 0\nf 1 2 3\n",
+	"long face":            corners + "f" + strings.Repeat(" 1 2 3", 20_000),
 }
 
 func TestEveryFormGivesTheSameBox(t *testing.T) {
@@ -66,22 +72,25 @@ func TestEveryFormGivesTheSameBox(t *testing.T) {
 
 func TestErrorsNameTheFileTheLineAndTheCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                           "1: the file ends with no faces",
-		corners:                      "3: the file ends with no faces",
-		"\r\n\r\nv 1 3.1+e2 3":       `3: "3.1+e2" is not a number`,
-		"v 1,5 2 3":                  `1: "1,5" is not a number`,
-		"v 1 2 3 red":                `1: "red" is not a number`,
-		"v 1 \\\n nan 3":             `2: "nan" is not a finite`,
-		"v 1 1e39 3":                 `1: "1e39" is not a finite`,
-		"v 1 2":                      "1: a vertex needs 3 coordinates",
-		"v1 2 3":                     `1: "v1" is not an OBJ statement`,
-		corners + "\ufeffv 1 2 3":    `4: "\ufeffv" is not an OBJ statement`,
-		corners + "f 1 2":            "4: a face needs 3 vertices",
-		corners + "f 0 1 2":          "4: there is no vertex 0",
-		corners + "f 1 2 4\nf 1 2 3": "4: there is no vertex 4",
-		corners + "f 1 2 -4":         "4: there is no vertex -4",
-		corners + "f 1 2 3.0":        `4: "3.0" is not a vertex index`,
-		corners + "f 1 2 3/x":        `4: "3/x" is not a vertex index`,
+		"":                              "1: the file ends with no faces",
+		corners:                         "3: the file ends with no faces",
+		"\r\n\r\nv 1 3.1+e2 3":          `3: "3.1+e2" is not a number`,
+		"v 1,5 2 3":                     `1: "1,5" is not a number`,
+		"v 1 2 3 red":                   `1: "red" is not a number`,
+		"v 1 \\\n nan 3":                `2: "nan" is not a finite`,
+		"v 1 1e39 3":                    `1: "1e39" is not a finite`,
+		"g a \\\nb\nv2_body":            `3: "v2_body" is not an OBJ statement`,
+		corners + "\x00\x00\n\nf 1 2 3": "4: a NUL byte comes before the end",
+		"v 1 2 3\x00\n" + triangle:      "1: a NUL byte comes before the end",
+		"v 1 2":                         "1: a vertex needs 3 coordinates",
+		"v1 2 3":                        `1: "v1" is not an OBJ statement`,
+		corners + "\ufeffv 1 2 3":       `4: "\ufeffv" is not an OBJ statement`,
+		corners + "f 1 2":               "4: a face needs 3 vertices",
+		corners + "f 0 1 2":             "4: there is no vertex 0",
+		corners + "f 1 2 4\nf 1 2 3":    "4: there is no vertex 4",
+		corners + "f 1 2 -4":            "4: there is no vertex -4",
+		corners + "f 1 2 3.0":           `4: "3.0" is not a vertex index`,
+		corners + "f 1 2 3/x":           `4: "3/x" is not a vertex index`,
 		utf16(unicode.BigEndian, unicode.IgnoreBOM): `1: "\x00v\x00" is not an OBJ statement`,
 		strings.Repeat("v 0 0 0\n", 5):              "5: more than the limit of 4 vertices",
 		corners + strings.Repeat("f 1 2 3\n", 5):    "8: more than the limit of 4 faces",
@@ -95,6 +104,13 @@ func TestErrorsNameTheFileTheLineAndTheCause(t *testing.T) {
 		if err == nil || !strings.HasPrefix(err.Error(), "a.obj: line ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.50q: got %v, want %s", text, err, want)
 		}
+	}
+}
+
+func TestPaddingMayBeLongerThanALine(t *testing.T) {
+	padded := strings.NewReader(triangle + strings.Repeat("\x00", 1<<20))
+	if _, err := read("a.obj", padded, limits{MaxBytes, 100, 600, 4}); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -11,6 +11,8 @@ import (
 	"github.com/spatial/spatial/geom"
 )
 
+const wantText = "want OBJ text, in UTF-8 or in UTF-16 with a byte-order mark"
+
 // parser takes a file a line at a time. A statement may span lines, so what has
 // been read of it is kept here.
 type parser struct {
@@ -24,23 +26,34 @@ type parser struct {
 	fields  int
 	vertex  [3]float32
 	face    geom.AABB
+
+	ignoring bool // the last line was part of an ignored statement, and ended in a backslash
+	nulLine  int  // the line that ended in a NUL, after which only padding may follow; or 0
 }
 
 // reference is a face's use of a vertex that comes later in the file.
 type reference struct{ face, vertex, line int }
 
 func (p *parser) readLine(line []byte) error {
-	line = withoutComment(line)
-	for len(line) > 0 && isBlank(line[len(line)-1]) {
-		line = line[:len(line)-1]
+	line, endsInNUL := withoutPadding(withoutComment(line))
+	if len(line) > 0 && p.nulLine != 0 {
+		p.line = p.nulLine
+		return errors.New("a NUL byte comes before the end of the file: " + wantText)
 	}
 	line, continued := bytes.CutSuffix(line, []byte(`\`))
 	field, rest := nextField(line)
 	if p.keyword == 0 {
-		if err := p.begin(field); err != nil || p.keyword == 0 {
+		if err := p.begin(field); err != nil {
 			return err
 		}
+		p.ignoring = p.keyword == 0 && continued
+		if p.keyword == 0 && len(field) > 0 {
+			return nil
+		}
 		field, rest = nextField(rest)
+	}
+	if endsInNUL && p.nulLine == 0 {
+		p.nulLine = p.line
 	}
 	for ; len(field) > 0; field, rest = nextField(rest) {
 		var err error
@@ -70,9 +83,23 @@ func withoutComment(line []byte) []byte {
 	return before
 }
 
+// withoutPadding removes the blanks and NULs that end a line, and reports
+// whether there was a NUL among them.
+func withoutPadding(line []byte) (text []byte, hadNUL bool) {
+	end := len(line)
+	for end > 0 && (line[end-1] == 0 || isBlank(line[end-1])) {
+		end--
+		hadNUL = hadNUL || line[end] == 0
+	}
+	return line[:end], hadNUL
+}
+
 // begin starts a vertex or a face, and passes over any other statement. It
 // refuses what may be a damaged one of those two, since losing a vertex would
 // silently renumber the rest.
+//
+// A backslash continues an ignored statement, but it may also be the end of a
+// Windows path. So a vertex or a face begins even on the line after one.
 func (p *parser) begin(keyword []byte) error {
 	if len(keyword) == 0 {
 		return nil
@@ -83,8 +110,9 @@ func (p *parser) begin(keyword []byte) error {
 	case isOurs && len(keyword) == 1:
 		inf := float32(math.Inf(1))
 		p.keyword, p.fields, p.face = first, 0, geom.Point(geom.Vec3{}).Grow(-inf)
+	case p.ignoring:
 	case keyword[0] < ' ', keyword[0] > '~', isOurs && keyword[1] == 0:
-		return fmt.Errorf("%.12q is not an OBJ statement: want OBJ text, in UTF-8 or in UTF-16 with a byte-order mark", keyword)
+		return fmt.Errorf("%.12q is not an OBJ statement: %s", keyword, wantText)
 	case isOurs && !isLetter(keyword[1]):
 		return fmt.Errorf("%.40q is not an OBJ statement", keyword)
 	}
@@ -188,6 +216,6 @@ func areIndices(text []byte) bool {
 }
 
 // isBlank includes Ctrl-Z, with which the Windows copy command ends a file.
-func isBlank(c byte) bool { return c == ' ' || c == '\t' || c == 0x1a }
+func isBlank(c byte) bool { return c == ' ' || c == '\t' || c == '\v' || c == '\f' || c == 0x1a }
 
 func isLetter(c byte) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
