@@ -32,17 +32,22 @@ type limits struct {
 // and "f" and passes over the rest. The text is UTF-8 or any other superset of
 // ASCII, or UTF-16 with a byte-order mark.
 //
-// An error starts with name and the line, and a file with no faces is one.
+// An error starts with name, and gives the line, or the format if the file is in
+// another one. A file with no faces is an error.
 func Read(name string, r io.Reader) ([]geom.AABB, error) {
 	return read(name, r, limits{MaxBytes, MaxLineBytes, MaxLines, MaxElements})
 }
 
 func read(name string, r io.Reader, most limits) ([]geom.AABB, error) {
 	p := parser{most: most.elements}
-	if err := p.readAll(r, most); err != nil {
-		return nil, fmt.Errorf("%s: line %d: %w", name, max(p.line, 1), err)
+	err := p.readAll(r, most)
+	if err == nil {
+		return p.faces, nil
 	}
-	return p.faces, nil
+	if format, ok := otherFormat(name, p.opening); ok && len(p.vertices) == 0 {
+		return nil, fmt.Errorf("%s: the file is in %s format, and only OBJ is read: export it as OBJ (Wavefront), for example from Blender", name, format)
+	}
+	return nil, fmt.Errorf("%s: line %d: %w", name, max(p.line, 1), err)
 }
 
 func (p *parser) readAll(r io.Reader, most limits) error {
@@ -52,7 +57,11 @@ func (p *parser) readAll(r io.Reader, most limits) error {
 	lines.Buffer(nil, most.lineBytes+len("\r\n"))
 	lines.Split(splitLines())
 	for lines.Scan() && lines.Err() == nil && source.N > 0 {
-		if p.line++; p.line > most.lines {
+		p.line++
+		if p.line == 1 {
+			p.opening = fmt.Sprintf("%.*s", signatureBytes, lines.Bytes())
+		}
+		if p.line > most.lines {
 			return fmt.Errorf("the file is longer than the limit of %d lines", most.lines)
 		}
 		if err := p.readLine(lines.Bytes()); err != nil {

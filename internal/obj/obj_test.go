@@ -107,6 +107,28 @@ func TestErrorsNameTheFileTheLineAndTheCause(t *testing.T) {
 	}
 }
 
+func TestAnotherFormatIsNamed(t *testing.T) {
+	const binary = "\x00\x01\xfe\n\x80"
+	for _, c := range []struct{ name, content, format string }{
+		{"a.glb", "glTF\x02" + binary, "glTF"},
+		{"a.gltf", `{"asset": {"version": "2.0"}}`, "glTF"},
+		{"A.STL", binary, "STL"},
+		{"a.ply", "ply\nformat ascii 1.0\nend_header\n0 0 0\n", "PLY"},
+		{"a.fbx", "Kaydara FBX Binary  " + binary, "FBX"},
+		{"standard input", "solid a\n facet normal 0 0 1\n  vertex 0 0 0\n", "STL"},
+		{"renamed.obj", "glTF\x02" + binary, "glTF"},
+	} {
+		_, err := Read(c.name, strings.NewReader(c.content))
+		want := c.name + ": the file is in " + c.format + " format, and only OBJ is read: export it as OBJ"
+		if err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+	if _, err := Read("misnamed.stl", strings.NewReader(triangle)); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestPaddingMayBeLongerThanALine(t *testing.T) {
 	padded := strings.NewReader(triangle + strings.Repeat("\x00", 1<<20))
 	if _, err := read("a.obj", padded, limits{MaxBytes, 100, 600, 4}); err != nil {

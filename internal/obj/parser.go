@@ -18,6 +18,7 @@ const wantText = "want OBJ text, in UTF-8 or in UTF-16 with a byte-order mark"
 type parser struct {
 	most     int // vertices, faces, and references ahead
 	line     int
+	opening  string // the start of the first line
 	vertices []geom.Vec3
 	faces    []geom.AABB
 	ahead    []reference
