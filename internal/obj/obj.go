@@ -1,5 +1,5 @@
-// Package obj reads the faces of a Wavefront OBJ file as boxes, with [Read]. It
-// serves the command and the benchmarks; the library does not import it.
+// Package obj reads the faces of a Wavefront OBJ file, with [ReadMesh]. It serves
+// the command, the examples and the benchmarks; the library does not import it.
 package obj
 
 import (
@@ -15,7 +15,7 @@ import (
 	"github.com/spatial/spatial/geom"
 )
 
-// The most that [Read] takes.
+// The most that a file may hold.
 const (
 	MaxBytes     int64 = 1 << 31
 	MaxLineBytes       = 1 << 24
@@ -28,21 +28,34 @@ type limits struct {
 	lineBytes, lines, elements int
 }
 
-// Read returns the box around each face, in order. It reads the statements "v"
+// ReadMesh returns the faces of a file, in order. It reads the statements "v"
 // and "f" and passes over the rest. The text is UTF-8 or any other superset of
 // ASCII, or UTF-16 with a byte-order mark.
 //
 // An error starts with name, and gives the line, or the format if the file is in
 // another one. A file with no faces is an error.
-func Read(name string, r io.Reader) ([]geom.AABB, error) {
+func ReadMesh(name string, r io.Reader) (*Mesh, error) {
 	return read(name, r, limits{MaxBytes, MaxLineBytes, MaxLines, MaxElements})
 }
 
-func read(name string, r io.Reader, most limits) ([]geom.AABB, error) {
+// Read is [ReadMesh] for a caller that needs only the box around each face.
+func Read(name string, r io.Reader) ([]geom.AABB, error) {
+	mesh, err := ReadMesh(name, r)
+	if err != nil {
+		return nil, err
+	}
+	boxes := make([]geom.AABB, mesh.Len())
+	for face := range boxes {
+		boxes[face] = mesh.Box(face)
+	}
+	return boxes, nil
+}
+
+func read(name string, r io.Reader, most limits) (*Mesh, error) {
 	p := parser{most: most.elements}
 	err := p.readAll(r, most)
 	if err == nil {
-		return p.faces, nil
+		return &p.Mesh, nil
 	}
 	if format, ok := otherFormat(name, p.opening); ok && len(p.vertices) == 0 {
 		return nil, fmt.Errorf("%s: the file is in %s format, and only OBJ is read: export it as OBJ (Wavefront), for example from Blender", name, format)

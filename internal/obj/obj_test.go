@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -94,7 +95,7 @@ func TestErrorsNameTheFileTheLineAndTheCause(t *testing.T) {
 		utf16(unicode.BigEndian, unicode.IgnoreBOM): `1: "\x00v\x00" is not an OBJ statement`,
 		strings.Repeat("v 0 0 0\n", 5):              "5: more than the limit of 4 vertices",
 		corners + strings.Repeat("f 1 2 3\n", 5):    "8: more than the limit of 4 faces",
-		"f 1 2 3 4 5":                               "1: more than the limit of 4 uses",
+		"f 1 2 3 4 5":                               "1: there is no vertex 5: the limit is 4",
 		"\n" + strings.Repeat("#", 200):             "2: the line is longer than the limit of 100 bytes",
 		strings.Repeat("\n", 700):                   "601: the file is longer than the limit of 600 lines",
 		"v 1 2 -1.#IND00":                           `1: "-1.#IND00" is not a number`,
@@ -103,6 +104,31 @@ func TestErrorsNameTheFileTheLineAndTheCause(t *testing.T) {
 		_, err := read("a.obj", strings.NewReader(text), limits{1000, 100, 600, 4})
 		if err == nil || !strings.HasPrefix(err.Error(), "a.obj: line ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.50q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestAFaceKeepsItsCornersInOrder(t *testing.T) {
+	mesh, err := ReadMesh("a.obj", strings.NewReader(triangle+"f 4 -1 1 2\nv 3.4028235e38 0 0"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []geom.Vec3{{X: math.MaxFloat32}, {Y: -2}, {}, {X: 1, Z: 0.5}}
+	if got := mesh.AppendFace(nil, 1); mesh.Len() != 2 || !slices.Equal(got, want) {
+		t.Errorf("%d faces, and the second is %v", mesh.Len(), got)
+	}
+}
+
+func TestOnlyAFaceThatLosesItsShapeCollapses(t *testing.T) {
+	for vertices, want := range map[string]bool{
+		"v 0 0 5400000\nv 0.02 0 5400000\nv 0 0 5400000.02": true,
+		"v 0 0 5400000\nv 2 0 5400000\nv 0 0 5400002":       false,
+		"v 0 5 0\nv 1 5.000000001 0\nv 0 5 1":               false,
+		"v 7 7 7\nv 7 7 7\nv 7 7 7":                         false,
+	} {
+		mesh, err := ReadMesh("a.obj", strings.NewReader(vertices+"\nf 1 2 3"))
+		if err != nil || mesh.Collapses(0) != want {
+			t.Errorf("%q: error %v, or Collapses is not %v", vertices, err, want)
 		}
 	}
 }

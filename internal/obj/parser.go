@@ -7,33 +7,34 @@ import (
 	"math"
 	"strconv"
 	"strings"
-
-	"github.com/spatial/spatial/geom"
 )
 
 const wantText = "want OBJ text, in UTF-8 or in UTF-16 with a byte-order mark"
 
+// float32Overflow is the least number that rounds to an infinite float32.
+const float32Overflow = 0x1.ffffffp127
+
 // parser takes a file a line at a time. A statement may span lines, so what has
 // been read of it is kept here.
 type parser struct {
-	most     int // vertices, faces, and references ahead
-	line     int
-	opening  string // the start of the first line
-	vertices []geom.Vec3
-	faces    []geom.AABB
-	ahead    []reference
+	Mesh
+	most    int // the limit on vertices, and on faces
+	line    int
+	opening string // the start of the first line
+	// ahead holds each use of a vertex that comes later in the file and has a
+	// higher number than any used before. One of them is the first bad use, if any is.
+	ahead []reference
 
 	keyword byte // of the statement under way: 'v', 'f', or 0 for none
-	fields  int
-	vertex  [3]float32
-	face    geom.AABB
+	fields  int  // how many of its numbers or corners have been read
+	vertex  [3]float64
 
 	ignoring bool // the last line was part of an ignored statement, and ended in a backslash
 	nulLine  int  // the line that ended in a NUL, after which only padding may follow; or 0
 }
 
-// reference is a face's use of a vertex that comes later in the file.
-type reference struct{ face, vertex, line int }
+// reference is the use of a vertex, by its number in the file, on a line.
+type reference struct{ vertex, line int }
 
 func (p *parser) readLine(line []byte) error {
 	line, endsInNUL := withoutPadding(withoutComment(line))
@@ -109,9 +110,10 @@ func (p *parser) begin(keyword []byte) error {
 	isOurs := first == 'v' || first == 'f'
 	switch {
 	case isOurs && len(keyword) == 1:
-		inf := float32(math.Inf(1))
-		p.keyword, p.fields, p.face = first, 0, geom.Point(geom.Vec3{}).Grow(-inf)
+		p.keyword = first
+		p.fields = 0
 	case p.ignoring:
+		return nil
 	case keyword[0] < ' ', keyword[0] > '~', isOurs && keyword[1] == 0:
 		return fmt.Errorf("%.12q is not an OBJ statement: %s", keyword, wantText)
 	case isOurs && !isLetter(keyword[1]):
@@ -122,16 +124,16 @@ func (p *parser) begin(keyword []byte) error {
 
 // addCoordinate keeps the first three numbers. The others are a weight or a color.
 func (p *parser) addCoordinate(field []byte) error {
-	x, err := strconv.ParseFloat(string(field), 32)
+	x, err := strconv.ParseFloat(string(field), 64)
 	switch {
 	case err != nil && !errors.Is(err, strconv.ErrRange):
 		return fmt.Errorf("%.40q is not a number", field)
 	case p.fields >= len(p.vertex):
 		return nil
-	case math.IsNaN(x) || math.IsInf(x, 0):
+	case !(math.Abs(x) < float32Overflow):
 		return fmt.Errorf("%.40q is not a finite 32-bit number", field)
 	}
-	p.vertex[p.fields] = float32(x)
+	p.vertex[p.fields] = x
 	return nil
 }
 
@@ -146,18 +148,18 @@ func (p *parser) addCorner(field []byte) error {
 		return errors.New("there is no vertex 0: they are numbered from 1")
 	case index < -len(p.vertices):
 		return fmt.Errorf("there is no vertex %d: only %d come before it", index, len(p.vertices))
+	case index > p.most:
+		return fmt.Errorf("there is no vertex %d: the limit is %d vertices", index, p.most)
 	case index < 0:
-		p.face = p.face.Union(geom.Point(p.vertices[len(p.vertices)+index]))
-	case index <= len(p.vertices):
-		p.face = p.face.Union(geom.Point(p.vertices[index-1]))
-	case len(p.ahead) == p.most:
-		return fmt.Errorf("more than the limit of %d uses of a vertex that comes later", p.most)
-	default:
-		p.ahead = append(p.ahead, reference{len(p.faces), index, p.line})
+		index += len(p.vertices) + 1
+	case index > len(p.vertices) && (len(p.ahead) == 0 || index > p.ahead[len(p.ahead)-1].vertex):
+		p.ahead = append(p.ahead, reference{index, p.line})
 	}
+	p.corners = append(p.corners, int32(index-1))
 	return nil
 }
 
+// end completes the statement under way, if there is one.
 func (p *parser) end() error {
 	switch {
 	case p.keyword == 'v' && p.fields < 3:
@@ -165,13 +167,13 @@ func (p *parser) end() error {
 	case p.keyword == 'v' && len(p.vertices) == p.most:
 		return fmt.Errorf("more than the limit of %d vertices", p.most)
 	case p.keyword == 'v':
-		p.vertices = append(p.vertices, geom.FromArray(p.vertex))
+		p.vertices = append(p.vertices, p.vertex)
 	case p.keyword == 'f' && p.fields < 3:
 		return fmt.Errorf("a face needs 3 vertices or more, and this has %d", p.fields)
-	case p.keyword == 'f' && len(p.faces) == p.most:
+	case p.keyword == 'f' && p.Len() == p.most:
 		return fmt.Errorf("more than the limit of %d faces", p.most)
 	case p.keyword == 'f':
-		p.faces = append(p.faces, p.face)
+		p.ends = append(p.ends, int32(len(p.corners)))
 	}
 	p.keyword = 0
 	return nil
@@ -187,9 +189,8 @@ func (p *parser) finish() error {
 			p.line = r.line
 			return fmt.Errorf("there is no vertex %d: the file has %d", r.vertex, len(p.vertices))
 		}
-		p.faces[r.face] = p.faces[r.face].Union(geom.Point(p.vertices[r.vertex-1]))
 	}
-	if len(p.faces) == 0 {
+	if p.Len() == 0 {
 		return errors.New(`the file ends with no faces (lines that start with "f")`)
 	}
 	return nil
