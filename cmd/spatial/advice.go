@@ -2,24 +2,33 @@ package main
 
 import (
 	"fmt"
+	"math"
+	"slices"
 
+	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
 )
 
 // Past these, a cause is worth a user's attention. The standard scenes stay below them.
 const (
-	farCellFactor = 3
-	manyOversized = 100
-	manyPairsABox = 50
-	heapPairsABox = 10
-	manyTests     = 500 // for each box
+	collapsedShare = 0.01 // of the faces; most meshes have a few slivers
+	farCellFactor  = 3    // between the cell size that was set and the suggested one
+	manyOversized  = 100
+	manyPairsABox  = 50
+	heapPairsABox  = 10 // is enough when one spot makes most of the pairs
+	manyTestsABox  = 500
 )
 
-// advise says in plain words what makes a scene costly. cellSize is the option.
-func advise(r report, cellSize float32, g *hashgrid.Grid) []string {
+// advise says in plain words what makes a scene costly or its counts misleading.
+// cellSize is the one that the user set, or 0.
+func advise(r report, collapsed collapse, cellSize float32, g *hashgrid.Grid) []string {
 	advice := []string{}
 	say := func(format string, args ...any) { advice = append(advice, fmt.Sprintf(format, args...)) }
 
+	if float64(collapsed.faces) >= collapsedShare*float64(r.Boxes) {
+		say("%s of the faces collapse in float32: near %s its numbers are %s apart, which is more than the faces measure. Faces that are apart then touch, so the count of pairs is too high. Move the level to the origin before you export it, or keep its coordinates in float64 with the package grid64.",
+			grouped(collapsed.faces), formatPoint(collapsed.near), formatCoordinate(float32Step(collapsed.near)))
+	}
 	factor := float64(cellSize) / float64(r.SuggestedCellSize)
 	const remedy = "Leave the size at 0, and the grid chooses it."
 	switch {
@@ -35,16 +44,24 @@ func advise(r report, cellSize float32, g *hashgrid.Grid) []string {
 			grouped(r.Oversized))
 	}
 	switch {
+	case collapsed.faces > r.Boxes/2:
+		// The collapse explains any crowding.
 	case r.Pairs/r.Boxes >= manyPairsABox || hasHeap(r):
-		say("Many boxes overlap at one spot%s. They make %s pairs, and no cell size can make those fewer. Look for duplicates or bodies left at a default position, or have them ignore each other's layer.",
-			whereFullest(g, occupiedCells(g)), r.pairs())
-	case factor < farCellFactor && r.FullestCell >= manyTests: // else the cell size explains it
-		if cells := occupiedCells(g); testsIn(cells) >= manyTests*float64(r.Boxes) {
-			say("Many boxes crowd the same cells without touching%s: one cell holds %s, and every two of them are tested. Long, thin boxes that are staggered do this at any cell size. Cut them into shorter pieces, or use a tree.",
-				whereFullest(g, cells), grouped(r.FullestCell))
+		say("Many boxes overlap at one spot, near %s. The scene has %s pairs, and no cell size can make those fewer. Look for duplicates, bodies left at a default position, or a fan of triangles around one vertex. If you do not need those pairs, have the boxes ignore each other's layer.",
+			formatPoint(deepestPoint(g, occupiedCells(g))), r.pairs())
+	case factor < farCellFactor && r.FullestCell >= manyTestsABox: // a larger factor explains it
+		if cells := occupiedCells(g); testsIn(cells) >= manyTestsABox*float64(r.Boxes) {
+			say("Many boxes crowd the same cells without touching, near %s: one cell holds %s, and every two of them are tested. Long, thin boxes that are staggered do this at any cell size. Cut them into shorter pieces.",
+				formatPoint(deepestPoint(g, cells)), grouped(r.FullestCell))
 		}
 	}
 	return advice
+}
+
+// float32Step returns the gap between neighboring float32 numbers at p's largest coordinate.
+func float32Step(p geom.Vec3) float32 {
+	largest := max(p.X, -p.X, p.Y, -p.Y, p.Z, -p.Z)
+	return largest - math.Nextafter32(largest, 0)
 }
 
 // hasHeap reports whether a scene has many pairs, and about as many as the boxes
@@ -62,11 +79,62 @@ func testsIn(cells []cell) (tests float64) {
 	return tests
 }
 
-func whereFullest(g *hashgrid.Grid, cells []cell) string {
-	cell, ok := fullest(cells)
-	if !ok {
-		return ""
+// deepestPoint returns a point that many boxes of the fullest cell contain. Axis
+// by axis, it keeps the boxes that cover the most covered coordinate. If they
+// all share a point, as those of a fan share its hub, that finds it.
+func deepestPoint(g *hashgrid.Grid, cells []cell) geom.Vec3 {
+	crowded, hasCells := fullest(cells)
+	var boxes []extent
+	for i := range g.Len() {
+		if box := extentOf(g.Proxy(i).Bounds); !hasCells || box.overlaps(crowded.extent) {
+			boxes = append(boxes, box)
+		}
 	}
-	at := g.Proxy(cell.member).Bounds.Center()
-	return fmt.Sprintf(", near (%.4g, %.4g, %.4g)", at.X, at.Y, at.Z)
+	var point [3]float32
+	for axis := range point {
+		x := mostCovered(boxes, axis)
+		boxes = slices.DeleteFunc(boxes, func(box extent) bool { return x < box.lo[axis] || box.hi[axis] < x })
+		point[axis] = float32(x)
+	}
+	return geom.FromArray(point)
+}
+
+// mostCovered returns a coordinate in the stretch of an axis that the most boxes
+// cover. It leans to the end at which more boxes have a face, since the boxes of
+// a narrow fan share a long stretch, but all start or end at its hub.
+func mostCovered(boxes []extent, axis int) float64 {
+	var starts, ends []float64
+	for _, box := range boxes {
+		starts = append(starts, max(box.lo[axis], -math.MaxFloat32))
+		ends = append(ends, min(box.hi[axis], math.MaxFloat32))
+	}
+	slices.Sort(starts)
+	slices.Sort(ends)
+	var from, to float64
+	ended, most := 0, 0
+	for i, start := range starts {
+		for ends[ended] < start {
+			ended++
+		}
+		if open := i + 1 - ended; open > most {
+			most = open
+			from, to = start, ends[ended]
+		}
+	}
+	switch starting, ending := countOf(starts, from), countOf(ends, to); {
+	case starting > ending:
+		return from
+	case starting < ending:
+		return to
+	}
+	return (from + to) / 2
+}
+
+func countOf(values []float64, x float64) (count int) {
+	for _, value := range values {
+		if value == x {
+			count++
+		}
+	}
+	return count
 }

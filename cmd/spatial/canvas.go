@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"strings"
 
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/basicfont"
@@ -40,7 +41,7 @@ func (c canvas) paste(x, y int, panel canvas) {
 func (c canvas) write(x, y int, text string) {
 	face := basicfont.Face7x13
 	pen := font.Drawer{Dst: c.RGBA, Src: image.NewUniform(ink), Face: face, Dot: fixed.P(x, y+face.Ascent)}
-	pen.DrawString(text)
+	pen.DrawString(strings.ReplaceAll(text, "µ", "u")) // the font has only ASCII
 }
 
 // key draws one entry of a legend, and returns where the next one goes.

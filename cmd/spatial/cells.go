@@ -18,12 +18,20 @@ func coordinates(v geom.Vec3) [3]float64 { return [3]float64{float64(v.X), float
 
 func (e extent) side(axis int) float64 { return e.hi[axis] - e.lo[axis] }
 
+func (e extent) overlaps(other extent) bool {
+	for axis := range 3 {
+		if e.hi[axis] < other.lo[axis] || other.hi[axis] < e.lo[axis] {
+			return false
+		}
+	}
+	return true
+}
+
 // cell is part of one level, and the boxes that reach into it.
 type cell struct {
 	extent
-	size   float64
-	boxes  int
-	member int // the index of one of them
+	size  float64
+	boxes int
 }
 
 // occupiedCells works out from the public statistics which cells hold boxes.
@@ -45,7 +53,7 @@ func occupiedCells(g *hashgrid.Grid) []cell {
 			k := key{level, [3]int64{first[0] + n%counts[0], first[1] + n/counts[0]%counts[1], first[2] + n/counts[0]/counts[1]}}
 			position, known := positions[k]
 			if !known {
-				position, cells = len(cells), append(cells, cell{extent: l.cellAt(k.at), size: l.size, member: i})
+				position, cells = len(cells), append(cells, cell{extent: l.cellAt(k.at), size: l.size})
 				positions[k] = position
 			}
 			cells[position].boxes++

@@ -18,6 +18,10 @@ import (
 
 const defaultScene = "uniform-100k"
 
+// bytesPerFace is about the most memory that the process holds for each face of
+// a large mesh, counting the file's vertices, the grid and the garbage.
+const bytesPerFace = 250
+
 type settings struct {
 	files   []string // at most one
 	scene   scenes.Recipe
@@ -95,8 +99,9 @@ reads standard input. With no file, it runs a built-in scene.
 	flags := new(settings).flags()
 	flags.SetOutput(w)
 	flags.PrintDefaults()
-	fmt.Fprintf(w, "\nScenes:%s\n\nA file may have %s vertices and as many faces, in %d GiB and %s\nlines of up to %d MiB.\nPairs are counted up to %s.\n",
-		sceneList(), grouped(obj.MaxElements), obj.MaxBytes>>30, grouped(obj.MaxLines), obj.MaxLineBytes>>20, grouped(mostCounted))
+	fmt.Fprintf(w, "\nScenes:%s\n\nA file may have %s vertices and as many faces, in %d GiB and %s\nlines of up to %d MiB. A run takes about %d bytes of memory a face, or %d GB at\nthe limit. Pairs are counted up to %s.\n",
+		sceneList(), grouped(obj.MaxElements), obj.MaxBytes>>30, grouped(obj.MaxLines), obj.MaxLineBytes>>20,
+		bytesPerFace, int64(bytesPerFace)*obj.MaxElements/1e9, grouped(mostCounted))
 }
 
 func sceneList() string {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/obj"
 	"github.com/spatial/spatial/layers"
@@ -13,16 +14,23 @@ import (
 // input is the boxes to tick, all in one grid.
 type input struct {
 	name string
-	// frame returns the boxes at a tick, which last until the next call. The
+	// atTick returns the boxes at a tick, which last until the next call. The
 	// report describes tick 0.
-	frame func(tick int) []hashgrid.Proxy
+	atTick    func(tick int) []hashgrid.Proxy
+	collapsed collapse
+}
+
+// collapse describes the faces that are too small for float32 where they lie.
+type collapse struct {
+	faces int
+	near  geom.Vec3 // a corner of one of them
 }
 
 func (c command) open(s settings) (input, error) {
 	if len(s.files) == 0 {
 		scene := s.scene.Build(1)
 		var proxies []hashgrid.Proxy
-		return input{scene.Name, func(tick int) []hashgrid.Proxy {
+		return input{name: scene.Name, atTick: func(tick int) []hashgrid.Proxy {
 			proxies = scene.AppendFrame(proxies[:0], scene.Frames-1-tick%scene.Frames)
 			return proxies
 		}}, nil
@@ -57,10 +65,18 @@ func (c command) wouldOverwriteInput(s settings) bool {
 }
 
 func readMesh(name string, r io.Reader) (input, error) {
-	boxes, err := obj.Read(name, r)
-	proxies := make([]hashgrid.Proxy, len(boxes))
-	for i, b := range boxes {
-		proxies[i] = hashgrid.Proxy{ID: uint64(i), Bounds: b, Layers: layers.Of(0)}
+	mesh, err := obj.ReadMesh(name, r)
+	if err != nil {
+		return input{}, err
 	}
-	return input{name, func(int) []hashgrid.Proxy { return proxies }}, err
+	proxies := make([]hashgrid.Proxy, mesh.Len())
+	in := input{name: name, atTick: func(int) []hashgrid.Proxy { return proxies }}
+	for face := range proxies {
+		proxies[face] = hashgrid.Proxy{ID: uint64(face), Bounds: mesh.Box(face), Layers: layers.Of(0)}
+		if mesh.Collapses(face) {
+			in.collapsed.faces++
+			in.collapsed.near = proxies[face].Bounds.Min
+		}
+	}
+	return in, nil
 }

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"image/png"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/testkit/scenes"
@@ -79,8 +81,69 @@ func TestAdviceNamesTheCause(t *testing.T) {
 			t.Errorf("want %q in %s", c.want, stdout)
 		}
 	}
-	if got := advise(report{Boxes: 1e5, Oversized: 2000}, 0, nil); len(got) != 1 || !strings.HasPrefix(got[0], "2,000 boxes are oversized") {
+	if got := advise(report{Boxes: 1e5, Oversized: 2000}, collapse{}, 0, nil); len(got) != 1 || !strings.HasPrefix(got[0], "2,000 boxes are oversized") {
 		t.Errorf("got %q", got)
+	}
+}
+
+// terrain is a bumpy square of triangles with sides of 2 cm, and a corner at (x, z).
+func terrain(x, z float64) string {
+	const side = 60
+	var text strings.Builder
+	for i := range side * side {
+		fmt.Fprintf(&text, "v %.2f %.3f %.2f\n", x+0.02*float64(i%side), 0.001*float64(i%7), z+0.02*float64(i/side))
+		if i > side && i%side > 0 {
+			fmt.Fprintf(&text, "f -1 -2 %d\nf -2 %[1]d %d\n", -1-side, -2-side)
+		}
+	}
+	return text.String()
+}
+
+func adviceFor(t *testing.T, mesh string) []string {
+	t.Helper()
+	_, stdout, stderr := run(mesh, "-json", "-")
+	var r report
+	if err := json.Unmarshal([]byte(stdout), &r); err != nil {
+		t.Fatal(err, stderr)
+	}
+	return r.Advice
+}
+
+func TestFacesThatCollapseInFloat32AreExplained(t *testing.T) {
+	if advice := adviceFor(t, terrain(0, 0)); len(advice) > 0 {
+		t.Errorf("at the origin: %q", advice)
+	}
+	advice := adviceFor(t, terrain(5e5, 5.4e6))
+	for _, want := range []string{"collapse in float32", "5400001)", "0.5 apart", "origin", "grid64"} {
+		if len(advice) != 1 || !strings.Contains(advice[0], want) {
+			t.Errorf("want one piece of advice, with %q, got %q", want, advice)
+		}
+	}
+}
+
+func TestAdviceForAFanNamesItsHub(t *testing.T) {
+	for _, angle := range []float64{1, 2 * math.Pi} {
+		const blades = 2000
+		var fan strings.Builder
+		fan.WriteString("v 30 5 -70\nv 130 5 -70\n")
+		for i := range blades {
+			sin, cos := math.Sincos(angle * float64(i+1) / blades)
+			fmt.Fprintf(&fan, "v %g 5 %g\nf 1 -1 -2\n", 30+100*cos, -70+100*sin)
+		}
+		advice := strings.Join(adviceFor(t, fan.String()), " ")
+		if !strings.Contains(advice, "near (30, 5, -70)") || !strings.Contains(advice, "fan") {
+			t.Errorf("a fan of %.1f radians: %s", angle, advice)
+		}
+	}
+}
+
+func TestTimesAreWrittenInAFittingUnit(t *testing.T) {
+	for d, want := range map[time.Duration]string{
+		0: "0 ns", 70: "70 ns", 999: "999 ns", 1234: "1.23 µs", 999_600: "1 ms", 19_150_001: "19.2 ms", 2_500_000_000: "2.5 s", time.Hour: "3600 s",
+	} {
+		if got := formatTime(d); got != want {
+			t.Errorf("%v: got %s, want %s", d, got, want)
+		}
 	}
 }
 
@@ -118,7 +181,7 @@ func TestDrawnCellsHoldAboutTheGridsEntries(t *testing.T) {
 func TestCountingStopsAtItsCap(t *testing.T) {
 	in, err := readMesh("heap", strings.NewReader(row(10, 0)))
 	var g hashgrid.Grid
-	if err != nil || g.Rebuild(in.frame(0)) != nil {
+	if err != nil || g.Rebuild(in.atTick(0)) != nil {
 		t.Fatal("no grid", err)
 	}
 	for most, wantCapped := range map[int]bool{44: true, 45: false} {

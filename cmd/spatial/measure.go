@@ -18,7 +18,7 @@ const (
 // measure ticks a scene for a while, and returns its report and the grid that
 // the report describes.
 func measure(in input, o hashgrid.Options, tickFor time.Duration) (report, *hashgrid.Grid, error) {
-	grid, proxies := hashgrid.New(o), in.frame(0)
+	grid, proxies := hashgrid.New(o), in.atTick(0)
 	r := report{Scene: in.name, Boxes: len(proxies), Workers: max(o.Workers, 1), SuggestedCellSize: hashgrid.SuggestCellSize(proxies)}
 	start := time.Now()
 	if err := grid.Rebuild(proxies); err != nil {
@@ -31,21 +31,21 @@ func measure(in input, o hashgrid.Options, tickFor time.Duration) (report, *hash
 		times = times[:0]
 		pairs := make([]hashgrid.Pair, 0, r.Pairs)
 		for begun := time.Now(); len(times) == 0 || len(times) < mostTicks && time.Since(begun) < tickFor; {
-			proxies, start := in.frame(len(times)), time.Now()
+			proxies, start := in.atTick(len(times)), time.Now()
 			if err := grid.Rebuild(proxies); err != nil {
 				return r, nil, err
 			}
 			pairs = grid.AppendPairs(pairs[:0])
 			times = append(times, time.Since(start))
 		}
-		if err := grid.Rebuild(in.frame(0)); err != nil {
+		if err := grid.Rebuild(in.atTick(0)); err != nil {
 			return r, nil, err
 		}
 	}
 	slices.Sort(times)
 	r.Ticks, r.Tick = len(times), times[len(times)/2]
 	r.describe(grid.Stats())
-	r.Advice = advise(r, o.CellSize, grid)
+	r.Advice = advise(r, in.collapsed, o.CellSize, grid)
 	return r, grid, nil
 }
 

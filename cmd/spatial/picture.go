@@ -52,7 +52,10 @@ func drawPicture(r report, g *hashgrid.Grid) *image.RGBA {
 	c := newCanvas(image.Pt(width, legend+(2+len(advice))*lineHeight+margin))
 
 	c.write(left, margin, fmt.Sprintf("%s: %s boxes, %s pairs, %s a tick", filepath.Base(r.Scene), grouped(r.Boxes), r.pairs(), r.tick()))
-	axis := func(a int) string { return fmt.Sprintf("%c from %.4g to %.4g", "XYZ"[a], v.lo[a], v.hi[a]) }
+	axis := func(a int) string {
+		precision := v.side(a) / panelSide
+		return fmt.Sprintf("%c from %s to %s", "XYZ"[a], formatNumber(v.lo[a], precision), formatNumber(v.hi[a], precision))
+	}
 	c.write(left, margin+lineHeight, fmt.Sprintf("Seen along %c. Across: %s. %s: %s.", "XYZ"[v.along], axis(v.across), [3]string{1: "Up", 2: "Down"}[v.down], axis(v.down)))
 
 	c.write(left, top-lineHeight, "Boxes")
@@ -71,7 +74,7 @@ func drawPicture(r report, g *hashgrid.Grid) *image.RGBA {
 		x = c.key(x, legend, shade, grouped(1<<(2*i))+"+")
 	}
 	if worst, ok := fullest(cells); ok {
-		c.write(right, legend+lineHeight, fmt.Sprintf("Boxes in a cell. The frame marks the fullest: %s in a cell of size %.5g", grouped(worst.boxes), worst.size))
+		c.write(right, legend+lineHeight, fmt.Sprintf("Boxes in a cell. The fullest is outlined: %s in a cell of size %.5g", grouped(worst.boxes), worst.size))
 	}
 	for i, line := range advice {
 		c.write(left, legend+lineHeight/2+(2+i)*lineHeight, line)

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 	"time"
 
@@ -87,36 +86,7 @@ func (r report) pairs() string {
 
 func (r report) tick() string {
 	if r.PairsCapped {
-		return "more than " + rounded(r.Tick)
+		return "more than " + formatTime(r.Tick)
 	}
-	return rounded(r.Tick)
-}
-
-// grouped writes a count with commas.
-func grouped(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
-}
-
-// rounded writes a time to about three digits, in ASCII.
-func rounded(d time.Duration) string {
-	if d >= 100*time.Millisecond {
-		return fmt.Sprintf("%.2f s", d.Seconds())
-	}
-	return fmt.Sprintf("%.3g ms", d.Seconds()*1000)
-}
-
-// wrapped breaks text between words, into lines of at most width bytes.
-func wrapped(text string, width int) []string {
-	var lines []string
-	for _, word := range strings.Fields(text) {
-		if last := len(lines) - 1; last >= 0 && len(lines[last])+len(word) < width {
-			lines[last] += " " + word
-		} else {
-			lines = append(lines, word)
-		}
-	}
-	return lines
+	return formatTime(r.Tick)
 }
