@@ -66,10 +66,20 @@ func middle(lo, hi float32) float32 {
 func (b AABB) Translate(offset Vec3) AABB { return AABB{b.Min.Add(offset), b.Max.Add(offset)} }
 
 // Grow returns b with every face moved outward by margin. A negative margin
-// shrinks it, and can make it invalid.
+// shrinks it, and can make it invalid, but leaves alone an axis on which b is
+// flat. So a [Rect] that is shrunk stays in its plane.
 func (b AABB) Grow(margin float32) AABB {
-	m := Vec3{margin, margin, margin}
-	return AABB{b.Min.Sub(m), b.Max.Add(m)}
+	b.Min.X, b.Max.X = grow(b.Min.X, b.Max.X, margin)
+	b.Min.Y, b.Max.Y = grow(b.Min.Y, b.Max.Y, margin)
+	b.Min.Z, b.Max.Z = grow(b.Min.Z, b.Max.Z, margin)
+	return b
+}
+
+func grow(lo, hi, margin float32) (float32, float32) {
+	if margin < 0 && lo == hi {
+		return lo, hi
+	}
+	return lo - margin, hi + margin
 }
 
 // Union returns the smallest box that holds both b and c.

@@ -76,6 +76,25 @@ func TestBoxArithmetic(t *testing.T) {
 	}
 }
 
+func TestShrinkingLeavesAFlatAxisAlone(t *testing.T) {
+	for _, c := range []struct {
+		box    geom.AABB
+		margin float32
+		want   geom.AABB
+	}{
+		{geom.Rect(1, 0, 2, 1), -0.25, geom.Rect(1.25, 0.25, 1.75, 0.75)},
+		{geom.Rect(1, 0, 2, 1), -1, geom.Rect(2, 1, 1, 0)},
+		{geom.Rect(1, 0, 2, 1), 1, box(0, -1, -1, 3, 2, 1)},
+		{box(5, 0, 0, 5, 4, 4), -1, box(5, 1, 1, 5, 3, 3)},
+		{box(0, 5, 0, 4, 5, 4), -1, box(1, 5, 1, 3, 5, 3)},
+		{box(1, 2, 3, 1, 2, 3), -gen.Inf, box(1, 2, 3, 1, 2, 3)},
+	} {
+		if got := c.box.Grow(c.margin); got != c.want {
+			t.Errorf("%v grown by %v: got %v, want %v", c.box, c.margin, got, c.want)
+		}
+	}
+}
+
 func TestVectorProductsAreNeverFused(t *testing.T) {
 	// The square of x is 1 + 2^-11 + 2^-24, and only a fused sum keeps the last term.
 	for _, x := range []float32{1 + 0x1p-12, -1 - 0x1p-12} {
