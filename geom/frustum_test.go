@@ -134,20 +134,45 @@ func TestFrustumBoundsAreExactOnRoundNumbers(t *testing.T) {
 	})
 }
 
+// checkBounds compares f's bounds with the box around its exact corners. Each face
+// must be the exact one rounded outward, or a float32 next to that.
+func checkBounds(t rapid.TB, f geom.Frustum) {
+	planes := f.AppendPlanes(nil)
+	want, ok := oracle.Hull(planes, everywhere)
+	if !ok || len(planes) == 0 || !want.Valid() {
+		return
+	}
+	got := f.Bounds()
+	within := cmp.Comparer(func(a, b float32) bool { return math.Nextafter32(a, b) == b })
+	if diff := cmp.Diff(want, got, within); diff != "" || !got.Valid() {
+		t.Fatalf("%v has the bounds %v (-want +got):\n%s", planes, got, diff)
+	}
+}
+
 func TestFrustumBoundsHugItsCornersOnAnyFloats(t *testing.T) {
-	gen.Check(t, func(t *rapid.T, r gen.Rand) {
-		f := r.Frustum(r.Scene(1))
-		planes := f.AppendPlanes(nil)
-		if want, ok := oracle.Hull(planes, everywhere); ok && len(planes) > 0 {
-			// Where a corner is at 0, its error is relative to the planes' offsets.
-			margin := 0.0
-			for _, p := range planes {
-				margin = max(margin, 1e-9*math.Abs(float64(p.D)), 0x1p-149)
-			}
-			if diff := cmp.Diff(clamped(want), clamped(f.Bounds()), cmpopts.EquateApprox(1e-6, margin)); diff != "" {
-				t.Fatalf("bounds of %v (-want +got):\n%s", planes, diff)
-			}
+	gen.Check(t, func(t *rapid.T, r gen.Rand) { checkBounds(t, r.Frustum(r.Scene(1))) })
+}
+
+func TestFrustumBoundsHoldWherePlanesAreAlmostParallel(t *testing.T) {
+	f, err := geom.NewFrustum(
+		geom.Plane{Normal: geom.V(0, -1, 0), D: 1},
+		geom.Plane{Normal: geom.V(1e-20, 1, 0), D: -1},
+		geom.Plane{Normal: geom.V(-1, -1, -1), D: 10})
+	if err != nil || !f.Overlaps(geom.Point(geom.V(1, 1, 1)).Grow(0.1)) {
+		t.Errorf("the bounds %v miss (1, 1, 1), and the error is %v", f.Bounds(), err)
+	}
+	checkBounds(t, f)
+
+	gen.CheckMany(t, 3, func(t *rapid.T, r gen.Rand) {
+		planes := wholePlanes(r)
+		planes = planes[:min(len(planes), 5)]
+		for i := range planes {
+			tilt := gen.Pick[float32](r, 0, 1e-7, 1e-15, 1e-20, 1e-30)
+			planes[i].Normal = planes[i].Normal.Add(r.WholeVec(1).Scale(tilt))
+			planes[i].D = gen.Pick(r, r.Whole(1), r.Nudge(1), tilt, planes[i].D)
 		}
+		f, _ := geom.NewFrustum(planes...)
+		checkBounds(t, f)
 	})
 }
 

@@ -1,29 +1,24 @@
 package geom
 
-import "math"
+import (
+	"math"
+
+	"github.com/spatial/spatial/internal/exact"
+)
 
 // inequality q holds where q[0]·x + q[1]·y + q[2]·z + q[3] >= 0.
 type inequality [4]float64
 
 // boundsInside returns the box around the points that are inside every plane.
-// It projects the region onto each axis by Fourier-Motzkin elimination, which
-// needs no corners and so serves open regions as well as closed ones.
 func boundsInside(planes []Plane) AABB {
-	// Eliminating a variable from n inequalities leaves at most n²/4.
-	const maxOnce = MaxPlanes * MaxPlanes / 4
-	var (
-		given  [MaxPlanes]inequality
-		once   [maxOnce]inequality
-		twice  [maxOnce * maxOnce / 4]inequality
-		lo, hi [3]float32
-	)
+	var system [MaxPlanes]inequality
 	for i, p := range planes {
-		given[i] = inequality{float64(p.Normal.X), float64(p.Normal.Y), float64(p.Normal.Z), float64(p.D)}
+		system[i] = inequality{float64(p.Normal.X), float64(p.Normal.Y), float64(p.Normal.Z), float64(p.D)}
 	}
+	var lo, hi [3]float32
 	for axis := range 3 {
-		flat := eliminate(once[:0], given[:len(planes)], (axis+1)%3)
-		least, most := solve(eliminate(twice[:0], flat, (axis+2)%3), axis)
-		lo[axis], hi[axis] = 0-roundUp(-least), roundUp(most)
+		s := project(system[:len(planes)], axis)
+		lo[axis], hi[axis] = roundDown(s.least), roundUp(s.most)
 	}
 	if b := (AABB{FromArray(lo), FromArray(hi)}); b.Valid() {
 		return b
@@ -31,49 +26,70 @@ func boundsInside(planes []Plane) AABB {
 	return nowhere()
 }
 
-// eliminate appends to dst what system says about the axes other than axis.
-func eliminate(dst, system []inequality, axis int) []inequality {
-	for _, p := range system {
-		if p[axis] == 0 {
-			dst = append(dst, p)
+// project returns the range that a system allows on one axis. It needs no corners,
+// and so serves open regions as well as closed ones.
+//
+// A sum of inequalities with positive weights also holds. If the other two axes,
+// u and v, cancel in that sum, it is a limit on this axis, and the tightest limits
+// are sums of at most three. Which sums cancel is decided exactly, since planes
+// that are almost parallel may meet anywhere. Each limit is then far more precise
+// than the float32 that it is rounded to.
+func project(system []inequality, axis int) span {
+	s := span{math.Inf(-1), math.Inf(1)}
+	u, v := (axis+1)%3, (axis+2)%3
+	// turn is positive if q's normal is counterclockwise of p's, in the plane of u and v.
+	turn := func(p, q *inequality) float64 { return exact.Minor(p[u], p[v], q[u], q[v]) }
+	for i := range system {
+		p := &system[i]
+		if p[u] == 0 && p[v] == 0 {
+			s.limit(p[axis], p[3])
 		}
-		for _, q := range system {
-			if p[axis] > 0 && q[axis] < 0 {
-				var sum inequality
-				for i := range sum {
-					sum[i] = difference(float64(q[i]*p[axis]), float64(p[i]*q[axis]))
+		for j := range i {
+			q := &system[j]
+			pq := turn(p, q)
+			if pq == 0 {
+				s.limitByPair(p, q, u, axis)
+				s.limitByPair(p, q, v, axis)
+				continue
+			}
+			// Three normals cancel if each turns the same way to the next.
+			for k := range j {
+				if r := &system[k]; pq*turn(q, r) > 0 && pq*turn(r, p) > 0 {
+					column := func(c int) *[3]float64 { return &[3]float64{p[c], q[c], r[c]} }
+					sign := math.Copysign(1, pq)
+					s.limit(sign*exact.Determinant(column(u), column(v), column(axis)),
+						sign*exact.Determinant(column(u), column(v), column(3)))
 				}
-				dst = append(dst, sum)
 			}
 		}
 	}
-	return dst
+	return s
 }
 
-// difference returns a - b, or 0 if that is no more than the error in a and b,
-// which have each been rounded three times at most. Noise taken for a
-// coefficient would cut the region at an arbitrary place.
-func difference(a, b float64) float64 {
-	if math.Abs(a-b) < 0x1p-50*math.Abs(a) {
-		return 0
+// span is a range on one axis. It is empty if least is above most.
+type span struct{ least, most float64 }
+
+// limit narrows s to where slope·x + offset >= 0.
+func (s *span) limit(slope, offset float64) {
+	switch {
+	case slope > 0:
+		s.least = max(s.least, 0-offset/slope)
+	case slope < 0:
+		s.most = min(s.most, 0-offset/slope)
+	case offset < 0:
+		*s = span{math.Inf(1), math.Inf(-1)}
 	}
-	return a - b
 }
 
-// solve returns the range that a system in one variable allows it.
-func solve(system []inequality, axis int) (least, most float64) {
-	least, most = math.Inf(-1), math.Inf(1)
-	for _, q := range system {
-		switch {
-		case q[axis] > 0:
-			least = max(least, 0-q[3]/q[axis])
-		case q[axis] < 0:
-			most = min(most, 0-q[3]/q[axis])
-		case q[3] < 0:
-			return math.Inf(1), math.Inf(-1)
-		}
+// limitByPair narrows s by the sum of p and q in which the axis other cancels, if
+// they have opposite signs there.
+func (s *span) limitByPair(p, q *inequality, other, axis int) {
+	if p[other] < 0 {
+		p, q = q, p
 	}
-	return least, most
+	if p[other] > 0 && q[other] < 0 {
+		s.limit(exact.Minor(p[other], p[axis], q[other], q[axis]), exact.Minor(p[other], p[3], q[other], q[3]))
+	}
 }
 
 // roundUp returns the least float32 that is not below x.
@@ -84,3 +100,6 @@ func roundUp(x float64) float32 {
 	}
 	return r
 }
+
+// roundDown returns the greatest float32 that is not above x, and never -0.
+func roundDown(x float64) float32 { return 0 - roundUp(-x) }
