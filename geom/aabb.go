@@ -96,6 +96,26 @@ func (b AABB) Closest(p Vec3) Vec3 {
 	return Vec3{min(max(p.X, b.Min.X), b.Max.X), min(max(p.Y, b.Min.Y), b.Max.Y), min(max(p.Z, b.Min.Z), b.Max.Z)}
 }
 
+// Penetration returns the shortest move after which b only touches c. The move is
+// along one axis, and never one on which b is flat, so a [Rect] stays in its plane.
+// A tie goes to X before Y before Z, and then to the positive direction. Boxes that
+// already only touch give a zero move.
+//
+// It returns false if the boxes do not overlap, or if there is no such move,
+// because b is a point or the way out is infinite.
+func (b AABB) Penetration(c AABB) (push Vec3, ok bool) {
+	if !b.Overlaps(c) {
+		return Vec3{}, false
+	}
+	axis, distance := exact.Penetration(b.Min, b.Max, c.Min, c.Max)
+	if axis == exact.NoAxis {
+		return Vec3{}, false
+	}
+	var move [3]float32
+	move[axis] = distance
+	return FromArray(move), true
+}
+
 // Distance returns the distance from p to the nearest point of b, which is 0
 // inside. It is NaN if b is invalid or p is not finite. No box is farther from
 // p than a box inside it.

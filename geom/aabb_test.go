@@ -95,6 +95,52 @@ func TestShrinkingLeavesAFlatAxisAlone(t *testing.T) {
 	}
 }
 
+func TestPenetrationOfSomeBoxes(t *testing.T) {
+	unit := box(0, 0, 0, 1, 1, 1)
+	for name, c := range map[string]struct {
+		b, c geom.AABB
+		want geom.Vec3
+		ok   bool
+	}{
+		"sunk in a floor":      {unit, box(-9, -1, -9, 9, 0.25, 9), geom.V(0, 0.25, 0), true},
+		"in an infinite wall":  {unit, box(0.5, -gen.Inf, -gen.Inf, gen.Inf, gen.Inf, gen.Inf), geom.V(-0.5, 0, 0), true},
+		"in 2D":                {geom.Rect(0, 0, 1, 1), geom.Rect(0.75, 0.5, 3, 3), geom.V(-0.25, 0, 0), true},
+		"across a flat wall":   {unit, box(-9, -9, 0.25, 9, 9, 0.25), geom.V(0, 0, 0.25), true},
+		"a tie":                {unit, unit, geom.V(1, 0, 0), true},
+		"touching":             {unit, box(1, 0, 0, 2, 1, 1), geom.Vec3{}, true},
+		"apart":                {unit, box(2, 0, 0, 3, 1, 1), geom.Vec3{}, false},
+		"a point":              {geom.Point(unit.Center()), unit, geom.Vec3{}, false},
+		"with no way out":      {unit, everywhere, geom.Vec3{}, false},
+		"with an invalid box":  {unit, box(gen.NaN, 0, 0, 1, 1, 1), geom.Vec3{}, false},
+		"apart on a flat axis": {geom.Rect(0, 0, 1, 1), box(0, 0, 1, 1, 1, 2), geom.Vec3{}, false},
+	} {
+		if got, ok := c.b.Penetration(c.c); got != c.want || ok != c.ok || oracle.HasNegZero(got.X, got.Y, got.Z) {
+			t.Errorf("%s: got %v, %v, want %v, %v", name, got, ok, c.want, c.ok)
+		}
+	}
+}
+
+func TestPenetrationIsTheShortestMoveThatEndsOutside(t *testing.T) {
+	gen.CheckMany(t, 200, func(t *rapid.T, r gen.Rand) {
+		b, c := r.Box(0.3), r.Box(0.3)
+		push, ok := b.Penetration(c)
+		moved, outside, shortest := b.Translate(push), false, gen.Inf
+		for axis := range 3 {
+			at := func(v geom.Vec3) float32 { return *gen.Axis(&v, axis) }
+			if at(b.Min) < at(b.Max) {
+				shortest = min(shortest, at(c.Max)-at(b.Min), at(b.Max)-at(c.Min))
+				outside = outside || at(moved.Min) >= at(c.Max) || at(moved.Max) <= at(c.Min)
+			}
+		}
+		if shortest == math.MaxFloat32 {
+			return // the way out may or may not round up to infinity
+		}
+		if ok != (b.Overlaps(c) && shortest < gen.Inf) || ok && (!outside || math.Nextafter32(shortest, push.Length()) != push.Length()) {
+			t.Fatalf("%v in %v: got %v, %v, and the shortest way out is %v", b, c, push, ok, shortest)
+		}
+	})
+}
+
 func TestVectorProductsAreNeverFused(t *testing.T) {
 	// The square of x is 1 + 2^-11 + 2^-24, and only a fused sum keeps the last term.
 	for _, x := range []float32{1 + 0x1p-12, -1 - 0x1p-12} {

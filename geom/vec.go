@@ -28,6 +28,16 @@ func (v Vec3) Dot(w Vec3) float32 {
 	return float32(v.X*w.X) + float32(v.Y*w.Y) + float32(v.Z*w.Z)
 }
 
+// Cross returns the cross product of v and w, with the same bits on every CPU. The
+// cross product of X and Y is Z.
+func (v Vec3) Cross(w Vec3) Vec3 {
+	return Vec3{
+		float32(v.Y*w.Z) - float32(v.Z*w.Y),
+		float32(v.Z*w.X) - float32(v.X*w.Z),
+		float32(v.X*w.Y) - float32(v.Y*w.X),
+	}
+}
+
 // Length returns the length of v, with the same bits on every CPU. The squares
 // neither overflow nor vanish.
 func (v Vec3) Length() float32 { return float32(v.length()) }

@@ -28,3 +28,14 @@ func TestNormalizeTakesTheShortestAndLongestVectors(t *testing.T) {
 		t.Errorf("%v normalizes to %v, want %v", huge, got, want)
 	}
 }
+
+func TestCrossIsRightHandedAndNeverFused(t *testing.T) {
+	if got, want := geom.V(1, 2, 3).Cross(geom.V(-4, 5, 7)), geom.V(-1, -19, 13); got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	// The square of x needs 25 bits, so a fused difference would leave the last.
+	const x = 1 + 0x1p-12
+	if got := geom.V(x, x, x).Cross(geom.V(x, x, x)); got != (geom.Vec3{}) {
+		t.Errorf("a vector crossed with itself is %v", got)
+	}
+}

@@ -168,9 +168,9 @@ func (r Rand) Frustum(s *Scene) geom.Frustum {
 
 func (r Rand) camera(s *Scene) geom.Frustum {
 	eye, forward, far := r.Position(s), r.Direction(), r.span(s)
-	right := cross(forward, Vec(r.Signed))
+	right := forward.Cross(Vec(r.Signed))
 	zoom := Pick[float32](r, 2, 1, 4, 30)
-	rows := [4]geom.Vec3{right.Scale(zoom), cross(right, forward).Scale(zoom), forward.Scale(Pick[float32](r, 1.125, 1, 0)), forward}
+	rows := [4]geom.Vec3{right.Scale(zoom), right.Cross(forward).Scale(zoom), forward.Scale(Pick[float32](r, 1.125, 1, 0)), forward}
 	var m [16]float32
 	for i, row := range rows {
 		m[i], m[4+i], m[8+i], m[12+i] = row.X, row.Y, row.Z, -row.Dot(eye)
@@ -180,10 +180,6 @@ func (r Rand) camera(s *Scene) geom.Frustum {
 	}
 	m[14] -= float32(far / 8)
 	return geom.FrustumFromMatrix(m, Pick(r, geom.DepthZeroToOne, geom.DepthNegOneToOne))
-}
-
-func cross(a, b geom.Vec3) geom.Vec3 {
-	return geom.V(float32(a.Y*b.Z)-float32(a.Z*b.Y), float32(a.Z*b.X)-float32(a.X*b.Z), float32(a.X*b.Y)-float32(a.Y*b.X))
 }
 
 // Volume returns any kind of volume to look for in s, or a pointer to one.
