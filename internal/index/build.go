@@ -128,11 +128,11 @@ type builder struct {
 
 	// The proxies that no level has taken yet. After the first level they are a
 	// copy, in rest.
-	proxies []kernel.Proxy
-	places  []int32 // of each: first its block in a worker's census, and then its slot
-	rest    struct {
-		proxies         []kernel.Proxy
-		indices, places []int32
+	proxies  []kernel.Proxy
+	blockIDs []int32 // of each of those, in the census of its worker
+	rest     struct {
+		proxies []kernel.Proxy
+		indices []int32
 	}
 
 	level      *level
@@ -156,7 +156,7 @@ type worker struct {
 }
 
 func (b *builder) begin(g *Grid, proxies []kernel.Proxy) {
-	b.grid, b.proxies, b.places, b.rest.indices = g, proxies, g.slots, b.rest.indices[:0]
+	b.grid, b.proxies, b.rest.indices = g, proxies, b.rest.indices[:0]
 	if workers := workersFor(len(proxies), g.options.Workers); workers > 1 {
 		b.team = parallel.Start(workers)
 	}
@@ -195,11 +195,11 @@ func (b *builder) addLevel(p plan, from int) (took, passed int) {
 func (b *builder) takeRest(items []kernel.Item) {
 	r := &b.rest
 	r.proxies = reuse.Resize(r.proxies[:0], len(items))
-	r.indices, r.places = reuse.Resize(r.indices[:0], len(items)), reuse.Resize(r.places[:0], len(items))
+	r.indices = reuse.Resize(r.indices[:0], len(items))
 	for i := range items {
 		r.proxies[i], r.indices[i] = items[i].Proxy, items[i].Index
 	}
-	b.proxies, b.places = r.proxies, r.places
+	b.proxies = r.proxies
 }
 
 // each runs a step on every worker.
@@ -212,7 +212,7 @@ func (b *builder) each(step func(b *builder, part share)) {
 }
 
 func (b *builder) bytes() int {
-	total := reuse.Bytes(b.rest.proxies) + reuse.Bytes(b.rest.indices) + reuse.Bytes(b.rest.places) +
+	total := reuse.Bytes(b.rest.proxies) + reuse.Bytes(b.rest.indices) + reuse.Bytes(b.blockIDs) +
 		b.census.Bytes() + reuse.Bytes(b.taken) + reuse.Bytes(b.binOf) + reuse.Bytes(b.workers)
 	for _, w := range b.workers[:cap(b.workers)] {
 		total += w.census.Bytes() + reuse.Bytes(w.binOf) + reuse.Bytes(w.bins) + w.records.Bytes() + reuse.Bytes(w.cursors)

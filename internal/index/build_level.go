@@ -12,6 +12,7 @@ import (
 // the proxies that it passes on, and the invalid ones. It returns how many the
 // level took, and how many it passes on.
 func (b *builder) gather(from int) (took, passed int) {
+	b.blockIDs = reuse.Resize(b.blockIDs[:0], len(b.proxies))
 	b.each((*builder).countBlocks)
 	census := &b.workers[0].census
 	if len(b.workers) > 1 {
@@ -56,7 +57,7 @@ func (b *builder) countBlocks(part share) {
 	for from, end := part.of(0, len(b.proxies)); from < end; from += batchSize {
 		to := min(from+batchSize, end)
 		kernel.Best.Classify(found[:to-from], b.proxies[from:to], &b.classifier)
-		census.Add(b.places[from:to], found[:to-from])
+		census.Add(b.blockIDs[from:to], found[:to-from])
 	}
 }
 
@@ -88,14 +89,20 @@ func (b *builder) openBins(census *census, firstPassed, firstInvalid int) {
 
 func (b *builder) scatter(part share) {
 	g, w := b.grid, &b.workers[part.index]
+	isCopy := len(b.rest.indices) > 0
+	var slotsOfCopy [batchSize]int32
 	for from, end := part.of(0, len(b.proxies)); from < end; from += batchSize {
 		to := min(from+batchSize, end)
-		kernel.Best.Scatter(g.items, b.proxies[from:to], from, b.places[from:to], w.binOf, w.bins)
-		if len(b.rest.indices) == 0 {
+		slots := g.slots[from:to]
+		if isCopy {
+			slots = slotsOfCopy[:to-from]
+		}
+		kernel.Best.Scatter(g.items, slots, b.proxies[from:to], from, b.blockIDs[from:to], w.binOf, w.bins)
+		if !isCopy {
 			continue
 		}
-		// These are positions in the copy, and not yet the caller's indices.
-		for i, slot := range b.places[from:to] {
+		// Scatter numbered the items by their place in the copy. Give them the caller's indices.
+		for i, slot := range slots {
 			index := b.rest.indices[from+i]
 			g.items[slot].Index, g.slots[index] = index, slot
 		}
@@ -166,7 +173,7 @@ func (b *builder) countEntries(part share) {
 
 func (b *builder) fillEntries(part share) {
 	w := &b.workers[part.index]
-	kernel.Best.Distribute(&b.grid.entries, w.cursors, &w.records, w.count, &b.level.Table)
+	kernel.Best.Distribute(&b.grid.entries, w.cursors, &w.records, 0, w.count, &b.level.Table)
 }
 
 // appendRecords adds to the first n of r a record for each cell of l that each of

@@ -725,32 +725,33 @@ other:
 	VZEROUPPER
 	RET
 
-// func scatterAVX2(items []Item, proxies []Proxy, first int, places []int32, binOf []int32, bins []Bin)
+// func scatterAVX2(items []Item, slots []int32, proxies []Proxy, first int, ids []int32, binOf []int32, bins []Bin)
 // Requires: AVX, AVX2, MMX+
-TEXT ·scatterAVX2(SB), $0-128
+TEXT ·scatterAVX2(SB), $0-152
 	MOVQ    items_base+0(FP), AX
-	MOVQ    proxies_base+24(FP), CX
-	MOVQ    first+48(FP), DX
-	MOVQ    places_base+56(FP), BX
-	MOVQ    binOf_base+80(FP), SI
-	MOVQ    bins_base+104(FP), DI
-	XORL    R8, R8
+	MOVQ    slots_base+24(FP), CX
+	MOVQ    proxies_base+48(FP), DX
+	MOVQ    first+72(FP), BX
+	MOVQ    ids_base+80(FP), SI
+	MOVQ    binOf_base+104(FP), DI
+	MOVQ    bins_base+128(FP), R8
+	XORL    R9, R9
 	VMOVUPS constant4<>+0(SB), Y0
-	MOVQ    proxies_len+32(FP), R9
-	CMPQ    R8, R9
+	MOVQ    proxies_len+56(FP), R10
+	CMPQ    R9, R10
 	JGE     proxy_done
 
 proxy:
-	MOVL   (BX)(R8*4), R10
-	MOVL   (SI)(R10*4), R10
-	IMUL3Q $0x20, R10, R10
-	ADDQ   DI, R10
-	MOVL   28(R10), R11
-	MOVL   R11, (BX)(R8*4)
+	MOVL   (SI)(R9*4), R11
+	MOVL   (DI)(R11*4), R11
+	IMUL3Q $0x20, R11, R11
+	ADDQ   R8, R11
+	MOVL   28(R11), R12
+	MOVL   R12, (CX)(R9*4)
 
 	// A bin has the lanes of a box and its layers, and then Next.
-	VMOVUPS  8(CX), Y1
-	VMOVUPS  (R10), Y2
+	VMOVUPS  8(DX), Y1
+	VMOVUPS  (R11), Y2
 	VMINPS   Y2, Y1, Y3
 	VMAXPS   Y2, Y1, Y4
 	VPBLENDD $0x38, Y4, Y3, Y3
@@ -758,21 +759,21 @@ proxy:
 	VPADDD   Y0, Y2, Y2
 	VPBLENDD $0x80, Y2, Y4, Y2
 	VPBLENDD $0xc0, Y2, Y3, Y2
-	VMOVUPS  Y2, (R10)
-	IMUL3Q   $0x30, R11, R11
-	ADDQ     AX, R11
-	MOVQ     (CX), R10
-	MOVQ     R10, (R11)
-	VMOVUPS  Y1, 8(R11)
-	MOVL     DX, 40(R11)
+	VMOVUPS  Y2, (R11)
+	IMUL3Q   $0x30, R12, R12
+	ADDQ     AX, R12
+	MOVQ     (DX), R11
+	MOVQ     R11, (R12)
+	VMOVUPS  Y1, 8(R12)
+	MOVL     BX, 40(R12)
 
 	// There are more bins than the hardware can follow.
-	PREFETCHT0 144(R11)
-	PREFETCHT0 3072(CX)
-	INCQ       DX
-	ADDQ       $0x28, CX
-	ADDQ       $0x01, R8
-	CMPQ       R8, R9
+	PREFETCHT0 144(R12)
+	PREFETCHT0 3072(DX)
+	INCQ       BX
+	ADDQ       $0x28, DX
+	ADDQ       $0x01, R9
+	CMPQ       R9, R10
 	JLT        proxy
 
 proxy_done:
@@ -1317,22 +1318,22 @@ key_done:
 	VZEROUPPER
 	RET
 
-// func distributeAVX2(e *Entries, cursors []uint32, r *Records, count int, t *cell.Table)
+// func distributeAVX2(e *Entries, cursors []uint32, r *Records, from int, to int, t *cell.Table)
 // Requires: AVX, BMI2, MMX+
-TEXT ·distributeAVX2(SB), $0-56
+TEXT ·distributeAVX2(SB), $0-64
 	MOVQ r+32(FP), AX
 	MOVQ (AX), CX
 	MOVQ 24(AX), DX
 	MOVQ 48(AX), BX
 	MOVQ 72(AX), AX
 	MOVQ cursors_base+8(FP), SI
-	MOVQ count+40(FP), DI
-	XORL R8, R8
+	MOVQ to+48(FP), DI
+	MOVQ from+40(FP), R8
 	MOVQ e+0(FP), R9
 	MOVQ (R9), R9
 	MOVQ e+0(FP), R10
 	MOVQ 24(R10), R10
-	MOVQ t+48(FP), R11
+	MOVQ t+56(FP), R11
 	MOVL 16(R11), R11
 	CMPQ R8, DI
 	JGE  record_done
@@ -2153,18 +2154,21 @@ prefetch:
 prefetch_done:
 	MOVQ runs_base+16(FP), DI
 	XORL R8, R8
-	MOVQ runs_len+24(FP), R10
-	CMPQ R8, R10
+	MOVL $0x00001000, R10
+	MOVQ runs_len+24(FP), R11
+	CMPQ R8, R11
 	JGE  run_done
 
 run:
 	MOVL         8(DI), R9
 	VPBROADCASTQ (DI), Y2
-	MOVL         12(DI), R11
+	MOVL         12(DI), R12
 
 step:
 	CMPQ SI, $0x00000070
 	JGT  full
+	DECQ R10
+	JS   full
 
 	// Saturation keeps a failed word nonzero as it shrinks.
 	VPADDQ    (CX)(R9*8), Y2, Y3
@@ -2179,38 +2183,38 @@ step:
 	VPACKSSDW Y5, Y4, Y4
 	VPACKSSDW Y4, Y3, Y3
 	VPCMPEQW  Y1, Y3, Y3
-	VPMOVMSKB Y3, R12
-	MOVL      R12, R13
-	SHRL      $0x0f, R13
-	ANDL      $0x0000cccc, R13
-	SHRL      $0x01, R12
-	ANDL      $0x00003333, R12
-	ORL       R13, R12
-	MOVQ      R11, R13
-	MOVL      $0x00000010, R14
-	SUBQ      R9, R13
-	CMPQ      R13, R14
-	CMOVQGT   R14, R13
-	BZHIL     R13, R12, R12
-	MOVL      R12, R13
-	MOVBLZX   R12, R12
-	SHRL      $0x08, R13
-	VPMOVZXBD (DX)(R12*8), Y3
-	VPERMD    (AX)(R9*4), Y3, Y3
-	VMOVDQU   Y3, (BX)(SI*4)
-	POPCNTL   R12, R12
-	ADDQ      R12, SI
+	VPMOVMSKB Y3, R13
+	MOVL      R13, R14
+	SHRL      $0x0f, R14
+	ANDL      $0x0000cccc, R14
+	SHRL      $0x01, R13
+	ANDL      $0x00003333, R13
+	ORL       R14, R13
+	MOVQ      R12, R14
+	MOVL      $0x00000010, R15
+	SUBQ      R9, R14
+	CMPQ      R14, R15
+	CMOVQGT   R15, R14
+	BZHIL     R14, R13, R13
+	MOVL      R13, R14
+	MOVBLZX   R13, R13
+	SHRL      $0x08, R14
 	VPMOVZXBD (DX)(R13*8), Y3
-	VPERMD    32(AX)(R9*4), Y3, Y3
+	VPERMD    (AX)(R9*4), Y3, Y3
 	VMOVDQU   Y3, (BX)(SI*4)
 	POPCNTL   R13, R13
 	ADDQ      R13, SI
+	VPMOVZXBD (DX)(R14*8), Y3
+	VPERMD    32(AX)(R9*4), Y3, Y3
+	VMOVDQU   Y3, (BX)(SI*4)
+	POPCNTL   R14, R14
+	ADDQ      R14, SI
 	ADDQ      $0x10, R9
-	CMPQ      R9, R11
+	CMPQ      R9, R12
 	JLT       step
 	ADDQ      $0x10, DI
 	ADDQ      $0x01, R8
-	CMPQ      R8, R10
+	CMPQ      R8, R11
 	JLT       run
 
 run_done:
@@ -3768,7 +3772,7 @@ GLOBL constant77<>(SB), RODATA|NOPTR, $32
 
 // func matchBeamAVX2(out *[32]int32, e *Entries, stops []BeamCell, b *Beam) (n int, done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
-TEXT ·matchBeamAVX2(SB), $0-64
+TEXT ·matchBeamAVX2(SB), $8-64
 	MOVQ    e+8(FP), AX
 	MOVQ    (AX), CX
 	MOVQ    24(AX), AX
@@ -3815,8 +3819,9 @@ prefetch_done:
 	VPADDD       200(DI), Y6, Y6
 	MOVQ         stops_base+16(FP), R8
 	XORL         R9, R9
-	MOVQ         stops_len+24(FP), R11
-	CMPQ         R9, R11
+	MOVL         $0x00001000, R11
+	MOVQ         stops_len+24(FP), R12
+	CMPQ         R9, R12
 	JGE          run_done
 
 run:
@@ -3828,11 +3833,13 @@ run:
 	VPACKSSDW    Y7, Y7, Y7
 	VPERMQ       $0x00, Y7, Y8
 	VPERMQ       $0xff, Y7, Y7
-	MOVL         8(R8), R12
+	MOVL         8(R8), R13
 
 step:
 	CMPQ SI, $0x00000010
 	JGT  full
+	DECQ R11
+	JS   full
 
 	// Saturation keeps a failed word nonzero as it shrinks.
 	VMOVUPS      (CX)(R10*8), Y9
@@ -3871,7 +3878,7 @@ step:
 	VPACKSSDW    Y11, Y10, Y10
 	VPACKSSDW    Y10, Y9, Y9
 	VPCMPEQW     Y0, Y9, Y9
-	VPMOVMSKB    Y9, R13
+	VPMOVMSKB    Y9, R14
 	CMPB         3(R8), $0x00
 	JEQ          tags_passed
 	VPBROADCASTD (R8), Y9
@@ -3889,41 +3896,41 @@ step:
 	VPACKSSDW Y9, Y11, Y9
 	VPACKSSDW Y9, Y10, Y9
 	VPCMPEQW  Y0, Y9, Y9
-	VPMOVMSKB Y9, R14
-	ANDL      R14, R13
+	VPMOVMSKB Y9, R15
+	ANDL      R15, R14
 
 tags_passed:
-	MOVL      R13, R14
-	SHRL      $0x0f, R14
-	ANDL      $0x0000cccc, R14
-	SHRL      $0x01, R13
-	ANDL      $0x00003333, R13
-	ORL       R14, R13
-	MOVQ      R12, R14
-	MOVL      $0x00000010, R15
-	SUBQ      R10, R14
-	CMPQ      R14, R15
-	CMOVQGT   R15, R14
-	BZHIL     R14, R13, R13
-	MOVL      R13, R14
-	MOVBLZX   R13, R13
-	SHRL      $0x08, R14
-	VPMOVZXBD (DX)(R13*8), Y9
-	VPERMD    (AX)(R10*4), Y9, Y9
-	VMOVDQU   Y9, (BX)(SI*4)
-	POPCNTL   R13, R13
-	ADDQ      R13, SI
+	MOVL      R14, R15
+	SHRL      $0x0f, R15
+	ANDL      $0x0000cccc, R15
+	SHRL      $0x01, R14
+	ANDL      $0x00003333, R14
+	ORL       R15, R14
+	MOVQ      R13, R15
+	MOVL      $0x00000010, BP
+	SUBQ      R10, R15
+	CMPQ      R15, BP
+	CMOVQGT   BP, R15
+	BZHIL     R15, R14, R14
+	MOVL      R14, R15
+	MOVBLZX   R14, R14
+	SHRL      $0x08, R15
 	VPMOVZXBD (DX)(R14*8), Y9
-	VPERMD    32(AX)(R10*4), Y9, Y9
+	VPERMD    (AX)(R10*4), Y9, Y9
 	VMOVDQU   Y9, (BX)(SI*4)
 	POPCNTL   R14, R14
 	ADDQ      R14, SI
+	VPMOVZXBD (DX)(R15*8), Y9
+	VPERMD    32(AX)(R10*4), Y9, Y9
+	VMOVDQU   Y9, (BX)(SI*4)
+	POPCNTL   R15, R15
+	ADDQ      R15, SI
 	ADDQ      $0x10, R10
-	CMPQ      R10, R12
+	CMPQ      R10, R13
 	JLT       step
 	ADDQ      $0x0c, R8
 	ADDQ      $0x01, R9
-	CMPQ      R9, R11
+	CMPQ      R9, R12
 	JLT       run
 
 run_done:
@@ -4117,31 +4124,34 @@ prefetch:
 prefetch_done:
 	MOVQ patches_base+16(FP), DI
 	XORL R8, R8
-	MOVQ patches_len+24(FP), R10
-	CMPQ R8, R10
+	MOVL $0x00001000, R10
+	MOVQ patches_len+24(FP), R11
+	CMPQ R8, R11
 	JGE  patch_done
 
 patch:
 	MOVL         20(DI), R9
-	MOVL         24(DI), R11
+	MOVL         24(DI), R12
 	VPBROADCASTD (DI), Y1
 	VPBROADCASTD 4(DI), Y2
-	MOVL         8(DI), R12
-	ORL          12(DI), R12
-	ORL          16(DI), R12
-	CMPQ         R12, $0x00000800
+	MOVL         8(DI), R13
+	ORL          12(DI), R13
+	ORL          16(DI), R13
+	CMPQ         R13, $0x00000800
 	JGE          distant
 	VPBROADCASTD 8(DI), Y3
 	VPBROADCASTD 12(DI), Y4
 	VPBROADCASTD 16(DI), Y5
 	VPSLLD       $0x10, Y5, Y5
 	VPOR         Y5, Y3, Y3
-	CMPQ         R9, R11
+	CMPQ         R9, R12
 	JGE          close_done
 
 close:
 	CMPQ           SI, $0x000003f8
 	JGT            full
+	DECQ           R10
+	JS             full
 	VBROADCASTF128 (CX)(R9*8), Y5
 	VINSERTF128    $0x01, 32(CX)(R9*8), Y5, Y5
 	VBROADCASTF128 16(CX)(R9*8), Y6
@@ -4167,34 +4177,36 @@ close:
 	VPADDUSB  constant40<>+0(SB), Y5, Y5
 	VPCMPGTD  Y6, Y0, Y7
 	VPANDN    Y7, Y5, Y5
-	VMOVMSKPS Y5, R12
-	MOVQ      R11, R13
-	MOVL      $0x00000008, R14
-	SUBQ      R9, R13
-	CMPQ      R13, R14
-	CMOVQGT   R14, R13
-	BZHIL     R13, R12, R12
-	VPMOVZXBD (DX)(R12*8), Y5
+	VMOVMSKPS Y5, R13
+	MOVQ      R12, R14
+	MOVL      $0x00000008, R15
+	SUBQ      R9, R14
+	CMPQ      R14, R15
+	CMOVQGT   R15, R14
+	BZHIL     R14, R13, R13
+	VPMOVZXBD (DX)(R13*8), Y5
 	VPERMD    Y6, Y5, Y6
 	VMOVDQU   Y6, (BX)(SI*4)
 	VPERMD    (AX)(R9*4), Y5, Y5
 	VMOVDQU   Y5, 4096(BX)(SI*4)
-	POPCNTL   R12, R12
-	ADDQ      R12, SI
+	POPCNTL   R13, R13
+	ADDQ      R13, SI
 	ADDQ      $0x08, R9
-	CMPQ      R9, R11
+	CMPQ      R9, R12
 	JLT       close
 
 close_done:
 	JMP next
 
 distant:
-	CMPQ R9, R11
+	CMPQ R9, R12
 	JGE  far_done
 
 far:
 	CMPQ           SI, $0x000003f8
 	JGT            full
+	DECQ           R10
+	JS             full
 	VBROADCASTF128 (CX)(R9*8), Y3
 	VINSERTF128    $0x01, 32(CX)(R9*8), Y3, Y3
 	VBROADCASTF128 16(CX)(R9*8), Y4
@@ -4229,29 +4241,29 @@ far:
 	VPADDUSB  constant40<>+0(SB), Y3, Y3
 	VPCMPGTD  Y4, Y0, Y5
 	VPANDN    Y5, Y3, Y3
-	VMOVMSKPS Y3, R12
-	MOVQ      R11, R13
-	MOVL      $0x00000008, R14
-	SUBQ      R9, R13
-	CMPQ      R13, R14
-	CMOVQGT   R14, R13
-	BZHIL     R13, R12, R12
-	VPMOVZXBD (DX)(R12*8), Y3
+	VMOVMSKPS Y3, R13
+	MOVQ      R12, R14
+	MOVL      $0x00000008, R15
+	SUBQ      R9, R14
+	CMPQ      R14, R15
+	CMOVQGT   R15, R14
+	BZHIL     R14, R13, R13
+	VPMOVZXBD (DX)(R13*8), Y3
 	VPERMD    Y4, Y3, Y4
 	VMOVDQU   Y4, (BX)(SI*4)
 	VPERMD    (AX)(R9*4), Y3, Y3
 	VMOVDQU   Y3, 4096(BX)(SI*4)
-	POPCNTL   R12, R12
-	ADDQ      R12, SI
+	POPCNTL   R13, R13
+	ADDQ      R13, SI
 	ADDQ      $0x08, R9
-	CMPQ      R9, R11
+	CMPQ      R9, R12
 	JLT       far
 
 far_done:
 next:
 	ADDQ $0x20, DI
 	ADDQ $0x01, R8
-	CMPQ R8, R10
+	CMPQ R8, R11
 	JLT  patch
 
 patch_done:

@@ -208,13 +208,14 @@ func stretch(lo, hi *float32, from, to float32) {
 	}
 }
 
-// Scatter copies proxies[i], with index first+i, to the next slot of
-// bins[binOf[places[i]]], and replaces places[i] with that slot.
-func (Portable) Scatter(items []Item, proxies []Proxy, first int, places, binOf []int32, bins []Bin) {
+// Scatter copies each proxy to the next slot of its bin, and sets slots[i] to the slot
+// of proxies[i]. That proxy gets the index first+i. Its block has the ID ids[i], and its
+// bin is bins[binOf[ids[i]]].
+func (Portable) Scatter(items []Item, slots []int32, proxies []Proxy, first int, ids, binOf []int32, bins []Bin) {
 	for i := range proxies {
-		slot := bins[binOf[places[i]]].Add(&proxies[i])
+		slot := bins[binOf[ids[i]]].Add(&proxies[i])
 		items[slot].Proxy, items[slot].Index = proxies[i], int32(first+i)
-		places[i] = slot
+		slots[i] = slot
 	}
 }
 
@@ -240,11 +241,6 @@ func (r *Records) Reserve(n int) {
 
 // Bytes returns the memory that r holds.
 func (r *Records) Bytes() int { return 4 * reuse.Bytes(r.Low) }
-
-// tail returns a view of the records from number i on.
-func (r *Records) tail(i int) *Records {
-	return &Records{Low: r.Low[i:], High: r.High[i:], Keys: r.Keys[i:], Slots: r.Slots[i:]}
-}
 
 // Word returns the word of record i.
 func (r *Records) Word(i int) cell.Word { return cell.Word(r.Low[i]) | cell.Word(r.High[i])<<32 }
@@ -356,12 +352,12 @@ func (Portable) Count(counts, keys []uint32, t *cell.Table) {
 	}
 }
 
-// Distribute makes the first count records entries. Each goes where the cursor of
+// Distribute makes entries of the records in [from, to). Each goes where the cursor of
 // its bucket points, and advances it.
-func (Portable) Distribute(e *Entries, cursors []uint32, r *Records, count int, t *cell.Table) {
+func (Portable) Distribute(e *Entries, cursors []uint32, r *Records, from, to int, t *cell.Table) {
 	table, words, slots := *t, e.Words, e.Slots[:len(e.Words)]
-	lows, highs, owners := r.Low[:count], r.High[:count], r.Slots[:count]
-	for i, key := range r.Keys[:count] {
+	lows, highs, owners := r.Low[from:to], r.High[from:to], r.Slots[from:to]
+	for i, key := range r.Keys[from:to] {
 		cursor := &cursors[table.Bucket(key)]
 		at := *cursor
 		*cursor = at + 1

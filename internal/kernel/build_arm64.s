@@ -177,7 +177,7 @@ done:
 #define rPart     R7
 #define rItems    R8
 #define rIndex    R9
-#define rPlaces   R10
+#define rIDs      R10
 #define rBinOf    R11
 #define rBins     R12
 #define rBin      R13
@@ -185,6 +185,7 @@ done:
 #define rItem     R15
 #define rItemSize R16
 #define rBinSize  R17
+#define rSlotOf   R19
 
 // The front of a box is its minimum corner and Max.X. The back is the rest.
 #define vFront    8
@@ -195,26 +196,27 @@ done:
 #define vNew      13
 #define vOld      14
 
-// func scatterNEON(items []Item, proxies []Proxy, first int, places, binOf []int32, bins []Bin)
-TEXT ·scatterNEON(SB), NOSPLIT, $0-128
+// func scatterNEON(items []Item, slots []int32, proxies []Proxy, first int, ids, binOf []int32, bins []Bin)
+TEXT ·scatterNEON(SB), NOSPLIT, $0-152
 	MOVD  items_base+0(FP), rItems
-	MOVD  proxies_base+24(FP), rProxy
-	MOVD  proxies_len+32(FP), rLeft
-	MOVD  first+48(FP), rIndex
-	MOVD  places_base+56(FP), rPlaces
-	MOVD  binOf_base+80(FP), rBinOf
-	MOVD  bins_base+104(FP), rBins
+	MOVD  slots_base+24(FP), rSlotOf
+	MOVD  proxies_base+48(FP), rProxy
+	MOVD  proxies_len+56(FP), rLeft
+	MOVD  first+72(FP), rIndex
+	MOVD  ids_base+80(FP), rIDs
+	MOVD  binOf_base+104(FP), rBinOf
+	MOVD  bins_base+128(FP), rBins
 	CBZ   rLeft, done
 	MOVD  $Item__size, rItemSize
 	MOVD  $Bin__size, rBinSize
 	VMOVQ $0, $0x8000000000000000, V(vFlip) // negates Max.X
 
 proxy:
-	MOVW   (rPlaces), rBin
+	MOVW.P 4(rIDs), rBin
 	MOVW   (rBinOf)(rBin<<2), rBin
 	MADD   rBinSize, rBins, rBin, rBin
 	LDPW   Bin_Layers(rBin), (rPart, rSlot) // and Next
-	MOVW.P rSlot, 4(rPlaces)
+	MOVW.P rSlot, 4(rSlotOf)
 	MADD   rItemSize, rItems, rSlot, rItem
 	MOVWU  Proxy_Layers(rProxy), rLayers
 	ORR    rLayers, rPart

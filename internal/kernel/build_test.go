@@ -115,9 +115,9 @@ func TestScatterEqualsItsTwin(t *testing.T) {
 		}
 		counts := make([]int32, 1+r.Below(5))
 		binOf := times(1+r.Below(9), func() int32 { return int32(r.Below(len(counts))) })
-		places := times(n, func() int32 { return int32(r.Below(len(binOf))) })
-		for _, place := range places {
-			counts[binOf[place]]++
+		ids := times(n, func() int32 { return int32(r.Below(len(binOf))) })
+		for _, id := range ids {
+			counts[binOf[id]]++
 		}
 		var bins []kernel.Bin
 		next, first := int32(0), r.Below(1<<20)
@@ -125,9 +125,9 @@ func TestScatterEqualsItsTwin(t *testing.T) {
 			bins, next = append(bins, kernel.NewBin(next)), next+count
 		}
 		return func(k passes, m *memory) []uint32 {
-			items, places, bins := output[kernel.Item](m, n), guarded(m, places), guarded(m, bins)
-			k.Scatter(items, guarded(m, proxies), first, places, guarded(m, binOf), bins)
-			all := slices.Concat(bitsOf(places...), bitsOf(bins...))
+			items, slots, bins := output[kernel.Item](m, n), output[int32](m, n), guarded(m, bins)
+			k.Scatter(items, slots, guarded(m, proxies), first, guarded(m, ids), guarded(m, binOf), bins)
+			all := slices.Concat(bitsOf(slots...), bitsOf(bins...))
 			for _, item := range items {
 				all = append(append(all, bitsOf(item.Proxy)...), uint32(item.Index))
 			}
@@ -221,7 +221,7 @@ func TestCountAndDistributeEqualTheirTwins(t *testing.T) {
 				cursors[i], next = next, next+count
 			}
 			e := guardedOne(m, kernel.Entries{Words: output[cell.Word](m, n+kernel.Padding), Slots: output[int32](m, n+kernel.Padding)})
-			k.Distribute(e, cursors, guardedRecords(m, records, n), n, table)
+			k.Distribute(e, cursors, guardedRecords(m, records, n), 0, n, table)
 			return slices.Concat(counts, cursors, bitsOf(e.Words[:n]...), bitsOf(e.Slots[:n]...))
 		}
 	})

@@ -59,23 +59,23 @@ func (best native) Tally(ids []int32, blocks []Block, d *BlockTable) (done int) 
 func tallyAVX2(ids []int32, blocks []Block, d *BlockTable) (done int)
 
 //go:noinline
-func (best native) Scatter(items []Item, proxies []Proxy, first int, places []int32, binOf []int32, bins []Bin) {
+func (best native) Scatter(items []Item, slots []int32, proxies []Proxy, first int, ids []int32, binOf []int32, bins []Bin) {
 	if !hasAVX2 {
-		best.Portable.Scatter(items, proxies, first, places, binOf, bins)
+		best.Portable.Scatter(items, slots, proxies, first, ids, binOf, bins)
 		return
 	}
 	if size := len(proxies); size > maxElements {
 		for i := 0; i < size; i += maxElements {
 			j := min(i+maxElements, size)
-			best.Scatter(items, proxies[i:j], first+i, places[i:j], binOf, bins)
+			best.Scatter(items, slots[i:j], proxies[i:j], first+i, ids[i:j], binOf, bins)
 		}
 		return
 	}
-	scatterAVX2(items, proxies, first, places, binOf, bins)
+	scatterAVX2(items, slots, proxies, first, ids, binOf, bins)
 }
 
 //go:noescape
-func scatterAVX2(items []Item, proxies []Proxy, first int, places []int32, binOf []int32, bins []Bin)
+func scatterAVX2(items []Item, slots []int32, proxies []Proxy, first int, ids []int32, binOf []int32, bins []Bin)
 
 //go:noinline
 func (best native) Locate(r *Records, wide []int32, at *Located, items []Item, from int, to int, l *cell.Layout) {
@@ -134,23 +134,23 @@ func (best native) Count(counts []uint32, keys []uint32, t *cell.Table) {
 func countAVX2(counts []uint32, keys []uint32, t *cell.Table)
 
 //go:noinline
-func (best native) Distribute(e *Entries, cursors []uint32, r *Records, count int, t *cell.Table) {
+func (best native) Distribute(e *Entries, cursors []uint32, r *Records, from int, to int, t *cell.Table) {
 	if !hasAVX2 {
-		best.Portable.Distribute(e, cursors, r, count, t)
+		best.Portable.Distribute(e, cursors, r, from, to, t)
 		return
 	}
-	if size := count; size > maxElements {
+	if size := to - from; size > maxElements {
 		for i := 0; i < size; i += maxElements {
 			j := min(i+maxElements, size)
-			best.Distribute(e, cursors, r.tail(i), j-i, t)
+			best.Distribute(e, cursors, r, from+i, from+j, t)
 		}
 		return
 	}
-	distributeAVX2(e, cursors, r, count, t)
+	distributeAVX2(e, cursors, r, from, to, t)
 }
 
 //go:noescape
-func distributeAVX2(e *Entries, cursors []uint32, r *Records, count int, t *cell.Table)
+func distributeAVX2(e *Entries, cursors []uint32, r *Records, from int, to int, t *cell.Table)
 
 //go:noinline
 func (best native) Join(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int) {

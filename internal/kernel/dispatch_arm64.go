@@ -36,19 +36,19 @@ func (best native) Classify(blocks []Block, proxies []Proxy, s *Classifier) {
 func classifyNEON(blocks []Block, proxies []Proxy, s *Classifier)
 
 //go:noinline
-func (best native) Scatter(items []Item, proxies []Proxy, first int, places []int32, binOf []int32, bins []Bin) {
+func (best native) Scatter(items []Item, slots []int32, proxies []Proxy, first int, ids []int32, binOf []int32, bins []Bin) {
 	if size := len(proxies); size > maxElements {
 		for i := 0; i < size; i += maxElements {
 			j := min(i+maxElements, size)
-			best.Scatter(items, proxies[i:j], first+i, places[i:j], binOf, bins)
+			best.Scatter(items, slots[i:j], proxies[i:j], first+i, ids[i:j], binOf, bins)
 		}
 		return
 	}
-	scatterNEON(items, proxies, first, places, binOf, bins)
+	scatterNEON(items, slots, proxies, first, ids, binOf, bins)
 }
 
 //go:noescape
-func scatterNEON(items []Item, proxies []Proxy, first int, places []int32, binOf []int32, bins []Bin)
+func scatterNEON(items []Item, slots []int32, proxies []Proxy, first int, ids []int32, binOf []int32, bins []Bin)
 
 //go:noinline
 func (best native) Locate(r *Records, wide []int32, at *Located, items []Item, from int, to int, l *cell.Layout) {

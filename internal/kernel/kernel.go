@@ -44,6 +44,9 @@ const (
 	// maxRuns is the most ranges of entries that one call takes. It prefetches six
 	// cache lines for each.
 	maxRuns = 256
+	// MaxSteps is the most steps that one call takes through the entries. A step reads up to
+	// Padding of them, in 10 ns if they come from memory.
+	MaxSteps = 4096
 )
 
 // Proxy has the layout of hashgrid.Proxy.

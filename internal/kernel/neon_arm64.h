@@ -88,8 +88,9 @@
 #define XYZ   0xffffffffffff
 #define SIGNS 0x8000800080008000
 
-// FLAG_EQ is what a CCMP leaves, to mean equal, when its condition fails.
+// A CCMP whose condition fails sets the flags to a constant. These mean equal and higher.
 #define FLAG_EQ 4
+#define FLAG_HI 2
 
 // SPREAD puts a constant in all four lanes.
 #define SPREAD(value, d) \

@@ -18,6 +18,7 @@
 #define rOutA   R12
 #define rAt     R13
 #define rStarts R14
+#define rBudget R26 // the steps that this call has left
 
 #define v01       0 // entries 0 and 1 of a step
 #define v23       1
@@ -37,6 +38,7 @@
 	MOVD Entries_Words(rWords), rWords    \
 	MOVD rFirst, rOut                     \
 	ADD  $(4*(capacity-8)), rFirst, rLast \
+	MOVD $const_MaxSteps, rBudget         \
 	MOVD $const_cellFailures, rTemp       \
 	DUP2(vFailures)                       \
 	LOAD_PACKING(8)
@@ -48,9 +50,10 @@
 	SUBS rOther, rEnd, rLeft
 
 // NEXT_WORDS loads the next eight words, and sets the flags to GT if there are more.
-// If there may be no room for their slots, it goes to full.
+// If the budget is spent, or there may be no room for their slots, it goes to full.
 #define NEXT_WORDS \
-	CMP    rLast, rOut       \
+	SUBS   $1, rBudget       \
+	CCMP   PL, rOut, rLast, $FLAG_HI \
 	BHI    full              \
 	STEP(8, rLeft, vWeights) \
 	VLD1.P 64(rWord), [X32(v01), X32(v23), X32(v45), X32(v67)]

@@ -113,15 +113,15 @@ func tally() {
 
 func scatter() {
 	Implement("scatterAVX2")
-	items, proxy, index := data("items"), data("proxies"), param("first")
-	places, binOf, bins, i := data("places"), data("binOf"), data("bins"), zero()
+	items, slots, proxy, index := data("items"), data("slots"), data("proxies"), param("first")
+	ids, binOf, bins, i := data("ids"), data("binOf"), data("bins"), zero()
 	one := load(constant(1))
 	loop("proxy", i, length("proxies"), 1, func() {
-		bin := load32(element(binOf, load32(element(places, i, 4)), 4))
+		bin := load32(element(binOf, load32(element(ids, i, 4)), 4))
 		IMUL3Q(U8(unsafe.Sizeof(kernel.Bin{})), bin, bin)
 		ADDQ(bins, bin)
 		slot := load32(field(bin, unsafe.Offsetof(kernel.Bin{}.Next)))
-		MOVL(slot.As32(), element(places, i, 4))
+		MOVL(slot.As32(), element(slots, i, 4))
 
 		Comment("A bin has the lanes of a box and its layers, and then Next.")
 		box, old := load(field(proxy, boxOffset)), load(field(bin, 0))
@@ -259,10 +259,10 @@ func count() {
 func distribute() {
 	Implement("distributeAVX2")
 	var e kernel.Entries
-	r, cursors, count, i := loadRecords(param("r")), data("cursors"), param("count"), zero()
+	r, cursors, end, i := loadRecords(param("r")), data("cursors"), param("to"), param("from")
 	words, slots := load64(field(param("e"), unsafe.Offsetof(e.Words))), load64(field(param("e"), unsafe.Offsetof(e.Slots)))
 	shift := load32(field(param("t"), unsafe.Offsetof(cell.Table{}.Shift)))
-	loop("record", i, count, 1, func() {
+	loop("record", i, end, 1, func() {
 		bucket := GP64()
 		SHRXL(shift.As32(), r.keys.Idx(i, 4), bucket.As32())
 		at := load32(element(cursors, bucket, 4))

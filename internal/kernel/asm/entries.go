@@ -99,17 +99,30 @@ func (e entries) prefetch(runs string, size, from uintptr) {
 	})
 }
 
+// A budget counts down the steps that a call has left, so that the call stays short
+// however long the data makes its loop.
+type budget struct{ left Register }
+
+func newBudget() budget { return budget{load32(U32(kernel.MaxSteps))} }
+
+// spend takes one step from the budget. If there was none left, it jumps to a label.
+func (b budget) spend(exhausted string) {
+	DECQ(b.left)
+	JS(LabelRef(exhausted))
+}
+
 // stepTest returns the bits that sixteen does, for the entries from j on.
 type stepTest func(j Register) GPVirtual
 
 // search is the body of a pass that gathers what passes a test in each of such runs.
 func (e entries) search(runs string, size, from uintptr, capacity int, test func(run Register) stepTest) {
-	run, i, j := data(runs), zero(), GP64()
+	run, i, j, steps := data(runs), zero(), GP64(), newBudget()
 	loop("run", i, length(runs), 1, func() {
 		MOVL(field(run, from), j.As32())
 		passes, end := test(run), load32(field(run, from+4))
 		Label("step")
 		jumpIf(JGT, e.found, U32(capacity-kernel.Padding), "full")
+		steps.spend("full")
 		met := unpack(passes(j))
 		firstBits(met, j, end, kernel.Padding)
 		e.appendMet(met, j, e.found, field(e.out, 0), func() {})

@@ -51,7 +51,7 @@ func estimate() {
 	MOVQ(field(e.out, lenOffset), e.found)
 	e.prefetch("patches", unsafe.Sizeof(p), unsafe.Offsetof(p.From))
 
-	patch, i, j := data("patches"), zero(), GP64()
+	patch, i, j, steps := data("patches"), zero(), GP64(), newBudget()
 	loop("patch", i, length("patches"), 1, func() {
 		MOVL(field(patch, unsafe.Offsetof(p.From)), j.As32())
 		end := load32(field(patch, unsafe.Offsetof(p.To)))
@@ -59,6 +59,7 @@ func estimate() {
 		pass := func(name string, squareOf func(gaps VecVirtual) VecVirtual) {
 			loop(name, j, end, lanes, func() {
 				jumpIf(JGT, e.found, U32(kernel.EstimateBatch-lanes), "full")
+				steps.spend("full")
 				word := func(i int) Mem { return element(e.words, j, 8).Offset(8 * i) }
 				first, second := halves(word(0), word(4)), halves(word(2), word(6))
 				low, high := vec(VSHUFPS, U8(0x88), second, first), vec(VSHUFPS, U8(0xdd), second, first)

@@ -6,11 +6,11 @@ var passes = []pass{
 	{name: "Gaps", forms: avx2 | neon, size: "len(others)"},
 	{name: "Classify", forms: avx2 | neon, size: "len(proxies)", part: "blocks[i:j], proxies[i:j], s", eights: true},
 	{name: "Tally", forms: avx2, size: "len(blocks)"},
-	{name: "Scatter", forms: avx2 | neon, size: "len(proxies)", part: "items, proxies[i:j], first+i, places[i:j], binOf, bins"},
+	{name: "Scatter", forms: avx2 | neon, size: "len(proxies)", part: "items, slots[i:j], proxies[i:j], first+i, ids[i:j], binOf, bins"},
 	{name: "Locate", forms: avx2 | neon, size: "to-from", part: "r, wide, at, items, from+i, from+j, l", eights: true},
 	{name: "Expand", forms: avx2 | neon, size: "to-from", most: "maxExpanded"},
 	{name: "Count", forms: avx2, size: "len(keys)", part: "counts, keys[i:j], t"},
-	{name: "Distribute", forms: avx2, size: "count", part: "e, cursors, r.tail(i), j-i, t"},
+	{name: "Distribute", forms: avx2, size: "to-from", part: "e, cursors, r, from+i, from+j, t"},
 
 	// pairs
 	{name: "Join", forms: avx2 | neon, resumes: "out, at, e, starts[:min(len(starts), at.Step+maxElements)]"},
