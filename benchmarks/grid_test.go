@@ -17,7 +17,7 @@ var masks = []struct {
 	mask layers.Mask
 }{{"all", layers.All()}, {"tenth", layers.Of(0)}, {"none", layers.Of(31)}}
 
-// atEverySize runs a benchmark on gases whose proxies are spread over ten layers.
+// atEverySize runs a benchmark on uniform scenes whose proxies are spread over ten layers.
 func atEverySize(b *testing.B, run func(*testing.B, []hashgrid.Proxy, []scenes.Query)) {
 	for _, n := range []int{10, 100, 1_000, 100_000, 1_000_000} {
 		b.Run(fmt.Sprint("n=", n), func(b *testing.B) {
@@ -125,7 +125,7 @@ func tick(b *testing.B, proxies []hashgrid.Proxy) {
 }
 
 func BenchmarkTick(b *testing.B) {
-	for _, recipe := range slices.Concat(scenes.Standard(), scenes.Awkward()) {
+	for _, recipe := range slices.Concat(scenes.Standard(), scenes.Surfaces(), scenes.Awkward()) {
 		b.Run("scene="+recipe.Name, func(b *testing.B) { tick(b, recipe.Build(1).Last()) })
 	}
 }

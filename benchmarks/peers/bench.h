@@ -1,25 +1,28 @@
 // Scene loading, timing and reporting, shared by every peer.
 //
-//     PEER FILE.boxes [word ...]
+//     PEER FILE.boxes JOB ...
 //
-// runs each measurement whose "peer job" label contains all the words, and prints
+// times each variant of the peer on those jobs, and prints a line for each:
 //
-//     peer <tab> scene <tab> job <tab> nanoseconds <tab> result count
+//     variant <tab> scene <tab> job <tab> nanoseconds <tab> result count <tab> slowest sample
 //
-// The time is a median, except for "tick", where it is a mean: a peer with fattened boxes does
+// The time of a query is a median. That of a tick is a mean, since a peer with padded boxes does
 // nearly all its work in a few ticks, and a median would miss them. Standard error gets the
 // spread of the samples and a checksum of the answers, which should be the same for every peer.
+//
+// Only a peer's fastest variant counts, so one that is clearly behind an earlier one is cut short.
 #pragma once
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
-#include <ctime>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <numeric>
 #include <span>
 #include <string>
@@ -31,12 +34,12 @@ using Ids = std::vector<Id>;
 using Pairs = std::vector<std::array<Id, 2>>;
 
 constexpr float miss = INFINITY;
-constexpr int neighbours = 8;
+constexpr int neighbors = 8;
 
 struct Box {
     Vec lo, hi;
 
-    Vec centre() const { return {(lo[0] + hi[0]) / 2, (lo[1] + hi[1]) / 2, (lo[2] + hi[2]) / 2}; }
+    Vec center() const { return {(lo[0] + hi[0]) / 2, (lo[1] + hi[1]) / 2, (lo[2] + hi[2]) / 2}; }
 
     // Boxes that only touch overlap too.
     bool overlaps(const Box& b) const {
@@ -85,12 +88,22 @@ struct Query {
     Ray ray;
 };
 
-// Scene is a file written by Scene.Encode in internal/scenes. The static boxes are the first of every frame.
+// Edit gives a body its next box.
+struct Edit {
+    Id id;
+    Box box;
+};
+
+using Edits = std::vector<Edit>;
+
+// Scene is a file written by Scene.Encode in internal/testkit/scenes. The static boxes are the
+// first of every frame.
 struct Scene {
     std::string name;
     uint32_t boxes, statics, frames;
     std::vector<Box> all;
     std::vector<Query> queries;
+    std::vector<Edits> script;  // where most bodies sleep: for each tick, the ones that move
 
     explicit Scene(const std::filesystem::path& path) : name(path.stem()) {
         std::ifstream file(path, std::ios::binary);
@@ -101,6 +114,11 @@ struct Scene {
         queries.resize(header[3]);
         file.read(reinterpret_cast<char*>(all.data()), all.size() * sizeof(Box));
         file.read(reinterpret_cast<char*>(queries.data()), queries.size() * sizeof(Query));
+        while (file && file.peek() != EOF) {
+            uint32_t count = 0;
+            file.read(reinterpret_cast<char*>(&count), sizeof count);
+            file.read(reinterpret_cast<char*>(script.emplace_back(count).data()), count * sizeof(Edit));
+        }
         if (!file) {
             std::fprintf(stderr, "cannot read %s\n", path.c_str());
             std::exit(1);
@@ -120,13 +138,13 @@ struct Scene {
     }
 };
 
-// Answer summarises what a peer found.
+// Answer summarizes what a peer found.
 struct Answer {
     size_t count = 0;
     double checksum = 0;
 };
 
-inline Answer summarise(const Pairs& pairs) {
+inline Answer summarize(const Pairs& pairs) {
     Answer answer{pairs.size()};
     for (auto [a, b] : pairs) answer.checksum += (a + 1ull) * (b + 1ull) % 65521;
     return answer;
@@ -136,27 +154,24 @@ class Bench {
 public:
     const Scene scene;
 
-    Bench(int argc, char** argv) : scene(scenePath(argc, argv)), words(argv + 2, argv + argc) {}
+    Bench(int argc, char** argv) : scene(scenePath(argc, argv)), jobs(argv + 2, argv + argc) {}
 
-    bool wants(const std::string& peer, const std::string& job) const {
-        return std::ranges::all_of(words, [&](auto& w) { return (peer + " " + job).find(w) != w.npos; });
-    }
+    bool wants(const std::string& job) const { return std::ranges::count(jobs, job); }
 
     // Times Peer::step, which takes the next frame and finds its pairs. Peer::pairs returns the
     // exact pairs and is not timed. Frames play to the end, then back and forth. The first pass
     // is warm-up, unless it is so slow that it has to serve as the measurement.
     template <class Peer, class... Settings>
-    void tick(const std::string& name, Settings... settings) const {
-        if (!wants(name, "tick")) return;
-        Stopwatch total;
+    void tick(const std::string& name, const std::string& job, Settings... settings) {
+        if (!wants(job)) return;
         Peer peer(scene, settings...);
         Samples samples;
         auto step = [&](int f) { samples.push_back(time([&] { peer.step(scene.frame(f)); })); };
         const int last = scene.frames - 1;
 
         for (int f = 1; f <= last; f++) {
-            if (total.seconds() > giveUpSeconds) {
-                std::printf("%s\t%s\ttick\t>%.0fs\t-\n", name.c_str(), scene.name.c_str(), giveUpSeconds);
+            if (sum(samples) > giveUpSeconds) {
+                std::printf("%s\t%s\t%s\t>%.0fs\n", name.c_str(), scene.name.c_str(), job.c_str(), giveUpSeconds);
                 return;
             }
             if (f == 2) samples.clear();  // the first step pays for allocation
@@ -169,134 +184,150 @@ public:
                 for (int f = 1; f <= last; f++) step(f);
             }
         }
-        report(name, "tick", samples, 1, summarise(peer.pairs()));
+        report(name, job, samples, mean(samples), 1, summarize(peer.pairs()));
     }
 
-    // Times Index::build on the last frame, then whichever of these the index has:
+    // Times Peer::edit, which moves the bodies that are awake and finds their pairs, on each tick
+    // of the script. The first third is warm-up. Peer::wake, if there is one, is told untimed
+    // which bodies those will be.
+    template <class Peer, class... Settings>
+    void script(const std::string& name, Settings... settings) {
+        if (!wants("script")) return;
+        Peer peer(scene, settings...);
+        const size_t warmUp = scene.script.size() / 3, timed = scene.script.size() - warmUp;
+        Samples samples;
+        for (size_t tick = 0; tick < scene.script.size(); tick++) {
+            if (tick == warmUp) samples.clear();
+            if (tick > warmUp && isBehind("script", sum(samples) / timed)) return;
+            if constexpr (requires { &Peer::wake; }) peer.wake(scene.script[tick]);
+            samples.push_back(time([&] { peer.edit(scene.script[tick]); }));
+        }
+        report(name, "script", samples, mean(samples), 1, summarize(peer.pairs()));
+    }
+
+    // Builds an Index of the last frame, and times whichever of these it has:
     //
     //     void box(const Box&, Ids& out)      appends the boxes that overlap
     //     float ray(const Ray&)               the distance to the closest hit, or miss
-    //     void nearest(const Vec&, Ids& out)  appends the boxes with the nearest centres
+    //     void nearest(const Vec&, Ids& out)  appends the boxes with the nearest centers
     template <class Index, class... Settings>
-    void queries(const std::string& name, Settings... settings) const {
-        constexpr bool hasBox = requires { &Index::box; };
-        constexpr bool hasRay = requires { &Index::ray; };
-        constexpr bool hasNearest = requires { &Index::nearest; };
-        const bool build = wants(name, "build"), box = hasBox && wants(name, "box"),
-                   ray = hasRay && wants(name, "ray"), nearest = hasNearest && wants(name, "nearest8");
-        if (!build && !box && !ray && !nearest) return;
+    void queries(const std::string& name, Settings... settings) {
+        const bool box = requires { &Index::box; } && wants("box");
+        const bool ray = requires { &Index::ray; } && wants("ray");
+        const bool nearest = requires { &Index::nearest; } && wants("nearest8");
+        if (!box && !ray && !nearest) return;
 
         Index index(settings...);
-        auto rebuild = [&] { index.build(scene.last()); };
-        rebuild();
-        if constexpr (hasBox) if (box) timeBoxes(name, index);
-        if constexpr (hasRay) if (ray) timeRays(name, index);
-        if constexpr (hasNearest) if (nearest) timeNearest(name, index);
-        // Last, so that the queries run on a heap that rebuilding has not fragmented.
-        if (build) report(name, "build", repeat(rebuild), 1, {scene.boxes});
+        index.build(scene.last());
+        if constexpr (requires { &Index::box; }) if (box) timeBoxes(name, index);
+        if constexpr (requires { &Index::ray; }) if (ray) timeRays(name, "ray", index);
+        if constexpr (requires { &Index::nearest; }) if (nearest) timeNearest(name, index);
+    }
+
+    // Times work, which does some operations, and returns the seconds that it takes. Untimed,
+    // check then says what it found.
+    double measure(const std::string& name, const std::string& job, size_t operations, auto&& work, auto&& check) {
+        Samples samples;
+        while (sum(samples) < (samples.size() < enoughSamples ? slowSeconds : enoughSeconds)) {
+            samples.push_back(time(work));
+            if (samples.size() >= samplesToJudge && isBehind(job, std::ranges::min(samples))) break;
+        }
+        report(name, job, samples, median(samples), operations, check());
+        return median(samples);
+    }
+
+    double timeRays(const std::string& name, const std::string& job, auto& index) {
+        Answer answer;
+        auto cast = [&] {
+            answer = {};
+            for (const Query& q : scene.queries)
+                if (float t = index.ray(q.ray); t != miss) answer.count++, answer.checksum += t;
+        };
+        return measure(name, job, scene.queries.size(), cast, [&] { return answer; });
     }
 
 private:
-    static constexpr double enoughSeconds = 0.2, slowSeconds = 1.5, giveUpSeconds = 20;
+    // internal/timing has the same rules for Go. A measurement lasts enoughSeconds and has
+    // enoughSamples, unless those would take over slowSeconds.
+    static constexpr double enoughSeconds = 0.1, slowSeconds = 0.5, giveUpSeconds = 20;
     static constexpr size_t enoughSamples = 5;
+
+    // A variant is clearly behind if the least of samplesToJudge samples, of which the first warms
+    // the cache, is this many times the best variant's time.
+    static constexpr double clearlyBehind = 1.2;
+    static constexpr size_t samplesToJudge = 3;
 
     using Samples = std::vector<double>;  // seconds
 
-    // Every peer runs on one thread, so processor time is wall time less any time spent pre-empted.
-    struct Stopwatch {
-        std::clock_t start = std::clock();
-        double seconds() const { return double(std::clock() - start) / CLOCKS_PER_SEC; }
-    };
-
-    const std::vector<std::string> words;
+    const std::vector<std::string> jobs;
+    std::map<std::string, double> best;  // for each job, the seconds of the fastest variant so far
 
     static const char* scenePath(int argc, char** argv) {
         if (argc >= 2) return argv[1];
-        std::fprintf(stderr, "usage: %s FILE.boxes [word ...]\n", argv[0]);
+        std::fprintf(stderr, "usage: %s FILE.boxes JOB ...\n", argv[0]);
         std::exit(2);
     }
 
     static double sum(const Samples& s) { return std::accumulate(s.begin(), s.end(), 0.0); }
+    static double mean(const Samples& s) { return sum(s) / s.size(); }
+
+    static double median(Samples s) {
+        std::ranges::sort(s);
+        return (s[(s.size() - 1) / 2] + s[s.size() / 2]) / 2;
+    }
 
     static double time(auto&& work) {
-        Stopwatch watch;
+        const auto start = std::chrono::steady_clock::now();
         work();
-        return watch.seconds();
+        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     }
 
-    static Samples repeat(auto&& work) {
-        Samples samples;
-        double spent = 0;
-        while (spent < (samples.size() < enoughSamples ? slowSeconds : enoughSeconds))
-            spent += samples.emplace_back(time(work));
-        return samples;
+    bool isBehind(const std::string& job, double seconds) const {
+        return best.contains(job) && seconds > clearlyBehind * best.at(job);
     }
 
-    void timeBoxes(const std::string& name, auto& index) const {
+    // Times ask, which appends the IDs that a query finds. weigh gives an ID's part of the checksum.
+    void timeLists(const std::string& name, const std::string& job, auto&& ask, auto&& weigh) {
         Ids found;
-        Samples samples = repeat([&] {
+        auto askAll = [&] {
             for (const Query& q : scene.queries) {
                 found.clear();
-                index.box(q.box, found);
+                ask(q, found);
             }
-        });
-        Answer answer;
-        for (const Query& q : scene.queries) {
-            found.clear();
-            index.box(q.box, found);
-            answer.count += found.size();
-            answer.checksum += std::accumulate(found.begin(), found.end(), 0.0);
-        }
-        report(name, "box", samples, scene.queries.size(), answer);
-    }
-
-    // A ray that starts inside a box is over at once, so the others are also timed on their own.
-    void timeRays(const std::string& name, auto& index) const {
-        auto run = [&](const char* job, const std::vector<Ray>& rays) {
-            if (rays.empty()) return;
-            Answer answer;
-            Samples samples = repeat([&] {
-                answer = {};
-                for (const Ray& r : rays)
-                    if (float t = index.ray(r); t != miss) answer.count++, answer.checksum += t;
-            });
-            report(name, job, samples, rays.size(), answer);
         };
-        std::vector<Ray> rays;
-        for (const Query& q : scene.queries) rays.push_back(q.ray);
-        run("ray", rays);
-        std::erase_if(rays, [&](const Ray& r) { return index.ray(r) == 0; });
-        run("ray-outside", rays);
-    }
-
-    void timeNearest(const std::string& name, auto& index) const {
-        Ids found;
-        Samples samples = repeat([&] {
+        measure(name, job, scene.queries.size(), askAll, [&] {
+            Answer answer;
             for (const Query& q : scene.queries) {
                 found.clear();
-                index.nearest(q.ray.origin, found);
+                ask(q, found);
+                answer.count += found.size();
+                for (Id id : found) answer.checksum += weigh(q, id);
             }
+            return answer;
         });
-        Answer answer;
-        for (const Query& q : scene.queries) {
-            found.clear();
-            index.nearest(q.ray.origin, found);
-            answer.count += found.size();
-            for (Id id : found) answer.checksum += distance(q.ray.origin, scene.last()[id].centre());
-        }
-        report(name, "nearest8", samples, scene.queries.size(), answer);
     }
 
-    void report(const std::string& peer, const std::string& job, Samples samples, size_t operations,
-                Answer answer) const {
-        std::ranges::sort(samples);
-        const size_t n = samples.size();
-        for (double& s : samples) s *= 1e9 / operations;
-        const double median = (samples[(n - 1) / 2] + samples[n / 2]) / 2, mean = sum(samples) / n;
-        const std::string label = peer + "\t" + scene.name + "\t" + job;
-        std::printf("%s\t%.0f\t%zu\n", label.c_str(), job == "tick" ? mean : median, answer.count);
+    void timeBoxes(const std::string& name, auto& index) {
+        timeLists(
+            name, "box", [&](const Query& q, Ids& found) { index.box(q.box, found); },
+            [](const Query&, Id id) { return id; });
+    }
+
+    void timeNearest(const std::string& name, auto& index) {
+        timeLists(
+            name, "nearest8", [&](const Query& q, Ids& found) { index.nearest(q.ray.origin, found); },
+            [&](const Query& q, Id id) { return distance(q.ray.origin, scene.last()[id].center()); });
+    }
+
+    void report(const std::string& variant, const std::string& job, const Samples& samples, double seconds,
+                size_t operations, Answer answer) {
+        if (!best.contains(job) || seconds < best[job]) best[job] = seconds;
+        const double toNanoseconds = 1e9 / operations;
+        const auto [least, most] = std::ranges::minmax(samples);
+        const std::string label = variant + "\t" + scene.name + "\t" + job;
+        std::printf("%s\t%.1f\t%zu\t%.1f\n", label.c_str(), seconds * toNanoseconds, answer.count, most * toNanoseconds);
         std::fflush(stdout);
-        std::fprintf(stderr, "#\t%s\tsamples=%zu\tbest=%.0f\tmedian=%.0f\tworst=%.0f\tchecksum=%.2f\n", label.c_str(),
-                     n, samples.front(), median, samples.back(), answer.checksum);
+        std::fprintf(stderr, "#\t%s\tsamples=%zu\tleast=%.0f\tchecksum=%.2f\n", label.c_str(), samples.size(),
+                     least * toNanoseconds, answer.checksum);
     }
 };

@@ -11,6 +11,7 @@ import (
 	"log"
 	"os"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -21,11 +22,20 @@ import (
 	"github.com/spatial/spatial/benchmarks/internal/report"
 )
 
-var panels = []struct{ job, title string }{
-	{"tick", "Tick, against Embree"},
-	{"box", "Box query, against Boost"},
-	{"ray", "Closest ray hit, against Embree"},
-	{"nearest8", "Eight nearest, against nanoflann"},
+// panel is the bars of one contest.
+type panel struct {
+	suite, job, title string
+}
+
+// panels has a line for scenes where everything is awake, one for scenes where most
+// bodies sleep, and one for real geometry.
+var panels = [][]panel{
+	{
+		{"standard", "tick", "All awake: tick, against Embree"},
+		{"standard", "box", "Box query, against Boost"},
+		{"standard", "ray", "Ray, against Embree"},
+		{"standard", "nearest8", "Eight nearest, against nanoflann"},
+	},
 }
 
 var faster, slower = color.RGBA{70, 140, 200, 255}, color.RGBA{230, 130, 50, 255}
@@ -50,20 +60,28 @@ func chart(results, picture string) error {
 		return fmt.Errorf("%s: %w", results, err)
 	}
 	plot.DefaultFont.Variant, plotter.DefaultFont.Variant = "Sans", "Sans"
-	image := vgimg.NewWith(vgimg.UseWH(9*vg.Inch, 6.5*vg.Inch), vgimg.UseDPI(110))
-	tiles := draw.Tiles{Rows: 2, Cols: 2, PadX: 16, PadY: 16, PadTop: 8, PadBottom: 8, PadLeft: 8, PadRight: 8}
-	for i, panel := range panels {
-		p, err := bars(panel.title, report.OfJob(rows, panel.job))
-		if err != nil {
-			return fmt.Errorf("%s: %s: %w", results, panel.job, err)
+	image := vgimg.NewWith(vgimg.UseWH(14*vg.Inch, 4*vg.Inch*vg.Length(len(panels))), vgimg.UseDPI(100))
+	tiles := draw.Tiles{Rows: len(panels), Cols: len(panels[0]), PadX: 16, PadY: 16, PadTop: 8, PadBottom: 8, PadLeft: 8, PadRight: 8}
+	for y, line := range panels {
+		for x, panel := range line {
+			p, err := bars(panel.title, panel.pick(rows))
+			if err != nil {
+				return fmt.Errorf("%s: %s on %s: %w", results, panel.job, panel.suite, err)
+			}
+			p.Draw(tiles.At(draw.New(image), x, y))
 		}
-		p.Draw(tiles.At(draw.New(image), i%2, i/2))
 	}
 	var file bytes.Buffer
 	if _, err := (vgimg.PngCanvas{Canvas: image}).WriteTo(&file); err != nil {
 		return err
 	}
 	return os.WriteFile(picture, file.Bytes(), 0o666)
+}
+
+func (p panel) pick(rows []report.Row) []report.Row {
+	return slices.DeleteFunc(slices.Clone(rows), func(r report.Row) bool {
+		return r.Job != p.job || !strings.HasPrefix(r.Table, p.suite+":")
+	})
 }
 
 // bars plots a bar for each row, from the top down, and a line where the peer is.

@@ -2,7 +2,10 @@
 // measurement as it finishes, and ends with a table of figures and their targets.
 // It fails if two result counts differ, and not for a missed target.
 //
-// Run it with "make compare", which builds the programs that it starts.
+// Run it with "make compare", which builds the programs that it starts. What it
+// measures is listed in suites.go: a suite is some scenes, and the contests that are
+// held on each. A contest is the ratio of two jobs, which package jobs or a program
+// in ../../peers carries out.
 package main
 
 import (
@@ -11,161 +14,206 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"log"
 	"os"
 	"os/signal"
+	"path"
+	"path/filepath"
+	"runtime/pprof"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spatial/spatial/benchmarks/internal/jobs"
+	"github.com/spatial/spatial/benchmarks/internal/meshes"
 	"github.com/spatial/spatial/benchmarks/internal/report"
-	"github.com/spatial/spatial/internal/testkit/scenes"
 )
 
-var jobNames = []string{
-	"tick", "box", "ray", "nearest8", "portable", "map",
-	"memory", "cell-size", "sort", "sphere", "cone", "sweep", "frustum", "world", "workers",
-	"small", "awkward", "gap", "ten-million", "p99",
-}
-
-// comparison is one run: what was asked for, and what has been found.
-type comparison struct {
-	scenes, jobs choice
+// options is what a run was asked for.
+type options struct {
+	scenes, jobs patterns
 	seed         uint64
-	peers        string
+	data         string // a folder of real files
+	peers        string // "yardsticks", "all" or "go"
 	programs     string // the folder of the peers' programs
-
-	rows     []report.Row
-	faults   []error
-	unplayed []string // peers whose programs are missing
 }
 
 func main() {
 	log.SetFlags(0)
-	c := comparison{peers: "yardsticks"}
-	var sceneNames []string
-	for _, r := range slices.Concat(scenes.Standard(), scenes.Awkward()) {
-		sceneNames = append(sceneNames, r.Name)
-	}
-	flag.Func("scenes", "only these `scenes`, of "+strings.Join(sceneNames, ","), c.scenes.parser(sceneNames))
-	flag.Func("jobs", "only these `jobs` (portable adds to tick and box), of "+strings.Join(jobNames, ","), c.jobs.parser(jobNames))
-	flag.Func("peers", "which `peers` to run: yardsticks (the default), all or go", func(value string) error {
-		c.peers = value
-		return oneOf([]string{"yardsticks", "all", "go"}, value)
+	o := options{peers: "yardsticks"}
+	flag.Var(&o.scenes, "scenes", "only the scenes or suites that match these `patterns`, such as pile-100k,*-far,asleep")
+	flag.Var(&o.jobs, "jobs", "only the contests that match these `patterns`, such as tick,ray*")
+	flag.Func("peers", "which `peers` to run: yardsticks (the default), all, or go for none that is a program", func(value string) error {
+		o.peers = value
+		if !slices.Contains([]string{"yardsticks", "all", "go"}, value) {
+			return errors.New("unknown")
+		}
+		return nil
 	})
-	flag.Uint64Var(&c.seed, "seed", 1, "the seed of the scenes")
-	flag.StringVar(&c.programs, "programs", "build/peers", "the `folder` of the peers' programs")
+	flag.Uint64Var(&o.seed, "seed", 1, "the seed of the scenes")
+	flag.StringVar(&o.data, "data", "", "a `folder` of .f32, .obj or .ply files; they are the only scenes unless -scenes names others")
+	flag.StringVar(&o.programs, "programs", filepath.Join(filepath.Dir(os.Args[0]), "peers"), "the `folder` of the peers' programs")
 	rounds := flag.Int("rounds", 1, "measure everything so many `times`, and report the median of each figure")
-	tsv := flag.String("tsv", "build/compare.tsv", "write the table to this `file`")
+	results := flag.String("tsv", "", "write the figures to this `file`, and as Markdown tables to one beside it")
+	list := flag.Bool("list", false, "list the suites, their scenes and their contests, and time nothing")
+	profile := flag.String("cpuprofile", "", "write a CPU profile to this `file`")
+	flag.Usage = func() {
+		log.Print("usage: compare [flags]\n       compare [flags] SCENE JOB ...   (time those jobs alone, and print them as a peer does)")
+		flag.PrintDefaults()
+	}
 	flag.Parse()
 
-	// An interrupt ends the run between measurements, so that no scene file is left behind.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	context.AfterFunc(ctx, stop)
-	for range *rounds {
-		c.run(ctx)
+	suites, err := o.suites()
+	if err != nil {
+		log.Fatal(err)
 	}
-	if err := errors.Join(ctx.Err(), c.finish(*tsv)); err != nil {
+	err = profiled(*profile, func() error {
+		switch {
+		case *list:
+			printSuites(suites)
+			return nil
+		case flag.NArg() > 0:
+			return actAsPeer(suites, o.seed, flag.Arg(0), flag.Args()[1:])
+		}
+		return compare(o, suites, *rounds, *results)
+	})
+	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-func (c *comparison) run(ctx context.Context) {
-	fmt.Printf("kernel %s, seed %d\n", jobs.Index(nil).Stats().Kernel, c.seed)
-	for _, recipe := range scenes.Standard() {
-		if c.scenes.has(recipe.Name) && ctx.Err() == nil {
-			s := newStage(recipe, c.seed)
-			c.againstPeers(ctx, s)
-			c.perform(ctx, c.onScene(s))
+// suites returns every suite, with that of the real files if there is a folder of them.
+func (o *options) suites() ([]suite, error) {
+	if o.data == "" {
+		return allSuites(nil), nil
+	}
+	files, err := meshes.ReadFolder(o.data)
+	if len(files) == 0 {
+		return nil, errors.Join(fmt.Errorf("%s has no .f32, .obj or .ply file to time", o.data), err)
+	}
+	if err != nil {
+		log.Printf("Left out of %s:\n%v", o.data, err)
+	}
+	if len(o.scenes) == 0 {
+		o.scenes = patterns{filesSuite}
+	}
+	return allSuites(files), nil
+}
+
+func compare(o options, suites []suite, rounds int, results string) error {
+	heats, err := o.choose(suites)
+	if err != nil {
+		return err
+	}
+	// An interrupt ends the run between measurements, so that no scene file is left
+	// behind, and the figures so far are reported.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	context.AfterFunc(ctx, stop)
+
+	fmt.Printf("kernel %s, seed %d\n", jobs.Index(nil).Stats().Kernel, o.seed)
+	c := comparison{options: o}
+	for range rounds {
+		c.round(ctx, heats)
+	}
+	rows := report.Summarize(report.Medians(c.rows))
+	err = report.WriteTable(os.Stdout, rows)
+	if results != "" {
+		markdown := strings.TrimSuffix(results, ".tsv") + ".md"
+		err = errors.Join(err, save(results, report.WriteTSV, rows), save(markdown, report.WriteMarkdown, rows))
+	}
+	for _, name := range c.missing {
+		fmt.Printf("Left out, since it is not built: %s. It needs %s.\n", name, programs[name].needs)
+	}
+	return errors.Join(ctx.Err(), err, errors.Join(c.faults...))
+}
+
+func save(file string, write func(io.Writer, []report.Row) error, rows []report.Row) error {
+	var content bytes.Buffer
+	return errors.Join(write(&content, rows), os.WriteFile(file, content.Bytes(), 0o666))
+}
+
+func profiled(file string, run func() error) error {
+	if file == "" {
+		return run()
+	}
+	var content bytes.Buffer
+	if err := pprof.StartCPUProfile(&content); err != nil {
+		return err
+	}
+	err := run()
+	pprof.StopCPUProfile()
+	return errors.Join(err, os.WriteFile(file, content.Bytes(), 0o666))
+}
+
+func printSuites(suites []suite) {
+	for _, s := range suites {
+		var sceneNames, contestNames []string
+		for _, h := range s.heats {
+			sceneNames = append(sceneNames, h.scene.Name)
+			for _, t := range h.contests {
+				contestNames = appendNew(contestNames, t.name)
+			}
+		}
+		fmt.Printf("%s\n  scenes: %s\n  jobs: %s\n", s.name, strings.Join(sceneNames, " "), strings.Join(contestNames, " "))
+	}
+}
+
+func appendNew(names []string, name string) []string {
+	if slices.Contains(names, name) {
+		return names
+	}
+	return append(names, name)
+}
+
+// choose returns the heats that the options ask for, with only the contests that they ask for.
+func (o *options) choose(suites []suite) (chosen []heat, err error) {
+	var sceneNames, contestNames []string
+	for _, s := range suites {
+		sceneNames = append(sceneNames, s.name)
+		for _, h := range s.heats {
+			sceneNames = append(sceneNames, h.scene.Name)
+			wanted := heat{scene: h.scene}
+			for _, t := range h.contests {
+				contestNames = append(contestNames, t.name)
+				if o.jobs.match(t.name) && (!t.isExtra || o.peers == "all") {
+					t.table = s.name + ": " + t.table
+					wanted.contests = append(wanted.contests, t)
+				}
+			}
+			if len(wanted.contests) > 0 && (o.scenes.match(s.name) || o.scenes.match(h.scene.Name)) {
+				chosen = append(chosen, wanted)
+			}
 		}
 	}
-	c.perform(ctx, c.onAwkward())
-	if len(c.scenes) == 0 || len(c.jobs) > 0 {
-		c.perform(ctx, c.onOwnScenes())
+	err = errors.Join(o.scenes.check("scene", sceneNames), o.jobs.check("job", contestNames))
+	if err == nil && len(chosen) == 0 {
+		err = errors.New("none of those jobs is timed on those scenes (-list shows which are)")
 	}
+	return chosen, err
 }
 
-// task is a measurement that the job of that name asks for.
-type task struct {
-	job string
-	run func()
+// patterns is a flag's list of names, in which * stands for any text. None means all.
+type patterns []string
+
+func (p patterns) String() string { return strings.Join(p, ",") }
+
+func (p *patterns) Set(list string) error {
+	*p = strings.Fields(strings.ReplaceAll(list, ",", " "))
+	return nil
 }
 
-func (c *comparison) perform(ctx context.Context, tasks []task) {
-	for _, t := range tasks {
-		if c.jobs.has(t.job) && ctx.Err() == nil {
-			t.run()
-		}
-	}
-}
-
-func (c *comparison) finish(tsv string) error {
-	rows := report.Summarize(report.Medians(c.rows), meanTargets)
-	var file bytes.Buffer
-	err := errors.Join(report.WriteTable(os.Stdout, rows), report.WriteTSV(&file, rows), os.WriteFile(tsv, file.Bytes(), 0o666))
-	if len(c.unplayed) > 0 {
-		fmt.Printf("\nNot built, and so left out: %s. On Debian:\n  apt install %s\n", strings.Join(c.unplayed, ", "), packages)
-	}
-	return errors.Join(err, errors.Join(c.faults...))
-}
-
-func (c *comparison) add(row report.Row) {
-	fmt.Println(row)
-	c.rows = append(c.rows, row)
-}
-
-// addSpeedup adds how many times faster ours is than theirs, which must have found as much.
-func (c *comparison) addSpeedup(job, scene string, ours jobs.Result, peer string, theirs jobs.Result, target report.Target) {
-	c.agree(job, scene, ours, peer, theirs)
-	c.add(report.Row{
-		Job: job, Scene: scene, Figure: theirs.Nanoseconds / ours.Nanoseconds, Unit: "times faster", Target: target,
-		Detail: fmt.Sprintf("%s; %s %s", duration(ours.Nanoseconds), peer, duration(theirs.Nanoseconds)),
+func (p patterns) match(name string) bool {
+	return len(p) == 0 || slices.ContainsFunc(p, func(pattern string) bool {
+		matches, _ := path.Match(pattern, name) // a malformed pattern matches nothing, which check reports
+		return matches
 	})
 }
 
-// addCost adds how many times as long as some base a job takes.
-func (c *comparison) addCost(job, scene string, nanoseconds float64, base string, baseNanoseconds float64, target report.Target) {
-	c.add(report.Row{
-		Job: job, Scene: scene, Figure: nanoseconds / baseNanoseconds, Unit: "times as long", Target: target,
-		Detail: fmt.Sprintf("%s; %s %s", duration(nanoseconds), base, duration(baseNanoseconds)),
-	})
-}
-
-func (c *comparison) agree(job, scene string, ours jobs.Result, peer string, theirs jobs.Result) {
-	if ours.Count != theirs.Count {
-		c.faults = append(c.faults, fmt.Errorf("%s on %s: spatial finds %d, but %s finds %d", job, scene, ours.Count, peer, theirs.Count))
-	}
-}
-
-// duration gives three significant digits.
-func duration(nanoseconds float64) string {
-	if nanoseconds < 100 {
-		return fmt.Sprintf("%.1fns", nanoseconds)
-	}
-	d, step := time.Duration(nanoseconds), time.Nanosecond
-	for d >= 1000*step {
-		step *= 10
-	}
-	return d.Round(step).String()
-}
-
-// choice is the names that a flag picked. None means all.
-type choice []string
-
-func (c choice) has(name string) bool { return len(c) == 0 || slices.Contains(c, name) }
-
-func (c *choice) parser(known []string) func(string) error {
-	return func(list string) error {
-		*c = strings.Fields(strings.ReplaceAll(list, ",", " "))
-		return oneOf(known, *c...)
-	}
-}
-
-func oneOf(known []string, names ...string) error {
-	for _, name := range names {
-		if !slices.Contains(known, name) {
-			return fmt.Errorf("%q is unknown", name)
+// check returns an error for a pattern that matches none of the names.
+func (p patterns) check(kind string, names []string) error {
+	for _, pattern := range p {
+		if !slices.ContainsFunc(names, patterns{pattern}.match) {
+			return fmt.Errorf("%q matches no %s (-list shows them)", pattern, kind)
 		}
 	}
 	return nil

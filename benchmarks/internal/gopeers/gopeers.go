@@ -1,5 +1,5 @@
-// Package gopeers is what a Go programmer would write without a library: a
-// [MapGrid], and [AppendPairs], the double loop.
+// Package gopeers is what a Go programmer would write without a library. For boxes there
+// are [MapGrid] and the double loop [AppendPairs], and for points [LinkedCells] and [SortedCells].
 package gopeers
 
 import (

@@ -1,9 +1,8 @@
-// Package jobs times the library on a [Workload], through its public API. [Tick],
-// [Box], [Ray] and [Nearest] are the jobs that the peers do too.
+// Package jobs times the library through its public API, and the peers that are
+// written in Go. A [Subject] is a scene, and [Subject.Do] runs a job on it by name.
 package jobs
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/spatial/spatial/benchmarks/internal/timing"
@@ -13,16 +12,12 @@ import (
 	"github.com/spatial/spatial/layers"
 )
 
-// Result is the time of one tick or query, and how much was found: the pairs of
-// the last frame, or the results of all the queries.
+// Result is what a job costs, and how much it found.
 type Result struct {
-	Nanoseconds float64
-	Count       int
-}
-
-// Line returns r as the C++ peers print theirs.
-func (r Result) Line(peer, scene, job string) string {
-	return fmt.Sprintf("%s\t%s\t%s\t%.0f\t%d", peer, scene, job, r.Nanoseconds, r.Count)
+	Nanoseconds float64 // of one tick or query
+	Count       int     // the pairs of the last tick, or the results of all the queries
+	Slowest     float64 // the nanoseconds of the slowest tick, if the job times each
+	Bytes       float64 // for each proxy, if the job measures memory
 }
 
 // Workload is a scene with its frames in memory, where the peers have theirs, so
@@ -103,7 +98,7 @@ func (t *Ticker) Step(frame []hashgrid.Proxy) {
 func Tick(w Workload, o hashgrid.Options) Result {
 	t := NewTicker(w, o)
 	mean := timing.Ticks(len(w.Played), func(frame int) { t.Step(w.Played[frame]) })
-	return Result{mean, len(t.Pairs)}
+	return Result{Nanoseconds: mean, Count: len(t.Pairs)}
 }
 
 // Each times ask, which returns how much it found, over all the queries.
@@ -115,7 +110,7 @@ func Each[Q any](queries []Q, ask func(*Q) int) Result {
 			count += ask(&queries[i])
 		}
 	})
-	return Result{total / float64(len(queries)), count}
+	return Result{Nanoseconds: total / float64(len(queries)), Count: count}
 }
 
 // Box times AppendOverlapping with each query's box.
@@ -142,7 +137,7 @@ func Nearest(g *hashgrid.Grid, queries []scenes.Query) Result {
 }
 
 // Found counts the result of a query that has at most one.
-func Found[T hashgrid.Hit | hashgrid.Neighbor](_ T, ok bool) int {
+func Found[T any](_ T, ok bool) int {
 	if ok {
 		return 1
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/grid64"
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/testkit/scenes"
 	"github.com/spatial/spatial/layers"
@@ -81,4 +82,16 @@ func camera(eye geom.Vec3, spread float64, far float32) geom.Frustum {
 		through(ahead, 0), through(ahead.Scale(-1), far))
 	Must(err)
 	return f
+}
+
+func widen(v geom.Vec3) grid64.Vec3 { return grid64.V(float64(v.X), float64(v.Y), float64(v.Z)) }
+
+func widenBox(b geom.AABB) grid64.AABB { return grid64.AABB{Min: widen(b.Min), Max: widen(b.Max)} }
+
+func widenAll(proxies []hashgrid.Proxy) []grid64.Proxy {
+	wide := make([]grid64.Proxy, len(proxies))
+	for i, p := range proxies {
+		wide[i] = grid64.Proxy{ID: p.ID, Bounds: widenBox(p.Bounds), Layers: p.Layers}
+	}
+	return wide
 }

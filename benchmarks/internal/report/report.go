@@ -1,25 +1,28 @@
-// Package report holds the outcome of a comparison as a list of [Row], which
-// [WriteTable] prints for people, and [WriteTSV] and [ReadTSV] keep for programs.
+// Package report holds the outcome of a comparison as a list of [Row]. [WriteTable]
+// prints it for a terminal and [WriteMarkdown] for the manual, and [WriteTSV] and
+// [ReadTSV] keep it for programs.
 package report
 
 import (
-	"encoding/csv"
+	"cmp"
 	"fmt"
-	"io"
 	"math"
 	"slices"
-	"strings"
-	"text/tabwriter"
 )
 
-// Row is one figure and its target.
+// Row is the figure of one contest on one scene.
 type Row struct {
-	Job, Scene string
+	Table, Job string // together they name the contest
+	Scene      string
 	Figure     float64
 	Unit       string
 	Target     Target
-	Detail     string // the measurements behind the figure
+	MeanTarget Target // for the geometric mean of the contest's rows
+	Ours, Base string // the two costs behind the figure
+	Peer       string // the variant of a peer that was the fastest
 }
+
+func (r Row) isOfContest(other Row) bool { return r.Table == other.Table && r.Job == other.Job }
 
 // Target bounds a figure. The zero Target asks for nothing.
 type Target struct {
@@ -27,11 +30,18 @@ type Target struct {
 	Bound    float64
 }
 
-// AtLeast returns the target that a figure meets by reaching bound.
-func AtLeast(bound float64) Target { return Target{">=", bound} }
+// AtLeast returns the target that a figure meets by reaching bound. A bound of 0 is no target.
+func AtLeast(bound float64) Target { return target(">=", bound) }
 
-// AtMost returns the target that a figure meets by staying within bound.
-func AtMost(bound float64) Target { return Target{"<=", bound} }
+// AtMost returns the target that a figure meets by staying within bound. A bound of 0 is no target.
+func AtMost(bound float64) Target { return target("<=", bound) }
+
+func target(relation string, bound float64) Target {
+	if bound == 0 {
+		return Target{}
+	}
+	return Target{relation, bound}
+}
 
 func (t Target) String() string {
 	if t == (Target{}) {
@@ -53,87 +63,44 @@ func (r Row) Verdict() string {
 	return missed
 }
 
-func (r Row) fields() []string {
-	return []string{r.Job, r.Scene, fmt.Sprintf("%.2f", r.Figure), r.Unit, r.Target.String(), r.Verdict(), r.Detail}
-}
-
-func (r Row) String() string { return strings.Join(r.fields(), "\t") }
-
-var header = []string{"job", "scene", "figure", "unit", "target", "verdict", "detail"}
-
 // Mean is the Scene of a row that holds a geometric mean.
 const Mean = "geometric mean"
 
-// Summarize groups rows by job, and ends each job of several scenes with their
-// geometric mean. targets has the targets of those means, by job.
-func Summarize(rows []Row, targets map[string]Target) []Row {
-	var summary []Row
-	for _, first := range rows {
-		if len(OfJob(summary, first.Job)) > 0 {
+// Summarize groups rows by contest, and ends each contest of several scenes with their
+// geometric mean.
+func Summarize(rows []Row) (summary []Row) {
+	for _, group := range groupBy(rows, Row.isOfContest) {
+		summary = append(summary, group...)
+		if len(group) == 1 {
 			continue
 		}
-		group, logs := OfJob(rows, first.Job), 0.0
+		logs := 0.0
 		for _, r := range group {
 			logs += math.Log(r.Figure)
 		}
-		summary = append(summary, group...)
-		if len(group) > 1 {
-			summary = append(summary, Row{first.Job, Mean, math.Exp(logs / float64(len(group))), first.Unit, targets[first.Job], ""})
-		}
+		first, mean := group[0], math.Exp(logs/float64(len(group)))
+		summary = append(summary, Row{Table: first.Table, Job: first.Job, Scene: Mean, Figure: mean, Unit: first.Unit, Target: first.MeanTarget})
 	}
 	return summary
 }
 
-// OfJob returns the rows of one job.
-func OfJob(rows []Row, job string) []Row {
-	return slices.DeleteFunc(slices.Clone(rows), func(r Row) bool { return r.Job != job })
-}
-
-// WriteTable prints rows in columns, and counts the verdicts.
-func WriteTable(w io.Writer, rows []Row) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	verdicts := map[string]int{}
-	for i, r := range rows {
-		if i == 0 || r.Job != rows[i-1].Job {
-			fmt.Fprintf(table, "\n%s: %s\n", r.Job, r.Unit)
-		}
-		fmt.Fprintf(table, "\t%s\t%8.2f\t%s\t%s\t%s\n", r.Scene, r.Figure, r.Target, r.Verdict(), r.Detail)
-		verdicts[r.Verdict()]++
+// Medians keeps one row for each contest and scene: the one with the middle figure.
+func Medians(rows []Row) (kept []Row) {
+	for _, rounds := range groupBy(rows, func(a, b Row) bool { return a.isOfContest(b) && a.Scene == b.Scene }) {
+		slices.SortFunc(rounds, func(a, b Row) int { return cmp.Compare(a.Figure, b.Figure) })
+		kept = append(kept, rounds[len(rounds)/2])
 	}
-	fmt.Fprintf(table, "\n%d targets met, %d missed\n", verdicts[met], verdicts[missed])
-	return table.Flush()
+	return kept
 }
 
-// WriteTSV writes a header and then rows, with tabs between the fields.
-func WriteTSV(w io.Writer, rows []Row) error {
-	records := [][]string{header}
+// groupBy returns the groups of alike rows, in the order in which they first appear.
+func groupBy(rows []Row, alike func(a, b Row) bool) (groups [][]Row) {
 	for _, r := range rows {
-		records = append(records, r.fields())
-	}
-	out := csv.NewWriter(w)
-	out.Comma = '\t'
-	return out.WriteAll(records)
-}
-
-// ReadTSV reads what [WriteTSV] wrote.
-func ReadTSV(r io.Reader) ([]Row, error) {
-	in := csv.NewReader(r)
-	in.Comma, in.FieldsPerRecord = '\t', len(header)
-	records, err := in.ReadAll()
-	if err != nil || len(records) == 0 {
-		return nil, err
-	}
-	var rows []Row
-	for i, f := range records[1:] {
-		row := Row{Job: f[0], Scene: f[1], Unit: f[3], Detail: f[6]}
-		_, err := fmt.Sscan(f[2], &row.Figure)
-		if err == nil && f[4] != "" {
-			_, err = fmt.Sscan(f[4], &row.Target.Relation, &row.Target.Bound)
+		i := slices.IndexFunc(groups, func(group []Row) bool { return alike(group[0], r) })
+		if i < 0 {
+			i, groups = len(groups), append(groups, nil)
 		}
-		if err != nil {
-			return nil, fmt.Errorf("line %d: %w", i+2, err)
-		}
-		rows = append(rows, row)
+		groups[i] = append(groups[i], r)
 	}
-	return rows, nil
+	return groups
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -23,15 +24,45 @@ func TestVerdictsIncludeTheBound(t *testing.T) {
 	}
 }
 
-func TestSummaryGroupsJobsAndSurvivesTheFile(t *testing.T) {
-	a, b := Row{"ray", "a", 1, "times", AtLeast(1), "x"}, Row{"ray", "b", 4, "times", Target{}, ""}
-	other := Row{"box", "a", 3, "times", AtMost(1.5), ""}
+var (
+	rayOnA  = Row{Table: "t", Job: "ray", Scene: "a", Figure: 1, Unit: "times", Target: AtLeast(1), MeanTarget: AtLeast(2), Ours: "1 ns", Base: "1 ns", Peer: "x"}
+	rayOnB  = Row{Table: "t", Job: "ray", Scene: "b", Figure: 4, Unit: "times", Ours: "1 ns", Base: "4 ns"}
+	boxOnC  = Row{Table: "t", Job: "box", Scene: "c", Figure: 3, Unit: "times", Target: AtMost(1.5)}
+	summary = Summarize([]Row{rayOnA, boxOnC, rayOnB})
+)
+
+func TestSummaryGroupsContestsAndSurvivesTheFile(t *testing.T) {
 	var file bytes.Buffer
-	if err := WriteTSV(&file, Summarize([]Row{a, other, b}, map[string]Target{"ray": AtLeast(2)})); err != nil {
+	if err := WriteTSV(&file, summary); err != nil {
 		t.Fatal(err)
 	}
 	got, err := ReadTSV(&file)
-	if want := []Row{a, b, {"ray", Mean, 2, "times", AtLeast(2), ""}, other}; err != nil || !slices.Equal(got, want) {
+	want := []Row{rayOnA, rayOnB, {Table: "t", Job: "ray", Scene: Mean, Figure: 2, Unit: "times", Target: AtLeast(2)}, boxOnC}
+	want[0].MeanTarget = Target{} // it has become the target of the mean's row
+	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %v, %v; want %v", got, err, want)
+	}
+}
+
+func TestMarkdownHasALineForEachSceneAndEndsWithTheMean(t *testing.T) {
+	var text strings.Builder
+	const want = `| a | 1 ns | 1 ns | 1 |  |  |  |
+| b | 1 ns | 4 ns | 4 |  |  |  |
+| c |  |  |  |  |  | 3 |
+| geometric mean |  |  | 2 |  |  |  |
+`
+	if err := WriteMarkdown(&text, summary); err != nil || !strings.Contains(text.String(), want) {
+		t.Errorf("got %v and\n%s", err, &text)
+	}
+}
+
+func TestMediansKeepTheMiddleRoundOfEachRow(t *testing.T) {
+	var rows []Row
+	for _, figure := range []float64{9, 1, 4} {
+		rows = append(rows, Row{Job: "tick", Scene: "b", Figure: figure}, Row{Job: "tick", Scene: "a", Figure: -figure})
+	}
+	got := Medians(rows)
+	if len(got) != 2 || got[0].Scene != "b" || got[0].Figure != 4 || got[1].Figure != -4 {
+		t.Fatalf("got %v, want b with 4 and then a with -4", got)
 	}
 }

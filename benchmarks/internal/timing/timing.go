@@ -1,8 +1,5 @@
 // Package timing times Go code by the rules that peers/bench.h has for the C++
 // peers: [Ticks] for a tick, and [Median] for the rest. Times are nanoseconds.
-//
-// The one difference is that the peers read processor time and this reads the
-// wall clock, which can only count against the Go side.
 package timing
 
 import (
@@ -11,9 +8,10 @@ import (
 	"time"
 )
 
+// A measurement lasts for enough and has enoughSamples, unless those would take longer than slow.
 const (
-	enough        = float64(200 * time.Millisecond)
-	slow          = float64(1500 * time.Millisecond)
+	enough        = float64(100 * time.Millisecond)
+	slow          = float64(500 * time.Millisecond)
 	enoughSamples = 5
 )
 

@@ -31,7 +31,8 @@ func (d dice) pareto(least, shape, most float64) float64 {
 // crate is a drifting box about one unit wide.
 func (d dice) crate(at vec) body { return body{at, d.cube(0.25, 0.75), d.heading(0.05)} }
 
-// gas is one of n crates around the origin that make about one pair each.
+// gas is one of n crates that are spread evenly around the origin, like the molecules
+// of a gas, and make about one pair each.
 func (d dice) gas(n int) body {
 	side := math.Cbrt(4 * float64(n))
 	return d.crate(d.cube(-side/2, side/2))
@@ -54,6 +55,10 @@ type vec [3]float64
 func splat(x float64) vec { return vec{x, x, x} }
 
 func (v vec) add(w vec) vec { return vec{v[0] + w[0], v[1] + w[1], v[2] + w[2]} }
+
+func (v vec) sub(w vec) vec { return vec{v[0] - w[0], v[1] - w[1], v[2] - w[2]} }
+
+func widened(v geom.Vec3) vec { return vec{float64(v.X), float64(v.Y), float64(v.Z)} }
 
 func (v vec) scale(k float64) vec {
 	return vec{float64(v[0] * k), float64(v[1] * k), float64(v[2] * k)}

@@ -15,6 +15,8 @@ import (
 //   - four uint32: boxes, static boxes, frames, queries
 //   - for each frame and box, six float32: Min and Max
 //   - for each query, thirteen float32: the box, the ray's origin and direction, MaxT
+//   - for each of the first [SharedTicks] ticks of the script, if there is one: a
+//     uint32 that counts its edits, and for each edit a uint32 index, Min and Max
 func (s *Scene) Encode(w io.Writer) error {
 	out := bufio.NewWriterSize(w, 1<<16)
 	put := func(words ...uint32) {
@@ -40,6 +42,13 @@ func (s *Scene) Encode(w io.Writer) error {
 	for _, q := range s.Queries {
 		putVectors(q.Box.Min, q.Box.Max, q.Ray.Origin, q.Ray.Dir)
 		put(math.Float32bits(q.MaxT))
+	}
+	for _, edits := range s.Script[:min(len(s.Script), SharedTicks)] {
+		put(uint32(len(edits)))
+		for _, e := range edits {
+			put(uint32(e.Index))
+			putVectors(e.Bounds.Min, e.Bounds.Max)
+		}
 	}
 	return out.Flush()
 }

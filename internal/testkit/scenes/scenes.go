@@ -1,6 +1,13 @@
 // Package scenes generates the workloads that tests, benchmarks and the command
-// share: the twelve [Standard] scenes, and the [Awkward] layouts that are meant
-// to hurt a grid. [Named] finds either kind, and [Uniform] is a gas of any size.
+// share:
+//
+//   - the twelve [Standard] scenes are volumes of moving boxes, and [Uniform] is the
+//     plainest of them at any size;
+//   - [Surfaces] are triangle meshes in empty space, as game levels are, and
+//     [OfFaces] asks the same kind of queries of a real mesh;
+//   - the [Awkward] layouts are meant to hurt a grid;
+//   - [Recipe.Asleep] puts most bodies of a scene to sleep;
+//   - [Particles] are bare points.
 //
 // A seed fixes a scene on one architecture. The generators use logarithms and
 // powers, whose last bit may differ on another, so golden tests must not use them.
@@ -29,9 +36,9 @@ type Recipe struct {
 	layout func(d dice, n int) layout
 }
 
-// Named returns the standard or awkward recipe of that name.
+// Named returns the recipe of that name among [Standard], [Surfaces] and [Awkward].
 func Named(name string) (Recipe, bool) {
-	for _, r := range slices.Concat(Standard(), Awkward()) {
+	for _, r := range slices.Concat(Standard(), Surfaces(), Awkward()) {
 		if r.Name == name {
 			return r, true
 		}
@@ -49,14 +56,29 @@ func (r Recipe) WithSize(n int) Recipe {
 func (r Recipe) Build(seed uint64) *Scene {
 	d := dice{rand.New(rand.NewPCG(seed, r.stream))}
 	l := r.layout(d, r.Size)
-	s := &Scene{Name: r.Name, Static: len(l.static), Queries: make([]Query, QueryCount), bodies: slices.Concat(l.static, l.moving)}
-	// Trees that are refitted or padded need many frames to show what they cost over time.
-	s.Frames = max(2, min(40, 20_000_000/s.Len()))
+	s := &Scene{Name: r.Name, Static: len(l.static), bodies: slices.Concat(l.static, l.moving), faces: l.faces}
+	if l.faces != nil {
+		s.Frames, s.Queries = 2, l.queries // a tick needs two frames, though nothing moves
+		return s
+	}
+	s.Frames = max(2, min(mostFrames, mostBoxesInAllFrames/s.Len()))
+	s.Queries = make([]Query, QueryCount)
 	for i := range s.Queries {
 		s.Queries[i] = l.query(d)
 	}
+	if l.sleep != (sleep{}) {
+		s.Script = l.sleep.script(s, d)
+		s.Frames = 1
+	}
 	return s
 }
+
+const (
+	// mostFrames is enough for a tree that is refitted or padded to show what it costs over time.
+	mostFrames = 40
+	// mostBoxesInAllFrames keeps the frames of a large scene under a gigabyte.
+	mostBoxesInAllFrames = 20_000_000
+)
 
 // Scene is boxes in straight motion, and queries to ask of its last frame.
 type Scene struct {
@@ -64,7 +86,9 @@ type Scene struct {
 	Static  int // the first Static boxes never move
 	Frames  int // how many frames a benchmark runs
 	Queries []Query
+	Script  [][]Edit // only from [Recipe.Asleep]: for each tick after frame 0, the bodies that move
 	bodies  []body
+	faces   []geom.AABB // a scene has either bodies, or faces that are the same in every frame
 }
 
 // Query is a small box and a ray near one of a scene's moving bodies.
@@ -76,16 +100,18 @@ type Query struct {
 }
 
 // Len returns the number of boxes, static and moving.
-func (s *Scene) Len() int { return len(s.bodies) }
+func (s *Scene) Len() int { return len(s.bodies) + len(s.faces) }
 
 // AppendFrame appends to dst every box at a frame, which may be past s.Frames.
 // Each proxy is on layer 0 and has its index in the scene as its ID.
 func (s *Scene) AppendFrame(dst []hashgrid.Proxy, frame int) []hashgrid.Proxy {
-	dst = slices.Grow(dst, len(s.bodies))
+	dst = slices.Grow(dst, s.Len())
 	on := layers.Of(0)
 	for i, b := range s.bodies {
-		at := b.center.add(b.velocity.scale(float64(frame)))
-		dst = append(dst, hashgrid.Proxy{ID: uint64(i), Bounds: box(at, b.half), Layers: on})
+		dst = append(dst, hashgrid.Proxy{ID: uint64(i), Bounds: b.at(frame), Layers: on})
+	}
+	for i, face := range s.faces {
+		dst = append(dst, hashgrid.Proxy{ID: uint64(i), Bounds: face, Layers: on})
 	}
 	return dst
 }
@@ -103,11 +129,20 @@ func (s *Scene) Split(frame []hashgrid.Proxy) (static, moving []hashgrid.Proxy) 
 
 type body struct{ center, half, velocity vec }
 
+func (b body) at(frame int) geom.AABB {
+	return box(b.center.add(b.velocity.scale(float64(frame))), b.half)
+}
+
 type layout struct {
 	static, moving []body
 	unit           float64 // a query box is 4 of these wide and a ray 100 long; 0 means the size of the body beside it
 	flat           bool    // a ground world, where rays run nearly level
 	rayLift        float64 // when set, rays start this high and aim downward
+	sleep          sleep   // when set, the scene gets a script
+
+	// A layout of faces has no bodies, and brings its own queries.
+	faces   []geom.AABB
+	queries []Query
 }
 
 // bodies returns the layout of n moving bodies whose unit is 1.

@@ -20,7 +20,8 @@ func Standard() []Recipe {
 	}
 }
 
-// Uniform returns a gas of n similar boxes with about one pair for each box.
+// Uniform returns n similar boxes that drift, spread evenly through a cube, with
+// about one pair for each box.
 func Uniform(n int) Recipe { return Recipe{"uniform", n, 0, uniform} }
 
 func uniform(d dice, n int) layout {

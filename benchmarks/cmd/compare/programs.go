@@ -1,0 +1,141 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+
+	"github.com/spatial/spatial/benchmarks/internal/jobs"
+	"github.com/spatial/spatial/internal/testkit/scenes"
+)
+
+// program times jobs in a process of its own, and prints a line for each.
+type program struct {
+	needs    string // what to install
+	isGo     bool   // it is another build of this command, and so generates its scenes itself
+	launcher string // a file beside it that Node runs it with
+}
+
+var programs = map[string]program{
+	"embree":    {needs: "Debian's g++ and libembree-dev"},
+	"boost":     {needs: "Debian's g++ and libboost-dev"},
+	"nanoflann": {needs: "Debian's g++ and libnanoflann-dev"},
+	"bullet":    {needs: "Debian's g++, pkg-config and libbullet-dev"},
+	"cgal":      {needs: "Debian's g++ and libcgal-dev"},
+	"jolt":      {needs: "conda-forge's jolt-physics, and JOLT=PREFIX"},
+	"portable":  {needs: "make compare", isGo: true},
+	"wasm":      {needs: "Debian's nodejs", isGo: true, launcher: "wasm_exec_node.js"},
+}
+
+// build names this build of the command.
+var build = runtime.GOARCH + "/" + jobs.Index(nil).Stats().Kernel
+
+func (c *comparison) canRun(name string) bool {
+	if c.peers == "go" && !programs[name].isGo {
+		return false
+	}
+	if _, err := os.Stat(filepath.Join(c.programs, name)); err != nil {
+		c.missing = appendNew(c.missing, name)
+		return false
+	}
+	return true
+}
+
+// runPrograms has each program do the jobs that are wanted of it. The scene's file lasts
+// only as long as they run.
+func (c *comparison) runPrograms(ctx context.Context, scene *scenes.Scene, names []string, wanted map[string][]string) error {
+	folder, err := os.MkdirTemp("", "compare")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	file := filepath.Join(folder, scene.Name+".boxes")
+	write := sync.OnceValue(func() error { return writeScene(file, scene) })
+	for _, name := range names {
+		p, args := programs[name], []string{filepath.Join(c.programs, name)}
+		if p.launcher != "" {
+			args = []string{"node", filepath.Join(c.programs, p.launcher), args[0]}
+		}
+		if p.isGo {
+			args = append(args, "-seed", fmt.Sprint(c.seed))
+			if _, isGenerated := findScene(allSuites(nil), scene.Name); !isGenerated {
+				args = append(args, "-data", c.data)
+			}
+			args = append(args, scene.Name)
+		} else {
+			if err := write(); err != nil {
+				return err
+			}
+			args = append(args, file)
+		}
+		command := exec.CommandContext(ctx, args[0], append(args[1:], wanted[name]...)...)
+		if p.launcher != "" {
+			command.Env = []string{} // the launcher refuses a large environment
+		}
+		if err := eachLine(command, func(text string) { c.record(name, scene, text) }); err != nil {
+			c.fault(fmt.Errorf("%s on %s: %w", name, scene.Name, err))
+		}
+	}
+	return nil
+}
+
+func writeScene(path string, scene *scenes.Scene) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(scene.Encode(file), file.Close())
+}
+
+// eachLine runs a command, and hands over the lines that it prints as they come.
+func eachLine(command *exec.Cmd, handle func(string)) error {
+	var stderr bytes.Buffer
+	command.Stderr = &stderr
+	stdout, err := command.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := command.Start(); err != nil {
+		return err
+	}
+	for lines := bufio.NewScanner(stdout); lines.Scan(); {
+		handle(lines.Text())
+	}
+	if err := command.Wait(); err != nil {
+		return fmt.Errorf("%w\n%s", err, &stderr)
+	}
+	return nil
+}
+
+// line returns a result in the form that peers/bench.h describes.
+func line(variant, scene, job string, r jobs.Result) string {
+	if r.Bytes != 0 {
+		return fmt.Sprintf("%s\t%s\t%s\t%.1f bytes", variant, scene, job, r.Bytes)
+	}
+	return fmt.Sprintf("%s\t%s\t%s\t%.1f\t%d\t%.1f", variant, scene, job, r.Nanoseconds, r.Count, r.Slowest)
+}
+
+// record echoes a program's line, and keeps it if it is the fastest variant of its job.
+// A variant that gave up prints no number, and is left out.
+func (c *comparison) record(program string, scene *scenes.Scene, text string) {
+	fmt.Println(text)
+	fields := strings.SplitN(text, "\t", 4)
+	if len(fields) < 4 {
+		return
+	}
+	m, k := measurement{variant: fields[0], proxies: scene.Len()}, task{scene.Name, program, fields[2]}
+	if _, err := fmt.Sscan(fields[3], &m.Nanoseconds, &m.Count, &m.Slowest); err != nil {
+		return
+	}
+	if best, ok := c.measured[k]; !ok || m.Nanoseconds < best.Nanoseconds {
+		c.measured[k] = m
+	}
+}

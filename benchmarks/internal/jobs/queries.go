@@ -1,0 +1,256 @@
+package jobs
+
+import (
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/spatial/spatial/benchmarks/internal/gopeers"
+	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/grid64"
+	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/testkit/scenes"
+	"github.com/spatial/spatial/layers"
+	"github.com/spatial/spatial/ray"
+	"github.com/spatial/spatial/shapecast"
+)
+
+// queries times each kind of query that one index answers, by name.
+type queries map[string]func() Result
+
+// indexes builds each thing that a scene's queries can be asked of.
+var indexes = map[string]func(*Subject) queries{
+	"grid":     func(s *Subject) queries { return allQueries(s, s.grid()) },
+	"centers":  func(s *Subject) queries { return allQueries(s, Index(Centers(s.last()))) },
+	"layered":  func(s *Subject) queries { return allQueries(s, Index(withRareLayer(s.last()))) },
+	"snapshot": func(s *Subject) queries { return allQueries(s, s.played().Snapshot()) },
+	"grid64":   (*Subject).grid64Queries,
+	"across":   (*Subject).acrossQueries,
+	"map":      (*Subject).mapQueries,
+	"loop":     (*Subject).loopQueries,
+}
+
+// rareLayer is the layer that one proxy in 700 is on, in the index "layered".
+var rareLayer = layers.Of(1)
+
+func withRareLayer(proxies []hashgrid.Proxy) []hashgrid.Proxy {
+	proxies = slices.Clone(proxies)
+	for i := 0; i < len(proxies); i += 700 {
+		proxies[i].Layers = rareLayer
+	}
+	return proxies
+}
+
+// searcher is what Grid, Snapshot and grid64.Grid have in common. Their types differ.
+type searcher[Volume, Ray, Sweep, Point, Float, Hit, Neighbor any] interface {
+	AppendOverlapping([]uint64, Volume, layers.Mask) []uint64
+	CountOverlapping(Volume, layers.Mask) int
+	Overlapping(Volume, layers.Mask) iter.Seq[uint64]
+	Raycast(Ray, Float, layers.Mask) (Hit, bool)
+	RaycastAny(Ray, Float, layers.Mask) bool
+	RaycastFunc(Ray, Float, layers.Mask, func(Hit) (Hit, bool)) (Hit, bool)
+	AppendRaycast([]Hit, Ray, Float, layers.Mask) []Hit
+	Shapecast(Sweep, layers.Mask) (Hit, bool)
+	AppendShapecast([]Hit, Sweep, layers.Mask) []Hit
+	Nearest(Point, Float, layers.Mask) (Neighbor, bool)
+	NearestFunc(Point, Float, layers.Mask, func(Neighbor) bool) (Neighbor, bool)
+	AppendNearest([]Neighbor, Point, int, Float, layers.Mask) []Neighbor
+}
+
+// questions is a scene's queries, in the types of one searcher.
+type questions[Volume, Ray, Sweep, Point, Float any] struct {
+	boxes, spheres []Volume
+	rays           []limited[Ray, Float]
+	sweeps         []Sweep
+	points         []Point
+}
+
+type limited[Ray, Float any] struct {
+	ray  Ray
+	maxT Float
+}
+
+// fewQueries is how many are timed of a kind that visits every proxy.
+const fewQueries = 3
+
+// commonQueries returns the queries that every searcher has.
+func commonQueries[Volume, Ray, Sweep, Point any, Float float32 | float64, Hit, Neighbor any](
+	in searcher[Volume, Ray, Sweep, Point, Float, Hit, Neighbor], ask questions[Volume, Ray, Sweep, Point, Float],
+) queries {
+	type cast = limited[Ray, Float]
+	all, unlimited := layers.All(), Float(Unlimited)
+	var hits []Hit
+	var neighbors []Neighbor
+	return queries{
+		"box":       each(ask.boxes, overlapping(in.AppendOverlapping)),
+		"sphere":    each(ask.spheres, overlapping(in.AppendOverlapping)),
+		"box-count": each(ask.boxes, func(v *Volume) int { return in.CountOverlapping(*v, all) }),
+		"box-range": each(ask.boxes, func(v *Volume) int { return take(in.Overlapping(*v, all), everything) }),
+
+		"ray":     each(ask.rays, func(c *cast) int { return Found(in.Raycast(c.ray, c.maxT, all)) }),
+		"ray-any": each(ask.rays, func(c *cast) int { return Found(c, in.RaycastAny(c.ray, c.maxT, all)) }),
+		"ray-func": each(ask.rays, func(c *cast) int {
+			return Found(in.RaycastFunc(c.ray, c.maxT, all, func(h Hit) (Hit, bool) { return h, true }))
+		}),
+		"ray-all": each(ask.rays, func(c *cast) int {
+			hits = in.AppendRaycast(hits[:0], c.ray, c.maxT, all)
+			return len(hits)
+		}),
+
+		"sweep": each(ask.sweeps, func(s *Sweep) int { return Found(in.Shapecast(*s, all)) }),
+		"sweep-all": each(ask.sweeps[:len(ask.sweeps)/10], func(s *Sweep) int {
+			hits = in.AppendShapecast(hits[:0], *s, all)
+			return len(hits)
+		}),
+
+		"nearest":      each(ask.points, func(p *Point) int { return Found(in.Nearest(*p, unlimited, all)) }),
+		"nearest-rare": each(ask.points, func(p *Point) int { return Found(in.Nearest(*p, unlimited, rareLayer)) }),
+		"nearest8": each(ask.points, func(p *Point) int {
+			neighbors = in.AppendNearest(neighbors[:0], *p, 8, unlimited, all)
+			return len(neighbors)
+		}),
+		"refuse-all": each(ask.points[:fewQueries], func(p *Point) (offered int) {
+			in.NearestFunc(*p, unlimited, all, func(Neighbor) bool {
+				offered++
+				return false
+			})
+			return offered
+		}),
+	}
+}
+
+// searcher32 is what Grid and Snapshot have in common.
+type searcher32[Hit, Neighbor any] interface {
+	searcher[geom.Volume, ray.Ray, shapecast.Sweep, geom.Vec3, float32, Hit, Neighbor]
+}
+
+// allQueries returns the queries of a Grid or a Snapshot.
+func allQueries[Hit, Neighbor any](s *Subject, in searcher32[Hit, Neighbor]) queries {
+	ask := questions[geom.Volume, ray.Ray, shapecast.Sweep, geom.Vec3, float32]{sweeps: Sweeps(s.last(), s.Queries)}
+	ask.boxes = volumes(s.Queries, func(q *scenes.Query) geom.AABB { return q.Box })
+	ask.spheres = volumes(s.Queries, Sphere)
+	for _, q := range s.Queries {
+		ask.rays = append(ask.rays, limited[ray.Ray, float32]{q.Ray, q.MaxT})
+		ask.points = append(ask.points, q.Ray.Origin)
+	}
+	search := overlapping(in.AppendOverlapping)
+	timed := commonQueries(in, ask)
+	maps.Copy(timed, s.frustumQueries(func(f *geom.Frustum) int {
+		var v geom.Volume = f
+		return search(&v)
+	}))
+	timed["cone"] = func() Result { return Each(volumes(s.Queries, Cone), search) }
+	return timed
+}
+
+// frustumQueries times search on views that see a tenth, half and all of the scene.
+func (s *Subject) frustumQueries(search func(*geom.Frustum) int) queries {
+	seeing := func(fraction float64) func() Result {
+		return func() Result { return Each([]geom.Frustum{View(s.grid(), fraction)}, search) }
+	}
+	return queries{"frustum-tenth": seeing(0.1), "frustum-half": seeing(0.5), "frustum-all": seeing(1)}
+}
+
+func (s *Subject) grid64Queries() queries {
+	g := new(grid64.Grid)
+	Must(g.Rebuild(widenAll(s.last())))
+	var ask questions[grid64.Volume, grid64.Ray, grid64.Sweep, grid64.Vec3, float64]
+	for i, sweep := range Sweeps(s.last(), s.Queries) {
+		q := &s.Queries[i]
+		sphere, r := Sphere(q), grid64.Ray{Origin: widen(q.Ray.Origin), Dir: widen(q.Ray.Dir)}
+		ask.boxes = append(ask.boxes, widenBox(q.Box))
+		ask.spheres = append(ask.spheres, grid64.Sphere{Center: widen(sphere.Center), Radius: float64(sphere.Radius)})
+		ask.rays = append(ask.rays, limited[grid64.Ray, float64]{r, float64(q.MaxT)})
+		ask.sweeps = append(ask.sweeps, grid64.Sweep{Box: widenBox(sweep.Box), Motion: widen(sweep.Motion)})
+		ask.points = append(ask.points, r.Origin)
+	}
+	return commonQueries(g, ask)
+}
+
+// acrossQueries is for a scene whose boxes alternate between two far clusters. It casts
+// from just outside one into the other, and searches from points all along the way.
+func (s *Subject) acrossQueries() queries {
+	const count = 500
+	var ask questions[geom.Volume, ray.Ray, shapecast.Sweep, geom.Vec3, float32]
+	for i := range count {
+		from := s.last()[2*i].Bounds.Center().Add(geom.V(100, 100, 100))
+		r := ray.Ray{Origin: from, Dir: s.last()[2*i+1].Bounds.Center().Sub(from)}
+		ask.rays = append(ask.rays, limited[ray.Ray, float32]{r, Unlimited})
+		ask.sweeps = append(ask.sweeps, shapecast.Sweep{Box: geom.Point(from).Grow(0.5), Motion: r.Dir})
+		ask.points = append(ask.points, r.At(float32(i)/count))
+	}
+	return commonQueries(s.grid(), ask)
+}
+
+func (s *Subject) mapQueries() queries {
+	g := gopeers.NewMapGrid(s.last())
+	g.Rebuild(s.last())
+	var found []int32
+	return queries{"box": each(s.Queries, func(q *scenes.Query) int {
+		found = g.AppendOverlapping(found[:0], q.Box)
+		return len(found)
+	})}
+}
+
+// loopQueries answers with a plain loop over the proxies.
+func (s *Subject) loopQueries() queries {
+	proxies := s.last()
+	var ids []uint64
+	timed := s.frustumQueries(func(f *geom.Frustum) int {
+		ids = ids[:0]
+		for i := range proxies {
+			if f.Overlaps(proxies[i].Bounds) {
+				ids = append(ids, proxies[i].ID)
+			}
+		}
+		return len(ids)
+	})
+	timed["distances"] = each(s.Queries[:fewQueries], func(q *scenes.Query) (inRange int) {
+		for i := range proxies {
+			if proxies[i].Bounds.Distance(q.Ray.Origin) <= Unlimited {
+				inRange++
+			}
+		}
+		return inRange
+	})
+	return timed
+}
+
+// each is [Each], for later.
+func each[Q any](queries []Q, ask func(*Q) int) func() Result {
+	return func() Result { return Each(queries, ask) }
+}
+
+// overlapping turns an AppendOverlapping method into a query that counts its results.
+func overlapping[Volume any](search func([]uint64, Volume, layers.Mask) []uint64) func(*Volume) int {
+	var ids []uint64
+	all := layers.All()
+	return func(v *Volume) int {
+		ids = search(ids[:0], *v, all)
+		return len(ids)
+	}
+}
+
+// volumes makes a shape of each query. They become interfaces now, which may
+// allocate, and not while they are timed.
+func volumes[V geom.Volume](queries []scenes.Query, shape func(*scenes.Query) V) []geom.Volume {
+	made := make([]geom.Volume, len(queries))
+	for i := range queries {
+		made[i] = shape(&queries[i])
+	}
+	return made
+}
+
+// everything is a limit that take never reaches.
+const everything = -1
+
+// take ranges over seq until it has seen most values, and returns how many it saw.
+func take[T any](seq iter.Seq[T], most int) (n int) {
+	for range seq {
+		n++
+		if n == most {
+			break
+		}
+	}
+	return n
+}
