@@ -51,7 +51,7 @@ func TestClassifyEqualsItsTwin(t *testing.T) {
 			k.Classify(blocks, guarded(m, proxies), guardedOne(m, sieve))
 			return bitsOf(blocks...)
 		}
-	})
+	}, inParts)
 }
 
 func TestClassifyIsExactAtTheEdgeOfFitting(t *testing.T) {
@@ -133,7 +133,7 @@ func TestScatterEqualsItsTwin(t *testing.T) {
 			}
 			return all
 		}
-	})
+	}, inParts)
 }
 
 // guardedRecords returns a copy of r with room for n records, and just their Padding.
@@ -179,7 +179,7 @@ func TestLocateEqualsItsTwin(t *testing.T) {
 			k.Locate(records, wide, at, guarded(m, items[:from+n]), from, from+n, guardedOne(m, l))
 			return slices.Concat(bitsOf(*at), recordBits(records, at.End), bitsOf(wide[:at.Wide]...))
 		}
-	})
+	}, inParts)
 }
 
 func TestExpandEqualsItsTwin(t *testing.T) {
@@ -224,5 +224,5 @@ func TestCountAndDistributeEqualTheirTwins(t *testing.T) {
 			k.Distribute(e, cursors, guardedRecords(m, records, n), 0, n, table)
 			return slices.Concat(counts, cursors, bitsOf(e.Words[:n]...), bitsOf(e.Slots[:n]...))
 		}
-	})
+	}, inParts)
 }

@@ -12,7 +12,7 @@ import (
 
 //go:noinline
 func (best native) Gaps(out *[Shares][Group]uint32, group *Boxes, others []Boxes) {
-	if !hasAVX2 || len(others) > maxElements {
+	if !hasAVX2 || len(others) > MaxElements {
 		best.Portable.Gaps(out, group, others)
 		return
 	}
@@ -28,9 +28,9 @@ func (best native) Classify(blocks []Block, proxies []Proxy, s *Classifier) {
 		best.Portable.Classify(blocks, proxies, s)
 		return
 	}
-	if size := len(proxies); size > maxElements {
-		for i := 0; i < size; i += maxElements {
-			j := min(i+maxElements, size)
+	if size := len(proxies); size > MaxElements {
+		for i := 0; i < size; i += MaxElements {
+			j := min(i+MaxElements, size)
 			best.Classify(blocks[i:j], proxies[i:j], s)
 		}
 		return
@@ -49,7 +49,7 @@ func classifyAVX2(blocks []Block, proxies []Proxy, s *Classifier)
 
 //go:noinline
 func (best native) Tally(ids []int32, blocks []Block, d *BlockTable) (done int) {
-	if !hasAVX2 || len(blocks) > maxElements {
+	if !hasAVX2 || len(blocks) > MaxElements {
 		return best.Portable.Tally(ids, blocks, d)
 	}
 	return tallyAVX2(ids, blocks, d)
@@ -64,9 +64,9 @@ func (best native) Scatter(items []Item, slots []int32, proxies []Proxy, first i
 		best.Portable.Scatter(items, slots, proxies, first, ids, binOf, bins)
 		return
 	}
-	if size := len(proxies); size > maxElements {
-		for i := 0; i < size; i += maxElements {
-			j := min(i+maxElements, size)
+	if size := len(proxies); size > MaxElements {
+		for i := 0; i < size; i += MaxElements {
+			j := min(i+MaxElements, size)
 			best.Scatter(items, slots[i:j], proxies[i:j], first+i, ids[i:j], binOf, bins)
 		}
 		return
@@ -83,9 +83,9 @@ func (best native) Locate(r *Records, wide []int32, at *Located, items []Item, f
 		best.Portable.Locate(r, wide, at, items, from, to, l)
 		return
 	}
-	if size := to - from; size > maxElements {
-		for i := 0; i < size; i += maxElements {
-			j := min(i+maxElements, size)
+	if size := to - from; size > MaxElements {
+		for i := 0; i < size; i += MaxElements {
+			j := min(i+MaxElements, size)
 			best.Locate(r, wide, at, items, from+i, from+j, l)
 		}
 		return
@@ -120,9 +120,9 @@ func (best native) Count(counts []uint32, keys []uint32, t *cell.Table) {
 		best.Portable.Count(counts, keys, t)
 		return
 	}
-	if size := len(keys); size > maxElements {
-		for i := 0; i < size; i += maxElements {
-			j := min(i+maxElements, size)
+	if size := len(keys); size > MaxElements {
+		for i := 0; i < size; i += MaxElements {
+			j := min(i+MaxElements, size)
 			best.Count(counts, keys[i:j], t)
 		}
 		return
@@ -139,9 +139,9 @@ func (best native) Distribute(e *Entries, cursors []uint32, r *Records, from int
 		best.Portable.Distribute(e, cursors, r, from, to, t)
 		return
 	}
-	if size := to - from; size > maxElements {
-		for i := 0; i < size; i += maxElements {
-			j := min(i+maxElements, size)
+	if size := to - from; size > MaxElements {
+		for i := 0; i < size; i += MaxElements {
+			j := min(i+MaxElements, size)
 			best.Distribute(e, cursors, r, from+i, from+j, t)
 		}
 		return
@@ -157,7 +157,7 @@ func (best native) Join(out *Candidates, at *Cursor, e *Entries, starts []uint32
 	if !hasAVX2 {
 		return best.Portable.Join(out, at, e, starts)
 	}
-	return joinAVX2(out, at, e, starts[:min(len(starts), at.Step+maxElements)])
+	return joinAVX2(out, at, e, starts[:min(len(starts), at.Step+MaxElements)])
 }
 
 //go:noescape
@@ -168,7 +168,7 @@ func (best native) Cross(out *Candidates, at *Cursor, e *Entries, starts []uint3
 	if !hasAVX2 {
 		return best.Portable.Cross(out, at, e, starts, t, r, count)
 	}
-	return crossAVX2(out, at, e, starts, t, r, min(count, at.Step+maxElements))
+	return crossAVX2(out, at, e, starts, t, r, min(count, at.Step+MaxElements))
 }
 
 //go:noescape
@@ -179,9 +179,9 @@ func (best native) Verify(out []Pair, a []int32, b []int32, itemsA []Item, items
 	if !hasAVX2 {
 		return best.Portable.Verify(out, a, b, itemsA, itemsB, lowFirst)
 	}
-	if size := len(a); size > maxElements {
-		for i := 0; i < size; i += maxElements {
-			j := min(i+maxElements, size)
+	if size := len(a); size > MaxElements {
+		for i := 0; i < size; i += MaxElements {
+			j := min(i+MaxElements, size)
 			n += best.Verify(out[n:], a[i:j], b[i:j], itemsA, itemsB, lowFirst)
 		}
 		return n
@@ -215,7 +215,7 @@ func matchAVX2(out *Slots, e *Entries, runs []Run) (n int, done int)
 
 //go:noinline
 func (best native) Filter(slots []int32, items []Item, r *Region) (n int) {
-	if !hasAVX2 || len(slots) > maxElements {
+	if !hasAVX2 || len(slots) > MaxElements {
 		return best.Portable.Filter(slots, items, r)
 	}
 	return filterAVX2(slots, items, r)
@@ -229,9 +229,9 @@ func (best native) Scan(out []int32, items []Item, from int, to int, r *Region) 
 	if !hasAVX2 {
 		return best.Portable.Scan(out, items, from, to, r)
 	}
-	if size := to - from; size > maxElements {
-		for i := 0; i < size; i += maxElements {
-			j := min(i+maxElements, size)
+	if size := to - from; size > MaxElements {
+		for i := 0; i < size; i += MaxElements {
+			j := min(i+MaxElements, size)
 			n += best.Scan(out[n:], items, from+i, from+j, r)
 		}
 		return n
@@ -286,7 +286,7 @@ func matchBeamAVX2(out *[CastBatch]int32, e *Entries, stops []BeamCell, b *Beam)
 
 //go:noinline
 func (best native) Intersect(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int, closest int) {
-	if !hasAVX2 || len(slots) > maxElements {
+	if !hasAVX2 || len(slots) > MaxElements {
 		return best.Portable.Intersect(out, slots, items, c, maxT)
 	}
 	return intersectAVX2(out, slots, items, c, maxT)
@@ -328,7 +328,7 @@ func selectAVX2(out *[EstimateBatch]int32, e *Estimates, above int32, upTo int32
 
 //go:noinline
 func (best native) Measure(out []Ranked, slots []int32, items []Item, t *Target, least uint64, most uint64) (n int) {
-	if !hasAVX2 || len(slots) > maxElements {
+	if !hasAVX2 || len(slots) > MaxElements {
 		return best.Portable.Measure(out, slots, items, t, least, most)
 	}
 	return measureAVX2(out, slots, items, t, least, most)

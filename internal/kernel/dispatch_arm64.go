@@ -10,7 +10,7 @@ import (
 
 //go:noinline
 func (best native) Gaps(out *[Shares][Group]uint32, group *Boxes, others []Boxes) {
-	if len(others) > maxElements {
+	if len(others) > MaxElements {
 		best.Portable.Gaps(out, group, others)
 		return
 	}
@@ -22,9 +22,9 @@ func gapsNEON(out *[Shares][Group]uint32, group *Boxes, others []Boxes)
 
 //go:noinline
 func (best native) Classify(blocks []Block, proxies []Proxy, s *Classifier) {
-	if size := len(proxies); size > maxElements {
-		for i := 0; i < size; i += maxElements {
-			j := min(i+maxElements, size)
+	if size := len(proxies); size > MaxElements {
+		for i := 0; i < size; i += MaxElements {
+			j := min(i+MaxElements, size)
 			best.Classify(blocks[i:j], proxies[i:j], s)
 		}
 		return
@@ -37,9 +37,9 @@ func classifyNEON(blocks []Block, proxies []Proxy, s *Classifier)
 
 //go:noinline
 func (best native) Scatter(items []Item, slots []int32, proxies []Proxy, first int, ids []int32, binOf []int32, bins []Bin) {
-	if size := len(proxies); size > maxElements {
-		for i := 0; i < size; i += maxElements {
-			j := min(i+maxElements, size)
+	if size := len(proxies); size > MaxElements {
+		for i := 0; i < size; i += MaxElements {
+			j := min(i+MaxElements, size)
 			best.Scatter(items, slots[i:j], proxies[i:j], first+i, ids[i:j], binOf, bins)
 		}
 		return
@@ -52,9 +52,9 @@ func scatterNEON(items []Item, slots []int32, proxies []Proxy, first int, ids []
 
 //go:noinline
 func (best native) Locate(r *Records, wide []int32, at *Located, items []Item, from int, to int, l *cell.Layout) {
-	if size := to - from; size > maxElements {
-		for i := 0; i < size; i += maxElements {
-			j := min(i+maxElements, size)
+	if size := to - from; size > MaxElements {
+		for i := 0; i < size; i += MaxElements {
+			j := min(i+MaxElements, size)
 			best.Locate(r, wide, at, items, from+i, from+j, l)
 		}
 		return
@@ -79,7 +79,7 @@ func expandNEON(r *Records, from int, to int, t *cell.Table)
 
 //go:noinline
 func (best native) Join(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int) {
-	return joinNEON(out, at, e, starts[:min(len(starts), at.Step+maxElements)])
+	return joinNEON(out, at, e, starts[:min(len(starts), at.Step+MaxElements)])
 }
 
 //go:noescape
@@ -87,7 +87,7 @@ func joinNEON(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int)
 
 //go:noinline
 func (best native) Cross(out *Candidates, at *Cursor, e *Entries, starts []uint32, t *cell.Table, r *Records, count int) (n int) {
-	return crossNEON(out, at, e, starts, t, r, min(count, at.Step+maxElements))
+	return crossNEON(out, at, e, starts, t, r, min(count, at.Step+MaxElements))
 }
 
 //go:noescape
@@ -95,9 +95,9 @@ func crossNEON(out *Candidates, at *Cursor, e *Entries, starts []uint32, t *cell
 
 //go:noinline
 func (best native) Verify(out []Pair, a []int32, b []int32, itemsA []Item, itemsB []Item, lowFirst bool) (n int) {
-	if size := len(a); size > maxElements {
-		for i := 0; i < size; i += maxElements {
-			j := min(i+maxElements, size)
+	if size := len(a); size > MaxElements {
+		for i := 0; i < size; i += MaxElements {
+			j := min(i+MaxElements, size)
 			n += best.Verify(out[n:], a[i:j], b[i:j], itemsA, itemsB, lowFirst)
 		}
 		return n
@@ -125,7 +125,7 @@ func matchNEON(out *Slots, e *Entries, runs []Run) (n int, done int)
 
 //go:noinline
 func (best native) Filter(slots []int32, items []Item, r *Region) (n int) {
-	if len(slots) > maxElements {
+	if len(slots) > MaxElements {
 		return best.Portable.Filter(slots, items, r)
 	}
 	return filterNEON(slots, items, r)
@@ -136,9 +136,9 @@ func filterNEON(slots []int32, items []Item, r *Region) (n int)
 
 //go:noinline
 func (best native) Scan(out []int32, items []Item, from int, to int, r *Region) (n int) {
-	if size := to - from; size > maxElements {
-		for i := 0; i < size; i += maxElements {
-			j := min(i+maxElements, size)
+	if size := to - from; size > MaxElements {
+		for i := 0; i < size; i += MaxElements {
+			j := min(i+MaxElements, size)
 			n += best.Scan(out[n:], items, from+i, from+j, r)
 		}
 		return n

@@ -37,3 +37,50 @@ type Passes interface {
 	Tally(ids []int32, blocks []Block, d *BlockTable) (done int)
 	Verify(out []Pair, a []int32, b []int32, itemsA []Item, itemsB []Item, lowFirst bool) (n int)
 }
+
+// VectorPasses has the passes of each instruction set, and whether each is limited by its size.
+var VectorPasses = map[string]map[string]bool{
+	"avx2": {
+		"Gaps":          true,
+		"Classify":      true,
+		"Tally":         true,
+		"Scatter":       true,
+		"Locate":        true,
+		"Expand":        true,
+		"Count":         true,
+		"Distribute":    true,
+		"Join":          false,
+		"Cross":         false,
+		"Verify":        true,
+		"Cells":         false,
+		"Match":         false,
+		"Filter":        true,
+		"Scan":          true,
+		"KeepInSphere":  false,
+		"KeepInCone":    false,
+		"KeepInFrustum": false,
+		"Aim":           false,
+		"MatchBeam":     false,
+		"Intersect":     true,
+		"Estimate":      false,
+		"Cutoff":        false,
+		"Select":        false,
+		"Measure":       true,
+		"Order":         true,
+	},
+	"neon": {
+		"Gaps":      true,
+		"Classify":  true,
+		"Scatter":   true,
+		"Locate":    true,
+		"Expand":    true,
+		"Join":      false,
+		"Cross":     false,
+		"Verify":    true,
+		"Cells":     false,
+		"Match":     false,
+		"Filter":    true,
+		"Scan":      true,
+		"MatchBeam": false,
+	},
+}

@@ -35,9 +35,9 @@ const Padding = 16
 // The scheduler cannot interrupt assembly, so a long call would hold up the garbage
 // collector for the whole program. These limits keep a call to about 100 µs.
 const (
-	// maxElements is the most proxies, records or buckets that one call takes. Each
+	// MaxElements is the most proxies, records or buckets that one call takes. Each
 	// costs up to 25 ns when it misses the cache.
-	maxElements = 4096
+	MaxElements = 4096
 	// maxExpanded is the most records that one call of Expand takes. Each can
 	// become 512, at about 1 ns apiece.
 	maxExpanded = 256

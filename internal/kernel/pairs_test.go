@@ -59,5 +59,5 @@ func TestVerifyEqualsItsTwin(t *testing.T) {
 			out := output[kernel.Pair](m, n)
 			return bitsOf(out[:k.Verify(out, guarded(m, a), guarded(m, b), guarded(m, itemsA), guarded(m, itemsB), lowFirst)]...)
 		}
-	})
+	}, inParts)
 }

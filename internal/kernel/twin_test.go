@@ -1,14 +1,40 @@
 package kernel_test
 
 import (
+	"log"
+	"os"
+	"runtime"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"testing"
 	"unsafe"
+
+	"golang.org/x/sys/cpu"
 
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/internal/testkit/gen"
 )
+
+// purego is set by the build tag of that name.
+var purego bool
+
+// TestMain makes sure that Best is the code that this build and CPU should run. Otherwise
+// every test of twins could pass by comparing the portable code with itself.
+func TestMain(m *testing.M) {
+	want := "portable"
+	switch {
+	case purego, strings.Contains(os.Getenv("GODEBUG"), "cpu.avx2=off"):
+	case runtime.GOARCH == "arm64":
+		want = "neon"
+	case runtime.GOARCH == "amd64" && cpu.X86.HasAVX2 && cpu.X86.HasBMI2:
+		want = "avx2"
+	}
+	if kernel.Name() != want {
+		log.Fatalf("the kernel is %s, want %s", kernel.Name(), want)
+	}
+	m.Run()
+}
 
 // passes is Portable or Best.
 type passes = kernel.Passes
@@ -17,11 +43,14 @@ type passes = kernel.Passes
 // part of the output that is defined.
 type trial func(k passes, m *memory) []uint32
 
+// inParts is a size that Best divides among several calls of the assembly.
+const inParts = 2*kernel.MaxElements + 11
+
 // checkTwins draws trials of every small size and some large ones. Best must give
 // the bits of Portable, both when all that it is given begins at a guard page and
 // when it ends at one. A nil trial is skipped.
-func checkTwins(t *testing.T, draw func(r gen.Rand, n int) trial) {
-	sizes := []int{63, 64, 65, 127, 128, 129, 255, 256, 257, 700}
+func checkTwins(t *testing.T, draw func(r gen.Rand, n int) trial, moreSizes ...int) {
+	sizes := append([]int{63, 64, 65, 127, 128, 129, 255, 256, 257, 700}, moreSizes...)
 	for n := range 2*kernel.Padding + 3 {
 		sizes = append(sizes, n)
 	}

@@ -77,7 +77,7 @@ func TestScanEqualsItsTwin(t *testing.T) {
 			out := output[int32](m, n)
 			return bitsOf(out[:k.Scan(out, guarded(m, items), from, from+n, guardedOne(m, region))]...)
 		}
-	})
+	}, inParts)
 }
 
 func TestKeepPassesStayInBounds(t *testing.T) {

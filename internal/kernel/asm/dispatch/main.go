@@ -59,13 +59,31 @@ func run(folder string) error {
 		}
 	}
 
+	return s.write("dispatch_test.go", "", forTests(s))
+}
+
+// forTests returns what lets a test reach every pass without naming it.
+func forTests(s *source) string {
 	w := writer{source: s}
 	w.line("// Passes is Portable or Best.\ntype Passes interface {")
 	for _, name := range slices.Sorted(maps.Keys(s.methods)) {
 		w.line("%s%s", name, s.methods[name])
 	}
 	w.line("}")
-	return s.write("dispatch_test.go", "", w.String())
+
+	w.line("\n// VectorPasses has the passes of each instruction set, and whether each is limited by its size.")
+	w.line("var VectorPasses = map[string]map[string]bool{")
+	for _, t := range targets {
+		w.line("%q: {", strings.ToLower(t.suffix))
+		for _, p := range passes {
+			if p.forms&t.form != 0 {
+				w.line("%q: %t,", p.name, p.size != "")
+			}
+		}
+		w.line("},")
+	}
+	w.line("}")
+	return w.String()
 }
 
 func (p pass) check(s *source) error {
@@ -99,7 +117,7 @@ func (w *writer) line(format string, args ...any) { fmt.Fprintf(w, format+"\n", 
 func (w *writer) pass(p pass) {
 	method := w.methods[p.name]
 	vector := strings.ToLower(p.name[:1]) + p.name[1:] + w.suffix
-	most := cmp.Or(p.most, "maxElements")
+	most := cmp.Or(p.most, "MaxElements")
 
 	// The scheduler gets its chance at the stack check that begins a Go function. Assembly
 	// has none, so a loop needs a real call of this method between two calls of it.

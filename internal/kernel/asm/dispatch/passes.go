@@ -13,8 +13,8 @@ var passes = []pass{
 	{name: "Distribute", forms: avx2, size: "to-from", part: "e, cursors, r, from+i, from+j, t"},
 
 	// pairs
-	{name: "Join", forms: avx2 | neon, resumes: "out, at, e, starts[:min(len(starts), at.Step+maxElements)]"},
-	{name: "Cross", forms: avx2 | neon, resumes: "out, at, e, starts, t, r, min(count, at.Step+maxElements)"},
+	{name: "Join", forms: avx2 | neon, resumes: "out, at, e, starts[:min(len(starts), at.Step+MaxElements)]"},
+	{name: "Cross", forms: avx2 | neon, resumes: "out, at, e, starts, t, r, min(count, at.Step+MaxElements)"},
 	{name: "Verify", forms: avx2 | neon, size: "len(a)", part: "out[n:], a[i:j], b[i:j], itemsA, itemsB, lowFirst"},
 
 	// volume
@@ -51,7 +51,7 @@ type pass struct {
 	fixed bool
 
 	// size is the number of elements in a call, each of which takes a bounded time. The
-	// assembly gets from least to most of them; by default, from none to maxElements.
+	// assembly gets from least to most of them; by default, from none to MaxElements.
 	// Any other call goes to the portable pass, unless part is set.
 	size, least, most string
 	// part is the arguments for only the elements from i up to j. A call that is too
