@@ -17,17 +17,17 @@ import (
 // The zero Contacts is empty. It is for one goroutine at a time, and must not be
 // copied.
 type Contacts[K comparable] struct {
-	_        noCopy
-	touching reuse.Of[Pair[K]]
-	places   reuse.Of[index.Pair] // of touching, in the last snapshot
-	ended    reuse.Of[Pair[K]]
-	found    pairSet
-	editions [2]uint64 // of the keys that places refers to
+	_            noCopy
+	touching     reuse.Of[Pair[K]]
+	places       reuse.Of[index.Pair] // of touching, in the last snapshot
+	began, ended reuse.Of[Pair[K]]
+	found        pairSet
+	editions     [2]uint64 // of the keys that places refers to
 }
 
 // Update returns the pairs that have begun and ended since the last update. A
-// pair ends the same way round as it began. The slices are read-only, and last
-// until the next update.
+// pair ends the same way round as it began. The slices are the caller's to sort or
+// overwrite, until the next update.
 func (c *Contacts[K]) Update(s Snapshot[K]) (began, ended []Pair[K]) {
 	moving, parts := s.pairing()
 	found := c.find(moving, parts)
@@ -42,7 +42,9 @@ func (c *Contacts[K]) Update(s Snapshot[K]) (began, ended []Pair[K]) {
 	settle(&c.touching)
 	settle(&c.places)
 	settle(&c.ended)
-	return slices.Clip(c.touching.S[stayed:]), slices.Clip(c.ended.S)
+	clear(c.began.S)
+	copy(c.began.Resize(found-stayed), c.touching.S[stayed:])
+	return slices.Clip(c.began.S), slices.Clip(c.ended.S)
 }
 
 // find fills c.found with the places of every pair, and returns their number.

@@ -2,6 +2,7 @@ package spatial_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/spatial/spatial"
@@ -106,4 +107,25 @@ func TestAStickyTriggerDoesNotFlickerAtItsEdge(t *testing.T) {
 		}
 	}
 	wantList(t, "events", events, "2 [a] []", "5 [] [a]")
+}
+
+func TestSortingAReturnedSliceChangesNoLaterEvent(t *testing.T) {
+	var w spatial.World[int]
+	var contacts spatial.Contacts[int]
+	var trigger spatial.Trigger[int]
+	for key, x := range []float32{0, 1, 5, 6} {
+		must(t, w.Set(key, mover(x, x+1)))
+	}
+	began, _ := contacts.Update(ticked(&w))
+	slices.Reverse(began)
+	trigger.Update(w.Snapshot(), span(0, 9), layers.All())
+	reversed := trigger.Inside()
+	slices.Reverse(reversed)
+	wantList(t, "Inside", trigger.Inside(), 0, 1, 2, 3)
+	wantList(t, "the slice that was reversed", reversed, 3, 2, 1, 0)
+
+	must(t, w.Move(0, span(-9, -8)))
+	s := ticked(&w)
+	wantList(t, "contacts", []string{fmt.Sprint(contacts.Update(s))}, "[] [{0 1}]")
+	wantList(t, "trigger", []string{fmt.Sprint(trigger.Update(s, span(0, 9), layers.All()))}, "[] [0]")
 }

@@ -230,6 +230,10 @@ func (e *eventModel) check(t failer, r gen.Rand, scene *gen.Scene, s spatial.Sna
 	wantSet(t, "left", left, wantLeft)
 	e.inside = append(without(e.inside, left), entered...)
 	wantSet(t, "Inside", e.trigger.Inside(), e.inside)
+	clear(entered)
+	clear(left)
+	clear(e.trigger.Inside())
+	wantSet(t, "Inside, after it was overwritten", e.trigger.Inside(), e.inside)
 
 	pairs := m.pairs()
 	began, ended := e.contacts.Update(s)
@@ -237,4 +241,6 @@ func (e *eventModel) check(t failer, r gen.Rand, scene *gen.Scene, s spatial.Sna
 	still := setOf(pairs)
 	wantList(t, "ended", ended, slices.DeleteFunc(slices.Clone(e.touching), func(p spatial.Pair[int]) bool { return still[lowerFirst(p)] })...)
 	e.touching = append(without(e.touching, ended), began...)
+	clear(began)
+	clear(ended)
 }

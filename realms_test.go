@@ -189,7 +189,9 @@ func (m *realmsMachine) info(realm *modelRealm) spatial.RealmInfo {
 
 func (m *realmsMachine) tick(t *rapid.T) {
 	for range gen.Pick(m.r, 1, 1, 1, 5, 200) {
-		m.checkDue(t, m.realms.Tick())
+		due := m.realms.Tick()
+		m.checkDue(t, due)
+		clear(due)
 	}
 	m.published = map[int]bodyMap{}
 	for name, realm := range m.open {

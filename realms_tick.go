@@ -19,7 +19,7 @@ type Due[R comparable] struct {
 
 // Tick publishes all edits since the last Tick, to every realm at once, whether
 // it is due, idle or dormant. It returns the realms that are due, in the order
-// that they were opened. The slice lasts until the next Tick.
+// that they were opened. The slice is the caller's until the next Tick.
 //
 // A realm that is neither due nor edited costs nothing. At a steady size Tick
 // allocates nothing but a few small objects for its workers, provided that

@@ -15,13 +15,13 @@ import (
 // Events go by key. A removed body leaves. One that is found both times makes no
 // event, whatever happened to it in between.
 //
-// The slices that a Trigger returns are read-only, and last until its next
+// The slices that a Trigger returns are the caller's to sort or overwrite, until its next
 // update. The zero Trigger is empty. It is for one goroutine at a time, and must
 // not be copied.
 type Trigger[K comparable] struct {
-	_           noCopy
-	inside      keyed.Map[K, bool] // whether the update in progress has found it
-	found, left reuse.Of[K]
+	_                 noCopy
+	inside            keyed.Map[K, bool] // whether the update in progress has found it
+	found, left, view reuse.Of[K]
 }
 
 // Update finds the bodies that overlap v and share a layer with mask, and
@@ -43,12 +43,19 @@ func (t *Trigger[K]) UpdateSticky(s Snapshot[K], enter, stay geom.Volume, mask l
 }
 
 // Inside returns the keys that have entered and not left.
-func (t *Trigger[K]) Inside() []K { return slices.Clip(t.inside.Keys()) }
+func (t *Trigger[K]) Inside() []K {
+	if len(t.view.S) > 0 && !slices.Equal(t.view.S, t.inside.Keys()) {
+		t.view.S = nil // the caller has changed it, and may still be using it
+	}
+	copy(t.view.Resize(t.inside.Len()), t.inside.Keys())
+	return slices.Clip(t.view.S)
+}
 
 // compare keeps what is inside if it was found at all, and lets in what is new
 // among the first mayEnter that were found.
 func (t *Trigger[K]) compare(mayEnter int) (entered, left []K) {
 	settle(&t.found)
+	truncate(&t.view, 0)
 	entered = t.found.S[:0]
 	for i, key := range t.found.S {
 		if found := t.inside.Visit(key); found != nil {
