@@ -302,3 +302,15 @@ func TestCallbacksSeeMovingBodiesAndSceneryNearestFirst(t *testing.T) {
 	})
 	wantList(t, "candidates", seen, "friend", "wall", "friend", "wall", "friend", "wall")
 }
+
+func TestANilVolumePanicsHoweverFewBodiesThereAre(t *testing.T) {
+	for _, s := range []spatial.Snapshot[int]{{}, rowWorld(t, 0).Snapshot(), rowWorld(t, 6).Snapshot()} {
+		for _, v := range []geom.Volume{nil, (*geom.Sphere)(nil)} {
+			var trigger spatial.Trigger[int]
+			wantPanic(t, "Volume is", func() { s.AppendOverlapping(nil, v, layers.All()) })
+			wantPanic(t, "Volume is", func() { s.CountOverlapping(v, layers.All()) })
+			wantPanic(t, "Volume is", func() { s.Overlapping(v, layers.All())(func(int) bool { return true }) })
+			wantPanic(t, "Volume is", func() { trigger.Update(s, v, layers.All()) })
+		}
+	}
+}

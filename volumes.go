@@ -12,6 +12,9 @@ import (
 // shares a layer with mask, once each.
 func (s Snapshot[K]) AppendOverlapping(dst []K, v geom.Volume, mask layers.Mask) []K {
 	parts := s.parts()
+	if len(parts) == 0 {
+		s.CountOverlapping(v, mask) // panics on a nil volume
+	}
 	if keyed.FillsWord[K]() && len(parts) > 0 && parts[0].packed {
 		return keyed.AsKeys[K](s.list().AppendIDs(keyed.AsWords(dst), v, mask))
 	}
@@ -33,6 +36,9 @@ func (s Snapshot[K]) Overlapping(v geom.Volume, mask layers.Mask) iter.Seq[K] {
 
 func (s Snapshot[K]) eachOverlapping(v geom.Volume, mask layers.Mask, yield func(K) bool) {
 	parts := s.parts()
+	if len(parts) == 0 {
+		s.CountOverlapping(v, mask) // panics on a nil volume
+	}
 	for i, more := 0, true; i < len(parts) && more; i++ {
 		if !parts[i].packed {
 			more = parts[i].eachLookedUp(v, mask, s.hold, yield)
