@@ -314,3 +314,16 @@ func TestANilVolumePanicsHoweverFewBodiesThereAre(t *testing.T) {
 		}
 	}
 }
+
+func TestAWorldMayTickInsideALoopOverItsSnapshot(t *testing.T) {
+	w := rowWorld(t, 300)
+	s := w.Snapshot()
+	want := s.AppendPairs(nil)
+	var got []spatial.Pair[int]
+	for p := range s.Pairs() {
+		got = append(got, p)
+		w.Remove(p.A)
+		w.Tick()
+	}
+	wantList(t, "pairs", got, want...)
+}

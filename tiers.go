@@ -15,9 +15,10 @@ import (
 // The zero Tiers is empty and has the default [tiers.Options]. Between rebuilds,
 // any number of goroutines may query it. At a steady size it allocates nothing.
 type Tiers[K comparable] struct {
-	byIndex tiers.Map
-	keys    reuse.Of[K]
-	proxies reuse.Of[hashgrid.Proxy]
+	byIndex  tiers.Map
+	keys     reuse.Of[K]
+	proxies  reuse.Of[hashgrid.Proxy]
+	rebuilds reuse.Rebuilds
 }
 
 // NewTiers returns an empty Tiers. It panics on the same options as [tiers.New].
@@ -42,6 +43,8 @@ func (t *Tiers[K]) Reset() { t.byIndex.Reset() }
 // key the same number, and should give different keys different ones.
 // [tiers.IntID] and [tiers.StringID] do.
 func (t *Tiers[K]) Rebuild(s Snapshot[K], id func(K) uint64) {
+	t.rebuilds.Add()
+	guard := t.rebuilds.Guard()
 	var moving part[K]
 	if parts := s.parts(); len(parts) > 0 && !parts[0].static {
 		moving = parts[0]
@@ -53,6 +56,7 @@ func (t *Tiers[K]) Rebuild(s Snapshot[K], id func(K) uint64) {
 	for slot, key := range moving.keys {
 		proxies[slot].ID = id(key)
 		s.hold.check()
+		guard.Check()
 	}
 
 	// Only now does anything change that a query reads, in case id panics.

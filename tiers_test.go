@@ -207,3 +207,14 @@ func TestTiersStayAsTheyWereIfIDPanics(t *testing.T) {
 		t.Errorf("due: %s, want [cat dog]", got)
 	}
 }
+
+func TestRebuildingTiersFromInsideIDPanics(t *testing.T) {
+	var lod spatial.Tiers[int]
+	big, small := rowWorld(t, 30).Snapshot(), rowWorld(t, 6).Snapshot()
+	wantPanic(t, "rebuild afterwards", func() {
+		lod.Rebuild(big, func(key int) uint64 {
+			lod.Rebuild(small, tiers.IntID)
+			return tiers.IntID(key)
+		})
+	})
+}
