@@ -27,12 +27,14 @@ func (s Snapshot[K]) hit(h index.Hit, found bool) (Hit[K], bool) {
 // Raycast returns the closest hit of r, up to maxT, on a body that shares a
 // layer with mask.
 func (s Snapshot[K]) Raycast(r ray.Ray, maxT float32, mask layers.Mask) (Hit[K], bool) {
+	defer s.hold.check()
 	return s.hit(s.list().ClosestHit(&index.Cast{Box: geom.Point(r.Origin), Motion: r.Dir, Mask: mask}, maxT))
 }
 
 // RaycastAny reports whether [Snapshot.Raycast] would hit, and stops at the
 // first body that shows it.
 func (s Snapshot[K]) RaycastAny(r ray.Ray, maxT float32, mask layers.Mask) bool {
+	defer s.hold.check()
 	return s.list().AnyHit(&index.Cast{Box: geom.Point(r.Origin), Motion: r.Dir, Mask: mask}, maxT)
 }
 
@@ -52,6 +54,7 @@ func (s Snapshot[K]) RaycastFunc(r ray.Ray, maxT float32, mask layers.Mask, refi
 
 // Shapecast returns the first hit of sweep on a body that shares a layer with mask.
 func (s Snapshot[K]) Shapecast(sweep shapecast.Sweep, mask layers.Mask) (Hit[K], bool) {
+	defer s.hold.check()
 	return s.hit(s.list().ClosestHit(&index.Cast{Box: sweep.Box, Motion: sweep.Motion, Mask: mask}, 1))
 }
 
@@ -67,6 +70,7 @@ func (s Snapshot[K]) ShapecastFunc(sweep shapecast.Sweep, mask layers.Mask, refi
 }
 
 func (s Snapshot[K]) appendHits(dst []Hit[K], cast *index.Cast, maxT float32) []Hit[K] {
+	defer s.hold.check()
 	var r index.Ranking
 	list := s.list()
 	list.RankHits(&r, cast, maxT)
@@ -79,6 +83,7 @@ func (s Snapshot[K]) appendHits(dst []Hit[K], cast *index.Cast, maxT float32) []
 }
 
 func (s Snapshot[K]) closestRefined(cast *index.Cast, maxT float32, refine func(Hit[K]) (Hit[K], bool)) (Hit[K], bool) {
+	defer s.hold.check()
 	return s.hit(s.list().ClosestRefined(cast, maxT, func(h index.Hit) (index.Hit, bool) {
 		onBox, _ := s.hit(h, true)
 		refined, ok := refine(onBox)

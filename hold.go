@@ -20,8 +20,10 @@ func newHold() hold {
 	return hold{counter, counter.Load()}
 }
 
-// check panics if h has ended. Queries check before they read, and again after
-// each call to the caller's code, which may have released the hold and ticked.
+// check panics if h has ended. Once it has, the world may overwrite what a query is
+// reading. So a query checks before it begins, after each call to the caller's code,
+// and last of all. It defers that check, which then also replaces any panic that
+// overwritten memory caused.
 func (h hold) check() {
 	if h.counter != nil && h.counter.Load() != h.number {
 		panic("spatial: use of a snapshot after Release")

@@ -5,7 +5,10 @@
 package spatial_test
 
 import (
+	"fmt"
 	"runtime"
+	"slices"
+	"strings"
 	"testing"
 	"weak"
 
@@ -219,5 +222,50 @@ func TestARemovedPointerKeyCanBeCollected(t *testing.T) {
 			t.Errorf("a key is still held after %s", name)
 		}
 		runtime.KeepAlive([]any{&w, &trigger, &contacts})
+	}
+}
+
+// The release is a data race, so this cannot run under the race detector.
+func TestAQueryThatIsReleasedMidwayIsRightOrPanics(t *testing.T) {
+	const bodies = 3000
+	w := rowWorld(t, bodies)
+	queries := []func(spatial.Snapshot[int]) int{
+		func(s spatial.Snapshot[int]) int { return len(s.AppendPairs(nil)) },
+		func(s spatial.Snapshot[int]) int {
+			return slices.Max(s.AppendOverlapping(nil, span(0, bodies), layers.All()))
+		},
+		func(s spatial.Snapshot[int]) int { return len(s.AppendRaycast(nil, rowRay, bodies, layers.All())) },
+		func(s spatial.Snapshot[int]) int {
+			return len(s.AppendNearest(nil, geom.Vec3{}, bodies, bodies, layers.All()))
+		},
+	}
+	for round := range 200 {
+		query, s := queries[round%len(queries)], w.Snapshot()
+		want := query(s)
+		place := func(x float32) {
+			for key := range bodies {
+				must(t, w.Move(key, span(x+float32(key), x+float32(key+2))))
+			}
+			w.Tick()
+		}
+		place(-1e5)
+		done := make(chan string)
+		go func() {
+			defer func() { done <- fmt.Sprint(recover()) }()
+			for {
+				if got := query(s); got != want {
+					panic(fmt.Sprint("got ", got, ", want ", want))
+				}
+				runtime.Gosched()
+			}
+		}()
+		runtime.Gosched()
+		query(s)
+		s.Release()
+		place(1e5) // overwrites the memory of s
+		if got := <-done; !strings.Contains(got, "after Release") {
+			t.Fatal(got)
+		}
+		place(0)
 	}
 }

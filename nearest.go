@@ -27,6 +27,7 @@ func (s Snapshot[K]) Nearest(p geom.Vec3, maxDistance float32, mask layers.Mask)
 // NearestFunc is [Snapshot.Nearest] among the bodies that accept takes. accept
 // sees them nearest first, until it takes one.
 func (s Snapshot[K]) NearestFunc(p geom.Vec3, maxDistance float32, mask layers.Mask, accept func(Neighbor[K]) bool) (best Neighbor[K], found bool) {
+	defer s.hold.check()
 	s.list().EachNeighbor(p, &maxDistance, mask, func(candidate index.Neighbor) bool {
 		if n := s.neighbor(candidate); accept(n) {
 			best, found = n, true
@@ -40,6 +41,7 @@ func (s Snapshot[K]) NearestFunc(p geom.Vec3, maxDistance float32, mask layers.M
 // AppendNearest appends to dst, by Distance, the k bodies nearest to p that
 // share a layer with mask and are at most maxDistance away, or all if there are fewer.
 func (s Snapshot[K]) AppendNearest(dst []Neighbor[K], p geom.Vec3, k int, maxDistance float32, mask layers.Mask) []Neighbor[K] {
+	defer s.hold.check()
 	var r index.Ranking
 	list := s.list()
 	list.RankNearest(&r, p, k, maxDistance, mask)

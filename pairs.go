@@ -29,6 +29,7 @@ func (p *part[K]) appendPairs(dst []index.Pair, other *part[K]) []index.Pair {
 // AppendPairs appends every pair to dst, once each. Pairs of moving bodies come
 // first. In the rest, A is the moving body and B is the scenery.
 func (s Snapshot[K]) AppendPairs(dst []Pair[K]) []Pair[K] {
+	defer s.hold.check()
 	moving, others := s.pairing()
 	tmp := borrowScratch(bodyCount(others))
 	for i := range others {

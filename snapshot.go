@@ -69,6 +69,7 @@ func (s Snapshot[K]) Len() int { return bodyCount(s.parts()) }
 
 // Get returns the body of key, in constant time.
 func (s Snapshot[K]) Get(key K) (b Body, ok bool) {
+	defer s.hold.check()
 	parts := s.parts()
 	for i := range parts {
 		if slot, ok := parts[i].slot(key); ok {
@@ -105,6 +106,7 @@ func (s Snapshot[K]) bodies(scenery bool) iter.Seq2[K, Body] {
 
 // Stats describes the grid of moving bodies and the grid of scenery.
 func (s Snapshot[K]) Stats() (moving, static hashgrid.Stats) {
+	defer s.hold.check()
 	list, firstStatic := s.list(), 0
 	if part, _ := s.pairing(); part != nil {
 		firstStatic = 1

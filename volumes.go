@@ -11,6 +11,7 @@ import (
 // AppendOverlapping appends to dst the key of each body that overlaps v and
 // shares a layer with mask, once each.
 func (s Snapshot[K]) AppendOverlapping(dst []K, v geom.Volume, mask layers.Mask) []K {
+	defer s.hold.check()
 	parts := s.parts()
 	if len(parts) == 0 {
 		s.CountOverlapping(v, mask) // panics on a nil volume
@@ -75,5 +76,6 @@ func (p *part[K]) eachLookedUp(v geom.Volume, mask layers.Mask, h hold, yield fu
 
 // CountOverlapping returns how many keys [Snapshot.AppendOverlapping] would append.
 func (s Snapshot[K]) CountOverlapping(v geom.Volume, mask layers.Mask) int {
+	defer s.hold.check()
 	return s.list().Count(v, mask)
 }
