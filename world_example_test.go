@@ -1,9 +1,12 @@
 package spatial_test
 
 import (
+	"bytes"
+	"encoding/gob"
 	"errors"
 	"fmt"
 	"log"
+	"maps"
 	"slices"
 
 	"github.com/spatial/spatial"
@@ -246,4 +249,42 @@ func ExampleContacts() {
 	// [{cat dog}] []
 	// [] []
 	// [{cat wall}] [{cat dog}]
+}
+
+// A layer index lasts for one run, so a mask refuses to be encoded. A program whose
+// layers never change may store their bits.
+func ExampleSnapshot_All() {
+	type record struct {
+		Key             string
+		Bounds          geom.AABB
+		Layers, Ignores uint32
+		Static          bool
+	}
+	snapshot := street().Snapshot()
+	defer snapshot.Release()
+
+	var records []record
+	for key, b := range snapshot.All() {
+		records = append(records, record{key, b.Bounds, b.Layers.Bits(), b.Ignores.Bits(), b.Static})
+	}
+	var file bytes.Buffer
+	if err := gob.NewEncoder(&file).Encode(records); err != nil {
+		log.Fatal(err)
+	}
+
+	var saved []record
+	if err := gob.NewDecoder(&file).Decode(&saved); err != nil {
+		log.Fatal(err)
+	}
+	var loaded spatial.World[string]
+	for _, r := range saved {
+		b := spatial.Body{Bounds: r.Bounds, Layers: layers.FromBits(r.Layers), Ignores: layers.FromBits(r.Ignores), Static: r.Static}
+		if err := loaded.Set(r.Key, b); err != nil {
+			log.Fatal(err)
+		}
+	}
+	loaded.Tick()
+
+	fmt.Println(maps.Equal(maps.Collect(loaded.Snapshot().All()), maps.Collect(snapshot.All())))
+	// Output: true
 }
