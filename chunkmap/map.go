@@ -11,7 +11,6 @@ package chunkmap
 import (
 	"fmt"
 	"math"
-	"sync"
 
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/chunkset"
@@ -24,7 +23,7 @@ import (
 // The zero Map is empty and ready to use. Between rebuilds, any number of
 // goroutines may read it.
 type Map struct {
-	_       [0]sync.Mutex // makes go vet report a copy
+	_       reuse.NoCopy
 	chunkOf reuse.Of[int32]
 	members groups
 	chunks  chunkset.Set

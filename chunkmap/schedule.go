@@ -3,7 +3,7 @@ package chunkmap
 import (
 	"fmt"
 	"math"
-	"sync"
+	"slices"
 
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/reuse"
@@ -25,11 +25,11 @@ func (b *Batch) len() int { return len(b.Moving) + len(b.Static) }
 // The zero Schedule is empty and ready to use. Between rebuilds, any number of
 // goroutines may read or run it.
 type Schedule struct {
-	_       [0]sync.Mutex // makes go vet report a copy
-	waves   [][]Batch     // views of batches
-	batches reuse.Of[Batch]
-	jobs    reuse.Of[job]
-	widest  int // the most jobs in one wave
+	_        reuse.NoCopy
+	batches  reuse.Of[Batch] // wave after wave
+	jobEdges reuse.Of[int32] // where each job starts in batches, and then where the last ends
+	waves    []wave
+	views    [][]Batch
 
 	movingKeys, staticKeys reuse.Of[int32]
 	moving, static         groups // by chunk; moving has one more group, of the pairs that cross
@@ -57,32 +57,26 @@ func (s *Schedule) Rebuild(m *Map, moving, static []hashgrid.Pair) {
 	borderBatches := s.border.rebuild(m, moving, s.moving.of(chunks))
 
 	before := s.batches.S
-	batches := s.batches.Resize(min(chunks, len(moving)+len(static)) + borderBatches)[:0]
+	most := min(chunks, len(moving)+len(static)) + borderBatches
+	s.batches.S = s.batches.Resize(most)[:0]
+	s.jobEdges.S = append(s.jobEdges.Resize(most + 1)[:0], 0)
+	s.waves = reuse.Resize(s.waves, 1+borderWaves)[:0]
 	for chunk := range chunks {
 		if s.moving.count(chunk)+s.static.count(chunk) > 0 {
-			batches = append(batches, Batch{s.moving.of(chunk), s.static.of(chunk)})
+			s.batches.S = append(s.batches.S, Batch{s.moving.of(chunk), s.static.of(chunk)})
 		}
 	}
-	if s.waves == nil {
-		s.waves = make([][]Batch, 0, 1+borderWaves)
-	}
-	clear(s.waves)
-	s.waves = s.waves[:0]
-	s.addWave(batches)
+	s.endWave()
 	for wave := range borderWaves {
-		start := len(batches)
-		batches = s.border.appendWave(batches, wave)
-		s.addWave(batches[start:])
+		s.batches.S = s.border.appendWave(s.batches.S, wave)
+		s.endWave()
 	}
 	// Batches of a bigger tick would keep its memory alive.
-	clear(before[min(len(batches), len(before)):])
-	s.batches.S = batches
-	s.planJobs()
-}
-
-func (s *Schedule) addWave(batches []Batch) {
-	if n := len(batches); n > 0 {
-		s.waves = append(s.waves, batches[:n:n])
+	clear(before[min(len(s.batches.S), len(before)):])
+	clear(s.views)
+	s.views = reuse.Resize(s.views, 1+borderWaves)[:0]
+	for _, w := range s.waves {
+		s.views = append(s.views, slices.Clip(s.batchesOf(w.from, w.to)))
 	}
 }
 
@@ -121,4 +115,4 @@ func outsideMap(kind string, index int, p hashgrid.Pair, bodies int) string {
 
 // Waves returns the batches, wave by wave. The slices are read-only views that
 // last until the next rebuild.
-func (s *Schedule) Waves() [][]Batch { return s.waves[:len(s.waves):len(s.waves)] }
+func (s *Schedule) Waves() [][]Batch { return slices.Clip(s.views) }

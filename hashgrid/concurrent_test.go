@@ -17,6 +17,7 @@ func (panicking) Fatalf(format string, args ...any) { panic(fmt.Sprintf(format, 
 
 // Under the race detector, this also shows that no query writes to the grid.
 func TestManyGoroutinesMayQueryOneGrid(t *testing.T) {
+	defer parallel.PretendCores(8)()
 	for seed, proxies := range []int{20, 300, 2000} {
 		r := gen.Seeded(uint64(seed))
 		f := newFixture(t, r.Scene(proxies), 0)

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/parallel"
 	"github.com/spatial/spatial/internal/testkit/gen"
 	"github.com/spatial/spatial/internal/testkit/oracle"
 )
@@ -78,6 +79,7 @@ func TestAGridPairsWithItselfBothWaysRound(t *testing.T) {
 }
 
 func TestWorkersDoNotChangeAnyOrder(t *testing.T) {
+	defer parallel.PretendCores(32)()
 	// A second worker starts at 16,384 proxies, so a smaller scene would prove nothing.
 	large := []struct {
 		seed            uint64

@@ -123,8 +123,9 @@ func SuggestCellSize(proxies []kernel.Proxy) float32 {
 
 // builder makes the levels of a grid, one at a time. It holds the scratch memory.
 type builder struct {
-	grid *Grid
-	team *parallel.Team // nil without workers
+	grid     *Grid
+	team     *parallel.Team // nil without workers
+	teamSize int
 
 	// The proxies that no level has taken yet. After the first level they are a
 	// copy, in rest.
@@ -157,8 +158,9 @@ type worker struct {
 
 func (b *builder) begin(g *Grid, proxies []kernel.Proxy) {
 	b.grid, b.proxies, b.rest.indices = g, proxies, b.rest.indices[:0]
-	if workers := workersFor(len(proxies), g.options.Workers); workers > 1 {
-		b.team = parallel.Start(workers)
+	b.teamSize = workersFor(len(proxies), g.options.Workers)
+	if b.teamSize > 1 {
+		b.team = parallel.Start(b.teamSize)
 	}
 }
 
@@ -175,7 +177,7 @@ func (b *builder) end() {
 // first two counts. If it takes none, there is no level.
 func (b *builder) addLevel(p plan, from int) (took, passed int) {
 	g := b.grid
-	b.workers = reuse.Resize(b.workers[:cap(b.workers)], workersFor(len(b.proxies), g.options.Workers))
+	b.workers = reuse.Resize(b.workers[:cap(b.workers)], workersFor(len(b.proxies), b.teamSize))
 	b.level = g.nextLevel()
 	b.level.cellSize, b.level.Frame = p.CellSize, p.Frame
 	for ; ; p.Reach = p.Reach.Shorter() {

@@ -1,5 +1,7 @@
 package index
 
+import "github.com/spatial/spatial/internal/parallel"
+
 const (
 	// batchSize is how many proxies go through a chain of kernels together, so that
 	// they stay in the first-level cache. It is part of what defines the order of
@@ -13,7 +15,7 @@ const (
 
 // workersFor returns how many goroutines to give a job, which is at least one.
 func workersFor(proxies, most int) int {
-	return max(min(most, proxies/proxiesPerWorker, maxWorkers), 1)
+	return parallel.Limit(min(most, proxies/proxiesPerWorker, maxWorkers))
 }
 
 // share is one of several equal parts of a job.
