@@ -767,7 +767,7 @@ proxy:
 	VMOVUPS  Y1, 8(R12)
 	MOVL     BX, 40(R12)
 
-	// There are more bins than the hardware can follow.
+	// The CPU's own prefetching cannot follow this many bins.
 	PREFETCHT0 144(R12)
 	PREFETCHT0 3072(DX)
 	INCQ       BX
@@ -1040,7 +1040,7 @@ TEXT ·expandAVX2(SB), $0-32
 	MOVQ         from+8(FP), R9
 
 axis0:
-	// Each round reads the records that the one before added.
+	// Each round reads the records that the round before added.
 	MOVQ SI, R10
 	CMPQ R9, R10
 	JGE  axis0_group_done
@@ -1084,7 +1084,7 @@ axis0_group_done:
 	MOVQ         from+8(FP), R9
 
 axis1:
-	// Each round reads the records that the one before added.
+	// Each round reads the records that the round before added.
 	MOVQ SI, R10
 	CMPQ R9, R10
 	JGE  axis1_group_done
@@ -1128,7 +1128,7 @@ axis1_group_done:
 	MOVQ         from+8(FP), R9
 
 axis2:
-	// Each round reads the records that the one before added.
+	// Each round reads the records that the round before added.
 	MOVQ SI, R10
 	CMPQ R9, R10
 	JGE  axis2_group_done
@@ -1349,7 +1349,7 @@ record:
 	MOVL    (AX)(R8*4), R12
 	MOVL    R12, (R10)(R13*4)
 
-	// Stores miss the cache one after another, but prefetches all at once.
+	// Stores wait for the cache one after another, but prefetches wait together.
 	PREFETCHT0 32(R9)(R13*8)
 	PREFETCHT0 16(R10)(R13*4)
 	ADDQ       $0x01, R8
@@ -1465,15 +1465,15 @@ next_bucket:
 	JMP  bucket
 
 full:
-	// These are loaded again, so that the pass itself has their registers.
+	// These are loaded again, which frees their registers for the main loop.
 	MOVQ out+0(FP), CX
 	LEAQ packTable<>+0(SB), BX
 	XORL SI, SI
 	XORL R10, R10
 	CMPQ R10, DX
-	JGE  sift_done
+	JGE  drop_done
 
-sift:
+drop:
 	VMOVUPS   (SP)(R10*4), Y0
 	VPCMPEQD  Y1, Y0, Y2
 	VMOVMSKPS Y2, R11
@@ -1495,9 +1495,9 @@ sift:
 	ADDQ      R11, SI
 	ADDQ      $0x08, R10
 	CMPQ      R10, DX
-	JLT       sift
+	JLT       drop
 
-sift_done:
+drop_done:
 	XORL DX, DX
 	XORL R10, R10
 	CMPQ R10, SI
@@ -1684,15 +1684,15 @@ full:
 	MOVQ r+56(FP), CX
 	MOVQ 72(CX), CX
 
-	// These are loaded again, so that the pass itself has their registers.
+	// These are loaded again, which frees their registers for the main loop.
 	MOVQ out+0(FP), BX
 	LEAQ packTable<>+0(SB), SI
 	XORL R9, R9
 	XORL R10, R10
 	CMPQ R10, DX
-	JGE  sift_done
+	JGE  drop_done
 
-sift:
+drop:
 	VMOVUPS   (SP)(R10*4), Y0
 	VPCMPEQD  Y1, Y0, Y2
 	VMOVMSKPS Y2, R11
@@ -1714,9 +1714,9 @@ sift:
 	ADDQ      R11, R9
 	ADDQ      $0x08, R10
 	CMPQ      R10, DX
-	JLT       sift
+	JLT       drop
 
-sift_done:
+drop_done:
 	XORL DX, DX
 	XORL R10, R10
 	CMPQ R10, R9
@@ -3549,7 +3549,7 @@ started:
 	VPSUBQ       constant65<>+0(SB), Y2, Y2
 	VMOVDQU      Y2, 136(AX)
 
-	// From here, lane 3 is time, and then each lane is a test.
+	// From here on, lane 3 stands for time. After the permutes, each lane is one test.
 	VMOVUPS      constant71<>+0(SB), Y2
 	VPERMD       Y3, Y2, Y2
 	VPSRLD       $0x1d, Y2, Y2
@@ -3770,7 +3770,7 @@ DATA constant77<>+16(SB)/8, $0x0000ffff0000ffff
 DATA constant77<>+24(SB)/8, $0x0000ffff0000ffff
 GLOBL constant77<>(SB), RODATA|NOPTR, $32
 
-// func matchBeamAVX2(out *[32]int32, e *Entries, stops []BeamCell, b *Beam) (n int, done int)
+// func matchBeamAVX2(out *[32]int32, e *Entries, cells []BeamCell, b *Beam) (n int, done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
 TEXT ·matchBeamAVX2(SB), $8-64
 	MOVQ    e+8(FP), AX
@@ -3782,9 +3782,9 @@ TEXT ·matchBeamAVX2(SB), $8-64
 	VMOVUPS constant22<>+0(SB), Y0
 	VMOVUPS constant1<>+0(SB), Y0
 	MOVQ    b+40(FP), DI
-	MOVQ    stops_base+16(FP), R8
+	MOVQ    cells_base+16(FP), R8
 	XORL    R9, R9
-	MOVQ    stops_len+24(FP), R10
+	MOVQ    cells_len+24(FP), R10
 	CMPQ    R9, R10
 	JGE     prefetch_done
 
@@ -3802,7 +3802,7 @@ prefetch:
 	JLT        prefetch
 
 prefetch_done:
-	// A quarter of a vector holds four tests of one word, so there are two of each.
+	// A quarter of a vector holds four tests of one word, so the eight tests take two vectors.
 	VPBROADCASTQ 168(DI), Y1
 	VPOR         constant78<>+0(SB), Y1, Y1
 	VPBROADCASTQ 184(DI), Y2
@@ -3817,10 +3817,10 @@ prefetch_done:
 	VPADDD       constant4<>+0(SB), Y6, Y6
 	VPBLENDD     $0x40, Y6, Y0, Y6
 	VPADDD       200(DI), Y6, Y6
-	MOVQ         stops_base+16(FP), R8
+	MOVQ         cells_base+16(FP), R8
 	XORL         R9, R9
 	MOVL         $0x00001000, R11
-	MOVQ         stops_len+24(FP), R12
+	MOVQ         cells_len+24(FP), R12
 	CMPQ         R9, R12
 	JGE          run_done
 
@@ -4046,7 +4046,7 @@ slot:
 	VMOVD      40(R11), X6
 	VUNPCKLPS  X7, X6, X6
 
-	// Go copies a record in one load, which is quick only after one store.
+	// Go copies a result in one load, which is quick only after one store.
 	VPINSRD  $0x02, (CX)(DI*4), X6, X6
 	VPINSRD  $0x03, R12, X6, X6
 	VMOVDQU  X6, (R13)
@@ -4086,7 +4086,7 @@ DATA constant82<>+16(SB)/8, $0x7ff0000000000000
 DATA constant82<>+24(SB)/8, $0x7ff0000000000000
 GLOBL constant82<>(SB), RODATA|NOPTR, $32
 
-// func estimateAVX2(out *Estimates, e *Entries, patches []NearCell, limit int32) (done int)
+// func estimateAVX2(out *Estimates, e *Entries, cells []NearCell, limit int32) (done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
 TEXT ·estimateAVX2(SB), $0-56
 	MOVQ         e+8(FP), AX
@@ -4102,9 +4102,9 @@ TEXT ·estimateAVX2(SB), $0-56
 	VPBROADCASTD X0, Y0
 	VPADDD       constant4<>+0(SB), Y0, Y0
 	MOVQ         8192(BX), SI
-	MOVQ         patches_base+16(FP), DI
+	MOVQ         cells_base+16(FP), DI
 	XORL         R8, R8
-	MOVQ         patches_len+24(FP), R9
+	MOVQ         cells_len+24(FP), R9
 	CMPQ         R8, R9
 	JGE          prefetch_done
 
@@ -4122,14 +4122,14 @@ prefetch:
 	JLT        prefetch
 
 prefetch_done:
-	MOVQ patches_base+16(FP), DI
+	MOVQ cells_base+16(FP), DI
 	XORL R8, R8
 	MOVL $0x00001000, R10
-	MOVQ patches_len+24(FP), R11
+	MOVQ cells_len+24(FP), R11
 	CMPQ R8, R11
-	JGE  patch_done
+	JGE  nearCell_done
 
-patch:
+nearCell:
 	MOVL         20(DI), R9
 	MOVL         24(DI), R12
 	VPBROADCASTD (DI), Y1
@@ -4170,7 +4170,7 @@ close:
 	VPADDD         Y6, Y8, Y6
 	VCVTDQ2PS      Y6, Y6
 
-	// A shared earlier bit or another tag carries into the sign.
+	// The addition sets the sign if both began in an earlier cell, or if the tags differ.
 	VPAND     Y1, Y7, Y7
 	VPXOR     Y2, Y5, Y5
 	VPOR      Y5, Y7, Y5
@@ -4234,7 +4234,7 @@ far:
 	VMULPS         Y4, Y4, Y4
 	VADDPS         Y4, Y6, Y4
 
-	// A shared earlier bit or another tag carries into the sign.
+	// The addition sets the sign if both began in an earlier cell, or if the tags differ.
 	VPAND     Y1, Y5, Y5
 	VPXOR     Y2, Y3, Y3
 	VPOR      Y3, Y5, Y3
@@ -4264,9 +4264,9 @@ next:
 	ADDQ $0x20, DI
 	ADDQ $0x01, R8
 	CMPQ R8, R11
-	JLT  patch
+	JLT  nearCell
 
-patch_done:
+nearCell_done:
 	MOVQ SI, 8192(BX)
 	MOVQ R8, done+48(FP)
 	VZEROUPPER
@@ -4335,7 +4335,7 @@ step_done:
 	VPMINSD      Y3, Y1, Y1
 	VPMINSD      Y2, Y0, Y0
 
-	// The kth least is the largest that exceeds fewer than k.
+	// The kth least value is the largest one that exceeds fewer than k others.
 	VMOVUPS      Y0, (SP)
 	VMOVUPS      Y1, 32(SP)
 	MOVQ         k+8(FP), AX
@@ -4590,17 +4590,17 @@ DATA constant89<>+16(SB)/8, $0xffffffffffffffff
 DATA constant89<>+24(SB)/8, $0x00000000ffffffff
 GLOBL constant89<>(SB), RODATA|NOPTR, $32
 
-// func orderAVX2(records []Ranked) (n int)
+// func orderAVX2(results []Ranked) (n int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·orderAVX2(SB), $1536-32
 	LEAQ    (SP), AX
 	LEAQ    512(SP), CX
-	MOVQ    records_base+0(FP), DX
-	MOVQ    records_len+8(FP), BX
+	MOVQ    results_base+0(FP), DX
+	MOVQ    results_len+8(FP), BX
 	XORL    SI, SI
 	VMOVUPS constant0<>+0(SB), Y0
 
-	// Positions count eight bytes, so a record takes two.
+	// Positions are in units of eight bytes, so a result takes two.
 	ADDQ BX, BX
 	LEAQ -8(BX), DI
 	CMPQ SI, BX

@@ -10,13 +10,14 @@ import (
 )
 
 const (
-	// Group is how many sample boxes are compared with the others at once.
+	// Group is how many boxes of a sample are stored together: one for each lane of a vector.
 	Group = 8
-	// Shares is how many near neighbors Gaps finds for each box.
+	// Shares is how many near neighbors Gaps finds for each box. It splits the other boxes
+	// into that many subsets and takes the nearest of each, which needs no sorting.
 	Shares = 4
 )
 
-// Boxes is a group of valid boxes, coordinate by coordinate.
+// Boxes is a group of valid boxes, with an array for each coordinate.
 type Boxes struct{ Min, Max [3][Group]float32 }
 
 // Set stores b as box i of the group.
@@ -27,44 +28,50 @@ func (g *Boxes) Set(i int, b *geom.AABB) {
 	}
 }
 
-// Gaps measures how close each box of group comes to the others. The gap between two
-// boxes is the widest on any axis. Box i of each other group is in share
-// i%Shares, and out[share][j] is the least positive gap from box j to that
-// share, as the bits of a float32, less one. Without any, its top bit is set.
+// Gaps measures how close each box of group comes to the boxes of others, which tells the
+// plan how dense a scene is. The gap between two boxes is the largest distance that parts
+// them on any one axis.
+//
+// Box i of each of the other groups is in subset i%Shares. Gaps sets out[subset][j] to the
+// least positive gap between box j and that subset. The value is the bits of a float32 minus
+// one, so that a gap of zero wraps around and is never the least. If no gap is positive,
+// the top bit of the value is set.
 func (Portable) Gaps(out *[Shares][Group]uint32, group *Boxes, others []Boxes) {
-	for share := range out {
-		least := &out[share]
+	for subset := range out {
+		least := &out[subset]
 		for j := range least {
 			least[j] = math.MaxUint32
 		}
 		for k := range others {
-			for i := share; i < Group; i += Shares {
+			for i := subset; i < Group; i += Shares {
 				group.approach(least, &others[k], i)
 			}
 		}
 	}
 }
 
-// approach lowers least to the gaps between each box of g and box i of o.
+// approach lowers least[j] to the gap between box j of g and box i of o, if that is less.
 func (g *Boxes) approach(least *[Group]uint32, o *Boxes, i int) {
 	x0, y0, z0, x1, y1, z1 := o.Min[0][i], o.Min[1][i], o.Min[2][i], o.Max[0][i], o.Max[1][i], o.Max[2][i]
 	for j := range least {
-		// As integers, positive floats keep their order and beat negative ones.
+		// Read as integers, positive floats keep their order, and negative ones are negative.
 		gap := max(0, order(x0-g.Max[0][j]), order(g.Min[0][j]-x1), order(y0-g.Max[1][j]),
 			order(g.Min[1][j]-y1), order(z0-g.Max[2][j]), order(g.Min[2][j]-z1))
 		least[j] = min(least[j], uint32(gap)-1)
 	}
 }
 
+// order returns the bits of x as an integer.
 func order(x float32) int32 { return int32(math.Float32bits(x)) }
 
-// Block names a cube of cells, with BlockBits bits for each axis.
+// Block names a cube of cells by its three coordinates, each of BlockBits bits.
 type Block uint64
 
 const (
-	// BlockBits covers the horizon with blocks of MinBlockShift.
+	// BlockBits is enough to number the smallest blocks across a whole level, which is
+	// 2·cell.Horizon quanta wide.
 	BlockBits = 21
-	// MinBlockShift makes blocks of four cells a side.
+	// MinBlockShift is the Shift of the smallest blocks, which are four cells a side.
 	MinBlockShift = cell.Bits + 2
 
 	// Unfit stands in for the block of a proxy that is too large or too far away.
@@ -73,7 +80,7 @@ const (
 	Invalid Block = math.MaxUint64
 )
 
-// Classifier says which proxies a level can take, and how they are grouped.
+// Classifier says which proxies fit a level, and how large its blocks are.
 type Classifier struct {
 	cell.Frame
 	Reach int32  // the longest side that fits, in quanta
@@ -88,7 +95,7 @@ func (Portable) Classify(blocks []Block, proxies []Proxy, s *Classifier) {
 	for i := range proxies {
 		p := &proxies[i]
 		lo, side := s.Unclamped(&p.Bounds.Min), p.Bounds.Max.Sub(p.Bounds.Min)
-		// As bits, a side that is negative or NaN is long.
+		// Read as unsigned integers, a negative or NaN side is larger than any valid one.
 		longest := max(math.Float32bits(side.X*s.Scale[0]), math.Float32bits(side.Y*s.Scale[1]), math.Float32bits(side.Z*s.Scale[2]))
 		if longest < math.Float32bits(short) && lo.Dot(lo) < near && p.Layers.Bits() != 0 {
 			blocks[i] = s.blockAt(cell.Floor(lo.X), cell.Floor(lo.Y), cell.Floor(lo.Z))
@@ -98,11 +105,13 @@ func (Portable) Classify(blocks []Block, proxies []Proxy, s *Classifier) {
 	}
 }
 
-// surelyFit returns a squared distance from the origin and a length, in quanta. Most
-// boxes begin within the one and are shorter than the other. No rounding can make
-// those unfit, so their maximum corner need not be quantized.
+// surelyFit returns the limits of a shortcut that serves most boxes. A box fits if the square
+// of its minimum corner's distance from the origin is below near, and every side is below short,
+// both in quanta. No rounding can make such a box unfit, so its maximum corner need not be
+// quantized.
 func (s *Classifier) surelyFit() (near, short float32) {
-	// This far out a position is rounded by 2 at most, so a side gains less than margin.
+	// Within farthest quanta of the origin, rounding moves a position by at most 2 quanta.
+	// The margin covers that at both ends of a side, and the rounding of the side itself.
 	const farthest, margin = 1 << 24, 8
 	room := int32(farthest)
 	for a, within := range s.Within {
@@ -114,7 +123,7 @@ func (s *Classifier) surelyFit() (near, short float32) {
 	return radius * radius, float32(max(s.Reach-margin, 0))
 }
 
-// classify defines the block of a proxy.
+// classify returns the block of any proxy. It is the definition that the shortcut must match.
 func (s *Classifier) classify(p *Proxy) Block {
 	if !p.Indexable() {
 		return Invalid
@@ -129,6 +138,7 @@ func (s *Classifier) classify(p *Proxy) Block {
 	return s.blockAt(q.Min[0], q.Min[1], q.Min[2])
 }
 
+// blockAt returns the block that holds a position in quanta.
 func (s *Classifier) blockAt(x, y, z int32) Block {
 	shift := s.Shift & 31
 	return Block(uint32(x+cell.Horizon)>>shift) | Block(uint32(y+cell.Horizon)>>shift)<<BlockBits | Block(uint32(z+cell.Horizon)>>shift)<<(2*BlockBits)
@@ -138,21 +148,21 @@ func (s *Classifier) blockAt(x, y, z int32) Block {
 type Tally struct {
 	Block Block
 	Count int32
-	ID    int32 // its position in the directory
+	ID    int32 // its position in BlockTable.Tallies
 }
 
-// BlockTable finds the tally of a block, by open addressing. Tally 0 is of no block,
-// and stands for a free place in the table.
+// BlockTable finds the tally of a block. It is a hash table with linear probing, whose
+// elements are IDs of tallies. ID 0 marks a free element, so tally 0 belongs to no block.
 type BlockTable struct {
 	Tallies []Tally
-	Table   []int32 // has 2^(64-Shift) places, of which some are free
+	Table   []int32 // has 2^(64-Shift) elements, and is never full
 	Shift   uint64
 }
 
-// GoldenRatio spreads blocks over a directory.
+// GoldenRatio is 2^64 divided by the golden ratio, the multiplier of Fibonacci hashing.
 const GoldenRatio = 0x9e3779b97f4a7c15
 
-// Find returns the place that holds block, or else the free one that would.
+// Find returns the element of Table that holds block, or else the free one where it belongs.
 func (d *BlockTable) Find(block Block) int {
 	at := int(block * GoldenRatio >> (d.Shift & 63))
 	for d.Tallies[d.Table[at]].Block != block && d.Table[at] != 0 {
@@ -161,8 +171,8 @@ func (d *BlockTable) Find(block Block) int {
 	return at
 }
 
-// Tally counts one proxy in each of blocks, and sets ids[i] to the ID of blocks[i].
-// It stops at the first that is not in d, and returns how many it has done.
+// Tally adds one to the count of each of blocks, and sets ids[i] to the ID of blocks[i]. It
+// stops at the first block that is not in d, and returns how many came before that one.
 func (Portable) Tally(ids []int32, blocks []Block, d *BlockTable) (done int) {
 	for i, block := range blocks {
 		id := d.Table[d.Find(block)]
@@ -175,7 +185,7 @@ func (Portable) Tally(ids []int32, blocks []Block, d *BlockTable) (done int) {
 	return len(blocks)
 }
 
-// Bin is a run of items that is being filled.
+// Bin is a range of slots that is being filled with items.
 type Bin struct {
 	Bounds geom.AABB   // around the items so far
 	Layers layers.Mask // that any of them is on
@@ -188,7 +198,7 @@ func NewBin(slot int32) Bin {
 	return Bin{Bounds: geom.AABB{Min: geom.V(inf, inf, inf), Max: geom.V(-inf, -inf, -inf)}, Next: slot}
 }
 
-// Add takes in one item and returns its slot.
+// Add grows the bounds and layers of b to include p, and returns the slot for p.
 func (b *Bin) Add(p *Proxy) (slot int32) {
 	stretch(&b.Bounds.Min.X, &b.Bounds.Max.X, p.Bounds.Min.X, p.Bounds.Max.X)
 	stretch(&b.Bounds.Min.Y, &b.Bounds.Max.Y, p.Bounds.Min.Y, p.Bounds.Max.Y)
@@ -198,7 +208,8 @@ func (b *Bin) Add(p *Proxy) (slot int32) {
 	return b.Next - 1
 }
 
-// stretch treats zeros and NaNs as the vector instructions do, unlike min and max.
+// stretch grows [*lo, *hi] to include [from, to]. It compares as the vector instructions do.
+// Go's min and max would treat NaN and the sign of zero differently.
 func stretch(lo, hi *float32, from, to float32) {
 	if from < *lo {
 		*lo = from
@@ -219,16 +230,20 @@ func (Portable) Scatter(items []Item, slots []int32, proxies []Proxy, first int,
 	}
 }
 
-// Records are entries that are not yet sorted into buckets. Each field has its
-// own array, so that a vector holds one field of several records.
+// Records are entries that are not yet sorted into buckets. Each field has its own array,
+// so that a vector holds one field of several records. Each array ends with Padding unused
+// elements.
+//
+// They are made in two steps. Locate makes a record for the first cell of each item, and
+// Expand adds those for its other cells. In between, High is not yet half of a word. It holds
+// the item's reach on each axis: the quanta from the cell's near face to the box's maximum.
 type Records struct {
 	Low, High []uint32 // the halves of the word
 	Keys      []uint32 // of the cell
 	Slots     []int32
 }
 
-// ReachBits is the width of a field of High between Locate and Expand, when it
-// holds the maximum corner in quanta from the near faces of the cell.
+// ReachBits is the width of one axis of a reach, which is at most cell.MaxSpan cells.
 const ReachBits = cell.Bits + 3
 
 // Reserve makes room for n records and Padding, keeping those that r holds.
@@ -245,16 +260,16 @@ func (r *Records) Bytes() int { return 4 * reuse.Bytes(r.Low) }
 // Word returns the word of record i.
 func (r *Records) Word(i int) cell.Word { return cell.Word(r.Low[i]) | cell.Word(r.High[i])<<32 }
 
-// Located is the progress of Locate.
+// Located holds the running totals of Locate.
 type Located struct {
-	End   int // of the records
-	Cells int // that the new records cover
-	Wide  int // items that got no record because they cover more than cell.MaxSpan on an axis
+	End   int // the number of records
+	Cells int // how many cells the new records cover, which is their number after Expand
+	Wide  int // how many items got no record, because they span more than cell.MaxSpan cells
 }
 
-// Locate clips items[from:to] to the bounds of l. For each that is left, it adds
-// a record for its first cell at at.End, or else adds its slot to wide. Both r
-// and wide have room for every item.
+// Locate clips each of items[from:to] to the bounds of l, and skips those that lie outside.
+// For each of the others it appends a record for the item's first cell to r. If the item spans
+// too many cells, it appends its slot to wide instead. Both r and wide must have room for every item.
 func (Portable) Locate(r *Records, wide []int32, at *Located, items []Item, from, to int, l *cell.Layout) {
 	var q cell.Box
 	for slot := from; slot < to; slot++ {
@@ -265,7 +280,7 @@ func (Portable) Locate(r *Records, wide []int32, at *Located, items []Item, from
 		if x0 > x1 || y0 > y1 || z0 > z1 {
 			continue
 		}
-		// How far the box ends from the near faces of its first cell.
+		// This is the reach on each axis.
 		x, y, z := uint32(x1-x0&^within), uint32(y1-y0&^within), uint32(z1-z0&^within)
 		if (x|y|z)>>ReachBits != 0 {
 			wide[at.Wide] = int32(slot)
@@ -281,12 +296,13 @@ func (Portable) Locate(r *Records, wide []int32, at *Located, items []Item, from
 	}
 }
 
-// within has the bits of a position that say where it is in its cell.
+// within masks the bits of a position that say where it is in its cell.
 const within = cell.Quanta - 1
 
-// Expand turns the located records in [from, to) into one finished record for
-// each cell that they cover, for which r has room. One axis at a time, a record
-// that reaches past its cell adds a copy of itself in the next.
+// Expand turns the records in [from, to), as Locate left them, into one finished record for
+// each cell that their items cover. The new ones go after to, where r must have room. It takes
+// one axis at a time: a record that reaches past its cell gets a copy in the next cell, and so
+// may that copy.
 func (Portable) Expand(r *Records, from, to int, t *cell.Table) {
 	for axis, stride := range t.Stride {
 		for first := from; first < to; {
@@ -296,13 +312,13 @@ func (Portable) Expand(r *Records, from, to int, t *cell.Table) {
 	finish(r.High[from:to], r.Keys[from:to], *t)
 }
 
-// spill adds at to a copy, one cell further on an axis, of each record in [from, to)
-// that reaches that far. It returns the new end.
+// spill finds the records in [from, to) that reach past their cell on an axis. It appends a
+// copy of each for the next cell, starting at to, and returns the new end.
 func (r *Records) spill(from, to, axis int, stride uint32) (end int) {
 	step, near, earlier := uint32(cell.Quanta)<<(ReachBits*axis), uint32(within)<<(8*axis), uint32(cell.Earlier)<<(2*axis)
 	lows := r.Low
 	highs, keys, slots := r.High[:len(lows)], r.Keys[:len(lows)], r.Slots[:len(lows)]
-	// Until it is made, a copy has the position of its original for a slot.
+	// The slots of the copies first serve as a list of which records to copy.
 	end = to + listAny(slots[to:], highs[:to], from, (cell.MaxSpan-1)*step)
 	for i := to; i < end; i++ {
 		of := slots[i]
@@ -314,8 +330,8 @@ func (r *Records) spill(from, to, axis int, stride uint32) (end int) {
 	return end
 }
 
-// listAny writes the positions, from one on, of the values that have any bit of mask.
-// Inlined, its loop would run out of registers.
+// listAny writes to out the position of each of values[from:] that has any bit of mask, and
+// returns how many there are. If it were inlined, its loop would run out of registers.
 //
 //go:noinline
 func listAny(out []int32, values []uint32, from int, mask uint32) (n int) {
@@ -336,7 +352,7 @@ func finish(highs, keys []uint32, t cell.Table) {
 	}
 }
 
-// farGaps has, for each reach, how far short of the cell's far face it ends.
+// farGaps gives, for each reach, the quanta between the box's maximum and the cell's far face.
 var farGaps = func() (gaps [1 << ReachBits]uint8) {
 	for reach := range cell.Quanta {
 		gaps[reach] = uint8(within - reach)
@@ -352,8 +368,8 @@ func (Portable) Count(counts, keys []uint32, t *cell.Table) {
 	}
 }
 
-// Distribute makes entries of the records in [from, to). Each goes where the cursor of
-// its bucket points, and advances it.
+// Distribute turns the records in [from, to) into entries. It writes each where the cursor of
+// its bucket points, and then advances that cursor.
 func (Portable) Distribute(e *Entries, cursors []uint32, r *Records, from, to int, t *cell.Table) {
 	table, words, slots := *t, e.Words, e.Slots[:len(e.Words)]
 	lows, highs, owners := r.Low[from:to], r.High[from:to], r.Slots[from:to]

@@ -2,7 +2,7 @@
 
 #include "neon_arm64.h"
 
-// One box of the group is in every lane, and each lane takes one share of the others.
+// Gaps puts one box of the group in every lane, and each lane takes one subset of the others.
 
 #define rOut    R0
 #define rBox    R1
@@ -47,9 +47,9 @@
 	ADD4(vAllBits, gap, gap) \
 	UMIN4(gap, vLeast, vLeast)
 
-#define STORE_SHARE(share) \
-	GET4(vLeast, share) \
-	MOVW rTemp, (share*4*const_Group)(rOut)
+#define STORE_SUBSET(subset) \
+	GET4(vLeast, subset) \
+	MOVW rTemp, (subset*4*const_Group)(rOut)
 
 // func gapsNEON(out *[Shares][Group]uint32, group *Boxes, others []Boxes)
 TEXT ·gapsNEON(SB), NOSPLIT, $0-40
@@ -86,10 +86,10 @@ other:
 	CBNZ  rOthers, other
 
 store:
-	STORE_SHARE(0)
-	STORE_SHARE(1)
-	STORE_SHARE(2)
-	STORE_SHARE(3)
+	STORE_SUBSET(0)
+	STORE_SUBSET(1)
+	STORE_SUBSET(2)
+	STORE_SUBSET(3)
 	ADD  $4, rOut
 	SUB  $(Boxes__size-4), rBox // back to the first row, one box on
 	SUB  $1, rBoxes
@@ -101,7 +101,7 @@ store:
 #define rLayers R2
 
 #define rBlocks R3
-#define rSieve  R4
+#define rClassifier  R4
 #define rUnfit  R5
 #define rBlock  R6
 
@@ -119,14 +119,14 @@ TEXT ·classifyNEON(SB), NOSPLIT, $0-56
 	MOVD blocks_base+0(FP), rBlocks
 	MOVD proxies_base+24(FP), rProxy
 	MOVD proxies_len+32(FP), rLeft
-	MOVD s+48(FP), rSieve
+	MOVD s+48(FP), rClassifier
 	CBZ  rLeft, done
-	LOAD_FRAME(Classifier_Frame, rSieve)
-	LOAD_AXES((Classifier_Frame+cellFrame_Within)(rSieve), vWithin)
+	LOAD_FRAME(Classifier_Frame, rClassifier)
+	LOAD_AXES((Classifier_Frame+cellFrame_Within)(rClassifier), vWithin)
 	SPREAD(const_cellHorizon, vHorizon)
-	MOVW Classifier_Reach(rSieve), rTemp
+	MOVW Classifier_Reach(rClassifier), rTemp
 	DUP4(vReach)
-	MOVW Classifier_Shift(rSieve), rTemp
+	MOVW Classifier_Shift(rClassifier), rTemp
 	NEG  rTemp, rTemp
 	DUP4(vShift)
 	MOVD $const_Unfit, rUnfit
@@ -280,7 +280,7 @@ done:
 	ADD  index<<2, keys                 \
 	ADD  index<<2, slots
 
-// INDEX is the reverse, for the next record.
+// INDEX is the reverse of POINT: it gives the number of the next record.
 #define INDEX(index) \
 	MOVD Records_Low(rRecords), index \
 	SUB  index, rLow, index           \

@@ -31,24 +31,24 @@ func TestGapsEqualsItsTwin(t *testing.T) {
 func TestClassifyEqualsItsTwin(t *testing.T) {
 	checkTwins(t, func(r gen.Rand, n int) trial {
 		s, proxies := drawProxies(r, n)
-		sieve := kernel.Classifier{
+		classifier := kernel.Classifier{
 			Frame: drawFrame(r, s),
 			Reach: gen.Pick[int32](r, 1, 3, 7) * cell.Quanta,
 			Shift: gen.Pick[uint32](r, kernel.MinBlockShift, kernel.MinBlockShift, 13, 30),
 		}
 		// Some boxes are within rounding of the longest that fits, near the origin or far from it.
 		for i := range proxies {
-			if a := r.Below(3); sieve.Scale[a] != 0 && r.OneIn(3) {
-				b := geom.Point(geom.FromArray(sieve.Origin))
+			if a := r.Below(3); classifier.Scale[a] != 0 && r.OneIn(3) {
+				b := geom.Point(geom.FromArray(classifier.Origin))
 				lo, hi := gen.Axis(&b.Min, a), gen.Axis(&b.Max, a)
-				*lo += r.Signed() * gen.Pick[float32](r, 1000, 1<<24, 1<<26, cell.Horizon) / sieve.Scale[a]
-				*hi = *lo + (float32(sieve.Reach)+r.Whole(40)/4)/sieve.Scale[a]
+				*lo += r.Signed() * gen.Pick[float32](r, 1000, 1<<24, 1<<26, cell.Horizon) / classifier.Scale[a]
+				*hi = *lo + (float32(classifier.Reach)+r.Whole(40)/4)/classifier.Scale[a]
 				proxies[i].Bounds = b
 			}
 		}
 		return func(k passes, m *memory) []uint32 {
 			blocks := output[kernel.Block](m, n)
-			k.Classify(blocks, guarded(m, proxies), guardedOne(m, sieve))
+			k.Classify(blocks, guarded(m, proxies), guardedOne(m, classifier))
 			return bitsOf(blocks...)
 		}
 	}, inParts)

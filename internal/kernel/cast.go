@@ -18,65 +18,77 @@ type Cast struct {
 	Mask   layers.Mask
 }
 
-// Exact returns the box and the motion of c, which have the same layout there.
+// Exact returns c as an exact.Cast, which has the layout of its first two fields.
 func (c *Cast) Exact() *exact.Cast { return (*exact.Cast)(unsafe.Pointer(c)) }
 
 const (
-	// Pad grows a moving box, in quanta, to cover the rounding of its beam.
+	// Pad is how many quanta a moving box grows by, to cover the rounding of its beam.
 	Pad = 1.0 / 16
-	// MaxHalf is half the widest box that gets a beam, in quanta. A wider one is
-	// better off scanning blocks.
+	// MaxHalf is half the width of the widest box that gets a beam, in quanta. A wider one
+	// covers so many cells that the tree is quicker.
 	MaxHalf = 2 * cell.Quanta
 	// Still stands in for a speed of zero, so that no time is NaN. It is too slow
 	// to move anything in any float32 time.
 	Still = 1e-200
-	// MinPulses is how many ticks the fastest axis takes to cross a quantum.
+	// MinPulses is how many pulses a beam takes to cross a quantum on its fastest axis.
 	MinPulses = 1 << 20
-	// MaxPulses is the same for the slowest. A slower one drifts by far less than Pad.
+	// MaxPulses caps the same number on the other axes, so that it fits an integer. An axis
+	// that is slower than that moves by far less than Pad during a walk.
 	MaxPulses = 1 << 40
-	// MaxWeight is the weight of the fastest axis in a beam's tests.
+	// MaxWeight is the weight of the fastest axis in a beam's tests: the most that a signed byte holds.
 	MaxWeight = 127
-	// NoByte picks no byte of a word, but a zero.
+	// NoByte is the pick that gives zero in place of a byte of the word, as in a byte shuffle.
 	NoByte = 0x80
+	// ExactError is how far the exact test may be off, as a fraction of a position. It allows
+	// 32 roundings of a float64.
+	ExactError = 0x1p-48
+	// StoredError is the same for a position in the grid, which is rounded to float32 twice.
+	// It allows four such roundings.
+	StoredError = 0x1p-22
 )
 
-// Beam is a moving box as one level sees it. It starts in the cell of the box's
-// trailing corner, and counts cells and integer ticks forward from there.
+// Beam is a cast in the quanta of one level. It starts in the cell of the box's trailing
+// corner, and counts cells and pulses forward from there. The leading face may already be in
+// a later cell, in which case its crossing has a negative pulse.
 type Beam struct {
 	Start, End float64 // when it starts, and when it leaves the level
-	Rate       float64 // ticks for each unit of time
-	Limit      int64   // the last tick of interest, which Aim does not set
-	At         Place
+	Rate       float64 // pulses for each unit of time
+	Limit      int64   // the last pulse of interest, which Aim does not set
+	At         Place   // the current cell
 
 	// These have an element for each axis, and then a copy of the last.
-	Steps [4]Place // to the next cell
-	Next  [4]int64 // when the leading face crosses a border; negative if it is already past
-	Delta [4]int64 // between crossings
-	Lag   [4]int64 // of the trailing face
+	Steps [4]Place // what to add to At to reach the next cell
+	Next  [4]int64 // the pulse at which the leading face next crosses a border, with the axis in its last two bits
+	Delta [4]int64 // the pulses between crossings
+	Lag   [4]int64 // how many pulses later the trailing face crosses the same border
 
-	// A moving box touches another when it enters it on each axis before it leaves
-	// it on any other, counting its span of time as a fourth axis. Each test makes one
-	// such comparison: a weighted sum of two bytes of a word must be within a bound.
-	Picks   [8][2]uint8
-	Weights [8][2]uint8
-	Bounds  [8]int32    // in the first cell
+	// This is the slab test. A moving box touches another if it enters that box's range on
+	// each axis before it leaves its range on any other. The cast's span of time counts as a
+	// fourth axis. Each of eight tests compares entering on one axis with leaving on another.
+	// Multiplied by both speeds, that becomes a bound on a weighted sum of two bytes of a word.
+	Picks   [8][2]uint8 // which two bytes each test reads
+	Weights [8][2]uint8 // what it multiplies them by
+	Bounds  [8]int32    // the most that the sum may be, in the first cell
 	Slopes  [8][2]int16 // what each cell forward on the two axes adds to the bound
 }
 
-// Place is a cell on a beam's way: its key above, and the Offsets of a [BeamCell] below,
-// without the tag. A step to a neighbor adds to both at once. A walk starts again
-// after 32 cells, long before an offset could carry into the next byte.
+// Place is a cell on a beam's way. Its high half is the cell's key, and its low half is the
+// Offsets of a [BeamCell] without the tag, so that one addition steps both to a neighbor. A walk
+// starts again after 32 cells, long before an offset could carry into the next byte.
 type Place uint64
 
-// LimitShift turns ticks into what they add to a bound, rounded up by one part in 127.
+// LimitShift converts pulses to the unit of a bound. Crossing a quantum takes MinPulses and
+// adds MaxWeight to a sum. The shift gives 128 in place of 127, which errs on the safe side.
 const LimitShift = 13
 
-// LimitTest is the test of entering on the fastest axis before time runs out.
+// LimitTest is the number of the test that the beam enters a box on its fastest axis before
+// time runs out. The next one tests that it has not left the box before time begins.
 const LimitTest = 6
 
-// Aim sets b to c from a time on, or from when it first reaches l after that. If
-// b.Start is after b.End, it never does, and the rest is undefined. Aim returns false
-// if the box is too wide for a beam, or too far away to be placed in the cells.
+// Aim sets b to the beam of c in l. The beam starts at the time from, or when c first reaches
+// the bounds of l if that is later. If c never reaches them, b.Start is after b.End and the other
+// fields are undefined. Aim returns false if the box is too wide for a beam, or so far away that
+// its rounding errors are.
 func (Portable) Aim(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool) {
 	lo, hi := corners(&c.Box)
 	var centers, halves, speeds, paces, signs [3]float64
@@ -84,8 +96,8 @@ func (Portable) Aim(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool) {
 	for a, motion := range [3]float32{c.Motion.X, c.Motion.Y, c.Motion.Z} {
 		half, sign, scale := float64((float64(hi[a])-float64(lo[a]))*0.5), math.Copysign(1, float64(motion)), l.Axes.Scale[a]
 		center := float64((float64(lo[a]) + half - l.Axes.Origin[a]) * scale)
-		// The exact test is off by a few float64 roundings of its distances.
-		if half = float64(half*scale) + Pad + float64(math.Abs(center)*0x1p-48); !(half <= MaxHalf) {
+		half = float64(half*scale) + Pad + float64(math.Abs(center)*ExactError)
+		if !(half <= MaxHalf) {
 			return false
 		}
 		speed := float64(math.Abs(float64(motion))*scale) + Still
@@ -96,24 +108,24 @@ func (Portable) Aim(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool) {
 		end, top = min(end, (ahead+reach)*pace), max(top, speed)
 		centers[a], halves[a], speeds[a], paces[a], signs[a] = center, half, speed, pace, sign
 	}
-	if b.Start, b.End, b.Rate = from, end, top*MinPulses; from > end {
+	b.Start, b.End, b.Rate = from, end, top*MinPulses
+	if from > end {
 		return true
 	}
 
 	sides, fastest, key := [4]side{3: {near: NoByte, weight: MaxWeight}}, 0, l.Base
 	for a := 2; a >= 0; a-- {
 		center := centers[a] + float64(from*speeds[a]*signs[a])
-		// A stored position is off by two float32 roundings.
-		half := halves[a] + float64(math.Abs(center)*0x1p-22)
+		half := halves[a] + float64(math.Abs(center)*StoredError)
 		tail := math.Floor(float64((center - float64(half*signs[a])) * (1.0 / cell.Quanta)))
-		forward := float64((center - float64((tail+0.5)*cell.Quanta)) * signs[a]) // of the cell's middle
+		forward := float64((center - float64((tail+0.5)*cell.Quanta)) * signs[a]) // how far the center is past the cell's middle
 		lead, trail := cell.Quanta/2+half+forward, cell.Quanta/2+half-forward
 
-		ticks := min(paces[a]*b.Rate, MaxPulses)
+		pulses := min(paces[a]*b.Rate, MaxPulses)
 		key += uint32(int32(tail)) * l.Stride[a]
 		b.Steps[a] = Place(uint32(int32(signs[a]))*l.Stride[a])<<32 | 1<<(8*a)
-		b.Next[a] = round((cell.Quanta-lead)*ticks)&^3 | int64(a)
-		b.Delta[a], b.Lag[a] = round(ticks)<<cell.Bits, round((half+half)*ticks)
+		b.Next[a] = round((cell.Quanta-lead)*pulses)&^3 | int64(a)
+		b.Delta[a], b.Lag[a] = round(pulses)<<cell.Bits, round((half+half)*pulses)
 		sides[a] = side{uint8(a + 4*bit(signs[a] < 0)), float32(speeds[a] * (MaxWeight / top)), float32(lead), float32(trail)}
 		if speeds[a] == top {
 			fastest = a
@@ -133,8 +145,8 @@ type side struct {
 	lead, trail float32 // how far its faces are from the near and the far side of the cell
 }
 
-// setTest compares entering on one axis with leaving on another. Weights round
-// down and slopes up, so that rounding fails no test.
+// setTest makes test i compare entering on one axis with leaving on another. Weights are
+// rounded down and slopes up, so that rounding never fails a box that should pass.
 func (b *Beam) setTest(i int, enter, leave *side) {
 	byEnter, byLeave := int32(leave.weight*cell.Quanta), int32(enter.weight*cell.Quanta)
 	b.Picks[i] = [2]uint8{enter.near, leave.near ^ 4}
@@ -145,7 +157,8 @@ func (b *Beam) setTest(i int, enter, leave *side) {
 
 func round(x float64) int64 { return int64(math.RoundToEven(x)) }
 
-// CastBatch is how many candidates a cast gathers before it tests them.
+// CastBatch is how many candidates a cast gathers before it tests them. They are few because
+// the first hit usually ends the search.
 const CastBatch = 32
 
 // BeamCell is a cell on a beam's way.
@@ -154,24 +167,24 @@ type BeamCell struct {
 	From, To uint32 // its bucket's entries
 }
 
-// TagShift is where the tag lies in a stop's Offsets, and in the high half of a word.
+// TagShift is where the tag lies in the Offsets of a BeamCell, and in the high half of a word.
 const TagShift = 24
 
-// holds reports whether w may be in the cell of s. A tag of 0 is not compared, which
-// spares the levels that are not hashed, where it is the only one. In a hashed level
-// that lets other cells' entries through, but a cast may meet a proxy any number of times.
+// holds reports whether w may belong to the cell s. A tag of 0 is not compared. That saves
+// time in levels that are not hashed, where every tag is 0. In a hashed level it lets the entries
+// of other cells through, which is harmless because a cast may meet a proxy any number of times.
 func (s *BeamCell) holds(w cell.Word) bool {
 	tag := s.Offsets >> TagShift
 	return tag == 0 || tag == uint32(w>>(32+TagShift))
 }
 
-// MatchBeam is Match for the entries in each stop's cell whose words pass the tests of a
-// beam, as all that it touches do.
-func (Portable) MatchBeam(out *[CastBatch]int32, e *Entries, stops []BeamCell, b *Beam) (n, done int) {
+// MatchBeam lists the slots of the entries in the given cells that the beam might hit. It may
+// list a miss, but never omits a hit. It returns, and is resumed, as Match is.
+func (Portable) MatchBeam(out *[CastBatch]int32, e *Entries, cells []BeamCell, b *Beam) (n, done int) {
 	var g gate
 	g.set(b)
-	for i := range stops {
-		s := &stops[i]
+	for i := range cells {
+		s := &cells[i]
 		g.moveTo(b, s.Offsets)
 		for ; ; s.From++ {
 			if s.From += uint32(g.turnAway(e.Words[s.From:s.To])); s.From == s.To {
@@ -187,10 +200,11 @@ func (Portable) MatchBeam(out *[CastBatch]int32, e *Entries, stops []BeamCell, b
 			n++
 		}
 	}
-	return n, len(stops)
+	return n, len(cells)
 }
 
-// margin is negative if w fails a test between two axes, in the cell at offsets.
+// margin returns how far w is within the bound of a test, in the cell at offsets. It is
+// negative if w fails. The test must be one between two axes of space.
 func (b *Beam) margin(test uint8, w cell.Word, offsets uint32) int32 {
 	test &= 7
 	enter, leave := 8*b.Picks[test][0], 8*b.Picks[test][1]
@@ -198,19 +212,19 @@ func (b *Beam) margin(test uint8, w cell.Word, offsets uint32) int32 {
 	return b.bound(test, int32(uint8(offsets>>(enter&31))), int32(uint8(offsets>>(leave&31)))) - sum
 }
 
-// bound returns the bound of a test, some cells forward on its two axes.
+// bound returns the bound of a test in a later cell, given that cell's offsets on the test's two axes.
 func (b *Beam) bound(test uint8, enter, leave int32) int32 {
 	return b.Bounds[test] + enter*int32(b.Slopes[test][0]) + leave*int32(b.Slopes[test][1])
 }
 
-// gate makes the six tests of a beam that involve its fastest axis. Few boxes pass
-// those and fail the other two. Each has 16 bits of an integer, so that they share
-// their multiplications.
+// gate makes the six tests of a beam that involve its fastest axis. Few boxes pass those and
+// fail the other two. Each test has a 16-bit field of an integer, so that one multiplication
+// serves up to four tests.
 type gate struct {
 	tests *[6]uint8
 
-	// For the fastest axis and then the two slower ones: the bytes of a word, and the
-	// rotation that takes them to their tests.
+	// These have an element for the fastest axis and then for the two slower ones. A mask
+	// picks that axis's two bytes of a word, and a rotation moves them to their fields.
 	faces [3]uint64
 	turns [3]int
 
@@ -245,8 +259,8 @@ func (g *gate) moveTo(b *Beam, offsets uint32) {
 // lane clamps a bound to 16 bits. Every sum fits in 15, so that changes no result.
 func lane(bound int32) uint64 { return uint64(uint16(min(max(bound, -1), math.MaxInt16))) }
 
-// turnAway returns how many words fail before one passes. Inlined, its loop would
-// run out of registers.
+// turnAway returns how many words fail the tests before one passes. If it were inlined, its
+// loop would run out of registers.
 //
 //go:noinline
 func (g *gate) turnAway(words []cell.Word) int {
@@ -255,7 +269,8 @@ func (g *gate) turnAway(words []cell.Word) int {
 		w := uint64(word)
 		fast := bits.RotateLeft64(w&g.faces[0], g.turns[0])
 		slow := bits.RotateLeft64(w&g.faces[1], g.turns[1]) | bits.RotateLeft64(w&g.faces[2], g.turns[2])
-		// A sum that is over its bound borrows from the next, which no longer matters.
+		// A sum that is over its bound sets the sign of its field. It also borrows from the next
+		// field, which does not matter because the word has already failed.
 		if ((g.space-fast*g.fast-slow*g.slow)|(g.time-fast*MaxWeight))&signs == 0 {
 			return i
 		}
@@ -263,9 +278,9 @@ func (g *gate) turnAway(words []cell.Word) int {
 	return len(words)
 }
 
-// Intersect writes a record for each of the items in slots that c hits by maxT,
-// which is finite. It returns how many, and the first with the least key. There is
-// room in out for them all.
+// Intersect makes the exact test of c on the items in slots. It writes a result for each that
+// c hits by maxT, which must be finite. It returns how many, and the position in out of the first
+// with the least key. There must be room in out for every slot.
 func (Portable) Intersect(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n, closest int) {
 	prefetch(items, slots)
 	for _, slot := range slots {

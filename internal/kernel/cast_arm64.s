@@ -2,26 +2,26 @@
 
 #include "search_arm64.h"
 
-#define rStop R15
+#define rCell R15
 #define rBeam R16
 
 // The first half of these is for the first byte of each of a beam's eight tests,
 // and the second half is for the second.
 #define vPicks     11
 #define vPicks2    12 // from the second word of a vector
-#define vAxes      13 // that the picks are on
+#define vAxes      13 // the axis of each pick
 #define vByWeights 14
 
 #define vSlopes   15
 #define vSlopes2  16
-#define vLastFour 17 // bounds in the first cell
+#define vLastFour 17 // the last four bounds, in the first cell
 #define vBounds   18 // in this cell
 #define vBounds2  19
 #define vBytes    20
 #define vSums     21
 #define vTagBytes 22 // where eight words have their tags
-#define vTag      23 // of the stop, eight times
-#define vTagMask  24 // zero if that is
+#define vTag      23 // the tag of the cell, eight times
+#define vTagMask  24 // zero if that tag is zero, and so is not compared
 #define vStrays   25 // set for the words of other cells
 
 // TESTS sets the lanes of d for the tests that one word of v fails.
@@ -37,12 +37,12 @@
 	TESTS(vPicks2, v, v)    \
 	UMAXP8(v, vSums, v)
 
-// func matchBeamNEON(out *[CastBatch]int32, e *Entries, stops []BeamCell, b *Beam) (n, done int)
+// func matchBeamNEON(out *[CastBatch]int32, e *Entries, cells []BeamCell, b *Beam) (n, done int)
 TEXT ·matchBeamNEON(SB), NOSPLIT, $0-64
 	MOVD out+0(FP), rFirst
 	MOVD e+8(FP), rWords
-	MOVD stops_base+16(FP), rStop
-	MOVD stops_len+24(FP), rSteps
+	MOVD cells_base+16(FP), rCell
+	MOVD cells_len+24(FP), rSteps
 	MOVD b+40(FP), rBeam
 	BEGIN(const_CastBatch)
 	MOVD ZR, rStep
@@ -67,12 +67,12 @@ TEXT ·matchBeamNEON(SB), NOSPLIT, $0-64
 	SET4(vLastFour, const_LimitTest-4)
 	VMOVQ $0xff1fff17ff0fff07, $0xff3fff37ff2fff27, V(vTagBytes)
 
-stop:
-	MOVBU (BeamCell_Offsets+const_TagShift/8)(rStop), rTemp
+cell:
+	MOVBU (BeamCell_Offsets+const_TagShift/8)(rCell), rTemp
 	ORR   rTemp<<16, rTemp
 	DUP4(vTag)
 	CMTST8(vTag, vTag, vTagMask)
-	FMOVS BeamCell_Offsets(rStop), F(vBytes)
+	FMOVS BeamCell_Offsets(rCell), F(vBytes)
 	TBL16(vAxes, vBytes, vBytes)
 	UXTL8(vBytes, vSums)
 	UXTL8_2(vBytes, vBytes)
@@ -84,7 +84,7 @@ stop:
 	SMLAL4_2(vSlopes2, vBytes, vBounds2)
 	SQXTN4(vBounds, vBounds)
 	SQXTN4_2(vBounds2, vBounds)
-	LDPW  BeamCell_From(rStop), (rOther, rEnd) // and To
+	LDPW  BeamCell_From(rCell), (rOther, rEnd) // and To
 	SEEK
 
 eight:
@@ -102,15 +102,15 @@ eight:
 	ORR4(vStrays, v01, v01)
 	APPEND_SLOTS
 	BGT eight
-	ADD $BeamCell__size, rStop
+	ADD $BeamCell__size, rCell
 	ADD $1, rStep
 	CMP rSteps, rStep
-	BLT stop
+	BLT cell
 	B   done
 
 full:
 	SUB  rLeft, rEnd, rOther
-	MOVW rOther, BeamCell_From(rStop)
+	MOVW rOther, BeamCell_From(rCell)
 
 done:
 	FOUND

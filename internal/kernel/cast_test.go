@@ -25,7 +25,7 @@ func drawCast(r gen.Rand, s *gen.Scene) kernel.Cast {
 	}
 }
 
-// drawTag returns a stop's part of a tag that drawn words have.
+// drawTag returns a tag that drawn words have, placed as it is in a BeamCell's Offsets.
 func drawTag(r gen.Rand) uint32 { return uint32(drawWord(r, cell.Quanta)>>56) << kernel.TagShift }
 
 func TestAimEqualsItsTwin(t *testing.T) {
@@ -47,7 +47,7 @@ func TestAimEqualsItsTwin(t *testing.T) {
 	})
 }
 
-func TestPierceEqualsItsTwin(t *testing.T) {
+func TestMatchBeamEqualsItsTwin(t *testing.T) {
 	checkTwins(t, func(r gen.Rand, n int) trial {
 		s, items := drawItems(r, 10)
 		l, _ := drawLayout(r, s, items)
@@ -57,23 +57,23 @@ func TestPierceEqualsItsTwin(t *testing.T) {
 		}
 		b.Limit = int64(r.Below(gen.Pick(r, 1, cell.Quanta, 32*cell.Quanta)))*kernel.MinPulses + 3
 		e, farthest := drawEntries(r, n), gen.Pick(r, 1, 2, 3, 40)
-		stops := times(r.Below(9), func() (stop kernel.BeamCell) {
-			stop.Offsets = uint32(r.Below(farthest)|r.Below(farthest)<<8|r.Below(farthest)<<16) | drawTag(r)
-			stop.From, stop.To = drawRange(r, n)
-			return stop
+		cells := times(r.Below(9), func() (beamCell kernel.BeamCell) {
+			beamCell.Offsets = uint32(r.Below(farthest)|r.Below(farthest)<<8|r.Below(farthest)<<16) | drawTag(r)
+			beamCell.From, beamCell.To = drawRange(r, n)
+			return beamCell
 		})
 		return func(k passes, m *memory) (all []uint32) {
-			out, e, stops, b := &output[[kernel.CastBatch]int32](m, 1)[0], guardedEntries(m, e), guarded(m, stops), guardedOne(m, b)
-			for more := true; more; more = len(stops) > 0 {
-				n, done := k.MatchBeam(out, e, stops, b)
-				all, stops = append(all, view(out[:n])...), stops[done:]
+			out, e, cells, b := &output[[kernel.CastBatch]int32](m, 1)[0], guardedEntries(m, e), guarded(m, cells), guardedOne(m, b)
+			for more := true; more; more = len(cells) > 0 {
+				n, done := k.MatchBeam(out, e, cells, b)
+				all, cells = append(all, view(out[:n])...), cells[done:]
 			}
 			return all
 		}
 	})
 }
 
-func TestStrikeEqualsItsTwin(t *testing.T) {
+func TestIntersectEqualsItsTwin(t *testing.T) {
 	checkTwins(t, func(r gen.Rand, n int) trial {
 		s, items := drawItems(r, 1+r.Below(30))
 		slots, c, maxT := drawSlots(r, n, items), drawCast(r, s), gen.Pick(r, 0, 1, r.Fraction(), math.MaxFloat32)
@@ -105,7 +105,7 @@ func passesEveryTest(b *kernel.Beam, w cell.Word, offsets uint32) bool {
 	return true
 }
 
-func TestPierceMakesEveryTestOfTheBeam(t *testing.T) {
+func TestMatchBeamMakesEveryTestOfTheBeam(t *testing.T) {
 	var l cell.Layout
 	l.Frame = cell.NewFrame([3]float32{}, [3]float32{1, 1, 1})
 	l.Enclose(&geom.AABB{Min: geom.V(-50, -50, -50), Max: geom.V(50, 50, 50)})
@@ -118,21 +118,21 @@ func TestPierceMakesEveryTestOfTheBeam(t *testing.T) {
 		}
 		b.Limit = gen.Pick[int64](r, int64(r.Below(4*cell.Quanta))*kernel.MinPulses, math.MaxUint32)
 		e := drawEntries(r, 60)
-		stops := []kernel.BeamCell{{To: 30}, {Offsets: uint32(r.Below(3)|r.Below(3)<<8|r.Below(3)<<16) | drawTag(r), From: 30, To: 60}}
+		cells := []kernel.BeamCell{{To: 30}, {Offsets: uint32(r.Below(3)|r.Below(3)<<8|r.Below(3)<<16) | drawTag(r), From: 30, To: 60}}
 		var got, want []int32
 		for i, w := range e.Words[:60] {
-			offsets := stops[i/30].Offsets
+			offsets := cells[i/30].Offsets
 			if tag := uint8(offsets >> kernel.TagShift); passesEveryTest(&b, w, offsets) && (tag == 0 || tag == uint8(w>>56)) {
 				want = append(want, e.Slots[i])
 			}
 		}
-		for len(stops) > 0 {
+		for len(cells) > 0 {
 			var out [kernel.CastBatch]int32
-			n, done := kernel.Portable{}.MatchBeam(&out, &e, stops, &b)
-			got, stops = append(got, out[:n]...), stops[done:]
+			n, done := kernel.Portable{}.MatchBeam(&out, &e, cells, &b)
+			got, cells = append(got, out[:n]...), cells[done:]
 		}
 		if !slices.Equal(got, want) {
-			t.Fatalf("%+v pierces %v, want %v", b, got, want)
+			t.Fatalf("%+v matches %v, want %v", b, got, want)
 		}
 	})
 }

@@ -274,15 +274,15 @@ func (best native) Aim(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool)
 func aimAVX2(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool)
 
 //go:noinline
-func (best native) MatchBeam(out *[CastBatch]int32, e *Entries, stops []BeamCell, b *Beam) (n int, done int) {
+func (best native) MatchBeam(out *[CastBatch]int32, e *Entries, cells []BeamCell, b *Beam) (n int, done int) {
 	if !hasAVX2 {
-		return best.Portable.MatchBeam(out, e, stops, b)
+		return best.Portable.MatchBeam(out, e, cells, b)
 	}
-	return matchBeamAVX2(out, e, stops[:min(len(stops), maxRuns)], b)
+	return matchBeamAVX2(out, e, cells[:min(len(cells), maxRuns)], b)
 }
 
 //go:noescape
-func matchBeamAVX2(out *[CastBatch]int32, e *Entries, stops []BeamCell, b *Beam) (n int, done int)
+func matchBeamAVX2(out *[CastBatch]int32, e *Entries, cells []BeamCell, b *Beam) (n int, done int)
 
 //go:noinline
 func (best native) Intersect(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int, closest int) {
@@ -296,15 +296,15 @@ func (best native) Intersect(out []Ranked, slots []int32, items []Item, c *Cast,
 func intersectAVX2(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int, closest int)
 
 //go:noinline
-func (best native) Estimate(out *Estimates, e *Entries, patches []NearCell, limit Square) (done int) {
+func (best native) Estimate(out *Estimates, e *Entries, cells []NearCell, limit Square) (done int) {
 	if !hasAVX2 {
-		return best.Portable.Estimate(out, e, patches, limit)
+		return best.Portable.Estimate(out, e, cells, limit)
 	}
-	return estimateAVX2(out, e, patches[:min(len(patches), maxRuns)], int32(limit))
+	return estimateAVX2(out, e, cells[:min(len(cells), maxRuns)], int32(limit))
 }
 
 //go:noescape
-func estimateAVX2(out *Estimates, e *Entries, patches []NearCell, limit int32) (done int)
+func estimateAVX2(out *Estimates, e *Entries, cells []NearCell, limit int32) (done int)
 
 func (best native) Cutoff(e *Estimates, k int) (square Square) {
 	if !hasAVX2 {
@@ -338,12 +338,12 @@ func (best native) Measure(out []Ranked, slots []int32, items []Item, t *Target,
 func measureAVX2(out []Ranked, slots []int32, items []Item, t *Target, least uint64, most uint64) (n int)
 
 //go:noinline
-func (best native) Order(records []Ranked) (n int) {
-	if !hasAVX2 || len(records) < MinOrder || len(records) > MaxOrder {
-		return best.Portable.Order(records)
+func (best native) Order(results []Ranked) (n int) {
+	if !hasAVX2 || len(results) < MinOrder || len(results) > MaxOrder {
+		return best.Portable.Order(results)
 	}
-	return orderAVX2(records)
+	return orderAVX2(results)
 }
 
 //go:noescape
-func orderAVX2(records []Ranked) (n int)
+func orderAVX2(results []Ranked) (n int)

@@ -150,9 +150,9 @@ func (best native) Scan(out []int32, items []Item, from int, to int, r *Region) 
 func scanNEON(out []int32, items []Item, from int, to int, r *Region) (n int)
 
 //go:noinline
-func (best native) MatchBeam(out *[CastBatch]int32, e *Entries, stops []BeamCell, b *Beam) (n int, done int) {
-	return matchBeamNEON(out, e, stops[:min(len(stops), maxRuns)], b)
+func (best native) MatchBeam(out *[CastBatch]int32, e *Entries, cells []BeamCell, b *Beam) (n int, done int) {
+	return matchBeamNEON(out, e, cells[:min(len(cells), maxRuns)], b)
 }
 
 //go:noescape
-func matchBeamNEON(out *[CastBatch]int32, e *Entries, stops []BeamCell, b *Beam) (n int, done int)
+func matchBeamNEON(out *[CastBatch]int32, e *Entries, cells []BeamCell, b *Beam) (n int, done int)

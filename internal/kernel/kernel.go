@@ -1,12 +1,24 @@
-// Package kernel holds the array passes that a grid spends its time in.
+// Package kernel holds the loops over arrays in which a grid spends its time. Each is called
+// a pass. Package index decides which to run, and its glossary defines the words used here.
 //
-// Each pass is a method of [Portable], which defines its results and their
-// order. [Best] has the same methods, in vector code where the CPU allows, and
-// gives the same bits. The module in asm generates the AVX2 code. The NEON code is
-// written out, with the macros of neon_arm64.h.
+// A pass is a method of [Portable], which defines its results and their order. [Best] has
+// the same methods and gives the same bits, but in vector code where the CPU allows. The two
+// forms of a pass are called twins.
 //
-// The vector passes check no bounds. They may overwrite the unused part of an
-// output, and read or write [Padding] elements past the data where a type says so.
+// # Files
+//
+// The passes are grouped by the job that they serve: build, pairs, volume, cast and nearest.
+// For each of those names, NAME.go has the portable code, asm/NAME.go generates the AVX2
+// code, NAME_arm64.s has the NEON code, and NAME_test.go compares the twins.
+//
+// To add a pass, write its portable method. To give it a vector form, add it to the list in
+// asm/dispatch/passes.go, write that form, and run "make generate".
+//
+// # Memory
+//
+// The vector passes check no bounds, so the caller must provide the room that each pass asks
+// for. They may overwrite the unused part of an output. Where a type says so, they also read
+// or write up to [Padding] elements past the end of its data.
 package kernel
 
 import (
@@ -18,10 +30,10 @@ import (
 	"github.com/spatial/spatial/layers"
 )
 
-// Portable is the passes in plain Go.
+// Portable has the passes in plain Go.
 type Portable struct{}
 
-// Best is the fastest passes for this CPU.
+// Best has the fastest passes for this CPU.
 var Best native
 
 // native has a generated method for each pass that has a vector form on this
@@ -69,26 +81,26 @@ type Item struct {
 // Pair has the layout of hashgrid.Pair.
 type Pair struct{ A, B int32 }
 
-// Entries holds one entry for each cell of each item, bucket after bucket, and
-// then Padding more.
+// Entries holds one entry for each cell of each item, bucket after bucket. Both arrays
+// end with Padding unused elements.
 type Entries struct {
 	Words []cell.Word
 	Slots []int32
 }
 
-// Ranked is an item that a search has measured.
+// Ranked is a result of a cast or a nearest search.
 type Ranked struct {
-	Key  uint64 // the bits of the measure and then the index, which is how results are ordered
+	Key  uint64 // the bits of the measure above those of the index, so that keys sort as results do
 	Slot int32
 	Axis int32 // of a hit's normal, or exact.NoAxis if it has none
 }
 
-// Rank returns the record of an item whose measure is not negative.
+// Rank returns the result for an item. The measure must not be negative.
 func Rank(measure float32, index, slot int32) Ranked {
 	return Ranked{Key: uint64(math.Float32bits(measure))<<32 | uint64(index), Slot: slot}
 }
 
-// Measure returns the time or the distance.
+// Measure returns the time of a hit, or the distance of a neighbor.
 func (r Ranked) Measure() float32 { return math.Float32frombits(uint32(r.Key >> 32)) }
 
 func corners(b *geom.AABB) (lo, hi [3]float32) {
@@ -103,31 +115,33 @@ func bit(condition bool) int {
 	return 0
 }
 
-// sweep is the most words that meeting takes.
-const sweep = 64
+// maskBits is how many entries one call of meeting compares: one for each bit of its result.
+const maskBits = 64
 
-// meeting sets bit i if probe meets entry from+i, for one sweep of [from, to). It
-// reads on to a multiple of four.
+// meeting compares probe with the entries in [from, to), or with the first maskBits of them.
+// It sets bit i of the result if probe meets entry from+i. It reads four words at a time, and
+// so may read into the padding.
 func (e *Entries) meeting(probe cell.Probe, from, to int) uint64 {
 	var missed uint64
-	words, count := e.Words, min(to-from, sweep)
+	words, count := e.Words, min(to-from, maskBits)
 	for i := from + (count-1)&^3; i >= from; i -= 4 {
 		w := words[i : i+4 : len(words)]
 		missed = shiftIn(shiftIn(shiftIn(shiftIn(missed, probe, w[3]), probe, w[2]), probe, w[1]), probe, w[0])
 	}
-	return ^missed & (math.MaxUint64 >> (-count & (sweep - 1)))
+	return ^missed & (math.MaxUint64 >> (-count & (maskBits - 1)))
 }
 
-// shiftIn appends a bit to missed, which is 0 if probe meets w. It compiles to two
-// additions, of which the first carries into the second.
+// shiftIn shifts missed left by one, and sets its last bit unless probe meets w. It compiles
+// to two additions, of which the first carries into the second.
 func shiftIn(missed uint64, probe cell.Probe, w cell.Word) uint64 {
 	_, miss := bits.Add64(probe.Failed(w), math.MaxUint64, 0)
 	missed, _ = bits.Add64(missed, missed, miss)
 	return missed
 }
 
-// prefetch reads both ends of some items. Its loop is so short that the CPU waits for
-// many of them at once. It is not inlined, so that the reads stay.
+// prefetch brings the items in slots into the cache, by reading the first and last field of
+// each. The loop is so short that the CPU waits for many reads at once. If it were inlined, the
+// compiler would see that the sum is unused, and drop the reads.
 //
 //go:noinline
 func prefetch(items []Item, slots []int32) (sum int32) {
@@ -137,6 +151,6 @@ func prefetch(items []Item, slots []int32) (sum int32) {
 	return sum
 }
 
-// below is 1 if p is at most q on every axis, and otherwise 0. Valid boxes overlap
-// when the minimum of each is below the maximum of the other.
+// below returns 1 if p is at most q on every axis, and otherwise 0. Two valid boxes overlap
+// when the minimum corner of each is below the maximum corner of the other.
 func below(p, q *geom.Vec3) int { return bit(p.X <= q.X) & bit(p.Y <= q.Y) & bit(p.Z <= q.Z) }

@@ -24,13 +24,13 @@ const (
 	cellQuanta   = cell.Quanta
 )
 
-// packing has the tables that move the chosen lanes of up to eight, of four bytes
-// each, to the front. NEON has no instruction for that, nor one to make a bit mask.
+// packing has the tables that move some chosen lanes, out of up to eight of four bytes each,
+// to the front of a vector. NEON has no instruction for that, nor one that makes a bit mask.
 type packing struct {
 	// orders[mask] lists the bytes of the lanes in mask.
 	orders [1 << 8][8 * 4]uint8
-	// The weights of the chosen lanes add up to their mask, and above it their size
-	// in bytes. In weights[n], only the first n lanes count.
+	// Adding up the weights of the chosen lanes gives their mask in the low byte, and their
+	// size in bytes above it. In weights[n], only the first n lanes have any weight.
 	weights [8 + 1][8]uint16
 }
 

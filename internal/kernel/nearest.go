@@ -12,17 +12,18 @@ import (
 )
 
 const (
-	// EstimateBatch is how many entries a nearest search can choose among at once.
+	// EstimateBatch is how many entries a nearest search can choose among at once. The 27
+	// cells around a point have about that many.
 	EstimateBatch = 1024
-	// MaxCutoff is the most estimates that Cutoff can count.
-	MaxCutoff = 2 * hands
+	// MaxCutoff is the largest k that Cutoff takes.
+	MaxCutoff = 2 * cutoffLanes
 
-	// hands is how many ways Cutoff deals the estimates.
-	hands = 8
+	// cutoffLanes is how many subsets Cutoff splits the estimates into: one for each lane of a vector.
+	cutoffLanes = 8
 )
 
-// Square is a squared distance in quanta, as the bits of a float32, which have
-// the same order.
+// Square is a squared distance in quanta. It holds the bits of a float32, which compare as
+// integers the way the floats do.
 type Square int32
 
 // SquareOf returns the Square of a distance that is already squared.
@@ -31,40 +32,41 @@ func SquareOf(squared float32) Square { return Square(order(squared)) }
 // Root returns the distance.
 func (s Square) Root() float32 { return float32(math.Sqrt(float64(math.Float32frombits(uint32(s))))) }
 
-// Endless is larger than every estimate.
+// Endless is positive infinity, and so larger than every estimate.
 const Endless Square = 0x7f800000
 
-// Estimates are entries, and how far their words are from a point.
+// Estimates lists entries by their slots, each with the distance from a point to the box in
+// its word. That estimates the distance to the item without reading it.
 type Estimates struct {
 	Squares [EstimateBatch]Square
 	Slots   [EstimateBatch]int32
 	Len     int
 }
 
-// NearCell is a cell near a point.
+// NearCell is a cell that a nearest search visits, and where its point lies from there.
 type NearCell struct {
-	Point    cell.Word // as a box that is squeezed into the cell
-	Outside  [3]int32  // how many quanta it moved to get there
+	Point    cell.Word // the position in the cell that is closest to the point, as a box of no size
+	Outside  [3]int32  // the quanta from there to the point, on each axis
 	From, To uint32    // the bucket's entries
 }
 
-// Estimate adds to out the entries of each patch that are within limit. It leaves
-// out a box that began in an earlier cell if the point did too, since it is nearer
-// there. If out fills first, done is below len(patches) and patches[done] is what
-// is left of that patch.
-func (Portable) Estimate(out *Estimates, e *Entries, patches []NearCell, limit Square) (done int) {
-	for i := range patches {
-		p := &patches[i]
+// Estimate appends to out the entries of each cell that are within limit of the point. It skips
+// a box that began in an earlier cell on an axis where the point lies in an earlier cell too,
+// because that box has a nearer entry there. It returns how many cells it has finished, and is
+// resumed as Match is. The caller must empty out before it goes on.
+func (Portable) Estimate(out *Estimates, e *Entries, cells []NearCell, limit Square) (done int) {
+	for i := range cells {
+		p := &cells[i]
 		end := min(p.To, p.From+uint32(EstimateBatch-out.Len))
 		out.add(e.Words[p.From:end], e.Slots[p.From:end], p, limit)
 		if p.From = end; end < p.To {
 			return i
 		}
 	}
-	return len(patches)
+	return len(cells)
 }
 
-// add is Estimate for some entries of one patch, for which e has room.
+// add is Estimate for some entries of one cell, for which e has room.
 func (e *Estimates) add(words []cell.Word, slots []int32, p *NearCell, limit Square) {
 	n, point := e.Len, uint64(p.Point)
 	// An entry must have the tag, and none of the "earlier" bits that the point has.
@@ -80,7 +82,7 @@ func (e *Estimates) add(words []cell.Word, slots []int32, p *NearCell, limit Squ
 	e.Len = n
 }
 
-// excess returns how far each coordinate of a word is above that of another, or 0.
+// excess subtracts each of the six coordinates of over from that of w, stopping at zero.
 func excess(w, over uint64) uint64 {
 	const spare, coordinates = 0x00808080_00808080, 0x007f7f7f_007f7f7f
 	difference := (w | spare) - over&coordinates
@@ -88,23 +90,23 @@ func excess(w, over uint64) uint64 {
 	return difference & (above - above>>cell.Bits)
 }
 
-// Cutoff returns a Square that at least k estimates are within, and seldom many
-// more, for k from 1 to MaxCutoff. It deals them into hands, and returns the kth
-// least of the two least in each.
+// Cutoff returns a Square that at least k estimates are within, and seldom many more, for k
+// from 1 to MaxCutoff. It is a cheap stand-in for the kth least estimate. Estimate i goes to
+// subset i%cutoffLanes, each subset keeps its two least, and the result is the kth least of those.
 func (Portable) Cutoff(e *Estimates, k int) (square Square) {
 	var least [MaxCutoff]Square
 	squares := e.Squares[:e.Len]
-	for hand := range uint(hands) {
+	for lane := range uint(cutoffLanes) {
 		first, second := Endless, Endless
-		for i := hand; i < uint(len(squares)); i += hands {
+		for i := lane; i < uint(len(squares)); i += cutoffLanes {
 			first, second = min(first, squares[i]), min(second, max(first, squares[i]))
 		}
-		// This is an insertion sort of both, with no branch to mispredict.
-		for i := range 2 * hand {
+		// Insert both into the sorted list, with no branch to mispredict.
+		for i := range 2 * lane {
 			old := least[i]
 			least[i], first, second = min(old, first), min(max(old, first), second), max(old, second)
 		}
-		least[2*hand], least[2*hand+1] = first, second
+		least[2*lane], least[2*lane+1] = first, second
 	}
 	return least[k-1]
 }
@@ -133,14 +135,15 @@ func (t *Target) Distance(b *geom.AABB) float32 {
 	return float32(exact.Length(gap(b.Min.X, b.Max.X, t.Point.X), gap(b.Min.Y, b.Max.Y, t.Point.Y), gap(b.Min.Z, b.Max.Z, t.Point.Z)))
 }
 
-// gap is [exact.Gap] where no NaN can arise, so that integers can compare the floats.
+// gap is [exact.Gap] for arguments that make no NaN. That lets it compare the floats as integers.
 func gap(lo, hi, p float32) float64 {
 	below, above := math.Float64bits(float64(lo)-float64(p)), math.Float64bits(float64(p)-float64(hi))
 	return math.Float64frombits(uint64(max(int64(below), int64(above), 0)))
 }
 
-// Measure writes a record for each of the items in slots that t looks for and whose
-// key is from least to most, and returns how many. There is room in out for them all.
+// Measure finds the exact distance from t to each of the items in slots that share a layer with
+// it. It writes a result for those whose key is from least to most, and returns how many. There
+// must be room in out for every slot.
 func (Portable) Measure(out []Ranked, slots []int32, items []Item, t *Target, least, most uint64) (n int) {
 	prefetch(items, slots)
 	for _, slot := range slots {
@@ -153,25 +156,26 @@ func (Portable) Measure(out []Ranked, slots []int32, items []Item, t *Target, le
 	return n
 }
 
-// Order sorts records by key, moves one with each key to the front, and returns
-// how many that is. Records with the same key are equal.
-func (Portable) Order(records []Ranked) (n int) {
+// Order sorts results by key, removes repeats, and returns how many are left. Results that have
+// the same key must be equal.
+func (Portable) Order(results []Ranked) (n int) {
 	// A short list is left to the insertion sort, which calls nothing.
-	if len(records) > MaxOrder {
-		slices.SortFunc(records, func(a, b Ranked) int { return cmp.Compare(a.Key, b.Key) })
+	if len(results) > MaxOrder {
+		slices.SortFunc(results, func(a, b Ranked) int { return cmp.Compare(a.Key, b.Key) })
 	}
-	for i, r := range records {
-		for ; i > 0 && records[i-1].Key > r.Key; i-- {
-			records[i] = records[i-1]
+	for i, r := range results {
+		for ; i > 0 && results[i-1].Key > r.Key; i-- {
+			results[i] = results[i-1]
 		}
-		records[i] = r
+		results[i] = r
 	}
-	return len(slices.Compact(records))
+	return len(slices.Compact(results))
 }
 
-// The vector form of Order compares every two records, and takes only so many.
-// A longer list is quicker to split first.
+// The vector form of Order takes only lists of these lengths.
 const (
+	// MinOrder is how many keys fill one vector.
 	MinOrder = 4
+	// MaxOrder limits a method that compares every two results. A longer list is quicker to split first.
 	MaxOrder = 64
 )

@@ -19,18 +19,18 @@ func TestEstimateEqualsItsTwin(t *testing.T) {
 		for slot := range size + kernel.Padding {
 			e.Words, e.Slots = append(e.Words, drawWord(r, cell.Quanta)), append(e.Slots, int32(slot))
 		}
-		patches := make([]kernel.NearCell, r.Below(12))
-		for i := range patches {
+		cells := make([]kernel.NearCell, r.Below(12))
+		for i := range cells {
 			from := r.Below(size)
-			patches[i] = kernel.NearCell{Point: drawWord(r, 1), From: uint32(from), To: uint32(from + r.Below(size-from+1))}
+			cells[i] = kernel.NearCell{Point: drawWord(r, 1), From: uint32(from), To: uint32(from + r.Below(size-from+1))}
 			most := gen.Pick(r, 1, 200, 2048, 4096, 2*cell.Horizon)
 			for a := range 3 {
-				patches[i].Outside[a] = int32(gen.Pick(r, most-1, r.Below(most)))
+				cells[i].Outside[a] = int32(gen.Pick(r, most-1, r.Below(most)))
 			}
 		}
 		limit := gen.Pick(r, 0, kernel.Endless, kernel.Endless, kernel.SquareOf(float32(r.Below(1<<16))))
 		all := func(pass func(*kernel.Estimates, *kernel.Entries, []kernel.NearCell, kernel.Square) int) (found [][2]int32) {
-			for left := slices.Clone(patches); len(left) > 0; {
+			for left := slices.Clone(cells); len(left) > 0; {
 				out := kernel.Estimates{Len: r.Below(100)}
 				start := out.Len
 				left = left[pass(&out, &e, left, limit):]
@@ -69,7 +69,7 @@ func TestCutoffEqualsItsTwinAndAdmitsEnough(t *testing.T) {
 	})
 }
 
-func TestSiftEqualsItsTwin(t *testing.T) {
+func TestSelectEqualsItsTwin(t *testing.T) {
 	gen.Check(t, func(t *rapid.T, r gen.Rand) {
 		e := drawEstimates(r)
 		above, upTo := gen.Pick(r, -1, e.Squares[0]), gen.Pick(r, kernel.Endless, e.Squares[1])
@@ -116,16 +116,16 @@ func TestOrderEqualsItsTwinAtEveryLength(t *testing.T) {
 	r := gen.Seeded(1)
 	for n := range kernel.MaxOrder + 3 {
 		for _, kinds := range []int{1, n + 1, kernel.MaxOrder << 10} {
-			records := make([]kernel.Ranked, n+1)
-			for i := range records {
+			results := make([]kernel.Ranked, n+1)
+			for i := range results {
 				kind := int32(r.Below(kinds))
-				records[i] = kernel.Rank([]float32{0, 1e-45, 1, gen.Inf}[kind%4], kind/4, kind)
-				records[i].Axis = kind % 3
+				results[i] = kernel.Rank([]float32{0, 1e-45, 1, gen.Inf}[kind%4], kind/4, kind)
+				results[i].Axis = kind % 3
 			}
-			twin := slices.Clone(records)
-			got, want := records[:kernel.Best.Order(records[:n])], twin[:kernel.Portable{}.Order(twin[:n])]
-			if !slices.Equal(got, want) || records[n] != twin[n] {
-				t.Fatalf("%d records: got %v and then %v, want %v and then %v", n, got, records[n], want, twin[n])
+			twin := slices.Clone(results)
+			got, want := results[:kernel.Best.Order(results[:n])], twin[:kernel.Portable{}.Order(twin[:n])]
+			if !slices.Equal(got, want) || results[n] != twin[n] {
+				t.Fatalf("%d results: got %v and then %v, want %v and then %v", n, got, results[n], want, twin[n])
 			}
 		}
 	}
@@ -134,16 +134,16 @@ func TestOrderEqualsItsTwinAtEveryLength(t *testing.T) {
 func TestEstimateStaysInBounds(t *testing.T) {
 	checkTwins(t, func(r gen.Rand, n int) trial {
 		e, start := drawEntries(r, n), gen.Pick(r, 0, kernel.EstimateBatch-r.Below(40))
-		patches := times(r.Below(12), func() (p kernel.NearCell) {
+		cells := times(r.Below(12), func() (p kernel.NearCell) {
 			p.Point = drawWord(r, 1)
 			p.From, p.To = drawRange(r, n)
 			return p
 		})
 		return func(k passes, m *memory) (all []uint32) {
-			out, e, patches := &output[kernel.Estimates](m, 1)[0], guardedEntries(m, e), guarded(m, patches)
-			for from, more := start, true; more; from, more = 0, len(patches) > 0 {
+			out, e, cells := &output[kernel.Estimates](m, 1)[0], guardedEntries(m, e), guarded(m, cells)
+			for from, more := start, true; more; from, more = 0, len(cells) > 0 {
 				out.Len = from
-				patches = patches[k.Estimate(out, e, patches, kernel.Endless):]
+				cells = cells[k.Estimate(out, e, cells, kernel.Endless):]
 				for i := from; i < out.Len; i++ {
 					all = append(all, uint32(out.Squares[i]), uint32(out.Slots[i]))
 				}
@@ -153,7 +153,7 @@ func TestEstimateStaysInBounds(t *testing.T) {
 	})
 }
 
-func TestCutoffAndSiftStayInBounds(t *testing.T) {
+func TestCutoffAndSelectStayInBounds(t *testing.T) {
 	checkTwins(t, func(r gen.Rand, n int) trial {
 		e, count := drawEstimates(r), 1+r.Below(kernel.MaxCutoff)
 		e.Len = gen.Pick(r, n, kernel.EstimateBatch-n)

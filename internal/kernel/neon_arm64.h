@@ -84,7 +84,7 @@
 #define DUP4(d)       ENCODE(0x4E000C00, 4, TEMP, d)
 #define DUP2(d)       ENCODE(0x4E000C00, 8, TEMP, d)
 
-// Of four narrowed lanes, XYZ has the first three and SIGNS has the top bits.
+// These mask four narrowed lanes: XYZ the first three, and SIGNS the top bit of each.
 #define XYZ   0xffffffffffff
 #define SIGNS 0x8000800080008000
 
@@ -159,8 +159,8 @@
 	MOVD $·pack+packing_orders(SB), rOrders \
 	MOVD $·pack+(packing_weights+16*lanes)(SB), rWeights
 
-// STEP takes a step's lanes from left, and loads the weights of those that there
-// were. It sets the flags to GT if any are left.
+// STEP subtracts one step's lanes from the count in left, and loads weights for those
+// lanes that are not past the end. It sets the flags to GT if more steps follow.
 #define STEP(lanes, left, weights) \
 	SUBS $lanes, left              \
 	CSEL LT, left, ZR, rTemp       \

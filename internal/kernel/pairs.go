@@ -6,40 +6,43 @@ import (
 	"github.com/spatial/spatial/internal/cell"
 )
 
-// PairBatch is how many candidate pairs are gathered before they are verified.
+// PairBatch is how many candidate pairs are gathered before they are verified. Their 8 KB
+// and those of the results stay in the first-level cache.
 const PairBatch = 1024
 
-// Candidates are pairs of slots whose words met.
+// Candidates are pairs of slots whose words met, so that their boxes may overlap.
 type Candidates struct{ A, B [PairBatch]int32 }
 
-// Cursor is where Join or Cross goes on after filling its output. How full the
-// output gets is up to the pass; only the whole sequence is defined.
+// Cursor tells Join or Cross where to go on. Each call does part of the work, and may return
+// with few candidates or none. Twins need not stop at the same places, but over all the calls
+// they give the same sequence.
 type Cursor struct {
 	Step  int // the bucket of Join, or the record of Cross
-	Entry int // that Join is comparing with those after it
-	Other int // the next entry to compare with, if it is past the first
+	Entry int // the entry that Join is comparing with those after it
+	Other int // the next entry to compare it with; a value before the first means the first
 }
 
-// Join compares each entry with the later ones in its bucket, for buckets that
-// begin at starts[i] and end at starts[i+1]. It returns the number of
-// candidates, and is finished when at.Step is len(starts)-1.
+// Join compares each entry with the later ones in its bucket. Bucket i is the entries from
+// starts[i] up to starts[i+1]. It returns the number of candidates. Call it again until at.Step
+// is len(starts)-1.
 func (Portable) Join(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int) {
 	for ; at.Step < len(starts)-1; at.Step++ {
-		if n = out.join(n, at, e, int(starts[at.Step]), int(starts[at.Step+1])); n > PairBatch-sweep {
+		if n = out.join(n, at, e, int(starts[at.Step]), int(starts[at.Step+1])); n > PairBatch-maskBits {
 			break
 		}
 	}
 	return n
 }
 
-// join goes on with Join in one bucket, until another sweep might not fit.
+// join does the work of Join in the bucket [start, end), until c might overflow. There are n
+// candidates in c, and it returns the new count.
 func (c *Candidates) join(n int, at *Cursor, e *Entries, start, end int) int {
 	i := max(at.Entry, start)
 	from := max(at.Other, i+1)
-	for from < end && n <= PairBatch-sweep {
+	for from < end && n <= PairBatch-maskBits {
 		met := e.meeting(e.Words[i].Probe(), from, end)
 		n = c.add(n, e.Slots[i], e.Slots, from, met)
-		if from += sweep; from >= end {
+		if from += maskBits; from >= end {
 			i, from = i+1, i+2
 		}
 	}
@@ -47,14 +50,13 @@ func (c *Candidates) join(n int, at *Cursor, e *Entries, start, end int) int {
 	return n
 }
 
-// Cross compares each of the first count records with the entries in its bucket.
-// It returns the number of candidates, whose A is the record's slot, and is
-// finished when at.Step is count.
+// Cross compares each of the first count records with the entries in its bucket. It returns
+// the number of candidates, whose A is the record's slot. Call it again until at.Step is count.
 func (Portable) Cross(out *Candidates, at *Cursor, e *Entries, starts []uint32, t *cell.Table, r *Records, count int) (n int) {
 	for ; at.Step < count; at.Step++ {
 		bucket := t.Bucket(r.Keys[at.Step])
-		for from, end := max(at.Other, int(starts[bucket])), int(starts[bucket+1]); from < end; from += sweep {
-			if n > PairBatch-sweep {
+		for from, end := max(at.Other, int(starts[bucket])), int(starts[bucket+1]); from < end; from += maskBits {
+			if n > PairBatch-maskBits {
 				at.Other = from
 				return n
 			}
@@ -65,11 +67,12 @@ func (Portable) Cross(out *Candidates, at *Cursor, e *Entries, starts []uint32, 
 	return n
 }
 
-// add pairs slot with slots[from+i] for each bit i of met, after the n candidates in c,
-// and returns the new count. No bit and one bit take the same branches.
+// add appends the pair of slot and slots[from+i] for each bit i of met. There are n candidates
+// in c, and it returns the new count. It always writes a first pair and counts it only if met has
+// a bit, so that the two commonest cases take the same branches.
 func (c *Candidates) add(n int, slot int32, slots []int32, from int, met uint64) int {
 	for {
-		c.A[n], c.B[n] = slot, slots[from+bits.TrailingZeros64(met)%sweep]
+		c.A[n], c.B[n] = slot, slots[from+bits.TrailingZeros64(met)%maskBits]
 		n += bit(met != 0)
 		if met &= met - 1; met == 0 {
 			return n
@@ -77,9 +80,9 @@ func (c *Candidates) add(n int, slot int32, slots []int32, from int, met uint64)
 	}
 }
 
-// Verify writes the indices of each candidate pair, itemsA[a[i]] and
-// itemsB[b[i]], that really overlaps and does not ignore each other. It returns
-// how many there are. With lowFirst, the lower index is A.
+// Verify tests each candidate pair, itemsA[a[i]] and itemsB[b[i]], on its real boxes and layers.
+// It writes the indices of those that overlap and do not ignore each other, and returns how many
+// there are. With lowFirst, the lower index is A. There must be room in out for every candidate.
 func (Portable) Verify(out []Pair, a, b []int32, itemsA, itemsB []Item, lowFirst bool) (n int) {
 	b = b[:len(a)]
 	prefetch(itemsA, a)

@@ -3,16 +3,16 @@
 
 #include "neon_arm64.h"
 
-#define rWords  R0 // of all the entries
+#define rWords  R0 // the arrays of all the entries
 #define rSlots  R1
-#define rWord   R2 // of the next entry to compare with
+#define rWord   R2 // the next entry to compare with, in each array
 #define rSlot   R3
-#define rLeft   R4 // entries to compare with
-#define rEnd    R5 // the entry after them
-#define rOther  R6 // the first of them
-#define rFirst  R7 // of the output
+#define rLeft   R4 // how many entries are left to compare with
+#define rEnd    R5 // the number of the entry after them
+#define rOther  R6 // the number of the first of them
+#define rFirst  R7 // the start of the output
 #define rOut    R8
-#define rLast   R9 // place in the output with room for a step
+#define rLast   R9 // the last place in the output that has room for a step
 #define rStep   R10
 #define rSteps  R11
 #define rOutA   R12
@@ -58,7 +58,7 @@
 	STEP(8, rLeft, vWeights) \
 	VLD1.P 64(rWord), [X32(v01), X32(v23), X32(v45), X32(v67)]
 
-// APPEND_SLOTS appends the slots of those words, but for the lanes of v01 that are set.
+// APPEND_SLOTS appends the slots of those words, except where a lane of v01 is set.
 #define APPEND_SLOTS \
 	BIC4(v01, vWeights, vWeights)          \
 	CHOOSE(vWeights)                       \

@@ -46,9 +46,9 @@ type trial func(k passes, m *memory) []uint32
 // inParts is a size that Best divides among several calls of the assembly.
 const inParts = 2*kernel.MaxElements + 11
 
-// checkTwins draws trials of every small size and some large ones. Best must give
-// the bits of Portable, both when all that it is given begins at a guard page and
-// when it ends at one. A nil trial is skipped.
+// checkTwins draws trials of every small size and some large ones, and skips any that is nil.
+// Best must give the same bits as Portable. It runs twice: with a guard page just before each of
+// its arguments, and with one just after.
 func checkTwins(t *testing.T, draw func(r gen.Rand, n int) trial, moreSizes ...int) {
 	sizes := append([]int{63, 64, 65, 127, 128, 129, 255, 256, 257, 700}, moreSizes...)
 	for n := range 2*kernel.Padding + 3 {

@@ -16,12 +16,13 @@ type Region struct {
 	_    uint32 // so that a region fills a vector
 }
 
-// Touches reports whether a valid box on the given layers is in r.
+// Touches reports whether a valid box on the given layers overlaps r and shares a layer with it.
 func (r *Region) Touches(b *geom.AABB, on layers.Mask) bool {
 	return below(&b.Min, &r.Box.Max)&below(&r.Box.Min, &b.Max)&bit(r.Mask.Overlaps(on)) != 0
 }
 
-// Holds reports whether r touches every valid box within b, on any of the given layers.
+// Holds reports whether Touches is true of every valid box that lies within b and is on any
+// of the given layers.
 func (r *Region) Holds(b *geom.AABB, on layers.Mask) bool {
 	return below(&r.Box.Min, &b.Min)&below(&b.Max, &r.Box.Max) != 0 && on.Without(r.Mask) == layers.Mask{}
 }
@@ -30,22 +31,21 @@ func (r *Region) Holds(b *geom.AABB, on layers.Mask) bool {
 // live on its stack, which Go clears, so they are few.
 const SlotBatch = 128
 
-// Slots are the candidates of a query.
+// Slots holds the candidates of a query.
 type Slots [SlotBatch]int32
 
-// Run is a range of entries, and what to look for in it.
+// Run is a range of entries, and the probe to compare them with.
 type Run struct {
 	Probe    cell.Probe
 	From, To uint32
 }
 
-// Runs is the runs of up to two cells on each axis, which is all that most
-// queries cover.
+// Runs has room for two cells on each axis, which is all that most queries cover.
 type Runs [8]Run
 
-// Cells lists the buckets that are not empty among the cells of l that r covers,
-// two on each axis after skipping some, X changing fastest. It also reports whether
-// r goes on past them on any axis.
+// Cells writes a run for each of up to 2×2×2 cells of l that r covers, and returns how many.
+// It leaves out empty buckets, and X changes fastest. On axis a it begins skip[a] cells after the
+// first that r covers. It also reports whether r covers more cells after these, on any axis.
 func (Portable) Cells(out *Runs, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool) {
 	var q cell.Box
 	if l.Cover(&q, &r.Box); !q.Clip(&l.Bounds) {
@@ -71,8 +71,9 @@ func (Portable) Cells(out *Runs, r *Region, l *cell.Layout, starts []uint32, ski
 	return n, more
 }
 
-// Match gathers the slots of the entries that each run's probe meets. If out
-// fills first, done is below len(runs) and runs[done] is what is left of that run.
+// Match writes the slots of the entries that each run's probe meets. It returns how many, and
+// how many runs it has finished. If that is not all of them, it has cut runs[done] down to what
+// is left of it, and the caller goes on with runs[done:].
 func (Portable) Match(out *Slots, e *Entries, runs []Run) (n, done int) {
 	for i := range runs {
 		r := &runs[i]
@@ -80,7 +81,7 @@ func (Portable) Match(out *Slots, e *Entries, runs []Run) (n, done int) {
 			if n == SlotBatch {
 				return n, i
 			}
-			count := min(r.To-r.From, uint32(min(SlotBatch-n, sweep)))
+			count := min(r.To-r.From, uint32(min(SlotBatch-n, maskBits)))
 			met, slots := e.meeting(r.Probe, int(r.From), int(r.From+count)), e.Slots[r.From:]
 			for ; met != 0; met &= met - 1 {
 				out[n] = slots[bits.TrailingZeros64(met)]
@@ -92,7 +93,7 @@ func (Portable) Match(out *Slots, e *Entries, runs []Run) (n, done int) {
 	return n, len(runs)
 }
 
-// Filter moves the slots of the items in r to the front, and returns how many.
+// Filter moves the slots of the items that r touches to the front, and returns how many.
 func (Portable) Filter(slots []int32, items []Item, r *Region) (n int) {
 	prefetch(items, slots)
 	for _, slot := range slots {
@@ -103,8 +104,8 @@ func (Portable) Filter(slots []int32, items []Item, r *Region) (n int) {
 	return n
 }
 
-// Scan writes the slot of each of items[from:to] that is in r, and returns how
-// many. There is room in out for them all.
+// Scan writes the slot of each of items[from:to] that r touches, and returns how many. There
+// must be room in out for them all.
 func (Portable) Scan(out []int32, items []Item, from, to int, r *Region) (n int) {
 	for slot := from; slot < to; slot++ {
 		out[n] = int32(slot)
@@ -114,12 +115,12 @@ func (Portable) Scan(out []int32, items []Item, from, to int, r *Region) (n int)
 	return n
 }
 
-// The passes here narrow the candidates of a query down to a shape.
+// The passes below narrow the candidates of a query down to a shape.
 // Each takes the first n slots of found, moves those that pass its test to the
 // front, and returns how many they are. The shape must have valid bounds.
 
-// KeepInSphere keeps the items that s overlaps and that share a layer with
-// mask. It does the work of Filter too, since they all overlap its bounds.
+// KeepInSphere keeps the items that s overlaps and that share a layer with mask. There is no
+// need to call Filter first.
 func (Portable) KeepInSphere(found *Slots, n int, items []Item, s *geom.Sphere, mask layers.Mask) (kept int) {
 	prefetch(items, found[:n])
 	center := Target{Point: s.Center}
@@ -137,9 +138,8 @@ func (k Portable) KeepInCone(found *Slots, n int, items []Item, c *geom.Cone, ma
 	return keep(found[:n], items, func(p *Item) bool { return w.Reaches(p.Bounds.Min, p.Bounds.Max) })
 }
 
-// KeepInFrustum keeps the items that f overlaps. They must all overlap its bounds
-// and lie within the last argument, so that the planes that do not cut that box
-// can be skipped.
+// KeepInFrustum keeps the items that f overlaps. They must all overlap the bounds of f, and lie
+// inside the box within. It skips the planes that do not cut that box.
 func (Portable) KeepInFrustum(found *Slots, n int, items []Item, f *geom.Frustum, within *geom.AABB) (kept int) {
 	if n <= quickerOneByOne {
 		return keep(found[:n], items, func(p *Item) bool { return f.Overlaps(p.Bounds) })
@@ -153,13 +153,15 @@ func (Portable) KeepInFrustum(found *Slots, n int, items []Item, f *geom.Frustum
 	return n
 }
 
-// quickerOneByOne is the most items that do not repay sorting out the planes.
+// quickerOneByOne is the most items that take less time to test against every plane than it
+// takes to find the planes that can be skipped.
 const quickerOneByOne = 2
 
 func keepInside(slots []int32, items []Item, plane *geom.Plane) int {
 	return keep(slots, items, func(p *Item) bool { return exact.Admits(plane.Normal, plane.D, p.Bounds.Min, p.Bounds.Max) })
 }
 
+// keep moves the slots of the items that pass to the front, and returns how many.
 func keep(slots []int32, items []Item, passes func(*Item) bool) (n int) {
 	for _, slot := range slots {
 		slots[n] = slot

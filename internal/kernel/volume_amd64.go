@@ -10,6 +10,9 @@ import (
 	"github.com/spatial/spatial/layers"
 )
 
+// The assembly for spheres and cones only guesses, in float32. It keeps each item that may be
+// in the shape, and marks those that it is not sure of for the exact test.
+
 func keepInSphereAVX2(found *Slots, n int, items []Item, s *geom.Sphere, mask layers.Mask) int {
 	n, doubts := guessInSphereAVX2(found, n, items, s, mask.Bits())
 	if doubts != 0 {

@@ -11,7 +11,7 @@
 #define rFrom   R9
 #define rTo     R11
 
-// These have the SIGNS of some axes.
+// These are sets of axes, with one bit of SIGNS for each.
 #define rTwo    R10 // on which there are two cells
 #define rSecond R12 // on which this cell is the second
 
@@ -111,7 +111,7 @@ cell:
 	CMP  rFrom, rTo
 	CINC NE, rCount, rCount
 
-	// Count upward in the bits of rTwo.
+	// Go on to the next subset of rTwo.
 	SUB  rTwo, rSecond
 	ANDS rTwo, rSecond
 	BNE  cell

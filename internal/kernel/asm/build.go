@@ -53,20 +53,21 @@ const proxySize = unsafe.Sizeof(kernel.Proxy{})
 func classify() {
 	Implement("classifyAVX2")
 	var s kernel.Classifier
-	blocks, proxy, sieve, i := data("blocks"), data("proxies"), param("s"), zero()
+	blocks, proxy, classifier, i := data("blocks"), data("proxies"), param("s"), zero()
 	loop("group", i, length("blocks"), lanes, func() {
 		lo, hi, layers := loadBoxes(proxy, proxySize)
 		invalid := equal(layers, constant(0))
+		// The sign of slack is set if the box is too long, or was clamped at either end.
 		var slack Op = constant(0)
 		var at [3]VecVirtual
 		for a := range 3 {
 			// As in AABB.Valid, a NaN difference fails too.
 			invalid = or(invalid, cmpF(load(constant(0)), notAtMost, subF(hi[a], lo[a])))
-			from, to := quantize(sieve, a, lo[a], hi[a])
-			within := axisField(sieve, unsafe.Offsetof(s.Within), a)
+			from, to := quantize(classifier, a, lo[a], hi[a])
+			within := axisField(classifier, unsafe.Offsetof(s.Within), a)
 			slack = or(or(add(within, from), sub(within, to)), slack)
-			slack = or(sub(broadcast(field(sieve, unsafe.Offsetof(s.Reach))), sub(to, from)), slack)
-			at[a] = vec(VPSRLVD, broadcast(field(sieve, unsafe.Offsetof(s.Shift))), add(from, constant(cell.Horizon)))
+			slack = or(sub(broadcast(field(classifier, unsafe.Offsetof(s.Reach))), sub(to, from)), slack)
+			at[a] = vec(VPSRLVD, broadcast(field(classifier, unsafe.Offsetof(s.Shift))), add(from, constant(cell.Horizon)))
 		}
 		Comment("Unfit is all ones but the last bit, and Invalid is all ones.")
 		unfit := vec(VPSRAD, U8(31), slack)
@@ -85,9 +86,9 @@ func tally() {
 	Implement("tallyAVX2")
 	var d kernel.BlockTable
 	var t kernel.Tally
-	ids, blocks, n, directory, i := data("ids"), data("blocks"), length("blocks"), param("d"), zero()
-	tallies, table := load64(field(directory, unsafe.Offsetof(d.Tallies))), load64(field(directory, unsafe.Offsetof(d.Table)))
-	shift, ratio, last := load64(field(directory, unsafe.Offsetof(d.Shift))), load64(U64(kernel.GoldenRatio)), load64(I32(-1))
+	ids, blocks, n, blockTable, i := data("ids"), data("blocks"), length("blocks"), param("d"), zero()
+	tallies, table := load64(field(blockTable, unsafe.Offsetof(d.Tallies))), load64(field(blockTable, unsafe.Offsetof(d.Table)))
+	shift, ratio, last := load64(field(blockTable, unsafe.Offsetof(d.Shift))), load64(U64(kernel.GoldenRatio)), load64(I32(-1))
 	SHRXQ(shift, last, last)
 	at, id, found := GP64(), GP64(), GP64()
 	loop("block", i, n, 1, func() {
@@ -133,7 +134,7 @@ func scatter() {
 		MOVQ(load64(field(proxy, 0)), field(slot, 0))
 		VMOVUPS(box, field(slot, boxOffset))
 		MOVL(index.As32(), field(slot, unsafe.Offsetof(kernel.Item{}.Index)))
-		Comment("There are more bins than the hardware can follow.")
+		Comment("The CPU's own prefetching cannot follow this many bins.")
 		PREFETCHT0(field(slot, 3*itemSize))
 		prefetchAhead(field(proxy, 0), proxySize)
 		INCQ(index)
@@ -216,7 +217,7 @@ func expand() {
 		stride, step := axisField(numbering, unsafe.Offsetof(t.Stride), a), uint32(cell.Quanta)<<(kernel.ReachBits*a)
 		i, round := param("from"), fmt.Sprintf("axis%d", a)
 		Label(round)
-		Comment("Each round reads the records that the one before added.")
+		Comment("Each round reads the records that the round before added.")
 		stop := load64(end)
 		loop(round+"_group", i, stop, lanes, func() {
 			high := load(r.high.Idx(i, 4))
@@ -272,7 +273,7 @@ func distribute() {
 		VPINSRD(U8(1), r.high.Idx(i, 4), word, word)
 		VMOVQ(word, element(words, at, 8))
 		MOVL(load32(r.slots.Idx(i, 4)).As32(), element(slots, at, 4))
-		Comment("Stores miss the cache one after another, but prefetches all at once.")
+		Comment("Stores wait for the cache one after another, but prefetches wait together.")
 		PREFETCHT0(element(words, at, 8).Offset(32))
 		PREFETCHT0(element(slots, at, 4).Offset(16))
 	})

@@ -25,7 +25,7 @@ func aim() {
 	lo, motion, scale := widenFresh(field(cast, 0)), widenFresh(field(cast, unsafe.Offsetof(c.Motion))), axes(unsafe.Offsetof(l.Axes.Scale))
 	half, sign := mulD(subD(widenFresh(field(cast, unsafe.Offsetof(c.Box.Max))), lo), doubles(0.5)), and(motion, constant(0, signBit))
 	center := mulD(subD(addD(lo, half), axes(unsafe.Offsetof(l.Axes.Origin))), scale)
-	half = addD(addD(mulD(half, scale), doubles(kernel.Pad)), mulD(abs(center), doubles(0x1p-48)))
+	half = addD(addD(mulD(half, scale), doubles(kernel.Pad)), mulD(abs(center), doubles(kernel.ExactError)))
 	ifAny(vec(VCMPPD, notAtMost, doubles(kernel.MaxHalf), half), "narrow", func() { finishWith(false) })
 
 	speed := addD(mulD(abs(motion), scale), doubles(kernel.Still))
@@ -40,7 +40,7 @@ func aim() {
 	VMOVSD(rate.AsX(), field(beam, unsafe.Offsetof(b.Rate)))
 
 	center = addD(center, xor(mulD(from, speed), sign))
-	half = addD(half, mulD(abs(center), doubles(0x1p-22)))
+	half = addD(half, mulD(abs(center), doubles(kernel.StoredError)))
 	tail := vec2(VROUNDPD, roundDown, mulD(subD(center, xor(half, sign)), doubles(1.0/cell.Quanta)))
 	Comment("Each stride goes to the upper half of its lane, where a place has its key.")
 	strides := and(vec(VPERMD, field(layout, unsafe.Offsetof(l.Stride)), load(constant(0, 0, 0, 1, 0, 2, 0, 2))), constant(0, allBits))
@@ -51,13 +51,13 @@ func aim() {
 	forward := xor(subD(center, mulD(addD(tail, doubles(0.5)), doubles(cell.Quanta))), sign)
 	lead, trail := addD(addD(half, doubles(cell.Quanta/2)), forward), subD(addD(half, doubles(cell.Quanta/2)), forward)
 
-	ticks := vec(VMINPD, doubles(kernel.MaxPulses), mulD(pace, rate))
-	next := and(integers(mulD(subD(load(doubles(cell.Quanta)), lead), ticks)), constant(allBits&^3, allBits))
+	pulses := vec(VMINPD, doubles(kernel.MaxPulses), mulD(pace, rate))
+	next := and(integers(mulD(subD(load(doubles(cell.Quanta)), lead), pulses)), constant(allBits&^3, allBits))
 	VMOVDQU(or(next, constant(0, 0, 1, 0, 2, 0, 2, 0)), field(beam, unsafe.Offsetof(b.Next)))
-	VMOVDQU(vec(VPSLLQ, U8(cell.Bits), integers(ticks)), field(beam, unsafe.Offsetof(b.Delta)))
-	VMOVDQU(integers(mulD(addD(half, half), ticks)), field(beam, unsafe.Offsetof(b.Lag)))
+	VMOVDQU(vec(VPSLLQ, U8(cell.Bits), integers(pulses)), field(beam, unsafe.Offsetof(b.Delta)))
+	VMOVDQU(integers(mulD(addD(half, half), pulses)), field(beam, unsafe.Offsetof(b.Lag)))
 
-	Comment("From here, lane 3 is time, and then each lane is a test.")
+	Comment("From here on, lane 3 stands for time. After the permutes, each lane is one test.")
 	withTime := func(v Op, time uint32) VecVirtual { return blend(v, constant(time), 0b1000) }
 	near := withTime(or(shr(vec(VPERMD, sign, load(constant(1, 3, 5, 7))), 29), laneNumbers()), kernel.NoByte)
 	weight := withTime(narrow(mulD(speed, vec(VDIVPD, fastest, load(doubles(kernel.MaxWeight))))), math.Float32bits(kernel.MaxWeight))
@@ -89,9 +89,9 @@ func matchBeam() {
 	var s kernel.BeamCell
 	var b kernel.Beam
 	e, beam := loadEntries(), param("b")
-	e.prefetch("stops", unsafe.Sizeof(s), unsafe.Offsetof(s.From))
+	e.prefetch("cells", unsafe.Sizeof(s), unsafe.Offsetof(s.From))
 
-	Comment("A quarter of a vector holds four tests of one word, so there are two of each.")
+	Comment("A quarter of a vector holds four tests of one word, so the eight tests take two vectors.")
 	var picks, weights [2]VecVirtual
 	for i := range picks {
 		picks[i] = or(vec(VPBROADCASTQ, field(beam, unsafe.Offsetof(b.Picks)).Offset(8*i)), constant(0, 0, 0x08080808, 0x08080808))
@@ -101,8 +101,8 @@ func matchBeam() {
 	limit := add(vec(VPSRLQ, U8(kernel.LimitShift), vec(VPBROADCASTQ, field(beam, unsafe.Offsetof(b.Limit)))), constant(1))
 	first := add(blend(e.zero, limit, 1<<kernel.LimitTest), field(beam, unsafe.Offsetof(b.Bounds)))
 
-	e.search("stops", unsafe.Sizeof(s), unsafe.Offsetof(s.From), kernel.CastBatch, func(stop Register) stepTest {
-		offsets := vec(VPSHUFB, axes, broadcast(field(stop, unsafe.Offsetof(s.Offsets))))
+	e.search("cells", unsafe.Sizeof(s), unsafe.Offsetof(s.From), kernel.CastBatch, func(beamCell Register) stepTest {
+		offsets := vec(VPSHUFB, axes, broadcast(field(beamCell, unsafe.Offsetof(s.Offsets))))
 		all := add(first, vec(VPMADDWD, field(beam, unsafe.Offsetof(b.Slopes)), offsets))
 		all = vec(VPACKSSDW, all, all)
 		bounds := [2]VecVirtual{vec(VPERMQ, U8(0), all), vec(VPERMQ, U8(0xff), all)}
@@ -115,9 +115,9 @@ func matchBeam() {
 		}
 		return func(j Register) GPVirtual {
 			passed := e.sixteen(onBeam, j)
-			CMPB(field(stop, unsafe.Offsetof(s.Offsets)+kernel.TagShift/8), U8(0))
+			CMPB(field(beamCell, unsafe.Offsetof(s.Offsets)+kernel.TagShift/8), U8(0))
 			JEQ(LabelRef("tags_passed"))
-			tag := broadcast(field(stop, unsafe.Offsetof(s.Offsets)))
+			tag := broadcast(field(beamCell, unsafe.Offsetof(s.Offsets)))
 			inCell := func(words Mem) VecVirtual { return and(xor(tag, words), constant(0, 0xff<<kernel.TagShift)) }
 			ANDL(e.sixteen(inCell, j).As32(), passed.As32())
 			Label("tags_passed")
@@ -154,16 +154,16 @@ func intersect() {
 		ORL(U8(1<<exact.NoAxis), axis.As32())
 		BSFL(axis.As32(), axis.As32())
 
-		record := load64(n)
-		IMUL3Q(U8(unsafe.Sizeof(r)), record, record)
-		ADDQ(out, record)
+		result := load64(n)
+		IMUL3Q(U8(unsafe.Sizeof(r)), result, result)
+		ADDQ(out, result)
 		key := XMM()
 		VMOVD(field(p, unsafe.Offsetof(item.Index)), key)
 		VUNPCKLPS(t, key, key)
-		Comment("Go copies a record in one load, which is quick only after one store.")
+		Comment("Go copies a result in one load, which is quick only after one store.")
 		VPINSRD(U8(unsafe.Offsetof(r.Slot)/4), element(slots, i, 4), key, key)
 		VPINSRD(U8(unsafe.Offsetof(r.Axis)/4), axis.As32(), key, key)
-		VMOVDQU(key, field(record, 0))
+		VMOVDQU(key, field(result, 0))
 
 		hit, inTime, onLayer := zero(), zero(), zero()
 		VUCOMISD(enter.AsX(), leave.AsX())

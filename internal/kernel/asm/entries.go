@@ -34,7 +34,7 @@ func probeOf(v Op) VecVirtual {
 	return vec2(VPSIGNB, constant(0x01010101, 0xff010101), swapped)
 }
 
-// wordTest makes a vector whose quarters are zero for the words that pass.
+// A wordTest tests four words. Each quarter of its result is zero if that word passes.
 type wordTest func(words Mem) VecVirtual
 
 func (e entries) failed(probe, words Op) VecVirtual {
@@ -45,8 +45,8 @@ func (e entries) meets(probe Op) wordTest {
 	return func(words Mem) VecVirtual { return e.failed(probe, words) }
 }
 
-// sixteen tests the kernel.Padding entries from j on. It returns two bits for each that
-// passes, in the order that packing leaves them in.
+// sixteen tests the 16 entries from j on, and returns two set bits for each that passes. The
+// pack instructions work on each half of a vector apart, so the bits come out shuffled.
 func (e entries) sixteen(test wordTest, j Register) GPVirtual {
 	Comment("Saturation keeps a failed word nonzero as it shrinks.")
 	eight := func(at int) VecVirtual {
@@ -58,10 +58,10 @@ func (e entries) sixteen(test wordTest, j Register) GPVirtual {
 	return packed
 }
 
-// packedBit is the first of an entry's bits in that order.
+// packedBit returns the position of the first of an entry's two bits in the result of sixteen.
 func packedBit(entry int) int { return entry/4*4 + entry%2*2 + entry%4/2*16 }
 
-// unpack turns such bits into one for each entry, in order.
+// unpack turns the result of sixteen into one bit for each entry, in order.
 func unpack(packed GPVirtual) GPVirtual {
 	later := load32(packed.As32())
 	SHRL(U8(packedBit(2)-1), later.As32())
@@ -72,7 +72,8 @@ func unpack(packed GPVirtual) GPVirtual {
 	return packed
 }
 
-// appendMet appends the slots of such bits to an array, and calls also before each eight.
+// appendMet appends to an array the slot of entry j+i, for each bit i of met. It writes eight
+// entries at a time, and calls also before each eight.
 func (e entries) appendMet(met GPVirtual, j, n Register, array Mem, also func()) {
 	later := load32(met.As32())
 	MOVBLZX(met.As8(), met.As32())
@@ -83,8 +84,8 @@ func (e entries) appendMet(met GPVirtual, j, n Register, array Mem, also func())
 	}
 }
 
-// prefetch asks for the first lines of each of a slice of runs. An element has the
-// given size, with its first entry and then its end at offset from.
+// prefetch asks for the first entries of each range in the slice parameter called runs. An
+// element of it has the given size, and holds its From and To at the offset from.
 func (e entries) prefetch(runs string, size, from uintptr) {
 	run := data(runs)
 	loop("prefetch", zero(), length(runs), 1, func() {
@@ -111,10 +112,11 @@ func (b budget) spend(exhausted string) {
 	JS(LabelRef(exhausted))
 }
 
-// stepTest returns the bits that sixteen does, for the entries from j on.
+// A stepTest tests the 16 entries from j on, and returns bits as sixteen does.
 type stepTest func(j Register) GPVirtual
 
-// search is the body of a pass that gathers what passes a test in each of such runs.
+// search is the body of Match and MatchBeam. It gathers the slots of the entries that pass a
+// test, in each range of a slice that is described as for prefetch.
 func (e entries) search(runs string, size, from uintptr, capacity int, test func(run Register) stepTest) {
 	run, i, j, steps := data(runs), zero(), GP64(), newBudget()
 	loop("run", i, length(runs), 1, func() {

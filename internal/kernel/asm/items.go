@@ -10,7 +10,7 @@ import (
 	"github.com/spatial/spatial/internal/kernel"
 )
 
-// The passes here test one item at a time. A vector holds its minimum corner,
+// These helpers test one item at a time. A vector holds its minimum corner,
 // its maximum corner, its layers, and the layers that it ignores.
 
 // boxTest compares such vectors.
@@ -28,7 +28,7 @@ func newBoxTest() boxTest {
 // comparisons go the same way and both layer tests are an AND.
 func (t boxTest) own(box Mem) VecVirtual { return xor(t.flip, box) }
 
-// other lines a box up against one from own.
+// other prepares the second box of a test. It swaps the corners and the masks to face those of own.
 func (t boxTest) other(box Mem) VecVirtual {
 	return xor(vec(VPERMD, box, t.swap), constant(0, 0, 0, signBit, signBit, signBit, allBits, 0))
 }
@@ -52,8 +52,8 @@ func prefetchItem(item Register) {
 	PREFETCHT0(field(item, unsafe.Offsetof(kernel.Item{}.Index)))
 }
 
-// prefetchSlots asks for the items of a slice of slots all at once. In the loop that
-// tests them, a store whose address depends on one test can hold up the next load.
+// prefetchSlots asks for the items of a slice of slots all at once. The loop that tests them
+// would wait for each in turn, because it stores to an address that depends on the test before.
 func prefetchSlots(items, slots, count Register) {
 	i := zero()
 	loop("prefetch", i, count, 1, func() { prefetchItem(itemAt(items, element(slots, i, 4))) })

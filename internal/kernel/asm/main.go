@@ -1,8 +1,9 @@
-// Asm generates the vector kernels. Each function here writes the pass of the
-// same name in package kernel, whose portable form says what it must do.
+// Asm generates the AVX2 passes, with avo. Each function that main calls writes the pass of
+// the same name in package kernel, whose portable form says what it must do. The program in
+// the folder dispatch writes the Go code that calls them.
 //
-// Operands are in Go's order: the destination comes last, and a comparison or
-// subtraction takes its second operand first.
+// Operands are in Go's order: the destination comes last, and a comparison or subtraction
+// takes its second operand first. Helpers such as add and sub take theirs in the usual order.
 package main
 
 import . "github.com/mmcloughlin/avo/build"

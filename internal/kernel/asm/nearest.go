@@ -40,8 +40,9 @@ func zeroExtended(v Op, i uint32) VecVirtual {
 	return vec(VPSHUFB, constant(zeros|i, zeros|(4+i), zeros|(8+i), zeros|(12+i)), v)
 }
 
-// exactOutside is the power of two below which a patch's squares are under 2^24.
-// Integers then give the same bits as floats, in half the instructions.
+// exactOutside limits the shortcut in Estimate. If a cell is nearer than this on every axis, its
+// squared distances are under 2^24. Integers then give the same bits as floats, in half the
+// instructions. It is a power of two, so that one comparison checks all three axes.
 const exactOutside = 2048
 
 func estimate() {
@@ -49,13 +50,13 @@ func estimate() {
 	var p kernel.NearCell
 	e, tooFar := loadEntries(), add(spreadParam("limit"), constant(1))
 	MOVQ(field(e.out, lenOffset), e.found)
-	e.prefetch("patches", unsafe.Sizeof(p), unsafe.Offsetof(p.From))
+	e.prefetch("cells", unsafe.Sizeof(p), unsafe.Offsetof(p.From))
 
-	patch, i, j, steps := data("patches"), zero(), GP64(), newBudget()
-	loop("patch", i, length("patches"), 1, func() {
-		MOVL(field(patch, unsafe.Offsetof(p.From)), j.As32())
-		end := load32(field(patch, unsafe.Offsetof(p.To)))
-		near, far := broadcast(field(patch, unsafe.Offsetof(p.Point))), broadcast(field(patch, unsafe.Offsetof(p.Point)+4))
+	nearCell, i, j, steps := data("cells"), zero(), GP64(), newBudget()
+	loop("nearCell", i, length("cells"), 1, func() {
+		MOVL(field(nearCell, unsafe.Offsetof(p.From)), j.As32())
+		end := load32(field(nearCell, unsafe.Offsetof(p.To)))
+		near, far := broadcast(field(nearCell, unsafe.Offsetof(p.Point))), broadcast(field(nearCell, unsafe.Offsetof(p.Point)+4))
 		pass := func(name string, squareOf func(gaps VecVirtual) VecVirtual) {
 			loop(name, j, end, lanes, func() {
 				jumpIf(JGT, e.found, U32(kernel.EstimateBatch-lanes), "full")
@@ -64,7 +65,7 @@ func estimate() {
 				first, second := halves(word(0), word(4)), halves(word(2), word(6))
 				low, high := vec(VSHUFPS, U8(0x88), second, first), vec(VSHUFPS, U8(0xdd), second, first)
 				square := squareOf(or(vec(VPSUBUSB, near, low), vec(VPSUBUSB, far, high)))
-				Comment("A shared earlier bit or another tag carries into the sign.")
+				Comment("The addition sets the sign if both began in an earlier cell, or if the tags differ.")
 				unwanted := vec(VPADDUSB, constant(0x7f*cell.Earlier), or(and(low, near), xor(high, far)))
 				keep := signs(without(exceeds(tooFar, square), unwanted))
 				firstBits(keep, j, end, lanes)
@@ -72,7 +73,7 @@ func estimate() {
 					column{square, field(e.out, squaresOffset)}, column{element(e.slots, j, 4), field(e.out, slotsOffset)})
 			})
 		}
-		outside := func(axis int) Mem { return field(patch, unsafe.Offsetof(p.Outside)).Offset(4 * axis) }
+		outside := func(axis int) Mem { return field(nearCell, unsafe.Offsetof(p.Outside)).Offset(4 * axis) }
 		all := load32(outside(0))
 		ORL(outside(1), all.As32())
 		ORL(outside(2), all.As32())
@@ -93,13 +94,13 @@ func estimate() {
 			return addF(addF(squared(0), squared(1)), squared(2))
 		})
 		Label("next")
-		ADDQ(U8(unsafe.Sizeof(p)), patch)
+		ADDQ(U8(unsafe.Sizeof(p)), nearCell)
 	})
 	MOVQ(e.found, field(e.out, lenOffset))
 	finish(i)
 
 	Label("full")
-	MOVL(j.As32(), field(patch, unsafe.Offsetof(p.From)))
+	MOVL(j.As32(), field(nearCell, unsafe.Offsetof(p.From)))
 	MOVQ(e.found, field(e.out, lenOffset))
 	finish(i)
 }
@@ -123,7 +124,7 @@ func cutoff() {
 		VPMINSD(most(least[0], square), least[1], least[1])
 		VPMINSD(square, least[0], least[0])
 	})
-	Comment("The kth least is the largest that exceeds fewer than k.")
+	Comment("The kth least value is the largest one that exceeds fewer than k others.")
 	stored := [2]Mem{onStack(least[0]), onStack(least[1])}
 	k := spread(param("k"))
 	spare := [2]VecVirtual{k, k}
@@ -187,13 +188,13 @@ func measure() {
 		VSQRTSD(distance, distance, distance)
 		VCVTSD2SS(distance, distance, distance)
 
-		record, key := load64(n), XMM()
-		IMUL3Q(U8(rankedSize), record, record)
-		ADDQ(out, record)
+		result, key := load64(n), XMM()
+		IMUL3Q(U8(rankedSize), result, result)
+		ADDQ(out, result)
 		VMOVD(field(p, unsafe.Offsetof(item.Index)), key)
 		VUNPCKLPS(distance, key, key)
 		VPINSRQ(U8(unsafe.Offsetof(r.Slot)/8), slot, key, key)
-		VMOVDQU(key, field(record, 0))
+		VMOVDQU(key, field(result, 0))
 
 		bits := GP64()
 		VMOVQ(key, bits)
@@ -205,14 +206,14 @@ func measure() {
 	finish(n)
 }
 
-// order counts the smaller keys to find each record's place. Equal records get the
-// same place and leave holes, which a last pass closes.
+// order finds the place of each result by counting the smaller keys. Equal results get the
+// same place and leave holes, which a last loop closes.
 func order() {
 	Implement("orderAVX2")
 	const perVector, vectors = kernel.MinOrder, 4
 	places, sorted := address(AllocLocal(8*kernel.MaxOrder)), address(AllocLocal(int(rankedSize)*kernel.MaxOrder))
-	records, end, i, hole := data("records"), length("records"), zero(), load(constant(allBits))
-	Comment("Positions count eight bytes, so a record takes two.")
+	results, end, i, hole := data("results"), length("results"), zero(), load(constant(allBits))
+	Comment("Positions are in units of eight bytes, so a result takes two.")
 	ADDQ(end, end)
 	last := address(Mem{Base: end, Disp: -2 * perVector})
 	loop("group", i, end, 2*perVector*vectors, func() {
@@ -222,14 +223,14 @@ func order() {
 			at[v] = address(field(i, uintptr(2*perVector*v)))
 			CMPQ(at[v], last)
 			CMOVQGT(last, at[v])
-			record := func(r int) Mem { return element(records, at[v], 8).Offset(r * int(rankedSize)) }
-			keys[v], counts[v] = vec(VPUNPCKLQDQ, halves(record(1), record(3)), halves(record(0), record(2))), load(constant(0))
+			result := func(r int) Mem { return element(results, at[v], 8).Offset(r * int(rankedSize)) }
+			keys[v], counts[v] = vec(VPUNPCKLQDQ, halves(result(1), result(3)), halves(result(0), result(2))), load(constant(0))
 			VMOVDQU(hole, element(sorted, at[v], 8))
 			VMOVDQU(hole, element(sorted, at[v], 8).Offset(4*lanes))
 		}
 		j := zero()
 		loop("other", j, end, 2, func() {
-			other := vec(VPBROADCASTQ, element(records, j, 8))
+			other := vec(VPBROADCASTQ, element(results, j, 8))
 			for v := range keys {
 				VPSUBQ(vec(VPCMPGTQ, other, keys[v]), counts[v], counts[v])
 			}
@@ -247,7 +248,7 @@ func order() {
 		var moved [perVector]VecVirtual
 		for r := range to {
 			to[r], moved[r] = load64(element(places, i, 4).Offset(8*r)), XMM()
-			VMOVDQU(element(records, i, 8).Offset(r*int(rankedSize)), moved[r])
+			VMOVDQU(element(results, i, 8).Offset(r*int(rankedSize)), moved[r])
 		}
 		for r := range to {
 			VMOVDQU(moved[r], element(sorted, to[r], 8))
@@ -256,9 +257,9 @@ func order() {
 	i, n := zero(), zero()
 	loop("close", i, end, 2, func() {
 		jumpIf(JLT, element(sorted, i, 8), U8(0), "hole")
-		record := XMM()
-		VMOVDQU(element(sorted, i, 8), record)
-		VMOVDQU(record, element(records, n, 8))
+		result := XMM()
+		VMOVDQU(element(sorted, i, 8), result)
+		VMOVDQU(result, element(results, n, 8))
 		ADDQ(U8(2), n)
 		Label("hole")
 	})

@@ -13,16 +13,20 @@ import (
 
 var cursor kernel.Cursor
 
-// maxNotes usually fits the output. Notes that do not are made again by the next call.
+// maxNotes is how many steps one call takes. Their pairs usually fit the output. If they do
+// not, the next call repeats the steps that were left over.
 const maxNotes = kernel.PairBatch / 2
 
-// pairing is the state of a pass that pairs owners with the entries they meet. It only
-// notes each step as it goes, because a store whose address depends on a test holds up
-// the next test. At its end it sifts out the few that met any, and writes their pairs.
+// pairing is the state of Join or Cross. The entry or record that gives the probe is called the
+// owner, and a step compares it with 16 entries.
+//
+// A store whose address depends on a test would hold up the next test. So the main loop writes a
+// note for every step, whatever it met: the bits from sixteen, the first entry, and the owner.
+// Afterwards, finish drops the notes that met nothing, and writes the pairs of the others.
 type pairing struct {
 	entries
 	met, at, owner Mem
-	firsts         Register // the packed bits of the first 0 to 16 entries
+	firsts         Register // firsts[n] masks the first n entries in a result of sixteen
 }
 
 var firstsTable Mem
@@ -40,8 +44,8 @@ func newPairing() pairing {
 	return pairing{loadEntries(), AllocLocal(4*maxNotes + 64), AllocLocal(4*maxNotes + 64), AllocLocal(4 * maxNotes), address(firstsTable)}
 }
 
-// pair compares a probe with the entries from j to end, of which there are some. When
-// there is no room for another note, it jumps to "full".
+// pair compares a probe with the entries in [j, end), which must not be empty. When there is
+// no room for another note, it jumps to "full".
 func (p pairing) pair(probe Op, owner, j GPVirtual, end Register) {
 	left := load64(end)
 	step := func(last bool) {
@@ -66,14 +70,15 @@ func (p pairing) pair(probe Op, owner, j GPVirtual, end Register) {
 	step(true)
 }
 
-// finish writes the pairs, whose A is owners[owner]. It calls save with where to go on
-// from, which is owner and j unless the output fills first.
+// finish turns the notes into pairs, whose A is owners[owner]. Then it calls save to store the
+// cursor from the registers owner and j. If the output fills first, it has set them back to the
+// first note that did not fit.
 func (p pairing) finish(owners Register, owner, j GPVirtual, save func()) {
 	var c kernel.Candidates
-	Comment("These are loaded again, so that the pass itself has their registers.")
+	Comment("These are loaded again, which frees their registers for the main loop.")
 	p.out, p.table = param("out"), address(packTable)
 	notes, i := zero(), zero()
-	loop("sift", i, p.found, lanes, func() {
+	loop("drop", i, p.found, lanes, func() {
 		met := load(p.met.Idx(i, 4))
 		keep := signs(equal(met, p.zero))
 		NOTL(keep.As32())
@@ -98,6 +103,7 @@ func (p pairing) finish(owners Register, owner, j GPVirtual, save func()) {
 	JMP(LabelRef("save"))
 }
 
+// raise makes r at least floor.
 func raise(r Register, floor Op) {
 	CMPQ(r, floor)
 	CMOVQLT(floor, r)
@@ -178,6 +184,9 @@ func cross() {
 	})
 }
 
+// verifyAhead is how many pairs ahead Verify prefetches, which is about a wait for memory.
+const verifyAhead = 32
+
 func verify() {
 	Implement("verifyAVX2")
 	out, a, b, itemsA, itemsB := data("out"), data("a"), data("b"), data("itemsA"), data("itemsB")
@@ -185,7 +194,7 @@ func verify() {
 	pass := func(name string, lowFirst bool) {
 		last := address(field(count, 0).Offset(-1))
 		loop(name, i, count, 1, func() {
-			soon := address(field(i, 32))
+			soon := address(field(i, verifyAhead))
 			CMPQ(soon, last)
 			CMOVQGT(last, soon)
 			prefetchItem(itemAt(itemsA, element(a, soon, 4)))

@@ -148,7 +148,7 @@ func blend(a, b Op, fromB U8) VecVirtual {
 	return out
 }
 
-// onStack frees the register of a value that a loop only reads.
+// onStack stores v and returns its place, which frees the register of a value that a loop only reads.
 func onStack(v VecVirtual) Mem {
 	m := AllocLocal(4 * lanes)
 	VMOVUPS(v, m)
@@ -211,8 +211,8 @@ type column struct {
 	array Mem
 }
 
-// appendKept appends the lanes named by the bits of keep to each column at n, and
-// advances n. It writes whole vectors, and uses keep up.
+// appendKept appends the lanes named by the bits of keep to each column at n, and advances n.
+// It writes whole vectors, so the arrays need room past their end. It overwrites keep.
 func appendKept(table Register, keep GPVirtual, n Register, columns ...column) {
 	order := vec(VPMOVZXBD, element(table, keep, 8))
 	for _, c := range columns {
@@ -222,7 +222,8 @@ func appendKept(table Register, keep GPVirtual, n Register, columns ...column) {
 	ADDQ(keep, n)
 }
 
-// firstBits clears all but the first end-from bits of r, if that is under limit.
+// firstBits keeps only the first end-from bits of r, and no more than limit. That drops the
+// lanes of a loop's last step that lie past its end.
 func firstBits(r GPVirtual, from, end Register, limit uint32) {
 	count, ceiling := load64(end), load32(U32(limit))
 	SUBQ(from, count)
@@ -231,7 +232,7 @@ func firstBits(r GPVirtual, from, end Register, limit uint32) {
 	BZHIL(count.As32(), r.As32(), r.As32())
 }
 
-// transpose loads four 32-bit fields from each of eight rows, one field a vector.
+// transpose loads four 32-bit fields from each of eight rows, and returns a vector for each field.
 func transpose(row func(i int) Mem) [4]VecVirtual {
 	var r [4]VecVirtual
 	for i := range r {
@@ -252,11 +253,11 @@ func loadBoxes(first Register, stride uintptr) (lo, hi [3]VecVirtual, layers Vec
 	return [3]VecVirtual(front[:3]), [3]VecVirtual(back[:3]), back[3]
 }
 
-// ahead is how far in front of its reads a pass prefetches, in bytes. The
-// hardware stops at each page, which costs a tenth of a rebuild from memory.
+// ahead is how far in front of its reads a pass prefetches, in bytes. The CPU's own prefetching
+// stops at the end of each page, which costs a tenth of a rebuild that does not fit the cache.
 const ahead = 3072
 
-// prefetchAhead asks for the bytes that follow those at m by ahead.
+// prefetchAhead prefetches some bytes, starting ahead bytes after m.
 func prefetchAhead(m Mem, bytes uintptr) {
 	for line := 0; line < int(bytes); line += 64 {
 		PREFETCHT0(m.Offset(ahead + line))

@@ -57,10 +57,10 @@ func (s scratch) keepEach(name string, test func(lo, hi [3]VecVirtual, layers Ve
 
 // The sphere and cone passes work in float32, with margins for its rounding. They
 // keep each item that may be in the shape, and set the top bit of its slot unless
-// it surely is. Every comparison is false for a NaN, which leaves a doubt.
+// it surely is. Every comparison is false for a NaN, so such an item is never sure.
 
-// sphereError allows 32 roundings. A squared distance has 5, and the predicate's own
-// rounding is worth 2.
+// sphereError is the relative margin on a squared radius, which allows 32 roundings of a float32.
+// Working out a squared distance takes 5, and the exact test's own rounding is worth 2 more.
 const sphereError = 0x1p-19
 
 func constantF(x float32) Mem { return constant(math.Float32bits(x)) }
@@ -68,8 +68,8 @@ func constantF(x float32) Mem { return constant(math.Float32bits(x)) }
 // verdict has all bits set in the lanes that are surely in, and surely out.
 type verdict struct{ in, out VecVirtual }
 
-// offsets holds how far eight boxes reach from a center, backward and forward on
-// each axis, and their squared distance from it along the first two.
+// offsets describes eight boxes as seen from a center: how far each reaches backward and forward
+// on each axis, and its squared distance on the first two axes alone.
 type offsets struct {
 	reach   [3][2]VecVirtual
 	flatGap VecVirtual

@@ -28,15 +28,15 @@ var passes = []pass{
 
 	// cast
 	{name: "Aim", forms: avx2, fixed: true},
-	{name: "MatchBeam", forms: avx2 | neon, resumes: "out, e, stops[:min(len(stops), maxRuns)], b"},
+	{name: "MatchBeam", forms: avx2 | neon, resumes: "out, e, cells[:min(len(cells), maxRuns)], b"},
 	{name: "Intersect", forms: avx2, size: "len(slots)"},
 
 	// nearest
-	{name: "Estimate", forms: avx2, resumes: "out, e, patches[:min(len(patches), maxRuns)], limit"},
+	{name: "Estimate", forms: avx2, resumes: "out, e, cells[:min(len(cells), maxRuns)], limit"},
 	{name: "Cutoff", forms: avx2, fixed: true},
 	{name: "Select", forms: avx2, fixed: true},
 	{name: "Measure", forms: avx2, size: "len(slots)"},
-	{name: "Order", forms: avx2, size: "len(records)", least: "MinOrder", most: "MaxOrder"},
+	{name: "Order", forms: avx2, size: "len(results)", least: "MinOrder", most: "MaxOrder"},
 }
 
 // A pass says which vector forms a method of kernel.Portable has, and what keeps a
