@@ -2,6 +2,7 @@
 # make ci         run every check, on every build
 # make generate   write the assembly kernels again
 # make compare    time the library beside its peers, and print the ratios
+# make cliffs     look for random mixtures of boxes on which the grid is unusually slow
 # make bench      run the Go benchmarks, in the form that benchstat reads
 # make chart      draw the last comparison into docs/
 # make picture    draw the city of the culling example into docs/
@@ -26,6 +27,9 @@ BENCH     ?= .
 BENCHTIME ?= 100ms
 COUNT     ?= 1
 
+# For cliffs: the flags of benchmarks/cmd/cliffs.
+CLIFFS ?=
+
 BUILD   := $(CURDIR)/build
 RESULTS ?= $(BUILD)/compare.tsv
 GOBENCH  = go test -run '^$$' -bench '$(BENCH)' -benchtime $(BENCHTIME) -count $(COUNT) -timeout 0 -p 1
@@ -33,7 +37,7 @@ GOBENCH  = go test -run '^$$' -bench '$(BENCH)' -benchtime $(BENCHTIME) -count $
 native.yardsticks := embree boost nanoflann bullet $(if $(JOLT),jolt)
 native.all        := $(native.yardsticks) cgal
 
-.PHONY: test ci generate programs compare bench chart picture clean
+.PHONY: test ci generate programs compare cliffs bench chart picture clean
 
 test:
 	go test ./...
@@ -57,6 +61,9 @@ programs:
 compare: programs
 	'$(BUILD)/compare' -tsv '$(RESULTS)' -peers $(PEERS) -seed $(SEED) -rounds $(ROUNDS) \
 		-scenes '$(SCENES)' -jobs '$(JOBS)' -data '$(abspath $(DATA))'
+
+cliffs:
+	go run -C benchmarks ./cmd/cliffs $(CLIFFS)
 
 bench:
 	@$(GOBENCH) ./...

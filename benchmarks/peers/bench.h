@@ -150,6 +150,9 @@ inline Answer summarize(const Pairs& pairs) {
     return answer;
 }
 
+// The wall clock, in seconds.
+inline double now() { return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(); }
+
 class Bench {
 public:
     const Scene scene;
@@ -194,11 +197,10 @@ public:
     void script(const std::string& name, Settings... settings) {
         if (!wants("script")) return;
         Peer peer(scene, settings...);
-        const size_t warmUp = scene.script.size() / 3, timed = scene.script.size() - warmUp;
+        const size_t warmUp = scene.script.size() / 3;
         Samples samples;
         for (size_t tick = 0; tick < scene.script.size(); tick++) {
             if (tick == warmUp) samples.clear();
-            if (tick > warmUp && isBehind("script", sum(samples) / timed)) return;
             if constexpr (requires { &Peer::wake; }) peer.wake(scene.script[tick]);
             samples.push_back(time([&] { peer.edit(scene.script[tick]); }));
         }
@@ -277,9 +279,9 @@ private:
     }
 
     static double time(auto&& work) {
-        const auto start = std::chrono::steady_clock::now();
+        const double start = now();
         work();
-        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+        return now() - start;
     }
 
     bool isBehind(const std::string& job, double seconds) const {

@@ -85,12 +85,13 @@ func (c *comparison) hold(ctx context.Context, h heat) {
 }
 
 func (c *comparison) measureHere(k task, s *jobs.Subject) {
-	result, err := s.Do(k.job)
+	run, err := s.Job(k.job)
 	if err != nil {
 		c.fault(err)
 		return
 	}
-	fmt.Println(line("spatial", k.scene, k.job, result))
+	result := run()
+	fmt.Println(line("go", k.scene, k.job, result))
 	c.measured[k] = measurement{Result: result, proxies: s.Len()}
 }
 
@@ -109,11 +110,11 @@ func actAsPeer(suites []suite, seed uint64, sceneName string, jobNames []string)
 	}
 	s := jobs.NewSubject(scene.Build(seed))
 	for _, name := range jobNames {
-		result, err := s.Do(name)
+		run, err := s.Job(name)
 		if err != nil {
 			return err
 		}
-		fmt.Println(line(build, sceneName, name, result))
+		fmt.Println(line(build, sceneName, name, run()))
 	}
 	return nil
 }

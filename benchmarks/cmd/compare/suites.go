@@ -274,17 +274,17 @@ func onParticles(hasTargets bool) []contest {
 	)
 }
 
-func onAwkward(scene string) []contest {
+func onAwkward(string) []contest {
 	// A query that fell back to testing every box would cost hundreds of times as much.
-	tickTarget, queryTarget := 4.0, 20.0
+	const tickTarget, queryTarget = 4, 20
 	against := func(name string, s side, unit string, target float64) contest {
 		return dearer(name, s, "the same on uniform-100k"+unit, s.on(named("uniform-100k")), target)
 	}
 	return table("costs",
-		against("tick", tick.reading(eachResult), ", for each box and pair", onlyIf(scene != "plates", tickTarget)),
-		against("box", box, "", onlyIf(scene != "plates", queryTarget)),
-		against("ray", ray, "", onlyIf(scene != "plates", queryTarget)),
-		against("nearest8", job("nearest8"), "", onlyIf(scene != "plates", queryTarget)),
+		against("tick", tick.reading(eachResult), ", for each box and pair", tickTarget),
+		against("box", box, "", queryTarget),
+		against("ray", ray, "", queryTarget),
+		against("nearest8", job("nearest8"), "", queryTarget),
 	)
 }
 

@@ -1,5 +1,5 @@
 // Package jobs times the library through its public API, and the peers that are
-// written in Go. A [Subject] is a scene, and [Subject.Do] runs a job on it by name.
+// written in Go. A [Subject] is a scene, and [Subject.Job] finds a job on it by name.
 package jobs
 
 import (

@@ -41,13 +41,13 @@ func (s *Subject) after(ticks [][]scenes.Edit) []hashgrid.Proxy {
 	return proxies
 }
 
-// Do runs a job. Its name is either a key of [whole], or QUERY@INDEX for one of the
-// queries on one of the [indexes]. A QUERY alone is asked of a plain grid.
-func (s *Subject) Do(job string) (Result, error) {
-	if run := whole[job]; run != nil {
-		return run(s), nil
+// Job returns the job of that name, which is either a key of [whole], or QUERY@INDEX for
+// one of the queries on one of the [indexes]. A QUERY alone is asked of a plain grid.
+func (s *Subject) Job(name string) (func() Result, error) {
+	if run := whole[name]; run != nil {
+		return func() Result { return run(s) }, nil
 	}
-	query, index, named := strings.Cut(job, "@")
+	query, index, named := strings.Cut(name, "@")
 	if !named {
 		index = "grid"
 	}
@@ -55,9 +55,9 @@ func (s *Subject) Do(job string) (Result, error) {
 		s.indexed[index] = build(s)
 	}
 	if run := s.indexed[index][query]; run != nil {
-		return run(), nil
+		return run, nil
 	}
-	return Result{}, fmt.Errorf("%q is no job", job)
+	return nil, fmt.Errorf("%q is no job", name)
 }
 
 // whole has the jobs that build what they need themselves.

@@ -23,10 +23,14 @@ func Once(work func()) float64 {
 }
 
 // Median repeats work until it has enough samples, and returns the middle one.
-func Median(work func()) float64 {
+func Median(work func()) float64 { return MedianAfter(func() {}, work) }
+
+// MedianAfter is [Median] with a call of prepare, which is not timed, before each sample.
+func MedianAfter(prepare, work func()) float64 {
 	runtime.GC() // so that none is under way
 	var samples []float64
 	for spent := 0.0; spent < enough || (len(samples) < enoughSamples && spent < slow); {
+		spent += Once(prepare)
 		samples = append(samples, Once(work))
 		spent += samples[len(samples)-1]
 	}
