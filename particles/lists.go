@@ -1,0 +1,70 @@
+package particles
+
+import (
+	"sync"
+
+	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/reuse"
+)
+
+// Lists holds the neighbors of each point of a cloud. It owns its memory, so it stays
+// valid when the cloud is rebuilt. The zero Lists is ready to be filled, and must not be
+// copied afterwards.
+type Lists struct {
+	lists reuse.Of[kernel.ParticleList]
+	pages pages
+}
+
+// Of returns the indexes of the neighbors of a point, without the point itself. The caller
+// may reorder or overwrite them, and they last until l is next filled. Like a slice, Of
+// panics on an index that is out of range.
+func (l *Lists) Of(point int) []int32 {
+	list := l.lists.S[point]
+	return l.pages.all[list.Page][list.From:list.To:list.To]
+}
+
+// Fill replaces the contents of l with the neighbors of each point. At a steady size it
+// allocates nothing.
+func (c *Cloud) Fill(l *Lists) {
+	s := c.beginSearch(listByIndex, l)
+	defer s.end()
+	s.run()
+	for _, index := range c.sorted.Index[c.kept:c.points] {
+		l.lists.S[index] = kernel.ParticleList{}
+	}
+}
+
+// pages is the memory of lists. Their total length is unknown until they are found, so each
+// worker claims a page at a time, and nothing is ever moved.
+type pages struct {
+	mutex sync.Mutex
+	all   [][]int32 // the first stays empty, and is the page of the zero list
+	used  int
+	lease reuse.Lease
+
+	held, needed int // in indexes
+}
+
+// reset makes every page free, and lets them all go if they have long been far too much.
+func (p *pages) reset() {
+	if p.lease.Expired(4*p.needed, 4*p.held) || p.all == nil {
+		p.all, p.held = make([][]int32, 1), 0
+	}
+	p.used, p.needed = 1, 0
+}
+
+// claim returns a free page of at least the given size, and its number.
+func (p *pages) claim(size int) (page []int32, number uint32) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.used == len(p.all) {
+		p.all = append(p.all, nil)
+	}
+	if old := len(p.all[p.used]); old < size {
+		p.all[p.used] = make([]int32, size)
+		p.held += size - old
+	}
+	p.needed += size
+	p.used++
+	return p.all[p.used-1], uint32(p.used - 1)
+}

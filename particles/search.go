@@ -1,0 +1,117 @@
+package particles
+
+import (
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/parallel"
+	"github.com/spatial/spatial/internal/reuse"
+)
+
+// batchSize is how many points, on average, a worker searches before it takes more.
+const batchSize = 256
+
+// goal is what a search produces.
+type goal uint8
+
+const (
+	listByIndex     goal = iota // all the neighbors of each point
+	listLaterBySlot             // those in later slots, so that each pair is listed once
+	countPairs                  // only the number of pairs, until it passes a limit
+)
+
+// search is the state of one pass over a cloud. The buckets are cut into batches, which do
+// not depend on the number of workers, and so neither does any order.
+type search struct {
+	cloud *Cloud
+	goal  goal
+	out   *Lists
+	own   Lists         // for the goals that have no lists of the caller's
+	pairs []kernel.Pair // where AppendPairs writes
+
+	team    *parallel.Team
+	workers []worker
+	batches reuse.Of[batch]
+	taken   atomic.Int32 // batches
+	// allowance is how many more pairs countPairs may find. It is negative once there are too many.
+	allowance atomic.Int64
+}
+
+// batch is the buckets that start within one stretch of batchSize slots.
+type batch struct {
+	from, to  int // their slots
+	found     int // the total length of their lists
+	firstPair int // where AppendPairs puts those
+}
+
+var searches reuse.Pool[search]
+
+// beginSearch returns a search that fills out, or its own lists if that is nil. Call end when done.
+func (c *Cloud) beginSearch(g goal, out *Lists) *search {
+	s := searches.Get(c.points)
+	s.cloud, s.goal, s.out = c, g, out
+	if out == nil {
+		s.out = &s.own
+	}
+	s.out.lists.Resize(c.points)
+	s.out.pages.reset()
+	s.batches.Resize((c.kept + batchSize - 1) / batchSize)
+	s.taken.Store(0)
+	s.allowance.Store(0)
+
+	workers := 1
+	if c.options.Workers > 1 {
+		repaid := int(min(c.crowding/crowdingPerWorker, int64(len(s.batches.S))))
+		workers = max(min(c.options.Workers, repaid, runtime.GOMAXPROCS(0)), 1)
+	}
+	s.workers = reuse.Resize(s.workers, workers)
+	s.team = startTeam(workers)
+	return s
+}
+
+func (s *search) end() {
+	stopTeam(s.team)
+	size := s.cloud.points
+	s.cloud, s.out, s.pairs, s.team = nil, nil, nil, nil
+	searches.Put(size, s)
+}
+
+func (s *search) run() { share(s.team, len(s.workers), s, (*search).work) }
+
+// work has one worker search batches until there are none left.
+func (s *search) work(number int) {
+	w := &s.workers[number]
+	w.begin(s)
+	defer w.end()
+	for {
+		next := int(s.taken.Add(1)) - 1
+		if next >= len(s.batches.S) {
+			return
+		}
+		first, end := s.cloud.bucketFrom(next*batchSize), s.cloud.bucketFrom((next+1)*batchSize)
+		starts := s.cloud.starts.S
+		s.batches.S[next] = batch{from: int(starts[first]), to: int(starts[end]), found: w.searchBuckets(first, end)}
+	}
+}
+
+// bucketFrom returns the first bucket that starts at or after a slot, or else the end of the last.
+func (c *Cloud) bucketFrom(slot int) uint32 {
+	bucket, _ := slices.BinarySearch(c.starts.S[:c.table.Buckets], uint32(slot))
+	return uint32(bucket)
+}
+
+// exceeds reports whether the lists of all the points would be longer than limit.
+func (c *Cloud) exceeds(limit int64) bool {
+	// A cell of m points has at most m·n neighbors in one of n, and m·n ≤ (m²+n²)/2. A cell
+	// has 27 such cells around it, so only a huge or crowded cloud has to be counted.
+	if 27*c.crowding <= limit {
+		return false
+	}
+	s := c.beginSearch(countPairs, nil)
+	defer s.end()
+	s.allowance.Store(limit / 2)
+	s.run()
+	return s.allowance.Load() < 0
+}
