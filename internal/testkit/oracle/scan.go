@@ -12,6 +12,7 @@ import (
 
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
+	rule "github.com/spatial/spatial/internal/exact"
 	"github.com/spatial/spatial/layers"
 	"github.com/spatial/spatial/ray"
 	"github.com/spatial/spatial/shapecast"
@@ -105,6 +106,31 @@ func (s Scan) hits(mask layers.Mask, intersect func(geom.AABB) (float32, geom.Ve
 
 func compareHits(a, b hashgrid.Hit) int {
 	return cmp.Or(cmp.Compare(a.T, b.T), cmp.Compare(a.Index, b.Index))
+}
+
+// Slide returns the stops of a sliding box, and the motion that it makes.
+func (s Scan) Slide(sweep shapecast.Sweep, mask layers.Mask) (stops []hashgrid.Hit, motion geom.Vec3) {
+	if !sweep.Box.Valid() || !sweep.Motion.Finite() {
+		return nil, geom.Vec3{}
+	}
+	var slide rule.Slide
+	slide.Start(sweep.Box.Min, sweep.Box.Max, sweep.Motion)
+	for {
+		first, index := rule.Stop{Order: math.Inf(1)}, -1
+		for i, p := range s {
+			if !p.Bounds.Valid() || !p.Layers.Overlaps(mask) {
+				continue
+			}
+			if stop, ok := slide.Meet((*rule.Vec)(&p.Bounds.Min), (*rule.Vec)(&p.Bounds.Max)); ok && stop.Order < first.Order {
+				first, index = stop, i
+			}
+		}
+		if index < 0 {
+			return stops, slide.Motion()
+		}
+		t, normal := slide.Halt(first)
+		stops = append(stops, hashgrid.Hit{ID: s[index].ID, Index: index, T: t, Normal: normal})
+	}
 }
 
 // Refined returns what refine makes of hits within maxT, by T and then by index.
