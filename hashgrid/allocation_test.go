@@ -105,6 +105,16 @@ func TestCastsAllocateNothing(t *testing.T) {
 				"AppendRaycast":   func() { hits = g.AppendRaycast(hits[:0], cast, maxT, mask) },
 				"Shapecast":       func() { g.Shapecast(sweep, mask) },
 				"AppendShapecast": func() { hits = g.AppendShapecast(hits[:0], sweep, mask) },
+				"AppendSlide":     func() { hits, _ = g.AppendSlide(hits[:0], sweep, mask) },
+				"RayHits and SweepHits": func() {
+					hits = hits[:0]
+					for h := range g.RayHits(cast, maxT, mask) {
+						hits = append(hits, h)
+					}
+					for h := range g.SweepHits(sweep, mask) {
+						hits = append(hits, h)
+					}
+				},
 				"RaycastFunc": func() {
 					g.RaycastFunc(cast, maxT, mask, func(h hashgrid.Hit) (hashgrid.Hit, bool) { return h, h.Index != shooter })
 				},
@@ -125,6 +135,13 @@ func TestNearestQueriesAllocateNothing(t *testing.T) {
 				"Nearest":       func() { g.Nearest(p, gen.Inf, mask) },
 				"AppendNearest": func() { near = g.AppendNearest(near[:0], p, k, gen.Inf, mask) },
 				"NearestFunc":   func() { g.NearestFunc(p, gen.Inf, mask, func(n hashgrid.Neighbor) bool { return n.Index > k }) },
+				"Neighbors": func() {
+					for n := range g.Neighbors(p, gen.Inf, mask) {
+						if n.Index > k {
+							break
+						}
+					}
+				},
 			})
 		}
 	})

@@ -44,6 +44,16 @@ func TestARebuildInsideAQueryMakesItPanic(t *testing.T) {
 			sweep := shapecast.Sweep{Box: unitBox, Motion: geom.V(40, 40, 40)}
 			g.ShapecastFunc(sweep, layers.All(), func(h hashgrid.Hit) (hashgrid.Hit, bool) { body(); return h, false })
 		},
+		"RayHits": func(g, _ *hashgrid.Grid, body func()) {
+			for range g.RayHits(shot, 100, layers.All()) {
+				body()
+			}
+		},
+		"Neighbors": func(g, _ *hashgrid.Grid, body func()) {
+			for range g.Neighbors(shot.Origin, 100, layers.All()) {
+				body()
+			}
+		},
 		"NearestFunc": func(g, _ *hashgrid.Grid, body func()) {
 			g.NearestFunc(shot.Origin, 100, layers.All(), func(hashgrid.Neighbor) bool { body(); return false })
 		},

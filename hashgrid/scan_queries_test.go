@@ -2,6 +2,7 @@ package hashgrid_test
 
 import (
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 	"testing"
@@ -89,16 +90,21 @@ func (f *fixture) checkVolume(t rapid.TB, volume geom.Volume, mask layers.Mask) 
 		v.require("AppendOverlapping", mismatch(slices.Sorted(slices.Values(got)), want))
 		v.require("CountOverlapping", mismatch([]int{g.CountOverlapping(volume, mask)}, []int{len(want)}))
 
-		seq, half := g.Overlapping(volume, mask), len(got)/2+1
-		v.require("breaking out of Overlapping", mismatch(takeFirst(seq, half), firstFew(got, half)))
-		var yielded []uint64
-		for id := range seq {
-			if yielded = append(yielded, id); len(yielded) == half {
-				f.queryAgain(g)
-			}
-		}
-		v.require("Overlapping", mismatch(yielded, got))
+		checkIterator(f, v, "Overlapping", g.Overlapping(volume, mask), got)
 	}
+}
+
+// checkIterator breaks out of seq halfway, and then runs it again with other queries inside.
+func checkIterator[T comparable](f *fixture, v verdict, method string, seq iter.Seq[T], want []T) {
+	half := len(want)/2 + 1
+	v.require("breaking out of "+method, mismatch(takeFirst(seq, half), firstFew(want, half)))
+	var yielded []T
+	for result := range seq {
+		if yielded = append(yielded, result); len(yielded) == half {
+			f.queryAgain(v.grid)
+		}
+	}
+	v.require(method, mismatch(yielded, want))
 }
 
 // queryAgain is what a callback does to disturb any scratch that queries share.
@@ -149,12 +155,14 @@ func rejectHit(h hashgrid.Hit) (hashgrid.Hit, bool) { return h, false }
 type castMethods struct {
 	closest func() (hashgrid.Hit, bool)
 	all     func([]hashgrid.Hit) []hashgrid.Hit
+	each    iter.Seq[hashgrid.Hit]
 	refined func(func(hashgrid.Hit) (hashgrid.Hit, bool)) (hashgrid.Hit, bool)
 }
 
 func (f *fixture) checkCast(v verdict, cast castMethods, maxT float32, want []hashgrid.Hit) {
 	v.require("all hits", hitMismatch(appended(v.t, hashgrid.Hit{T: gen.Inf}, cast.all), want))
 	v.require("closest hit", hitMismatch(found(cast.closest()), firstFew(want, 1)))
+	checkIterator(f, v, "the iterator of hits", cast.each, want)
 	for _, refine := range []func(hashgrid.Hit) (hashgrid.Hit, bool){refineByIndex, rejectHit} {
 		w := newWatcher(v, f, want)
 		got := found(cast.refined(func(h hashgrid.Hit) (hashgrid.Hit, bool) {
@@ -182,6 +190,7 @@ func (f *fixture) checkRay(t rapid.TB, r ray.Ray, maxT float32, mask layers.Mask
 		f.checkCast(v, castMethods{
 			closest: func() (hashgrid.Hit, bool) { return g.Raycast(r, maxT, mask) },
 			all:     func(dst []hashgrid.Hit) []hashgrid.Hit { return g.AppendRaycast(dst, r, maxT, mask) },
+			each:    g.RayHits(r, maxT, mask),
 			refined: func(refine func(hashgrid.Hit) (hashgrid.Hit, bool)) (hashgrid.Hit, bool) {
 				return g.RaycastFunc(r, maxT, mask, refine)
 			},
@@ -196,6 +205,7 @@ func (f *fixture) checkSweep(t rapid.TB, s shapecast.Sweep, mask layers.Mask) {
 		f.checkCast(verdict{t, g, func() string { return fmt.Sprintf("%+v, %x", s, mask) }}, castMethods{
 			closest: func() (hashgrid.Hit, bool) { return g.Shapecast(s, mask) },
 			all:     func(dst []hashgrid.Hit) []hashgrid.Hit { return g.AppendShapecast(dst, s, mask) },
+			each:    g.SweepHits(s, mask),
 			refined: func(refine func(hashgrid.Hit) (hashgrid.Hit, bool)) (hashgrid.Hit, bool) {
 				return g.ShapecastFunc(s, mask, refine)
 			},
@@ -217,6 +227,9 @@ func (f *fixture) checkNearest(t rapid.TB, p geom.Vec3, k int, maxDistance float
 			v.require("AppendNearest", "a distance is -0")
 		}
 		v.require("Nearest", mismatch(found(g.Nearest(p, maxDistance, mask)), firstFew(want, 1)))
+		if k > 0 {
+			v.require("Neighbors", mismatch(takeFirst(g.Neighbors(p, maxDistance, mask), k), got))
+		}
 
 		w := newWatcher(v, f, want)
 		got = found(g.NearestFunc(p, maxDistance, mask, func(n hashgrid.Neighbor) bool {
