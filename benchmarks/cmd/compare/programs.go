@@ -62,7 +62,8 @@ func (c *comparison) runPrograms(ctx context.Context, scene *scenes.Scene, names
 	for _, name := range names {
 		p, args := programs[name], []string{filepath.Join(c.programs, name)}
 		if p.launcher != "" {
-			args = []string{"node", filepath.Join(c.programs, p.launcher), args[0]}
+			// Without Liftoff, Node's quick first compiler, even a short run times optimized code.
+			args = []string{"node", "--no-liftoff", "--wasm-lazy-compilation", filepath.Join(c.programs, p.launcher), args[0]}
 		}
 		if p.isGo {
 			args = append(args, "-seed", fmt.Sprint(c.seed))

@@ -268,9 +268,20 @@ func particles() (all []heat) {
 }
 
 func onParticles(hasTargets bool) []contest {
-	return table("peers",
-		faster("cell-list", job("particle-pairs@cell-list"), "nanoflann", job("radius").by("nanoflann"), 0),
-		faster("textbook", job("particle-pairs@textbook"), "nanoflann", job("radius").by("nanoflann"), 0),
+	pairs, lists, textbook, radius := job("pairs"), job("lists"), job("pairs@textbook"), job("radius").by("nanoflann")
+	return slices.Concat(
+		table("peers",
+			faster("pairs", pairs, "nanoflann", radius, onlyIf(hasTargets, 30)),
+			faster("lists", lists, "nanoflann", radius, onlyIf(hasTargets, 22)),
+			faster("pairs-cell-list", pairs, "a tuned cell list in Go", job("pairs@cell-list"), 0),
+			faster("pairs-textbook", pairs, "a textbook cell list in Go", textbook, 0),
+		),
+		when(hasTargets, table("other builds",
+			faster("pairs-portable", pairs.by("portable"), "a textbook cell list in Go", textbook, 1.5),
+			faster("pairs-wasm", pairs.by("wasm"), "a textbook cell list, in wasm", textbook.by("wasm"), 1.5),
+			faster("pairs-workers", job("pairs@workers"), "one worker", pairs, 1.6),
+			faster("lists-workers", job("lists@workers"), "one worker", lists, 1.6),
+		)),
 	)
 }
 
@@ -340,6 +351,10 @@ func interfaces() (all []heat) {
 			table("visiting everything",
 				dearer("refuse-all", job("refuse-all"), "a plain loop", job("distances@loop"), 10).agreeing(),
 			),
+		)})
+		all = append(all, heat{scenes.Particles(n, 10, 3), table("particles",
+			faster("pairs-cell-list", job("pairs"), "a tuned cell list in Go", job("pairs@cell-list"), 1),
+			dearer("lists", job("lists"), "the pairs", job("pairs"), 0).agreeing(),
 		)})
 	}
 	return all

@@ -6,8 +6,10 @@ import (
 	"sync"
 
 	"github.com/spatial/spatial"
+	"github.com/spatial/spatial/benchmarks/internal/gopeers"
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/testkit/scenes"
+	"github.com/spatial/spatial/particles"
 )
 
 // Subject is a scene, with what several jobs need of it. Each part is made on first use.
@@ -84,8 +86,12 @@ var whole = map[string]func(*Subject) Result{
 	"one-snapshot": func(s *Subject) Result { return s.heldSnapshots(1) },
 	"20-snapshots": func(s *Subject) Result { return s.heldSnapshots(20) },
 
-	"particle-pairs@textbook":  (*Subject).textbookPairs,
-	"particle-pairs@cell-list": (*Subject).cellListPairs,
+	"pairs":           func(s *Subject) Result { return s.cloudPairs(particles.Options{}) },
+	"pairs@workers":   func(s *Subject) Result { return s.cloudPairs(particles.Options{Workers: 2}) },
+	"lists":           func(s *Subject) Result { return s.cloudLists(particles.Options{}) },
+	"lists@workers":   func(s *Subject) Result { return s.cloudLists(particles.Options{Workers: 2}) },
+	"pairs@textbook":  func(s *Subject) Result { return s.pairsOfPoints(new(gopeers.LinkedCells).AppendPairs) },
+	"pairs@cell-list": func(s *Subject) Result { return s.pairsOfPoints(new(gopeers.SortedCells).AppendPairs) },
 }
 
 var twoWorkers = hashgrid.Options{Workers: 2}
