@@ -1,6 +1,9 @@
 package chunkmap
 
-import "github.com/spatial/spatial/internal/parallel"
+import (
+	"github.com/spatial/spatial/internal/parallel"
+	"github.com/spatial/spatial/internal/reuse"
+)
 
 // A job is consecutive batches of one wave, which a worker takes together so that tiny
 // batches do not each cost an atomic operation. It ends once it has jobPairs pairs, or
@@ -47,27 +50,32 @@ func (s *Schedule) batchesOf(from, to int) []Batch {
 // When the other cores are busy, the caller's goroutine solves every batch itself.
 //
 // If solve panics, Run starts no later wave, waits for the calls in progress, and
-// panics with the same value. No call of solve outlives it. With one worker it
-// allocates nothing, and with more, a few small objects.
+// panics with the same value. It also panics if solve rebuilds s. No call of solve
+// outlives Run. With one worker it allocates nothing, and with more, a few small objects.
 func (s *Schedule) Run(workers int, solve func(worker int, b Batch)) {
 	widest := 0
 	for _, w := range s.waves {
 		widest = max(widest, w.to-w.from)
 	}
+	guard := s.rebuilds.Guard()
 	workers = min(workers, widest)
 	if workers <= 1 {
-		for _, b := range s.batches.S {
-			solve(0, b)
-		}
+		solveEach(s.batches.S, 0, solve, guard)
 		return
 	}
 	team := parallel.Start(workers)
 	defer team.Stop()
 	for _, w := range s.waves {
 		team.DoByWorker(w.to-w.from, func(worker, job int) {
-			for _, b := range s.batchesOf(w.from+job, w.from+job+1) {
-				solve(worker, b)
-			}
+			guard.Check()
+			solveEach(s.batchesOf(w.from+job, w.from+job+1), worker, solve, guard)
 		})
+	}
+}
+
+func solveEach(batches []Batch, worker int, solve func(worker int, b Batch), guard reuse.Guard) {
+	for _, b := range batches {
+		solve(worker, b)
+		guard.Check()
 	}
 }

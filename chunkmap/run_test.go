@@ -13,6 +13,7 @@ import (
 
 	"github.com/spatial/spatial/chunkmap"
 	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/parallel"
 )
 
 const stackBodies = 12 * 12 * 12
@@ -79,6 +80,7 @@ func TestEachWaveEndsBeforeTheNextBegins(t *testing.T) {
 }
 
 func TestBatchesOfAWaveRunAtOnce(t *testing.T) {
+	defer parallel.PretendCores(3)()
 	pairs := []hashgrid.Pair{{A: 0, B: 1}, {A: 2, B: 3}, {A: 4, B: 5}}
 	for name, size := range map[string]float32{"inside chunks": 2, "across chunks": 1} {
 		var met sync.WaitGroup
@@ -120,6 +122,7 @@ func TestPanicReachesTheCallerAfterEveryCallHasEnded(t *testing.T) {
 }
 
 func TestWorkerThatExitsIsNotSilent(t *testing.T) {
+	defer parallel.PretendCores(3)()
 	s, _ := stack(t, 3)
 	exiting := make(chan struct{})
 	got := fmt.Sprint(panicOf(func() {
@@ -133,5 +136,35 @@ func TestWorkerThatExitsIsNotSilent(t *testing.T) {
 	}))
 	if !strings.Contains(got, "unsolved") {
 		t.Errorf("panicked with %q", got)
+	}
+}
+
+func TestRebuildingInsideRunPanics(t *testing.T) {
+	proxies := lattice(12, 12, 12)
+	m, pairs := mustMap(t, proxies, 3), pairsOf(t, proxies)
+	defer parallel.PretendCores(4)()
+	for _, workers := range []int{1, 4} {
+		for _, left := range []int{0, len(pairs) / 2, len(pairs)} {
+			s, calls := schedule(m, pairs, nil), 0
+			var inside sync.WaitGroup // the rebuild must not race with a worker that is reading s
+			inside.Add(workers)
+			rebuilt := make(chan bool)
+			got := fmt.Sprint(panicOf(func() {
+				s.Run(workers, func(worker int, _ chunkmap.Batch) {
+					inside.Done()
+					if worker > 0 {
+						<-rebuilt
+						return
+					}
+					defer close(rebuilt)
+					inside.Wait()
+					calls++
+					s.Rebuild(m, pairs[:left], nil)
+				})
+			}))
+			if !strings.Contains(got, "rebuild afterwards") || calls != 1 {
+				t.Errorf("%d workers, %d pairs left: panicked with %q after %d calls", workers, left, got, calls)
+			}
+		}
 	}
 }

@@ -26,6 +26,7 @@ func (b *Batch) len() int { return len(b.Moving) + len(b.Static) }
 // goroutines may read or run it.
 type Schedule struct {
 	_        reuse.NoCopy
+	rebuilds reuse.Rebuilds
 	batches  reuse.Of[Batch] // wave after wave
 	jobEdges reuse.Of[int32] // where each job starts in batches, and then where the last ends
 	waves    []wave
@@ -52,6 +53,7 @@ func (s *Schedule) Rebuild(m *Map, moving, static []hashgrid.Pair) {
 	movingKeys, staticKeys := s.movingKeys.Resize(len(moving)), s.staticKeys.Resize(len(static))
 	keyMoving(movingKeys, moving, chunkOf, int32(chunks))
 	keyStatic(staticKeys, static, chunkOf)
+	s.rebuilds.Add()
 	s.moving.rebuild(movingKeys, chunks+1)
 	s.static.rebuild(staticKeys, chunks)
 	borderBatches := s.border.rebuild(m, moving, s.moving.of(chunks))
