@@ -66,8 +66,9 @@ func (m *Map) Len() int { return m.chunks.Len() }
 // Coord returns the position of a chunk.
 func (m *Map) Coord(chunk int) Coord { return Coord(m.chunks.Coord(chunk)) }
 
-// Members returns the indices of the proxies in a chunk, ascending. The slice is
-// a read-only view that lasts until the next rebuild.
+// Members returns the indices of the proxies in a chunk, ascending. The slice lasts
+// until the next rebuild, and each call returns the same one. Nothing else reads it, so
+// the caller may sort or overwrite it.
 func (m *Map) Members(chunk int) []int32 { return m.members.of(chunk) }
 
 // ChunkOf returns the chunk that holds the proxy at an index of the rebuilt slice.

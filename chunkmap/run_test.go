@@ -168,3 +168,33 @@ func TestRebuildingInsideRunPanics(t *testing.T) {
 		}
 	}
 }
+
+func TestOverwritingWavesOrMembersChangesNothingElse(t *testing.T) {
+	proxies := lattice(12, 12, 12)
+	m, pairs := mustMap(t, proxies, 3), pairsOf(t, proxies)
+	s := schedule(m, pairs, pairs[:500])
+	solved := func() (text string) {
+		s.Run(1, func(_ int, b chunkmap.Batch) { text += fmt.Sprint(b) })
+		return text
+	}
+	want, wantWaves := solved(), fmt.Sprint(s.Waves())
+
+	for _, wave := range s.Waves() {
+		for _, b := range wave {
+			clear(b.Moving)
+			clear(b.Static)
+		}
+		slices.Reverse(wave)
+	}
+	slices.Reverse(s.Waves())
+	if solved() != want {
+		t.Error("Run solved other batches after Waves was overwritten")
+	}
+	for chunk := range m.Len() {
+		clear(m.Members(chunk))
+	}
+	s.Rebuild(m, pairs, pairs[:500])
+	if solved() != want || fmt.Sprint(s.Waves()) != wantWaves {
+		t.Error("the next schedule differs")
+	}
+}

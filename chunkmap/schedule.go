@@ -3,7 +3,6 @@ package chunkmap
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/reuse"
@@ -11,6 +10,9 @@ import (
 
 // Batch is work for one goroutine: indices into the two pair slices
 // that were given to [Schedule.Rebuild]. No batch is empty.
+//
+// [Schedule.Run] lends the schedule's own slices. A solver may reorder each, which
+// later runs then see, but must leave the same indices in it.
 type Batch struct{ Moving, Static []int32 }
 
 func (b *Batch) len() int { return len(b.Moving) + len(b.Static) }
@@ -30,7 +32,7 @@ type Schedule struct {
 	batches  reuse.Of[Batch] // wave after wave
 	jobEdges reuse.Of[int32] // where each job starts in batches, and then where the last ends
 	waves    []wave
-	views    [][]Batch
+	copied   waveCopy
 
 	movingKeys, staticKeys reuse.Of[int32]
 	moving, static         groups // by chunk; moving has one more group, of the pairs that cross
@@ -75,11 +77,7 @@ func (s *Schedule) Rebuild(m *Map, moving, static []hashgrid.Pair) {
 	}
 	// Batches of a bigger tick would keep its memory alive.
 	clear(before[min(len(s.batches.S), len(before)):])
-	clear(s.views)
-	s.views = reuse.Resize(s.views, 1+borderWaves)[:0]
-	for _, w := range s.waves {
-		s.views = append(s.views, slices.Clip(s.batchesOf(w.from, w.to)))
-	}
+	s.copied.reset(len(moving) + len(static))
 }
 
 // keyMoving gives each pair the chunk of its two bodies, or crossing if they differ.
@@ -114,7 +112,3 @@ func outsideMap(kind string, index int, p hashgrid.Pair, bodies int) string {
 	}
 	return fmt.Sprintf("chunkmap: %s pair %d, %v, names body %d, outside a map of %d bodies", kind, index, p, body, bodies)
 }
-
-// Waves returns the batches, wave by wave. The slices are read-only views that
-// last until the next rebuild.
-func (s *Schedule) Waves() [][]Batch { return slices.Clip(s.views) }
