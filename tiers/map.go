@@ -77,7 +77,7 @@ func (m *Map) Reset() { m.regions.reset() }
 
 // Rebuild applies the regions to proxies, and keeps no reference to the slice.
 // Every proxy is a body, whatever its box or layers, but for the zero Proxy,
-// which is an empty slot.
+// which is an empty slot. A body whose box has a NaN is in no region.
 //
 // The ticks at which a body is due follow from its ID, so its index may change
 // freely. Give each body its own: bodies with one ID are due together.
@@ -91,13 +91,16 @@ func (m *Map) Rebuild(proxies []hashgrid.Proxy) error {
 		return err
 	}
 	chunkIDs := m.chunkIDs.Resize(len(proxies))
-	m.chunks.Rebuild(chunkIDs, proxies, m.options.chunkSize())
+	unusual := m.chunks.Rebuild(chunkIDs, proxies, m.options.chunkSize())
 	chunkTiers := m.chunkTiers.Resize(m.chunks.Len())
 	m.regions.assign(chunkTiers, &m.chunks, m.options.lastTier())
 	bodies := m.bodies.Resize(len(proxies))
 	for i := range proxies {
 		p := &proxies[i]
 		bodies[i] = body{phase(p.ID), chunkTiers[chunkIDs[i]]}
+		if unusual && hasNaN(p.Bounds.Center()) {
+			bodies[i].tier = uint8(m.options.lastTier())
+		}
 		if p.Layers.Bits() == 0 && *p == (hashgrid.Proxy{}) {
 			bodies[i].tier = emptySlot
 		}
@@ -107,10 +110,12 @@ func (m *Map) Rebuild(proxies []hashgrid.Proxy) error {
 
 func (m *Map) chunkAt(p geom.Vec3) chunkmap.Coord { return chunkmap.CoordOf(p, m.options.chunkSize()) }
 
+func hasNaN(p geom.Vec3) bool { return math.IsNaN(float64(max(p.X, p.Y, p.Z))) }
+
 // At returns the tier that a body centered at p has, whether or not one is there.
 // A position with a NaN is in no region.
 func (m *Map) At(p geom.Vec3) Tier {
-	if math.IsNaN(float64(max(p.X, p.Y, p.Z))) {
+	if hasNaN(p) {
 		return m.options.lastTier()
 	}
 	return m.regions.tierOf(m.chunkAt(p), m.options.lastTier())

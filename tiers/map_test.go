@@ -195,3 +195,23 @@ func TestQueriesRunConcurrently(t *testing.T) {
 	}
 	readers.Wait()
 }
+
+func TestABodyHasTheTierOfItsCenterWhateverItsBox(t *testing.T) {
+	for _, c := range []struct {
+		lo, hi float32
+		want   tiers.Tier
+	}{
+		{gen.NaN, 1, 2}, {0, gen.NaN, 2}, {-gen.Inf, gen.Inf, 0}, {0, gen.Inf, 1}, {3e38, 3e38, 1}, {1, -1, 0},
+	} {
+		var m tiers.Map
+		box := geom.AABB{Min: geom.V(0, c.lo, 0), Max: geom.V(0, c.hi, 0)}
+		everywhere := geom.AABB{}.Grow(gen.Inf)
+		must(t, m.AddBox(geom.AABB{}, 0), m.AddBox(everywhere, 1), m.Rebuild([]hashgrid.Proxy{{ID: 1, Bounds: box}}))
+		of, ofErr := m.Of(0)
+		listed, listErr := m.AppendBodies(nil, c.want)
+		must(t, ofErr, listErr)
+		if at := m.At(box.Center()); of != c.want || at != c.want || len(listed) != 1 {
+			t.Errorf("%v: Of gives %d and At %d, want %d, which lists %v", box, of, at, c.want, listed)
+		}
+	}
+}

@@ -37,6 +37,9 @@ func newModel(r gen.Rand, s *gen.Scene) *model {
 func (m *model) last() tiers.Tier { return tiers.Tier(len(m.Periods) - 1) }
 
 func (m *model) tierOf(p geom.Vec3) tiers.Tier {
+	if math.IsNaN(float64(p.X)) || math.IsNaN(float64(p.Y)) || math.IsNaN(float64(p.Z)) {
+		return m.last()
+	}
 	c, tier := chunkmap.CoordOf(p, m.ChunkSize), m.last()
 	for _, r := range m.regions {
 		if r.lo.X <= c.X && r.lo.Y <= c.Y && r.lo.Z <= c.Z && r.hi.X >= c.X && r.hi.Y >= c.Y && r.hi.Z >= c.Z {
@@ -79,11 +82,8 @@ func (m *model) edit(t *rapid.T, r gen.Rand, s *gen.Scene, tested *tiers.Map) {
 // checkPositions compares tested with m, at positions in and around s.
 func (m *model) checkPositions(t *rapid.T, r gen.Rand, s *gen.Scene, tested *tiers.Map) {
 	for range 20 {
-		p, want := r.Spoil(r.Position(s)), m.last()
-		if !math.IsNaN(float64(p.X)) && !math.IsNaN(float64(p.Y)) && !math.IsNaN(float64(p.Z)) {
-			want = m.tierOf(p)
-		}
-		if got := tested.At(p); got != want {
+		p := r.Spoil(r.Position(s))
+		if got, want := tested.At(p), m.tierOf(p); got != want {
 			t.Fatalf("%v is in tier %d, want %d", p, got, want)
 		}
 	}

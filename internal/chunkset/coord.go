@@ -19,8 +19,8 @@ func CoordOf(p geom.Vec3, size float32) Coord {
 // locateCenters fills coords with CoordOf the center of each proxy, and hashes with the
 // hash of that. A float32 sum that does not overflow gives the same center as
 // [geom.AABB.Center], and one test of all three quotients finds the few proxies that
-// need more care.
-func locateCenters(coords []Coord, hashes []uint32, proxies []hashgrid.Proxy, size float32) {
+// need more care. It reports whether there were any.
+func locateCenters(coords []Coord, hashes []uint32, proxies []hashgrid.Proxy, size float32) (unusual bool) {
 	const safeLength = 1 << 30 // no component of a shorter vector overflows an int32
 	coords, hashes = coords[:len(proxies)], hashes[:len(proxies)]
 	for i := range proxies {
@@ -30,11 +30,12 @@ func locateCenters(coords []Coord, hashes []uint32, proxies []hashgrid.Proxy, si
 		if q.Dot(q) < safeLength*safeLength {
 			c = Coord{floor(q.X), floor(q.Y), floor(q.Z)}
 		} else {
-			c = CoordOf(b.Center(), size)
+			c, unusual = CoordOf(b.Center(), size), true
 		}
 		coords[i] = c
 		hashes[i] = hashtable.Hash3(c.X, c.Y, c.Z)
 	}
+	return unusual
 }
 
 // clampedFloor settles the cases in which CPUs convert differently.

@@ -28,17 +28,21 @@ type Set struct {
 
 // Rebuild finds the chunks of proxies, and fills ids with the ID of each proxy's chunk.
 // The size must be positive and finite. It keeps room for as many chunks as proxies,
-// so that it allocates nothing however they scatter.
-func (s *Set) Rebuild(ids []int32, proxies []hashgrid.Proxy, size float32) {
+// so that it allocates nothing however they scatter. It reports whether any center is
+// unusual: not finite, or so far away that its chunk may have been clamped.
+func (s *Set) Rebuild(ids []int32, proxies []hashgrid.Proxy, size float32) (unusual bool) {
 	s.table.Reset(len(proxies))
 	var coords [batch]Coord
 	var hashes [batch]uint32
 	for start := 0; start < len(proxies); start += batch {
 		end := min(start+batch, len(proxies))
-		locateCenters(coords[:], hashes[:], proxies[start:end], size)
+		if locateCenters(coords[:], hashes[:], proxies[start:end], size) {
+			unusual = true
+		}
 		s.table.Number(ids[start:end], coords[:end-start], hashes[:])
 	}
 	s.rank(s.ids.Resize(len(proxies))[:s.Len()])
+	return unusual
 }
 
 // Len returns the number of chunks.
