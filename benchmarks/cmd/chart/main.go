@@ -1,4 +1,5 @@
-// Chart draws the ratios that compare measured against the C++ yardsticks.
+// Chart draws the ratios that compare measured against the C++ peers: a line for each
+// job, with a dot for each scene and a mark at their geometric mean.
 //
 //	chart RESULTS.tsv PICTURE.png
 package main
@@ -17,28 +18,52 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgimg"
 
 	"github.com/spatial/spatial/benchmarks/internal/report"
 )
 
-// panel is the bars of one contest.
-type panel struct {
-	suite, job, title string
+// section is the jobs of some suites, whose scenes it shows together.
+type section struct {
+	title  string
+	suites []string
+	lines  []line
 }
 
-// panels has a line for scenes where everything is awake, one for scenes where most
-// bodies sleep, and one for real geometry.
-var panels = [][]panel{
-	{
-		{"standard", "tick", "All awake: tick, against Embree"},
-		{"standard", "box", "Box query, against Boost"},
-		{"standard", "ray", "Ray, against Embree"},
-		{"standard", "nearest8", "Eight nearest, against nanoflann"},
-	},
+type line struct{ job, label string }
+
+var sections = []section{
+	{"EVERYTHING AWAKE", []string{"standard"}, []line{
+		{"tick", "tick, against Embree's rebuild"},
+		{"tick-refit", "tick, against Embree's refit"},
+		{"box", "box query, against Boost"},
+		{"ray", "ray, against Embree"},
+		{"batch", "rays in a batch, against Embree"},
+		{"nearest8", "eight nearest, against nanoflann"},
+	}},
+	{"MOST BODIES ASLEEP", []string{"asleep"}, []line{
+		{"world-bullet", "tick, against Bullet"},
+		{"world-jolt", "tick, against Jolt"},
+		{"world-enclose", "a pile with Enclose, against Bullet"},
+	}},
+	{"MESHES AND MAPS", []string{"surfaces", "files"}, []line{
+		{"tick", "tick, against Embree's rebuild"},
+		{"box", "box query, against Boost"},
+		{"ray", "ray, against Embree"},
+		{"ray-optimized", "the same after Optimize"},
+		{"batch-optimized", "the same in a batch"},
+		{"nearest8", "eight nearest, against nanoflann"},
+		{"nearest8-optimized", "the same after Optimize"},
+	}},
+	{"PARTICLES", []string{"particles"}, []line{
+		{"pairs", "pairs, against nanoflann"},
+		{"lists", "neighbor lists, against nanoflann"},
+	}},
 }
 
-var faster, slower = color.RGBA{70, 140, 200, 255}, color.RGBA{230, 130, 50, 255}
+var (
+	faster = color.NRGBA{70, 140, 200, 150}
+	slower = color.NRGBA{230, 120, 40, 200}
+)
 
 func main() {
 	log.SetFlags(0)
@@ -60,62 +85,92 @@ func chart(results, picture string) error {
 		return fmt.Errorf("%s: %w", results, err)
 	}
 	plot.DefaultFont.Variant, plotter.DefaultFont.Variant = "Sans", "Sans"
-	image := vgimg.NewWith(vgimg.UseWH(14*vg.Inch, 4*vg.Inch*vg.Length(len(panels))), vgimg.UseDPI(100))
-	tiles := draw.Tiles{Rows: len(panels), Cols: len(panels[0]), PadX: 16, PadY: 16, PadTop: 8, PadBottom: 8, PadLeft: 8, PadRight: 8}
-	for y, line := range panels {
-		for x, panel := range line {
-			p, err := bars(panel.title, panel.pick(rows))
-			if err != nil {
-				return fmt.Errorf("%s: %s on %s: %w", results, panel.job, panel.suite, err)
+	p := plot.New()
+
+	// The Y axis counts upward, so the last line is drawn first. A job that was not timed is left out.
+	var labels []string
+	for _, s := range slices.Backward(sections) {
+		before := len(labels)
+		for _, l := range slices.Backward(s.lines) {
+			figures := s.figures(rows, l.job)
+			if len(figures) == 0 {
+				continue
 			}
-			p.Draw(tiles.At(draw.New(image), x, y))
+			if err := addLine(p, float64(len(labels)), figures); err != nil {
+				return err
+			}
+			labels = append(labels, l.label)
+		}
+		if len(labels) > before {
+			labels = append(labels, s.title)
 		}
 	}
-	var file bytes.Buffer
-	if _, err := (vgimg.PngCanvas{Canvas: image}).WriteTo(&file); err != nil {
+	if len(labels) == 0 {
+		return fmt.Errorf("%s has no figure against a C++ peer", results)
+	}
+	if err := addAxes(p, labels); err != nil {
 		return err
 	}
-	return os.WriteFile(picture, file.Bytes(), 0o666)
+	const lineHeight, margins = 19, 50
+	return p.Save(9.5*vg.Inch, vg.Length(margins+lineHeight*len(labels)), picture)
 }
 
-func (p panel) pick(rows []report.Row) []report.Row {
-	return slices.DeleteFunc(slices.Clone(rows), func(r report.Row) bool {
-		return r.Job != p.job || !strings.HasPrefix(r.Table, p.suite+":")
+func (s section) figures(rows []report.Row, job string) (figures []float64) {
+	for _, r := range rows {
+		suite, _, _ := strings.Cut(r.Table, ":")
+		if r.Job == job && r.Scene != report.Mean && slices.Contains(s.suites, suite) {
+			figures = append(figures, r.Figure)
+		}
+	}
+	return figures
+}
+
+// addLine draws a dot for each figure, and their mean as a black mark with its value.
+func addLine(p *plot.Plot, y float64, figures []float64) error {
+	var points plotter.XYs
+	for _, figure := range figures {
+		points = append(points, plotter.XY{X: figure, Y: y})
+	}
+	mean := report.GeometricMean(figures)
+	dots, dotsErr := plotter.NewScatter(points)
+	mark, markErr := plotter.NewLine(plotter.XYs{{X: mean, Y: y - 0.35}, {X: mean, Y: y + 0.35}})
+	value, valueErr := plotter.NewLabels(plotter.XYLabels{
+		XYs:    plotter.XYs{{X: slices.Max(figures), Y: y}},
+		Labels: []string{"mean " + report.Row{Figure: mean}.Rounded() + "×"},
 	})
+	if err := errors.Join(dotsErr, markErr, valueErr); err != nil {
+		return err
+	}
+	dots.GlyphStyleFunc = func(i int) draw.GlyphStyle {
+		style := draw.GlyphStyle{Color: faster, Radius: 3.5, Shape: draw.CircleGlyph{}}
+		if figures[i] < 1 {
+			style.Color = slower
+		}
+		return style
+	}
+	mark.Width, value.Offset = 2, vg.Point{X: 8, Y: -3}
+	p.Add(dots, mark, value)
+	return nil
 }
 
-// bars plots a bar for each row, from the top down, and a line where the peer is.
-func bars(title string, rows []report.Row) (*plot.Plot, error) {
-	if len(rows) == 0 {
-		return nil, errors.New("no rows")
+func addAxes(p *plot.Plot, labels []string) error {
+	parity, err := plotter.NewLine(plotter.XYs{{X: 1, Y: -0.5}, {X: 1, Y: float64(len(labels)) - 0.5}})
+	if err != nil {
+		return err
 	}
-	slices.Reverse(rows)
-	p := plot.New()
-	var names []string
-	var figures plotter.XYLabels
-	for i, r := range rows {
-		bar, err := plotter.NewBarChart(plotter.Values{r.Figure}, 9)
-		if err != nil {
-			return nil, err
+	parity.Dashes = []vg.Length{2, 2}
+	p.Add(parity)
+	p.NominalY(labels...)
+	p.Y.Label.Text = " " // leaves a margin beside the longest label
+
+	p.X.Min, p.X.Max = p.X.Min/1.2, p.X.Max*1.2
+	var ticks plot.ConstantTicks
+	for _, at := range []float64{0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200} {
+		if p.X.Min <= at && at <= p.X.Max {
+			ticks = append(ticks, plot.Tick{Value: at, Label: fmt.Sprint(at, "×")})
 		}
-		bar.Horizontal, bar.XMin, bar.Color, bar.LineStyle.Width = true, float64(i), faster, 0
-		if r.Figure < 1 {
-			bar.Color = slower
-		}
-		p.Add(bar)
-		names = append(names, r.Scene)
-		figures.XYs = append(figures.XYs, plotter.XY{X: max(r.Figure, 1), Y: float64(i)})
-		figures.Labels = append(figures.Labels, fmt.Sprintf("%.3g×", r.Figure))
 	}
-	labels, labelsErr := plotter.NewLabels(figures)
-	parity, parityErr := plotter.NewLine(plotter.XYs{{X: 1, Y: -0.5}, {X: 1, Y: float64(len(rows)) - 0.5}})
-	if err := errors.Join(labelsErr, parityErr); err != nil {
-		return nil, err
-	}
-	labels.Offset, parity.Dashes = vg.Point{X: 3, Y: -3}, []vg.Length{2, 2}
-	p.Add(parity, labels)
-	p.NominalY(names...)
-	p.Title.Text, p.X.Label.Text = title, "times faster (the dashed line is the peer)"
-	p.X.Max *= 1.1
-	return p, nil
+	p.X.Scale, p.X.Tick.Marker = plot.LogScale{}, ticks
+	p.X.Label.Text = "times as fast as the peer, on one core (a dot is a scene, and the bar their geometric mean)"
+	return nil
 }

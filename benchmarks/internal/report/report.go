@@ -74,14 +74,23 @@ func Summarize(rows []Row) (summary []Row) {
 		if len(group) == 1 {
 			continue
 		}
-		logs := 0.0
+		var figures []float64
 		for _, r := range group {
-			logs += math.Log(r.Figure)
+			figures = append(figures, r.Figure)
 		}
-		first, mean := group[0], math.Exp(logs/float64(len(group)))
+		first, mean := group[0], GeometricMean(figures)
 		summary = append(summary, Row{Table: first.Table, Job: first.Job, Scene: Mean, Figure: mean, Unit: first.Unit, Target: first.MeanTarget})
 	}
 	return summary
+}
+
+// GeometricMean is the mean that suits ratios: a gain and a loss by one factor cancel.
+func GeometricMean(figures []float64) float64 {
+	logs := 0.0
+	for _, figure := range figures {
+		logs += math.Log(figure)
+	}
+	return math.Exp(logs / float64(len(figures)))
 }
 
 // Medians keeps one row for each contest and scene: the one with the middle figure.
