@@ -19,7 +19,7 @@ import (
 
 var sceneCount = flag.Int("scenes", 40, "how many seeded scenes each property is checked on")
 
-// fixture is one scene, as a scan and as grids of several cell sizes.
+// fixture is one scene, as a scan and as grids of several cell sizes. The last is optimized.
 type fixture struct {
 	*gen.Scene
 	scan  oracle.Scan
@@ -38,6 +38,9 @@ func newFixture(t rapid.TB, s *gen.Scene, cellSizes ...float32) *fixture {
 		f.grids = append(f.grids, sizedGrid{g, size})
 		f.Levels = append(f.Levels, g.Stats().Levels...)
 	}
+	optimized := buildGrid(t, hashgrid.Options{CellSize: cellSizes[0]}, s.Proxies)
+	optimized.Optimize()
+	f.grids = append(f.grids, sizedGrid{optimized, cellSizes[0]})
 	return f
 }
 

@@ -43,6 +43,7 @@ func (g *Grid) Rebuild(proxies []kernel.Proxy, o Options) {
 		list := g.nextLevel()
 		list.starts, list.tree = list.starts[:0], singleLeaf(list.tree, g.items, inCells, g.kept)
 	}
+	g.widenLevels()
 	g.peak = max(g.peak, g.footprint(n))
 }
 

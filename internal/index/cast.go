@@ -89,6 +89,9 @@ func (l List) Hit(cast *Cast, r kernel.Ranked) Hit {
 // cellBatch is the most cells that go to the kernel at once.
 const cellBatch = 8
 
+// hitBatch is how many items are tested against one bound.
+const hitBatch = 8
+
 // castSearch finds the closest hit of a cast, or offers a ranking every hit that could be
 // among its best.
 type castSearch struct {
@@ -100,10 +103,12 @@ type castSearch struct {
 	part    Part   // that is being searched
 	base    uint64 // what that part adds to a key
 
-	walk  walk
-	cells [cellBatch]kernel.BeamCell
-	slots [kernel.CastBatch]int32
-	hits  [kernel.CastBatch / 4]kernel.Ranked
+	// A descent through the tree of one level need not look before the cells' walk ended.
+	level *level
+	from  float64
+
+	work int
+	hits [hitBatch]kernel.Ranked
 }
 
 func (c *castSearch) search(l List, maxT float32) {
@@ -123,6 +128,10 @@ func (c *castSearch) search(l List, maxT float32) {
 // searchPart walks each level from the start of the cast. Most casts end there. What
 // is left of a long one goes by the level's tree, which skips empty space.
 func (c *castSearch) searchPart() {
+	if g := c.part.Grid; g.optimized {
+		c.descend(g.optimizedRoot)
+		return
+	}
 	levels := c.part.Grid.levels
 	for i := 0; i < len(levels) && c.bound >= 0; i++ {
 		l := &levels[i]
@@ -132,7 +141,8 @@ func (c *castSearch) searchPart() {
 		if l.root().Len() <= len(c.hits) {
 			c.scan(l.root())
 		} else if from, done := c.walkCells(l, 0, math.MaxFloat64); !done {
-			c.descend(l, l.tree, c.passage(l.root()), from)
+			c.level, c.from = l, from
+			c.descend(l.wideRoot)
 		}
 	}
 }
@@ -149,7 +159,9 @@ func (c *castSearch) until(limit float64) float64 {
 // walkCells offers the hits on l between two times. If it cannot reach the end, it
 // returns how far it got.
 func (c *castSearch) walkCells(l *level, from, to float64) (reached float64, done bool) {
-	w := &c.walk
+	var w walk
+	var room [cellBatch]kernel.BeamCell
+	var slots [kernel.CastBatch]int32
 	if !l.hasCells() || !kernel.Best.Aim(&w.beam, c.cast, &l.Layout, from) {
 		return from, false
 	}
@@ -160,10 +172,10 @@ func (c *castSearch) walkCells(l *level, from, to float64) (reached float64, don
 			reached, interrupted := w.interrupted()
 			return reached, !interrupted
 		}
-		for cells := c.cells[:w.fill(c.cells[:batch], &l.Table, l.starts)]; len(cells) > 0; {
-			found, done := kernel.Best.MatchBeam(&c.slots, &c.part.Grid.entries, cells, &w.beam)
+		for cells := room[:w.fill(room[:batch], &l.Table, l.starts)]; len(cells) > 0; {
+			found, done := kernel.Best.MatchBeam(&slots, &c.part.Grid.entries, cells, &w.beam)
 			if cells = cells[done:]; found > 0 {
-				c.intersect(c.slots[:found])
+				c.intersect(slots[:found])
 			}
 		}
 	}
@@ -197,35 +209,66 @@ func (c *castSearch) intersect(slots []int32) {
 	}
 }
 
-// passage is when a cast is within the bounds of a node.
-type passage struct{ enter, leave float64 }
-
-func (c *castSearch) passage(n *node) passage {
-	enter, leave, _ := c.cast.Exact().Interval((*exact.Vec)(&n.Bounds.Min), (*exact.Vec)(&n.Bounds.Max))
-	return passage{enter, leave}
+// descend offers the hits under a node of the wide tree, the nearer children first.
+func (c *castSearch) descend(root kernel.Child) {
+	var d kernel.CastDescent
+	d.Aim(c.cast)
+	for c.begin(&d, root, c.ranking == nil && !c.any); c.takeLeaves(&d, root); {
+		kernel.Best.Descend(&d, c.part.Grid.nodes, c.part.Grid.items)
+	}
+	c.work += d.Spent
 }
 
-// descend offers the hits in a subtree from a time on, the nearer child first.
-func (c *castSearch) descend(l *level, t tree, p passage, from float64) {
-	n := &t[0]
-	if p.enter > c.until(p.leave) || p.leave < from || !c.cast.Mask.Overlaps(n.Layers) {
-		return
+// begin starts a descent that is already aimed. One that bets takes each item that passes
+// the kernel's test for a hit, as nearly all are, and so goes to its end in one call.
+func (c *castSearch) begin(d *kernel.CastDescent, root kernel.Child, bets bool) {
+	d.Limit = limitOf(c.bound)
+	if bets {
+		d.Slack = kernel.KeyMargin
+		d.Reset(root, kernel.DescentRoom)
+	} else {
+		d.Slack = kernel.NoBet
+		d.Reset(root, 1)
 	}
-	if n.Leaf() {
-		c.searchLeaf(l, n, max(p.enter, from), p.leave)
-		return
+}
+
+// limitOf returns the bits of a bound that is not negative, though it may be -0.
+func limitOf(bound float32) int32 { return int32(math.Float32bits(bound)) & math.MaxInt32 }
+
+// takeLeaves searches the leaves that d has come to, until the kernel can open another node.
+// It returns false when nothing is left.
+func (c *castSearch) takeLeaves(d *kernel.CastDescent, root kernel.Child) (more bool) {
+	for !d.CanOpen() {
+		if d.Found < kernel.DescentRoom {
+			c.intersect(d.TakeItems())
+		} else if d.Top == 0 {
+			return false
+		} else if d.Keys[d.Top] > d.Limit+kernel.Fanout {
+			d.Pop()
+		} else if child := d.Pop(); child >= kernel.RunLeaf {
+			c.searchLeaf(c.level, &c.level.tree[child-kernel.RunLeaf])
+		} else { // the stack is full
+			c.descend(child)
+		}
+		if c.bound < 0 {
+			return false
+		}
+		if limit := limitOf(c.bound); limit <= d.Limit {
+			d.Limit = limit
+		} else { // it bet on an item that is missed or dead, and may have skipped a hit
+			c.begin(d, root, false)
+		}
 	}
-	first, second := t.Children()
-	near, far := c.passage(&first[0]), c.passage(&second[0])
-	if far.enter < near.enter {
-		first, second, near, far = second, first, far, near
-	}
-	c.descend(l, first, near, from)
-	c.descend(l, second, far, from)
+	return true
 }
 
 // searchLeaf walks through a leaf, unless it is quicker to scan.
-func (c *castSearch) searchLeaf(l *level, n *node, from, to float64) {
+func (c *castSearch) searchLeaf(l *level, n *node) {
+	from, to, _ := c.cast.Exact().Interval((*exact.Vec)(&n.Bounds.Min), (*exact.Vec)(&n.Bounds.Max))
+	from = max(from, c.from)
+	if from > to {
+		return
+	}
 	// A full walk costs about as much as scanning so many items.
 	const perWalk = 96
 	for work := perWalk; work < n.Len(); work += perWalk {
@@ -242,12 +285,13 @@ func (c *castSearch) searchLeaf(l *level, n *node, from, to float64) {
 }
 
 func (c *castSearch) scan(n *node) {
+	var slots [kernel.CastBatch]int32
 	for slot := n.From; slot < n.To && c.bound >= 0; {
-		count := min(int(n.To-slot), len(c.slots))
-		for i := range c.slots[:count] {
-			c.slots[i] = slot
+		count := min(int(n.To-slot), len(slots))
+		for i := range slots[:count] {
+			slots[i] = slot
 			slot++
 		}
-		c.intersect(c.slots[:count])
+		c.intersect(slots[:count])
 	}
 }

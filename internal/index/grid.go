@@ -34,14 +34,20 @@ type storage struct {
 	levels  []level       // the last may be the oversized list
 	entries kernel.Entries
 	builder *builder
+
+	nodes         []kernel.Node // of the wide trees
+	scale         float32       // for the squared distances in them
+	optimized     bool          // one more wide tree has the items themselves for leaves
+	optimizedRoot kernel.Child
 }
 
 // level is the items that share one cell size.
 type level struct {
 	cell.Layout
 	cellSize float32
-	starts   []uint32 // the first entry of each bucket, and the end of the last
-	tree     tree     // over the items
+	starts   []uint32     // the first entry of each bucket, and the end of the last
+	tree     tree         // over the items
+	wideRoot kernel.Child // of the same tree, in the form that casts and nearest searches take
 }
 
 // hasCells is false only for the oversized list, which is always scanned.

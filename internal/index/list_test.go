@@ -13,6 +13,7 @@ import (
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/internal/testkit/gen"
 	"github.com/spatial/spatial/internal/testkit/oracle"
+	"github.com/spatial/spatial/ray"
 )
 
 // parted is one scene dealt into several parts with some dead proxies, and a scan of the
@@ -45,6 +46,9 @@ func drawParted(r gen.Rand) *parted {
 			p.scan, p.positions = append(p.scan, proxy), append(p.positions, len(p.list)*index.MaxProxies+i)
 		}
 		part.Grid.Rebuild(proxies, index.Options{CellSize: gen.Pick(r, 0, 0, r.CellSize(p.Scene))})
+		if r.OneIn(2) {
+			part.Grid.Optimize()
+		}
 		p.list, rest = append(p.list, part), rest[n:]
 	}
 	return p
@@ -87,6 +91,9 @@ func TestAListRanksTheLiveHitsOfAllItsParts(t *testing.T) {
 			closest = append(closest, hit)
 		}
 		wantSame(t, "the closest hit", closest, want[:min(len(want), 1)])
+		batch := make([]index.Hit, 1)
+		p.list.ClosestHits(batch, []ray.Ray{shot}, maxT, cast.Mask)
+		wantSame(t, "a batch", batch, append(closest, index.Hit{Index: -1, T: gen.Inf})[:1])
 		wantSame(t, "any hit", []bool{p.list.AnyHit(cast, maxT)}, []bool{len(want) > 0})
 		p.list.EachHit(cast, &maxT, func(hit index.Hit) bool {
 			visited = append(visited, hit)

@@ -117,6 +117,10 @@ func (s *nearestSearch) search(l List) {
 // the level with the nearest items gives a bound that spares the others. Where that
 // is not enough, the coarse levels find one in the fewest cells, so they go first.
 func (s *nearestSearch) searchPart() {
+	if g := s.part.Grid; g.optimized {
+		s.descend(nil, nil, g.optimizedRoot)
+		return
+	}
 	levels, open := s.part.Grid.levels, 0
 	for i := range levels {
 		l, f := &levels[i], &s.scratch.fronts[open]
@@ -137,7 +141,7 @@ func (s *nearestSearch) searchPart() {
 		f := &s.scratch.fronts[i]
 		l := &levels[f.level]
 		if done := l.hasCells() && (!f.begun && s.begin(l, f) || s.spread(l, f)); !done {
-			s.descend(l, f, l.tree, s.target.Distance(&l.root().Bounds))
+			s.descend(l, f, l.wideRoot)
 		}
 	}
 }
@@ -175,19 +179,39 @@ func (s *nearestSearch) spread(l *level, f *front) (done bool) {
 	return true
 }
 
-// descend searches a subtree that is some distance away, the nearer child first.
-func (s *nearestSearch) descend(l *level, f *front, t tree, distance float32) {
-	switch n := &t[0]; {
-	case distance > s.ranking.bound || !s.target.Mask.Overlaps(n.Layers):
-	case !n.Leaf():
-		first, second := t.Children()
-		near, far := s.target.Distance(&first[0].Bounds), s.target.Distance(&second[0].Bounds)
-		if far < near {
-			first, second, near, far = second, first, far, near
+// descend searches under a node of the wide tree, the nearer children first. Any leaves that
+// are runs of items belong to l.
+func (s *nearestSearch) descend(l *level, f *front, root kernel.Child) {
+	var d kernel.NearDescent
+	r, g := s.ranking, s.part.Grid
+	d.Aim(&s.target, g.scale)
+	// The kernel may lower the limit by itself only if every item that it finds will count.
+	enough := min(r.k, measureBatch) + spareEstimates
+	if wanted := min(r.k, kernel.Fanout+1) + r.passed; wanted <= kernel.Fanout && s.part.Dead == nil {
+		d.Wanted, enough = int32(wanted), kernel.DescentRoom
+	}
+	for d.Reset(root, enough); d.Top > 0; {
+		d.LowerLimit(r.bound)
+		kernel.Best.Gather(&d, g.nodes, g.items)
+		if d.Found < kernel.DescentRoom {
+			s.measure(d.TakeItems())
+		} else if d.Top > 0 && !d.CanOpen() {
+			if child := d.Pop(); child >= kernel.RunLeaf {
+				s.searchLeaf(l, f, &l.tree[child-kernel.RunLeaf])
+			} else { // the stack is full
+				s.descend(l, f, child)
+			}
 		}
-		s.descend(l, f, first, near)
-		s.descend(l, f, second, far)
-	case distance == s.ranking.bound || !l.hasCells() || n.Len() <= smallLeaf || !s.visitLeaf(l, f, n):
+	}
+}
+
+// searchLeaf searches the items of a leaf, through their cells or one by one.
+func (s *nearestSearch) searchLeaf(l *level, f *front, n *node) {
+	distance, bound := s.target.Distance(&n.Bounds), s.ranking.bound
+	if distance > bound {
+		return
+	}
+	if distance == bound || !l.hasCells() || n.Len() <= smallLeaf || !s.visitLeaf(l, f, n) {
 		s.scan(n, distance)
 	}
 }

@@ -4730,3 +4730,909 @@ close_done:
 	MOVQ SI, n+24(FP)
 	VZEROUPPER
 	RET
+
+// func descendAVX2(d *CastDescent, nodes []Node, items []Item)
+// Requires: AVX, AVX2, BMI, CMOV, MMX+, POPCNT
+TEXT ·descendAVX2(SB), $0-56
+	MOVQ         d+0(FP), AX
+	MOVQ         88(AX), CX
+	MOVQ         96(AX), DX
+	VPBROADCASTD 84(AX), Y0
+	MOVQ         nodes_base+8(FP), BX
+	MOVQ         items_base+32(FP), SI
+	MOVL         $0x00000800, DI
+
+next:
+	VMOVD X0, R8
+	ORL   $0x07, R8
+	INCQ  CX
+
+drop:
+	DECQ         CX
+	TESTQ        DI, DI
+	JZ           done
+	CMPL         120(AX)(CX*4), R8
+	JGT          drop
+	MOVL         408(AX)(CX*4), R9
+	CMPQ         R9, $0x40000000
+	JCC          done
+	LEAQ         -16(DX), R10
+	LEAQ         -1(DX), R11
+	SUBQ         CX, R10
+	SUBQ         104(AX), R11
+	ORQ          R11, R10
+	JS           done
+	DECQ         DI
+	SHLQ         $0x08, R9
+	ADDQ         BX, R9
+	VMOVUPS      constant1<>+0(SB), Y1
+	MOVL         48(AX), R10
+	VMOVUPS      (R9)(R10*1), Y2
+	VPBROADCASTD (AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VPBROADCASTD 24(AX), Y3
+	VMULPS       Y3, Y2, Y2
+	VMAXPS       Y1, Y2, Y1
+	MOVL         60(AX), R10
+	VMOVUPS      (R9)(R10*1), Y2
+	VPBROADCASTD 12(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VPBROADCASTD 36(AX), Y3
+	VMULPS       Y3, Y2, Y2
+	VMINPS       Y0, Y2, Y2
+	MOVL         52(AX), R10
+	VMOVUPS      (R9)(R10*1), Y3
+	VPBROADCASTD 4(AX), Y4
+	VSUBPS       Y4, Y3, Y3
+	VPBROADCASTD 28(AX), Y4
+	VMULPS       Y4, Y3, Y3
+	VMAXPS       Y1, Y3, Y1
+	MOVL         64(AX), R10
+	VMOVUPS      (R9)(R10*1), Y3
+	VPBROADCASTD 16(AX), Y4
+	VSUBPS       Y4, Y3, Y3
+	VPBROADCASTD 40(AX), Y4
+	VMULPS       Y4, Y3, Y3
+	VMINPS       Y2, Y3, Y2
+	MOVL         56(AX), R10
+	VMOVUPS      (R9)(R10*1), Y3
+	VPBROADCASTD 8(AX), Y4
+	VSUBPS       Y4, Y3, Y3
+	VPBROADCASTD 32(AX), Y4
+	VMULPS       Y4, Y3, Y3
+	VMAXPS       Y1, Y3, Y1
+	MOVL         68(AX), R10
+	VMOVUPS      (R9)(R10*1), Y3
+	VPBROADCASTD 20(AX), Y4
+	VSUBPS       Y4, Y3, Y3
+	VPBROADCASTD 44(AX), Y4
+	VMULPS       Y4, Y3, Y3
+	VMINPS       Y2, Y3, Y2
+	VCMPPS       $0x1e, Y2, Y1, Y2
+	VPBROADCASTD 80(AX), Y3
+	VPAND        224(R9), Y3, Y3
+	VPCMPEQD     constant1<>+0(SB), Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVMSKPS    Y2, R10
+	XORL         $0x000000ff, R10
+
+	// Memory is the longest wait, so ask for the first three children before they are sorted.
+	MOVQ         R10, R11
+	TZCNTQ       R11, R12
+	ANDL         $0x07, R12
+	MOVL         192(R9)(R12*4), R12
+	MOVQ         R12, R13
+	SHLQ         $0x08, R13
+	ADDQ         BX, R13
+	CMPQ         R12, $0x40000000
+	CMOVQCC      BX, R13
+	PREFETCHT0   (R13)
+	PREFETCHT0   64(R13)
+	PREFETCHT0   128(R13)
+	PREFETCHT0   192(R13)
+	BLSRQ        R11, R11
+	TZCNTQ       R11, R12
+	ANDL         $0x07, R12
+	MOVL         192(R9)(R12*4), R12
+	MOVQ         R12, R13
+	SHLQ         $0x08, R13
+	ADDQ         BX, R13
+	CMPQ         R12, $0x40000000
+	CMOVQCC      BX, R13
+	PREFETCHT0   (R13)
+	PREFETCHT0   64(R13)
+	PREFETCHT0   128(R13)
+	PREFETCHT0   192(R13)
+	BLSRQ        R11, R11
+	TZCNTQ       R11, R12
+	ANDL         $0x07, R12
+	MOVL         192(R9)(R12*4), R12
+	MOVQ         R12, R13
+	SHLQ         $0x08, R13
+	ADDQ         BX, R13
+	CMPQ         R12, $0x40000000
+	CMOVQCC      BX, R13
+	PREFETCHT0   (R13)
+	PREFETCHT0   64(R13)
+	PREFETCHT0   128(R13)
+	PREFETCHT0   192(R13)
+	BLSRQ        R11, R11
+	TESTL        R10, R10
+	JZ           drop
+	VMOVUPS      192(R9), Y3
+	VPAND        constant90<>+0(SB), Y1, Y1
+	VPOR         constant6<>+0(SB), Y1, Y1
+	VPAND        constant2<>+0(SB), Y3, Y4
+	VPOR         Y4, Y1, Y1
+	VPOR         Y2, Y1, Y1
+	VPSHUFD      $0xb1, Y1, Y4
+	VPMINSD      Y4, Y1, Y5
+	VPMAXSD      Y4, Y1, Y1
+	VPBLENDD     $0x55, Y1, Y5, Y1
+	VPSHUFD      $0x1b, Y1, Y4
+	VPMINSD      Y4, Y1, Y5
+	VPMAXSD      Y4, Y1, Y1
+	VPBLENDD     $0x33, Y1, Y5, Y1
+	VPSHUFD      $0xb1, Y1, Y4
+	VPMINSD      Y4, Y1, Y5
+	VPMAXSD      Y4, Y1, Y1
+	VPBLENDD     $0x55, Y1, Y5, Y1
+	VPSHUFD      $0x1b, Y1, Y4
+	VPERM2I128   $0x01, Y4, Y4, Y4
+	VPMINSD      Y4, Y1, Y5
+	VPMAXSD      Y4, Y1, Y1
+	VPBLENDD     $0x0f, Y1, Y5, Y1
+	VPSHUFD      $0x4e, Y1, Y4
+	VPMINSD      Y4, Y1, Y5
+	VPMAXSD      Y4, Y1, Y1
+	VPBLENDD     $0x33, Y1, Y5, Y1
+	VPSHUFD      $0xb1, Y1, Y4
+	VPMINSD      Y4, Y1, Y5
+	VPMAXSD      Y4, Y1, Y1
+	VPBLENDD     $0x55, Y1, Y5, Y1
+	VPOR         Y2, Y3, Y4
+	VMOVMSKPS    Y4, R8
+	VPANDN       Y3, Y2, Y2
+	VMOVMSKPS    Y2, R9
+	VPERMD       Y3, Y1, Y2
+	VMOVDQU      Y1, 120(AX)(CX*4)
+	VMOVDQU      Y2, 408(AX)(CX*4)
+	VMOVDQU      Y1, 88(AX)(DX*4)
+	VMOVDQU      Y2, 376(AX)(DX*4)
+	POPCNTL      R8, R8
+	POPCNTL      R9, R9
+	ADDQ         $0x07, CX
+	SUBQ         R8, CX
+	SUBQ         R9, DX
+	MOVL         408(AX)(DX*4), R8
+	ANDL         $0x7fffffff, R8
+	IMUL3Q       $0x30, R8, R8
+	ADDQ         SI, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   40(R8)
+	VMOVUPS      constant91<>+0(SB), Y2
+	VPERMD       Y1, Y2, Y1
+	VPXOR        constant2<>+0(SB), Y1, Y1
+	VPMINUD      constant88<>+0(SB), Y1, Y1
+	VPBROADCASTD 72(AX), Y2
+	VPADDD       Y2, Y1, Y1
+	VPMINUD      Y0, Y1, Y0
+	VMOVDQU      Y0, Y0
+	JMP          next
+
+done:
+	MOVQ  CX, 88(AX)
+	MOVQ  DX, 96(AX)
+	VMOVD X0, 84(AX)
+	SUBQ  $0x00000800, DI
+	SUBQ  DI, 112(AX)
+	VZEROUPPER
+	RET
+
+DATA constant90<>+0(SB)/8, $0xfffffff8fffffff8
+DATA constant90<>+8(SB)/8, $0xfffffff8fffffff8
+DATA constant90<>+16(SB)/8, $0xfffffff8fffffff8
+DATA constant90<>+24(SB)/8, $0xfffffff8fffffff8
+GLOBL constant90<>(SB), RODATA|NOPTR, $32
+
+DATA constant91<>+0(SB)/8, $0x0000000700000007
+DATA constant91<>+8(SB)/8, $0x0000000700000007
+DATA constant91<>+16(SB)/8, $0x0000000700000007
+DATA constant91<>+24(SB)/8, $0x0000000700000007
+GLOBL constant91<>(SB), RODATA|NOPTR, $32
+
+// func descendEachAVX2(casts []*CastDescent, nodes []Node, items []Item) (stopped uint32)
+// Requires: AVX, AVX2, CMOV, LZCNT, MMX+, POPCNT
+TEXT ·descendEachAVX2(SB), $0-76
+	MOVQ casts_base+0(FP), AX
+	MOVQ nodes_base+24(FP), CX
+	MOVQ items_base+48(FP), DX
+	XORL BX, BX
+	MOVQ casts_len+8(FP), SI
+
+open:
+	MOVQ         -8(AX)(SI*8), DI
+	MOVQ         88(DI), R8
+	MOVQ         96(DI), R9
+	MOVL         408(DI)(R8*4), R10
+	SHLQ         $0x08, R10
+	ADDQ         CX, R10
+	VPBROADCASTD 84(DI), Y0
+	VMOVUPS      constant1<>+0(SB), Y1
+	MOVL         48(DI), R11
+	VMOVUPS      (R10)(R11*1), Y2
+	VPBROADCASTD (DI), Y3
+	VSUBPS       Y3, Y2, Y2
+	VPBROADCASTD 24(DI), Y3
+	VMULPS       Y3, Y2, Y2
+	VMAXPS       Y1, Y2, Y1
+	MOVL         60(DI), R11
+	VMOVUPS      (R10)(R11*1), Y2
+	VPBROADCASTD 12(DI), Y3
+	VSUBPS       Y3, Y2, Y2
+	VPBROADCASTD 36(DI), Y3
+	VMULPS       Y3, Y2, Y2
+	VMINPS       Y0, Y2, Y2
+	MOVL         52(DI), R11
+	VMOVUPS      (R10)(R11*1), Y3
+	VPBROADCASTD 4(DI), Y4
+	VSUBPS       Y4, Y3, Y3
+	VPBROADCASTD 28(DI), Y4
+	VMULPS       Y4, Y3, Y3
+	VMAXPS       Y1, Y3, Y1
+	MOVL         64(DI), R11
+	VMOVUPS      (R10)(R11*1), Y3
+	VPBROADCASTD 16(DI), Y4
+	VSUBPS       Y4, Y3, Y3
+	VPBROADCASTD 40(DI), Y4
+	VMULPS       Y4, Y3, Y3
+	VMINPS       Y2, Y3, Y2
+	MOVL         56(DI), R11
+	VMOVUPS      (R10)(R11*1), Y3
+	VPBROADCASTD 8(DI), Y4
+	VSUBPS       Y4, Y3, Y3
+	VPBROADCASTD 32(DI), Y4
+	VMULPS       Y4, Y3, Y3
+	VMAXPS       Y1, Y3, Y1
+	MOVL         68(DI), R11
+	VMOVUPS      (R10)(R11*1), Y3
+	VPBROADCASTD 20(DI), Y4
+	VSUBPS       Y4, Y3, Y3
+	VPBROADCASTD 44(DI), Y4
+	VMULPS       Y4, Y3, Y3
+	VMINPS       Y2, Y3, Y2
+	VCMPPS       $0x1e, Y2, Y1, Y2
+	VPBROADCASTD 80(DI), Y3
+	VPAND        224(R10), Y3, Y3
+	VPCMPEQD     constant1<>+0(SB), Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VMOVUPS      192(R10), Y3
+	VPAND        constant90<>+0(SB), Y1, Y1
+	VPOR         constant6<>+0(SB), Y1, Y1
+	VPAND        constant2<>+0(SB), Y3, Y4
+	VPOR         Y4, Y1, Y1
+	VPOR         Y2, Y1, Y1
+	VPSHUFD      $0xb1, Y1, Y4
+	VPMINSD      Y4, Y1, Y5
+	VPMAXSD      Y4, Y1, Y1
+	VPBLENDD     $0x55, Y1, Y5, Y1
+	VPSHUFD      $0x1b, Y1, Y4
+	VPMINSD      Y4, Y1, Y5
+	VPMAXSD      Y4, Y1, Y1
+	VPBLENDD     $0x33, Y1, Y5, Y1
+	VPSHUFD      $0xb1, Y1, Y4
+	VPMINSD      Y4, Y1, Y5
+	VPMAXSD      Y4, Y1, Y1
+	VPBLENDD     $0x55, Y1, Y5, Y1
+	VPSHUFD      $0x1b, Y1, Y4
+	VPERM2I128   $0x01, Y4, Y4, Y4
+	VPMINSD      Y4, Y1, Y5
+	VPMAXSD      Y4, Y1, Y1
+	VPBLENDD     $0x0f, Y1, Y5, Y1
+	VPSHUFD      $0x4e, Y1, Y4
+	VPMINSD      Y4, Y1, Y5
+	VPMAXSD      Y4, Y1, Y1
+	VPBLENDD     $0x33, Y1, Y5, Y1
+	VPSHUFD      $0xb1, Y1, Y4
+	VPMINSD      Y4, Y1, Y5
+	VPMAXSD      Y4, Y1, Y1
+	VPBLENDD     $0x55, Y1, Y5, Y1
+	VPOR         Y2, Y3, Y4
+	VMOVMSKPS    Y4, R10
+	VPANDN       Y3, Y2, Y2
+	VMOVMSKPS    Y2, R11
+	VPERMD       Y3, Y1, Y2
+	VMOVDQU      Y1, 120(DI)(R8*4)
+	VMOVDQU      Y2, 408(DI)(R8*4)
+	VMOVDQU      Y1, 88(DI)(R9*4)
+	VMOVDQU      Y2, 376(DI)(R9*4)
+	POPCNTL      R10, R10
+	POPCNTL      R11, R11
+	ADDQ         $0x07, R8
+	SUBQ         R10, R8
+	SUBQ         R11, R9
+	MOVQ         R8, 88(DI)
+	MOVQ         R9, 96(DI)
+	VMOVUPS      constant91<>+0(SB), Y2
+	VPERMD       Y1, Y2, Y1
+	VPXOR        constant2<>+0(SB), Y1, Y1
+	VPMINUD      constant88<>+0(SB), Y1, Y1
+	VPBROADCASTD 72(DI), Y2
+	VPADDD       Y2, Y1, Y1
+	VPMINUD      Y0, Y1, Y0
+	VMOVD        X0, 84(DI)
+	DECQ         SI
+	JNZ          open
+	MOVQ         casts_len+8(FP), SI
+
+look_ahead:
+	MOVQ -8(AX)(SI*8), DI
+	MOVQ 88(DI), R8
+	MOVQ 96(DI), R9
+
+	// Drop the late children from the top. What lies before Bottom is never counted.
+	VMOVUPS      92(DI)(R8*4), Y0
+	VPBROADCASTD 84(DI), Y1
+	VPOR         constant91<>+0(SB), Y1, Y1
+	VPCMPGTD     Y1, Y0, Y0
+	VMOVMSKPS    Y0, R10
+	SHLL         $0x18, R10
+	NOTL         R10
+	LZCNTL       R10, R10
+	SUBQ         R10, R8
+	MOVL         408(DI)(R8*4), R10
+	MOVL         408(DI)(R9*4), R11
+	ANDL         $0x7fffffff, R11
+	IMUL3Q       $0x30, R11, R11
+	ADDQ         DX, R11
+	PREFETCHT0   (R11)
+	PREFETCHT0   40(R11)
+	MOVQ         R10, R11
+	SHLQ         $0x08, R11
+	ADDQ         CX, R11
+	CMPQ         R10, $0x40000000
+	CMOVQCC      CX, R11
+	PREFETCHT0   (R11)
+	PREFETCHT0   64(R11)
+	PREFETCHT0   128(R11)
+	PREFETCHT0   192(R11)
+	LEAQ         -16(R9), R11
+	LEAQ         -1(R9), R9
+	SUBQ         R8, R11
+	SUBQ         104(DI), R9
+	ORQ          R9, R11
+	ORQ          R11, R10
+	CMPQ         R10, $0x40000000
+	CMC
+	ADCL         BX, BX
+	MOVQ         R8, 88(DI)
+	DECQ         SI
+	JNZ          look_ahead
+	MOVL         BX, stopped+72(FP)
+	VZEROUPPER
+	RET
+
+// func gatherAVX2(d *NearDescent, nodes []Node, items []Item)
+// Requires: AVX, AVX2, BMI, CMOV, MMX+, POPCNT
+TEXT ·gatherAVX2(SB), $0-56
+	MOVQ         d+0(FP), AX
+	MOVQ         64(AX), CX
+	MOVQ         72(AX), DX
+	VPBROADCASTD 60(AX), Y0
+	VMOVUPS      20(AX), Y1
+	VPBROADCASTD 16(AX), Y2
+	VPSUBD       constant4<>+0(SB), Y2, Y2
+	MOVQ         nodes_base+8(FP), BX
+	MOVQ         items_base+32(FP), SI
+	MOVL         $0x00000800, DI
+
+next:
+	VMOVD X0, R8
+	ORL   $0x07, R8
+	INCQ  CX
+
+drop:
+	DECQ         CX
+	TESTQ        DI, DI
+	JZ           done
+	CMPL         96(AX)(CX*4), R8
+	JGT          drop
+	MOVL         384(AX)(CX*4), R9
+	CMPQ         R9, $0x40000000
+	JCC          done
+	LEAQ         -16(DX), R10
+	LEAQ         -1(DX), R11
+	SUBQ         CX, R10
+	SUBQ         80(AX), R11
+	ORQ          R11, R10
+	JS           done
+	DECQ         DI
+	SHLQ         $0x08, R9
+	ADDQ         BX, R9
+	VPBROADCASTD 12(AX), Y3
+	VPBROADCASTD (AX), Y4
+	VMOVUPS      (R9), Y5
+	VSUBPS       Y4, Y5, Y5
+	VSUBPS       96(R9), Y4, Y4
+	VPMAXSD      Y4, Y5, Y4
+	VPMAXSD      constant1<>+0(SB), Y4, Y4
+	VMULPS       Y3, Y4, Y4
+	VMULPS       Y4, Y4, Y4
+	VPBROADCASTD 4(AX), Y5
+	VMOVUPS      32(R9), Y6
+	VSUBPS       Y5, Y6, Y6
+	VSUBPS       128(R9), Y5, Y5
+	VPMAXSD      Y5, Y6, Y5
+	VPMAXSD      constant1<>+0(SB), Y5, Y5
+	VMULPS       Y3, Y5, Y5
+	VMULPS       Y5, Y5, Y5
+	VPBROADCASTD 8(AX), Y6
+	VMOVUPS      64(R9), Y7
+	VSUBPS       Y6, Y7, Y7
+	VSUBPS       160(R9), Y6, Y6
+	VPMAXSD      Y6, Y7, Y6
+	VPMAXSD      constant1<>+0(SB), Y6, Y6
+	VMULPS       Y3, Y6, Y3
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y3, Y4, Y3
+	VPCMPGTD     Y0, Y3, Y4
+	VPBROADCASTD 56(AX), Y5
+	VPAND        224(R9), Y5, Y5
+	VPCMPEQD     constant1<>+0(SB), Y5, Y5
+	VPOR         Y5, Y4, Y4
+	VMOVMSKPS    Y4, R10
+	XORL         $0x000000ff, R10
+
+	// Memory is the longest wait, so ask for the first three children before they are sorted.
+	MOVQ       R10, R11
+	TZCNTQ     R11, R12
+	ANDL       $0x07, R12
+	MOVL       192(R9)(R12*4), R12
+	MOVQ       R12, R13
+	SHLQ       $0x08, R13
+	ADDQ       BX, R13
+	CMPQ       R12, $0x40000000
+	CMOVQCC    BX, R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 64(R13)
+	PREFETCHT0 128(R13)
+	PREFETCHT0 192(R13)
+	BLSRQ      R11, R11
+	TZCNTQ     R11, R12
+	ANDL       $0x07, R12
+	MOVL       192(R9)(R12*4), R12
+	MOVQ       R12, R13
+	SHLQ       $0x08, R13
+	ADDQ       BX, R13
+	CMPQ       R12, $0x40000000
+	CMOVQCC    BX, R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 64(R13)
+	PREFETCHT0 128(R13)
+	PREFETCHT0 192(R13)
+	BLSRQ      R11, R11
+	TZCNTQ     R11, R12
+	ANDL       $0x07, R12
+	MOVL       192(R9)(R12*4), R12
+	MOVQ       R12, R13
+	SHLQ       $0x08, R13
+	ADDQ       BX, R13
+	CMPQ       R12, $0x40000000
+	CMOVQCC    BX, R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 64(R13)
+	PREFETCHT0 128(R13)
+	PREFETCHT0 192(R13)
+	BLSRQ      R11, R11
+	TESTL      R10, R10
+	JZ         drop
+	VMOVUPS    192(R9), Y5
+	VPAND      constant90<>+0(SB), Y3, Y3
+	VPOR       constant6<>+0(SB), Y3, Y3
+	VPAND      constant2<>+0(SB), Y5, Y6
+	VPOR       Y6, Y3, Y3
+	VPOR       Y4, Y3, Y3
+	VPSHUFD    $0xb1, Y3, Y6
+	VPMINSD    Y6, Y3, Y7
+	VPMAXSD    Y6, Y3, Y3
+	VPBLENDD   $0x55, Y3, Y7, Y3
+	VPSHUFD    $0x1b, Y3, Y6
+	VPMINSD    Y6, Y3, Y7
+	VPMAXSD    Y6, Y3, Y3
+	VPBLENDD   $0x33, Y3, Y7, Y3
+	VPSHUFD    $0xb1, Y3, Y6
+	VPMINSD    Y6, Y3, Y7
+	VPMAXSD    Y6, Y3, Y3
+	VPBLENDD   $0x55, Y3, Y7, Y3
+	VPSHUFD    $0x1b, Y3, Y6
+	VPERM2I128 $0x01, Y6, Y6, Y6
+	VPMINSD    Y6, Y3, Y7
+	VPMAXSD    Y6, Y3, Y3
+	VPBLENDD   $0x0f, Y3, Y7, Y3
+	VPSHUFD    $0x4e, Y3, Y6
+	VPMINSD    Y6, Y3, Y7
+	VPMAXSD    Y6, Y3, Y3
+	VPBLENDD   $0x33, Y3, Y7, Y3
+	VPSHUFD    $0xb1, Y3, Y6
+	VPMINSD    Y6, Y3, Y7
+	VPMAXSD    Y6, Y3, Y3
+	VPBLENDD   $0x55, Y3, Y7, Y3
+	VPOR       Y4, Y5, Y6
+	VMOVMSKPS  Y6, R8
+	VPANDN     Y5, Y4, Y4
+	VMOVMSKPS  Y4, R9
+	VPERMD     Y5, Y3, Y4
+	VMOVDQU    Y3, 96(AX)(CX*4)
+	VMOVDQU    Y4, 384(AX)(CX*4)
+	VMOVDQU    Y3, 64(AX)(DX*4)
+	VMOVDQU    Y4, 352(AX)(DX*4)
+	POPCNTL    R8, R8
+	POPCNTL    R9, R9
+	ADDQ       $0x07, CX
+	SUBQ       R8, CX
+	SUBQ       R9, DX
+	MOVL       384(AX)(DX*4), R8
+	ANDL       $0x7fffffff, R8
+	IMUL3Q     $0x30, R8, R8
+	ADDQ       SI, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 40(R8)
+	CMPL       16(AX), $0x00
+	JEQ        next
+
+	// The lesser of a rising and a falling vector holds the least eight, and three stages sort it.
+	VPXOR      constant2<>+0(SB), Y3, Y3
+	VPMINUD    Y1, Y3, Y1
+	VPERM2I128 $0x01, Y1, Y1, Y3
+	VPMINSD    Y3, Y1, Y4
+	VPMAXSD    Y3, Y1, Y1
+	VPBLENDD   $0xf0, Y1, Y4, Y1
+	VPSHUFD    $0x4e, Y1, Y3
+	VPMINSD    Y3, Y1, Y4
+	VPMAXSD    Y3, Y1, Y1
+	VPBLENDD   $0xcc, Y1, Y4, Y1
+	VPSHUFD    $0xb1, Y1, Y3
+	VPMINSD    Y3, Y1, Y4
+	VPMAXSD    Y3, Y1, Y1
+	VPBLENDD   $0xaa, Y1, Y4, Y1
+	VMOVDQU    Y1, Y1
+	VPERMD     Y1, Y2, Y3
+	VPADDD     constant19<>+0(SB), Y3, Y3
+	VPMINSD    Y3, Y0, Y0
+	JMP        next
+
+done:
+	MOVQ    CX, 64(AX)
+	MOVQ    DX, 72(AX)
+	VMOVD   X0, 60(AX)
+	SUBQ    $0x00000800, DI
+	SUBQ    DI, 88(AX)
+	VMOVDQU Y1, 20(AX)
+	VZEROUPPER
+	RET
+
+// func weighCutsAVX2(out *Cuts, boxes []TreeBox, step int, bins int)
+// Requires: AVX, AVX2
+TEXT ·weighCutsAVX2(SB), $3104-48
+	MOVQ    out+0(FP), AX
+	MOVQ    step+32(FP), CX
+	MOVQ    boxes_len+16(FP), DX
+	MOVQ    bins+40(FP), BX
+	IMUL3Q  $0x20, CX, CX
+	IMUL3Q  $0x20, DX, DX
+	MOVQ    boxes_base+8(FP), SI
+	ADDQ    SI, DX
+	VMOVUPS constant87<>+0(SB), Y0
+
+	// The high half of a center is the low half negated, so one minimum finds both bounds.
+	VMOVAPS Y0, Y1
+	MOVQ    boxes_base+8(FP), SI
+
+bound:
+	VMOVUPS      (SI), Y2
+	VPAND        constant89<>+0(SB), Y2, Y2
+	VPERM2I128   $0x01, Y2, Y2, Y3
+	VSUBPS       Y3, Y2, Y2
+	VMINPS       Y1, Y2, Y1
+	ADDQ         CX, SI
+	CMPQ         SI, DX
+	JCS          bound
+	VMOVUPS      constant1<>+0(SB), Y2
+	VPERM2I128   $0x01, Y1, Y1, Y3
+	VADDPS       Y3, Y1, Y3
+	VSUBPS       Y3, Y2, Y2
+	VPAND        constant88<>+0(SB), Y2, Y2
+	VMOVQ        BX, X3
+	VPBROADCASTD X3, Y3
+	VCVTDQ2PS    Y3, Y3
+	VSUBPS       constant92<>+0(SB), Y3, Y3
+	VDIVPS       Y2, Y3, Y2
+	VMINPS       constant93<>+0(SB), Y2, Y2
+	VMOVUPS      X1, (AX)
+	VMOVUPS      X2, 16(AX)
+
+	// A bin is its corners, and then its count.
+	LEAQ   (SP), SI
+	IMUL3Q $0x40, BX, BX
+	XORL   DI, DI
+	CMPQ   DI, BX
+	JGE    clear_done
+
+clear:
+	VMOVUPS Y0, (SI)(DI*1)
+	MOVL    $0x00000000, 32(SI)(DI*1)
+	VMOVUPS Y0, 1024(SI)(DI*1)
+	MOVL    $0x00000000, 1056(SI)(DI*1)
+	VMOVUPS Y0, 2048(SI)(DI*1)
+	MOVL    $0x00000000, 2080(SI)(DI*1)
+	ADDQ    $0x40, DI
+	CMPQ    DI, BX
+	JLT     clear
+
+clear_done:
+	MOVQ boxes_base+8(FP), DI
+
+bin:
+	VMOVUPS      (DI), Y3
+	VPAND        constant89<>+0(SB), Y3, Y3
+	VPERM2I128   $0x01, Y3, Y3, Y4
+	VSUBPS       Y4, Y3, Y4
+	VSUBPS       Y1, Y4, Y4
+	VMULPS       Y2, Y4, Y4
+	VCVTTPS2DQ   Y4, Y4
+	VPSLLD       $0x06, Y4, Y4
+	VMOVDQU      Y4, 3072(SP)
+	MOVL         3072(SP), R8
+	VMINPS       (SI)(R8*1), Y3, Y4
+	VMOVUPS      Y4, (SI)(R8*1)
+	INCL         32(SI)(R8*1)
+	MOVL         3076(SP), R8
+	VMINPS       1024(SI)(R8*1), Y3, Y4
+	VMOVUPS      Y4, 1024(SI)(R8*1)
+	INCL         1056(SI)(R8*1)
+	MOVL         3080(SP), R8
+	VMINPS       2048(SI)(R8*1), Y3, Y3
+	VMOVUPS      Y3, 2048(SI)(R8*1)
+	INCL         2080(SI)(R8*1)
+	ADDQ         CX, DI
+	CMPQ         DI, DX
+	JCS          bin
+	VPSHUFD      $0x01, Y2, Y1
+	VMINPS       Y1, Y2, Y1
+	VPSHUFD      $0x02, Y2, Y2
+	VMINPS       Y2, Y1, Y1
+	VPBROADCASTD X1, Y1
+	LEAQ         32(AX), CX
+	VMOVAPS      Y0, Y2
+	XORL         DX, DX
+	XORL         DI, DI
+	CMPQ         DI, BX
+	JGE          below_x_done
+
+below_x:
+	VMOVUPS      (SI)(DI*1), Y3
+	VMINPS       Y2, Y3, Y2
+	ADDL         32(SI)(DI*1), DX
+	VMOVUPS      constant1<>+0(SB), Y3
+	VPERM2I128   $0x01, Y2, Y2, Y4
+	VADDPS       Y4, Y2, Y4
+	VSUBPS       Y4, Y3, Y3
+	VMULPS       Y1, Y3, Y3
+	VMAXPS       constant1<>+0(SB), Y3, Y3
+	VMINPS       constant94<>+0(SB), Y3, Y3
+	VPSHUFD      $0xc9, Y3, Y4
+	VMULPS       constant95<>+0(SB), Y3, Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VPSHUFD      $0x01, Y3, Y4
+	VADDPS       Y4, Y3, Y4
+	VPSHUFD      $0x02, Y3, Y3
+	VADDPS       Y3, Y4, Y3
+	VMOVQ        DX, X4
+	VPBROADCASTD X4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VMOVSS       X3, (CX)
+	ADDQ         $0x04, CX
+	ADDQ         $0x40, DI
+	CMPQ         DI, BX
+	JLT          below_x
+
+below_x_done:
+	VMOVAPS Y0, Y2
+	XORL    DX, DX
+	SUBQ    $0x40, DI
+
+above_x:
+	SUBQ         $0x04, CX
+	VMOVUPS      (SI)(DI*1), Y3
+	VMINPS       Y2, Y3, Y2
+	ADDL         32(SI)(DI*1), DX
+	VMOVUPS      constant1<>+0(SB), Y3
+	VPERM2I128   $0x01, Y2, Y2, Y4
+	VADDPS       Y4, Y2, Y4
+	VSUBPS       Y4, Y3, Y3
+	VMULPS       Y1, Y3, Y3
+	VMAXPS       constant1<>+0(SB), Y3, Y3
+	VMINPS       constant94<>+0(SB), Y3, Y3
+	VPSHUFD      $0xc9, Y3, Y4
+	VMULPS       constant95<>+0(SB), Y3, Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VPSHUFD      $0x01, Y3, Y4
+	VADDPS       Y4, Y3, Y4
+	VPSHUFD      $0x02, Y3, Y3
+	VADDPS       Y3, Y4, Y3
+	VMOVQ        DX, X4
+	VPBROADCASTD X4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VADDSS       -4(CX), X3, X3
+	VMOVSS       X3, -4(CX)
+	SUBQ         $0x40, DI
+	JNZ          above_x
+	LEAQ         96(AX), CX
+	VMOVAPS      Y0, Y2
+	XORL         DX, DX
+	XORL         DI, DI
+	CMPQ         DI, BX
+	JGE          below_y_done
+
+below_y:
+	VMOVUPS      1024(SI)(DI*1), Y3
+	VMINPS       Y2, Y3, Y2
+	ADDL         1056(SI)(DI*1), DX
+	VMOVUPS      constant1<>+0(SB), Y3
+	VPERM2I128   $0x01, Y2, Y2, Y4
+	VADDPS       Y4, Y2, Y4
+	VSUBPS       Y4, Y3, Y3
+	VMULPS       Y1, Y3, Y3
+	VMAXPS       constant1<>+0(SB), Y3, Y3
+	VMINPS       constant94<>+0(SB), Y3, Y3
+	VPSHUFD      $0xc9, Y3, Y4
+	VMULPS       constant95<>+0(SB), Y3, Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VPSHUFD      $0x01, Y3, Y4
+	VADDPS       Y4, Y3, Y4
+	VPSHUFD      $0x02, Y3, Y3
+	VADDPS       Y3, Y4, Y3
+	VMOVQ        DX, X4
+	VPBROADCASTD X4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VMOVSS       X3, (CX)
+	ADDQ         $0x04, CX
+	ADDQ         $0x40, DI
+	CMPQ         DI, BX
+	JLT          below_y
+
+below_y_done:
+	VMOVAPS Y0, Y2
+	XORL    DX, DX
+	SUBQ    $0x40, DI
+
+above_y:
+	SUBQ         $0x04, CX
+	VMOVUPS      1024(SI)(DI*1), Y3
+	VMINPS       Y2, Y3, Y2
+	ADDL         1056(SI)(DI*1), DX
+	VMOVUPS      constant1<>+0(SB), Y3
+	VPERM2I128   $0x01, Y2, Y2, Y4
+	VADDPS       Y4, Y2, Y4
+	VSUBPS       Y4, Y3, Y3
+	VMULPS       Y1, Y3, Y3
+	VMAXPS       constant1<>+0(SB), Y3, Y3
+	VMINPS       constant94<>+0(SB), Y3, Y3
+	VPSHUFD      $0xc9, Y3, Y4
+	VMULPS       constant95<>+0(SB), Y3, Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VPSHUFD      $0x01, Y3, Y4
+	VADDPS       Y4, Y3, Y4
+	VPSHUFD      $0x02, Y3, Y3
+	VADDPS       Y3, Y4, Y3
+	VMOVQ        DX, X4
+	VPBROADCASTD X4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VADDSS       -4(CX), X3, X3
+	VMOVSS       X3, -4(CX)
+	SUBQ         $0x40, DI
+	JNZ          above_y
+	LEAQ         160(AX), AX
+	VMOVAPS      Y0, Y2
+	XORL         CX, CX
+	XORL         DX, DX
+	CMPQ         DX, BX
+	JGE          below_z_done
+
+below_z:
+	VMOVUPS      2048(SI)(DX*1), Y3
+	VMINPS       Y2, Y3, Y2
+	ADDL         2080(SI)(DX*1), CX
+	VMOVUPS      constant1<>+0(SB), Y3
+	VPERM2I128   $0x01, Y2, Y2, Y4
+	VADDPS       Y4, Y2, Y4
+	VSUBPS       Y4, Y3, Y3
+	VMULPS       Y1, Y3, Y3
+	VMAXPS       constant1<>+0(SB), Y3, Y3
+	VMINPS       constant94<>+0(SB), Y3, Y3
+	VPSHUFD      $0xc9, Y3, Y4
+	VMULPS       constant95<>+0(SB), Y3, Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VPSHUFD      $0x01, Y3, Y4
+	VADDPS       Y4, Y3, Y4
+	VPSHUFD      $0x02, Y3, Y3
+	VADDPS       Y3, Y4, Y3
+	VMOVQ        CX, X4
+	VPBROADCASTD X4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VMOVSS       X3, (AX)
+	ADDQ         $0x04, AX
+	ADDQ         $0x40, DX
+	CMPQ         DX, BX
+	JLT          below_z
+
+below_z_done:
+	VMOVAPS Y0, Y0
+	XORL    CX, CX
+	SUBQ    $0x40, DX
+
+above_z:
+	SUBQ         $0x04, AX
+	VMOVUPS      2048(SI)(DX*1), Y2
+	VMINPS       Y0, Y2, Y0
+	ADDL         2080(SI)(DX*1), CX
+	VMOVUPS      constant1<>+0(SB), Y2
+	VPERM2I128   $0x01, Y0, Y0, Y3
+	VADDPS       Y3, Y0, Y3
+	VSUBPS       Y3, Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMAXPS       constant1<>+0(SB), Y2, Y2
+	VMINPS       constant94<>+0(SB), Y2, Y2
+	VPSHUFD      $0xc9, Y2, Y3
+	VMULPS       constant95<>+0(SB), Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS       Y3, Y2, Y2
+	VPSHUFD      $0x01, Y2, Y3
+	VADDPS       Y3, Y2, Y3
+	VPSHUFD      $0x02, Y2, Y2
+	VADDPS       Y2, Y3, Y2
+	VMOVQ        CX, X3
+	VPBROADCASTD X3, Y3
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y3, Y2, Y2
+	VADDSS       -4(AX), X2, X2
+	VMOVSS       X2, -4(AX)
+	SUBQ         $0x40, DX
+	JNZ          above_z
+	VZEROUPPER
+	RET
+
+DATA constant92<>+0(SB)/8, $0x3c23d70a3c23d70a
+DATA constant92<>+8(SB)/8, $0x3c23d70a3c23d70a
+DATA constant92<>+16(SB)/8, $0x3c23d70a3c23d70a
+DATA constant92<>+24(SB)/8, $0x3c23d70a3c23d70a
+GLOBL constant92<>(SB), RODATA|NOPTR, $32
+
+DATA constant93<>+0(SB)/8, $0x7b8000007b800000
+DATA constant93<>+8(SB)/8, $0x7b8000007b800000
+DATA constant93<>+16(SB)/8, $0x7b8000007b800000
+DATA constant93<>+24(SB)/8, $0x7b8000007b800000
+GLOBL constant93<>(SB), RODATA|NOPTR, $32
+
+DATA constant94<>+0(SB)/8, $0x5380000053800000
+DATA constant94<>+8(SB)/8, $0x5380000053800000
+DATA constant94<>+16(SB)/8, $0x5380000053800000
+DATA constant94<>+24(SB)/8, $0x5380000053800000
+GLOBL constant94<>(SB), RODATA|NOPTR, $32
+
+DATA constant95<>+0(SB)/8, $0x3a83126f3a83126f
+DATA constant95<>+8(SB)/8, $0x3a83126f3a83126f
+DATA constant95<>+16(SB)/8, $0x3a83126f3a83126f
+DATA constant95<>+24(SB)/8, $0x3a83126f3a83126f
+GLOBL constant95<>(SB), RODATA|NOPTR, $32

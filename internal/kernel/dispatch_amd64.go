@@ -347,3 +347,50 @@ func (best native) Order(results []Ranked) (n int) {
 
 //go:noescape
 func orderAVX2(results []Ranked) (n int)
+
+//go:noinline
+func (best native) WeighCuts(out *Cuts, boxes []TreeBox, step int, bins int) {
+	if !hasAVX2 || len(boxes)/step > MaxElements {
+		best.Portable.WeighCuts(out, boxes, step, bins)
+		return
+	}
+	weighCutsAVX2(out, boxes, step, bins)
+}
+
+//go:noescape
+func weighCutsAVX2(out *Cuts, boxes []TreeBox, step int, bins int)
+
+//go:noinline
+func (best native) Descend(d *CastDescent, nodes []Node, items []Item) {
+	if !hasAVX2 {
+		best.Portable.Descend(d, nodes, items)
+		return
+	}
+	descendAVX2(d, nodes, items)
+}
+
+//go:noescape
+func descendAVX2(d *CastDescent, nodes []Node, items []Item)
+
+//go:noinline
+func (best native) DescendEach(casts []*CastDescent, nodes []Node, items []Item) (stopped uint32) {
+	if !hasAVX2 || len(casts) < 1 || len(casts) > MaxElements {
+		return best.Portable.DescendEach(casts, nodes, items)
+	}
+	return descendEachAVX2(casts, nodes, items)
+}
+
+//go:noescape
+func descendEachAVX2(casts []*CastDescent, nodes []Node, items []Item) (stopped uint32)
+
+//go:noinline
+func (best native) Gather(d *NearDescent, nodes []Node, items []Item) {
+	if !hasAVX2 {
+		best.Portable.Gather(d, nodes, items)
+		return
+	}
+	gatherAVX2(d, nodes, items)
+}
+
+//go:noescape
+func gatherAVX2(d *NearDescent, nodes []Node, items []Item)

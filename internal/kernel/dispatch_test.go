@@ -11,31 +11,40 @@ import (
 // Passes is Portable or Best.
 type Passes interface {
 	Aim(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool)
+	BoundParticles(points []geom.Vec3) geom.AABB
 	Cells(out *Runs, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool)
 	Classify(blocks []Block, proxies []Proxy, s *Classifier)
 	Count(counts []uint32, keys []uint32, t *cell.Table)
 	Cross(out *Candidates, at *Cursor, e *Entries, starts []uint32, t *cell.Table, r *Records, count int) (n int)
 	Cutoff(e *Estimates, k int) (square Square)
+	Descend(d *CastDescent, nodes []Node, items []Item)
+	DescendEach(casts []*CastDescent, nodes []Node, items []Item) (stopped uint32)
 	Distribute(e *Entries, cursors []uint32, r *Records, from int, to int, t *cell.Table)
 	Estimate(out *Estimates, e *Entries, cells []NearCell, limit Square) (done int)
 	Expand(r *Records, from int, to int, t *cell.Table)
 	Filter(slots []int32, items []Item, r *Region) (n int)
 	Gaps(out *[Shares][Group]uint32, group *Boxes, others []Boxes)
+	Gather(d *NearDescent, nodes []Node, items []Item)
+	GatherParticles(dst *Particles, src *Particles, runs []ParticleRun)
 	Intersect(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int, closest int)
 	Join(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int)
 	KeepInCone(found *Slots, n int, items []Item, c *geom.Cone, mask layers.Mask) (kept int)
 	KeepInFrustum(found *Slots, n int, items []Item, f *geom.Frustum, within *geom.AABB) (kept int)
 	KeepInSphere(found *Slots, n int, items []Item, s *geom.Sphere, mask layers.Mask) (kept int)
+	ListNeighbors(out []int32, ends []uint32, p *Particles, first int, s *ParticleSearch)
 	Locate(r *Records, wide []int32, at *Located, items []Item, from int, to int, l *cell.Layout)
+	LocateParticles(buckets []uint32, points []geom.Vec3, t *ParticleTable)
 	Match(out *Slots, e *Entries, runs []Run) (n int, done int)
 	MatchBeam(out *[CastBatch]int32, e *Entries, cells []BeamCell, b *Beam) (n int, done int)
 	Measure(out []Ranked, slots []int32, items []Item, t *Target, least uint64, most uint64) (n int)
 	Order(results []Ranked) (n int)
+	PairNeighbors(out []Pair, owners []int32, lists []ParticleList, pages [][]int32)
 	Scan(out []int32, items []Item, from int, to int, r *Region) (n int)
 	Scatter(items []Item, slots []int32, proxies []Proxy, first int, ids []int32, binOf []int32, bins []Bin)
 	Select(out *[EstimateBatch]int32, e *Estimates, above Square, upTo Square) (n int)
 	Tally(ids []int32, blocks []Block, d *BlockTable) (done int)
 	Verify(out []Pair, a []int32, b []int32, itemsA []Item, itemsB []Item, lowFirst bool) (n int)
+	WeighCuts(out *Cuts, boxes []TreeBox, step int, bins int)
 }
 
 // VectorPasses has the passes of each instruction set, and whether each is limited by its size.
@@ -67,6 +76,10 @@ var VectorPasses = map[string]map[string]bool{
 		"Select":        false,
 		"Measure":       true,
 		"Order":         true,
+		"WeighCuts":     true,
+		"Descend":       false,
+		"DescendEach":   true,
+		"Gather":        false,
 	},
 	"neon": {
 		"Gaps":      true,

@@ -49,5 +49,10 @@ func main() {
 	measure()
 	order()
 
+	descend()
+	descendEach()
+	gather()
+	weighCuts()
+
 	Generate()
 }

@@ -37,6 +37,12 @@ var passes = []pass{
 	{name: "Select", forms: avx2, fixed: true},
 	{name: "Measure", forms: avx2, size: "len(slots)"},
 	{name: "Order", forms: avx2, size: "len(results)", least: "MinOrder", most: "MaxOrder"},
+
+	// tree
+	{name: "WeighCuts", forms: avx2, size: "len(boxes)/step"},
+	{name: "Descend", forms: avx2, resumes: "d, nodes, items"},
+	{name: "DescendEach", forms: avx2, size: "len(casts)", least: "1"},
+	{name: "Gather", forms: avx2, resumes: "d, nodes, items"},
 }
 
 // A pass says which vector forms a method of kernel.Portable has, and what keeps a

@@ -1,0 +1,146 @@
+package index
+
+import (
+	"math"
+	"math/bits"
+	"sync"
+
+	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/parallel"
+	"github.com/spatial/spatial/layers"
+	"github.com/spatial/spatial/ray"
+)
+
+// ClosestHits sets hits[i] to the first hit of rays[i] within maxT, or for a miss to a T of
+// +Inf and an Index of -1. It uses the workers of the first part's grid.
+func (l List) ClosestHits(hits []Hit, rays []ray.Ray, maxT float32, mask layers.Mask) {
+	workers := 1
+	if len(l) > 0 {
+		workers = workersFor(min(len(rays), MaxProxies)*proxiesPerRay, l[0].Grid.options.Workers)
+	}
+	if workers == 1 {
+		l.castRays(hits, rays, maxT, mask)
+		return
+	}
+	team, shares := parallel.Start(workers), sharesPerWorker*workers
+	defer team.Stop()
+	team.Do(shares, func(i int) {
+		size := (len(rays) + shares - 1) / shares
+		from, to := min(i*size, len(rays)), min((i+1)*size, len(rays))
+		l.castRays(hits[from:to], rays[from:to], maxT, mask)
+	})
+}
+
+// proxiesPerRay is how many proxies a tick handles in the time of one ray.
+const proxiesPerRay = 16
+
+// castRays goes through the parts one by one, and each may improve on the hits so far.
+func (l List) castRays(hits []Hit, rays []ray.Ray, maxT float32, mask layers.Mask) {
+	for i := range hits {
+		hits[i] = Hit{Index: -1, T: float32(math.Inf(1))}
+	}
+	b := rayBatches.Get().(*rayBatch)
+	b.list, b.hits, b.rays, b.maxT, b.mask = l, hits, rays, min(maxT, math.MaxFloat32), mask
+	for i, at := 0, l.largest(); i < len(l); i, at = i+1, l.after(at) {
+		b.part, b.next = at, 0
+		if l[at].Grid.optimized {
+			b.castInTurns()
+			continue
+		}
+		for r := &b.lanes[0]; b.load(r); b.store(r) {
+			r.search.searchPart()
+		}
+	}
+	b.list, b.hits, b.rays = nil, nil, nil
+	for i := range b.lanes {
+		b.lanes[i].search.part, b.lanes[i].search.level = Part{}, nil
+	}
+	rayBatches.Put(b)
+}
+
+// raysAtOnce is how many rays take turns.
+const raysAtOnce = 16
+
+// rayBatch is many rays on their way through one part of a list.
+type rayBatch struct {
+	list List
+	part int
+	hits []Hit
+	rays []ray.Ray
+	maxT float32
+	mask layers.Mask
+	next int // the first ray that has not begun
+
+	lanes    [raysAtOnce]rayLane
+	active   [raysAtOnce]*rayLane
+	descents [raysAtOnce]*kernel.CastDescent // of the active lanes
+}
+
+var rayBatches = sync.Pool{New: func() any { return new(rayBatch) }}
+
+// rayLane is one ray in progress.
+type rayLane struct {
+	ray     int
+	cast    Cast
+	search  castSearch
+	descent kernel.CastDescent
+}
+
+// load gives r the next ray that can hit anything, and reports whether there is one.
+func (b *rayBatch) load(r *rayLane) bool {
+	for ; b.next < len(b.rays) && b.maxT >= 0; b.next++ {
+		shot := &b.rays[b.next]
+		if !shot.Origin.Finite() || !shot.Dir.Finite() {
+			continue
+		}
+		r.ray, r.cast.Box.Min, r.cast.Box.Max, r.cast.Motion, r.cast.Mask = b.next, shot.Origin, shot.Origin, shot.Dir, b.mask
+		c := &r.search
+		c.cast, c.part, c.base = &r.cast, b.list[b.part], keyBase(b.part)
+		c.bound, c.best.Key = b.maxT, noKey
+		if before := b.hits[b.next].T; before < c.bound {
+			c.bound = before
+		}
+		b.next++
+		return true
+	}
+	return false
+}
+
+// store keeps the hit of r, if it beats that in an earlier part.
+func (b *rayBatch) store(r *rayLane) {
+	hit, best := &b.hits[r.ray], r.search.best
+	if best.Key < kernel.Rank(hit.T, int32(hit.Index), 0).Key {
+		*hit = b.list.Hit(&r.cast, best)
+	}
+}
+
+// castInTurns takes several rays down an optimized tree together, one node each in turn, so
+// that their waits for memory overlap.
+func (b *rayBatch) castInTurns() {
+	g, n := b.list[b.part].Grid, 0
+	for ; n < raysAtOnce && b.load(&b.lanes[n]); n++ {
+		r := &b.lanes[n]
+		r.descent.Aim(&r.cast)
+		r.search.begin(&r.descent, g.optimizedRoot, true)
+		b.active[n], b.descents[n] = r, &r.descent
+	}
+	for n > 0 {
+		// From the last lane down, so that one that ends can be replaced by the last.
+		for stopped := kernel.Best.DescendEach(b.descents[:n], g.nodes, g.items); stopped != 0; {
+			i := bits.Len32(stopped) - 1
+			stopped &^= 1 << i
+			r := b.active[i]
+			if r.search.takeLeaves(&r.descent, g.optimizedRoot) {
+				continue
+			}
+			b.store(r)
+			if b.load(r) {
+				r.descent.Aim(&r.cast)
+				r.search.begin(&r.descent, g.optimizedRoot, true)
+			} else {
+				n--
+				b.active[i], b.descents[i] = b.active[n], b.descents[n]
+			}
+		}
+	}
+}
