@@ -66,7 +66,7 @@ func onlyIf(condition bool, target float64) float64 {
 }
 
 var (
-	tick, box, ray = job("tick"), job("box"), job("ray")
+	tick, box, ray, batch = job("tick"), job("box"), job("ray"), job("batch")
 	// nanoflann knows only points, so both sides search the centers of the boxes.
 	nearestCenters = job("nearest8@centers")
 )
@@ -83,6 +83,10 @@ func againstBoost(name string, ours side, target float64) contest {
 
 func againstRays(name string, ours side, target float64) contest {
 	return faster(name, ours, "Embree's best tree", ray.by("embree"), target)
+}
+
+func againstBatches(name string, ours side, target float64) contest {
+	return faster(name, ours, "Embree's fastest call", job("batch").by("embree"), target)
 }
 
 func againstNanoflann(name string, ours side, target float64) contest {
@@ -132,8 +136,16 @@ func onStandard(scene string) []contest {
 		),
 		table("rays and nearest",
 			againstRays("ray", ray, 1).withMean(1.5),
+			againstBatches("batch", batch, 1).withMean(2),
 			againstNanoflann("nearest8", nearestCenters, 1).withMean(2.5),
 		),
+		table("after Optimize",
+			againstRays("ray-optimized", job("ray@optimized"), 0),
+			againstBatches("batch-optimized", job("batch@optimized"), 0),
+			againstNanoflann("nearest8-optimized", job("nearest8@optimized-centers"), 0),
+		),
+		optimizing(true),
+		batches(),
 		table("portable kernels",
 			againstRebuild("tick-portable", tick.by("portable"), target.tick/3),
 			againstBoost("box-portable", box.by("portable"), target.box/3),
@@ -163,6 +175,39 @@ func onStandard(scene string) []contest {
 	)
 }
 
+// noSlower is the target of a job that must take no longer than another. Two timings
+// of the same work differ by up to a tenth.
+const noSlower = 1.1
+
+// optimizing is what Optimize does to each query, and if asked, what it costs.
+func optimizing(withCost bool) []contest {
+	change := func(query, after string, before side) contest {
+		return dearer("optimize-"+query, job(query+"@"+after), "the same before Optimize", before, noSlower).agreeing()
+	}
+	return slices.Concat(
+		when(withCost, table("the cost of Optimize",
+			dearer("optimize", job("optimize"), "building the tree that Embree casts on", job("build").by("embree"), 0.5),
+			dearer("optimize-memory", job("optimized-memory"), "the grid before, in memory", job("grid-memory"), 2),
+		)),
+		table("queries before and after Optimize",
+			change("box", "optimized", box),
+			change("ray", "optimized", ray),
+			change("batch", "optimized", batch),
+			change("sweep", "optimized", job("sweep")),
+			change("nearest8", "optimized-centers", nearestCenters),
+			change("nearest-rare", "optimized-layered", job("nearest-rare@layered")),
+		),
+	)
+}
+
+func batches() []contest {
+	return table("batches",
+		dearer("batch-singly", batch, "the same rays one by one", ray, noSlower).agreeing(),
+		faster("batch-workers", job("batch@workers"), "one worker", batch, 0),
+		faster("batch-optimized-workers", job("batch@optimized-workers"), "one worker", job("batch@optimized"), 0),
+	)
+}
+
 func inWasm() []contest {
 	const mapGrid, portable = "a grid in a Go map, in wasm", "the portable kernels, natively"
 	return table("wasm",
@@ -179,6 +224,8 @@ func otherShapes() []contest {
 		dearer("sphere", job("sphere"), "its box", box, 1.5),
 		dearer("cone", job("cone"), "its box", box, 1.5),
 		dearer("sweep", job("sweep"), "its ray", ray, 3),
+		dearer("slide", job("slide"), "one Shapecast", job("step"), 2),
+		dearer("neighbors8", job("neighbors8"), "AppendNearest for eight", job("nearest8"), 2).agreeing(),
 		dearer("nearest-rare", job("nearest-rare@layered"), "the search with no mask", job("nearest@layered"), 10),
 	)
 }
@@ -197,8 +244,16 @@ func onSurfaces(scene string) []contest {
 		when(!isNear, table("ticks and boxes", againstBoost("box-far", box, 0))),
 		table("rays and nearest",
 			againstRays("ray", ray, 0.35).withMean(0.7),
+			againstBatches("batch", batch, 0),
 			againstNanoflann("nearest8", nearestCenters, 0.6).withMean(1.3),
 		),
+		table("after Optimize",
+			againstRays("ray-optimized", job("ray@optimized"), 0.8).withMean(1),
+			againstBatches("batch-optimized", job("batch@optimized"), 1.2).withMean(2),
+			againstNanoflann("nearest8-optimized", job("nearest8@optimized-centers"), 1.3).withMean(2),
+		),
+		optimizing(isNear),
+		batches(),
 		otherShapes(),
 		otherPeers(scene),
 	)
@@ -344,11 +399,17 @@ func interfaces() (all []heat) {
 	}
 	for _, n := range []int{100, 10_000, 1_000_000} {
 		all = append(all, heat{uniform(n), slices.Concat(
+			otherShapes(),
 			through("world", 2, "tick"),
 			through("realms", 2, "tick"),
-			through("snapshot", 1.3, slices.Concat(common, []string{"cone", "frustum-tenth"})...),
+			through("snapshot", 1.3, common...),
+			through("optimized", noSlower, slices.Concat(common, []string{"slide", "batch"})...),
 			through("grid64", 3, slices.Concat([]string{"tick"}, common)...),
-			table("visiting everything",
+			table("iterators and callbacks",
+				dearer("box-range", job("box-range"), "AppendOverlapping", box, 0).agreeing(),
+				dearer("ray-range", job("ray-range"), "AppendRaycast", job("ray-all"), 0).agreeing(),
+				dearer("sweep-range", job("sweep-range"), "AppendShapecast", job("sweep-all"), 0).agreeing(),
+				dearer("neighbors-all", job("neighbors-all"), "a plain loop", job("distances@loop"), 10).agreeing(),
 				dearer("refuse-all", job("refuse-all"), "a plain loop", job("distances@loop"), 10).agreeing(),
 			),
 		)})

@@ -55,8 +55,10 @@ func Must(err error) {
 }
 
 // Index returns a grid of proxies with the default options.
-func Index(proxies []hashgrid.Proxy) *hashgrid.Grid {
-	g := new(hashgrid.Grid)
+func Index(proxies []hashgrid.Proxy) *hashgrid.Grid { return indexWith(hashgrid.Options{}, proxies) }
+
+func indexWith(o hashgrid.Options, proxies []hashgrid.Proxy) *hashgrid.Grid {
+	g := hashgrid.New(o)
 	Must(g.Rebuild(proxies))
 	return g
 }

@@ -1,11 +1,11 @@
 package jobs
 
 import (
-	"iter"
 	"maps"
 	"slices"
 
 	"github.com/spatial/spatial/benchmarks/internal/gopeers"
+	"github.com/spatial/spatial/benchmarks/internal/timing"
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/grid64"
 	"github.com/spatial/spatial/hashgrid"
@@ -20,14 +20,26 @@ type queries map[string]func() Result
 
 // indexes builds each thing that a scene's queries can be asked of.
 var indexes = map[string]func(*Subject) queries{
-	"grid":     func(s *Subject) queries { return allQueries(s, s.grid()) },
-	"centers":  func(s *Subject) queries { return allQueries(s, Index(Centers(s.last()))) },
-	"layered":  func(s *Subject) queries { return allQueries(s, Index(withRareLayer(s.last()))) },
-	"snapshot": func(s *Subject) queries { return allQueries(s, s.played().Snapshot()) },
-	"grid64":   (*Subject).grid64Queries,
-	"across":   (*Subject).acrossQueries,
-	"map":      (*Subject).mapQueries,
-	"loop":     (*Subject).loopQueries,
+	"grid":     func(s *Subject) queries { return s.gridQueries(s.grid()) },
+	"centers":  func(s *Subject) queries { return s.gridQueries(Index(Centers(s.last()))) },
+	"layered":  func(s *Subject) queries { return s.gridQueries(Index(withRareLayer(s.last()))) },
+	"snapshot": func(s *Subject) queries { return s.worldQueries(s.played()) },
+	"workers":  func(s *Subject) queries { return s.gridQueries(indexWith(twoWorkers, s.last())) },
+
+	"optimized":         func(s *Subject) queries { return s.gridQueries(optimized(Index(s.last()))) },
+	"optimized-centers": func(s *Subject) queries { return s.gridQueries(optimized(Index(Centers(s.last())))) },
+	"optimized-layered": func(s *Subject) queries { return s.gridQueries(optimized(Index(withRareLayer(s.last())))) },
+	"optimized-workers": func(s *Subject) queries { return s.gridQueries(optimized(indexWith(twoWorkers, s.last()))) },
+
+	"grid64": (*Subject).grid64Queries,
+	"across": (*Subject).acrossQueries,
+	"map":    (*Subject).mapQueries,
+	"loop":   (*Subject).loopQueries,
+}
+
+func optimized(g *hashgrid.Grid) *hashgrid.Grid {
+	g.Optimize()
+	return g
 }
 
 // rareLayer is the layer that one proxy in 700 is on, in the index "layered".
@@ -45,7 +57,6 @@ func withRareLayer(proxies []hashgrid.Proxy) []hashgrid.Proxy {
 type searcher[Volume, Ray, Sweep, Point, Float, Hit, Neighbor any] interface {
 	AppendOverlapping([]uint64, Volume, layers.Mask) []uint64
 	CountOverlapping(Volume, layers.Mask) int
-	Overlapping(Volume, layers.Mask) iter.Seq[uint64]
 	Raycast(Ray, Float, layers.Mask) (Hit, bool)
 	RaycastAny(Ray, Float, layers.Mask) bool
 	RaycastFunc(Ray, Float, layers.Mask, func(Hit) (Hit, bool)) (Hit, bool)
@@ -75,7 +86,9 @@ const fewQueries = 3
 
 // commonQueries returns the queries that every searcher has.
 func commonQueries[Volume, Ray, Sweep, Point any, Float float32 | float64, Hit, Neighbor any](
-	in searcher[Volume, Ray, Sweep, Point, Float, Hit, Neighbor], ask questions[Volume, Ray, Sweep, Point, Float],
+	in searcher[Volume, Ray, Sweep, Point, Float, Hit, Neighbor],
+	loop loops[Volume, Ray, Sweep, Point, Float],
+	ask questions[Volume, Ray, Sweep, Point, Float],
 ) queries {
 	type cast = limited[Ray, Float]
 	all, unlimited := layers.All(), Float(Unlimited)
@@ -85,7 +98,7 @@ func commonQueries[Volume, Ray, Sweep, Point any, Float float32 | float64, Hit, 
 		"box":       each(ask.boxes, overlapping(in.AppendOverlapping)),
 		"sphere":    each(ask.spheres, overlapping(in.AppendOverlapping)),
 		"box-count": each(ask.boxes, func(v *Volume) int { return in.CountOverlapping(*v, all) }),
-		"box-range": each(ask.boxes, func(v *Volume) int { return take(in.Overlapping(*v, all), everything) }),
+		"box-range": each(ask.boxes, func(v *Volume) int { return loop.overlapping(*v) }),
 
 		"ray":     each(ask.rays, func(c *cast) int { return Found(in.Raycast(c.ray, c.maxT, all)) }),
 		"ray-any": each(ask.rays, func(c *cast) int { return Found(c, in.RaycastAny(c.ray, c.maxT, all)) }),
@@ -96,12 +109,15 @@ func commonQueries[Volume, Ray, Sweep, Point any, Float float32 | float64, Hit, 
 			hits = in.AppendRaycast(hits[:0], c.ray, c.maxT, all)
 			return len(hits)
 		}),
+		"ray8":      each(ask.rays, func(c *cast) int { return loop.rayHits(c.ray, c.maxT, 8) }),
+		"ray-range": each(ask.rays, func(c *cast) int { return loop.rayHits(c.ray, c.maxT, everything) }),
 
 		"sweep": each(ask.sweeps, func(s *Sweep) int { return Found(in.Shapecast(*s, all)) }),
 		"sweep-all": each(ask.sweeps[:len(ask.sweeps)/10], func(s *Sweep) int {
 			hits = in.AppendShapecast(hits[:0], *s, all)
 			return len(hits)
 		}),
+		"sweep-range": each(ask.sweeps[:len(ask.sweeps)/10], func(s *Sweep) int { return loop.sweepHits(*s, everything) }),
 
 		"nearest":      each(ask.points, func(p *Point) int { return Found(in.Nearest(*p, unlimited, all)) }),
 		"nearest-rare": each(ask.points, func(p *Point) int { return Found(in.Nearest(*p, unlimited, rareLayer)) }),
@@ -109,6 +125,8 @@ func commonQueries[Volume, Ray, Sweep, Point any, Float float32 | float64, Hit, 
 			neighbors = in.AppendNearest(neighbors[:0], *p, 8, unlimited, all)
 			return len(neighbors)
 		}),
+		"neighbors8":    each(ask.points, func(p *Point) int { return loop.neighbors(*p, 8) }),
+		"neighbors-all": each(ask.points[:fewQueries], func(p *Point) int { return loop.neighbors(*p, everything) }),
 		"refuse-all": each(ask.points[:fewQueries], func(p *Point) (offered int) {
 			in.NearestFunc(*p, unlimited, all, func(Neighbor) bool {
 				offered++
@@ -122,25 +140,65 @@ func commonQueries[Volume, Ray, Sweep, Point any, Float float32 | float64, Hit, 
 // searcher32 is what Grid and Snapshot have in common.
 type searcher32[Hit, Neighbor any] interface {
 	searcher[geom.Volume, ray.Ray, shapecast.Sweep, geom.Vec3, float32, Hit, Neighbor]
+	AppendClosestHits([]Hit, []ray.Ray, float32, layers.Mask) []Hit
+	AppendSlide([]Hit, shapecast.Sweep, layers.Mask) ([]Hit, geom.Vec3)
 }
 
-// allQueries returns the queries of a Grid or a Snapshot.
-func allQueries[Hit, Neighbor any](s *Subject, in searcher32[Hit, Neighbor]) queries {
-	ask := questions[geom.Volume, ray.Ray, shapecast.Sweep, geom.Vec3, float32]{sweeps: Sweeps(s.last(), s.Queries)}
+// questions32 returns the scene's queries for a Grid or a Snapshot.
+func (s *Subject) questions32() (ask questions[geom.Volume, ray.Ray, shapecast.Sweep, geom.Vec3, float32]) {
 	ask.boxes = volumes(s.Queries, func(q *scenes.Query) geom.AABB { return q.Box })
 	ask.spheres = volumes(s.Queries, Sphere)
+	ask.sweeps = Sweeps(s.last(), s.Queries)
 	for _, q := range s.Queries {
 		ask.rays = append(ask.rays, limited[ray.Ray, float32]{q.Ray, q.MaxT})
 		ask.points = append(ask.points, q.Ray.Origin)
 	}
+	return ask
+}
+
+// allQueries returns the queries of a Grid or a Snapshot.
+func allQueries[Hit, Neighbor any](s *Subject, in searcher32[Hit, Neighbor], loop loops32, hitT func(Hit) float32) queries {
 	search := overlapping(in.AppendOverlapping)
-	timed := commonQueries(in, ask)
+	timed := commonQueries(in, loop, s.questions32())
 	maps.Copy(timed, s.frustumQueries(func(f *geom.Frustum) int {
 		var v geom.Volume = f
 		return search(&v)
 	}))
 	timed["cone"] = func() Result { return Each(volumes(s.Queries, Cone), search) }
+	timed["batch"] = func() Result { return batch(s.Queries, in.AppendClosestHits, hitT) }
+	var stops []Hit
+	timed["slide"] = each(steps(s.last(), s.Queries), func(step *shapecast.Sweep) int {
+		stops, _ = in.AppendSlide(stops[:0], *step, layers.All())
+		return len(stops)
+	})
+	timed["step"] = each(steps(s.last(), s.Queries), func(step *shapecast.Sweep) int { return Found(in.Shapecast(*step, layers.All())) })
 	return timed
+}
+
+func (s *Subject) gridQueries(g *hashgrid.Grid) queries {
+	return allQueries(s, g, loopsOfGrid(g), func(h hashgrid.Hit) float32 { return h.T })
+}
+
+func (s *Subject) worldQueries(w *world) queries {
+	snapshot := w.Snapshot()
+	return commonQueries(snapshot, loopsOfSnapshot(snapshot), s.questions32())
+}
+
+// batch times casting all the rays in one call. They must share a maxT, so a ray that is
+// longer or shorter than the first has its direction scaled.
+func batch[Hit any](asked []scenes.Query, cast func([]Hit, []ray.Ray, float32, layers.Mask) []Hit, hitT func(Hit) float32) (r Result) {
+	maxT, rays := asked[0].MaxT, make([]ray.Ray, len(asked))
+	for i, q := range asked {
+		rays[i] = ray.Ray{Origin: q.Ray.Origin, Dir: q.Ray.Dir.Scale(q.MaxT / maxT)}
+	}
+	var hits []Hit
+	r.Nanoseconds = timing.Median(func() { hits = cast(hits[:0], rays, maxT, layers.All()) }) / float64(len(rays))
+	for _, h := range hits {
+		if hitT(h) <= maxT {
+			r.Count++
+		}
+	}
+	return r
 }
 
 // frustumQueries times search on views that see a tenth, half and all of the scene.
@@ -164,7 +222,7 @@ func (s *Subject) grid64Queries() queries {
 		ask.sweeps = append(ask.sweeps, grid64.Sweep{Box: widenBox(sweep.Box), Motion: widen(sweep.Motion)})
 		ask.points = append(ask.points, r.Origin)
 	}
-	return commonQueries(g, ask)
+	return commonQueries(g, loopsOfGrid64(g), ask)
 }
 
 // acrossQueries is for a scene whose boxes alternate between two far clusters. It casts
@@ -179,7 +237,7 @@ func (s *Subject) acrossQueries() queries {
 		ask.sweeps = append(ask.sweeps, shapecast.Sweep{Box: geom.Point(from).Grow(0.5), Motion: r.Dir})
 		ask.points = append(ask.points, r.At(float32(i)/count))
 	}
-	return commonQueries(s.grid(), ask)
+	return commonQueries(s.grid(), loopsOfGrid(s.grid()), ask)
 }
 
 func (s *Subject) mapQueries() queries {
@@ -239,18 +297,4 @@ func volumes[V geom.Volume](queries []scenes.Query, shape func(*scenes.Query) V)
 		made[i] = shape(&queries[i])
 	}
 	return made
-}
-
-// everything is a limit that take never reaches.
-const everything = -1
-
-// take ranges over seq until it has seen most values, and returns how many it saw.
-func take[T any](seq iter.Seq[T], most int) (n int) {
-	for range seq {
-		n++
-		if n == most {
-			break
-		}
-	}
-	return n
 }

@@ -36,6 +36,16 @@ func Sweeps(frame []hashgrid.Proxy, queries []scenes.Query) []shapecast.Sweep {
 	return sweeps
 }
 
+// steps returns the sweeps of [Sweeps], cut to the width of their query's box, as one
+// move of a character is.
+func steps(frame []hashgrid.Proxy, queries []scenes.Query) []shapecast.Sweep {
+	sweeps := Sweeps(frame, queries)
+	for i, q := range queries {
+		sweeps[i].Motion = q.Ray.Dir.Scale(q.Box.Max.X - q.Box.Min.X)
+	}
+	return sweeps
+}
+
 // View returns a camera's frustum that sees at least a fraction of g's proxies,
 // and little more. It stands amid them for a small fraction, and behind them all
 // for a large one.

@@ -77,6 +77,9 @@ var whole = map[string]func(*Subject) Result{
 	"tick@map":          (*Subject).mapTick,
 	"tick@loop":         (*Subject).loopTick,
 	"build":             (*Subject).build,
+	"optimize":          (*Subject).optimize,
+	"grid-memory":       func(s *Subject) Result { return s.gridMemory(func(*hashgrid.Grid) {}) },
+	"optimized-memory":  func(s *Subject) Result { return s.gridMemory((*hashgrid.Grid).Optimize) },
 	"sort":              (*Subject).sortAndMatch,
 	"memory":            (*Subject).tickMemory,
 

@@ -23,6 +23,11 @@ func (s *Subject) build() Result {
 	return Result{Nanoseconds: timing.Median(func() { Must(g.Rebuild(proxies)) }), Count: g.Len()}
 }
 
+func (s *Subject) optimize() Result {
+	g, proxies := optimized(Index(s.last())), s.last()
+	return Result{Nanoseconds: timing.MedianAfter(func() { Must(g.Rebuild(proxies)) }, g.Optimize), Count: g.Len()}
+}
+
 // busyTick ticks while other goroutines want every core.
 func (s *Subject) busyTick(o hashgrid.Options) Result {
 	const ticks = 300 // enough to span many of the scheduler's turns, which last 10 ms
@@ -170,6 +175,17 @@ func (s *Subject) tickMemory() Result {
 		}
 		t.Pairs = nil
 		return t
+	})
+}
+
+// gridMemory measures a grid after a rebuild and then prepare, without what is in pools.
+func (s *Subject) gridMemory(prepare func(*hashgrid.Grid)) Result {
+	proxies := s.last()
+	return held(s, func() *hashgrid.Grid {
+		g := Index(proxies)
+		prepare(g)
+		runtime.GC()
+		return g
 	})
 }
 
