@@ -1,10 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"runtime/debug"
-	"sync"
+	"os"
 	"time"
 
 	"github.com/spatial/spatial/benchmarks/internal/jobs"
@@ -30,69 +30,88 @@ func (c *comparison) round(ctx context.Context, heats []heat) {
 	for _, h := range heats {
 		if ctx.Err() == nil {
 			fmt.Printf("== %s, at %.0f s\n", h.scene.Name, time.Since(start).Seconds())
-			c.hold(ctx, h)
+			c.fault(c.hold(ctx, h))
 		}
 	}
 }
 
-// hold measures what a heat's contests need, and judges them.
-func (c *comparison) hold(ctx context.Context, h heat) {
-	subjects := map[string]func() *jobs.Subject{}
-	taskOf := func(s side) task {
-		scene := &h.scene
-		if s.scene != nil {
-			scene = s.scene
+// stage is what a heat keeps while it is held. Each part is made on first use.
+type stage struct {
+	heat
+	subjects map[string]*jobs.Subject // by the name of the scene
+	folder   string                   // holds the scene's file
+	started  []string                 // the programs that have done their jobs
+}
+
+func (s *stage) sceneOf(d side) *scenes.Recipe { return cmp.Or(d.scene, &s.scene) }
+
+func (s *stage) taskOf(d side) task { return task{s.sceneOf(d).Name, d.program, d.job} }
+
+func (s *stage) subject(scene *scenes.Recipe, seed uint64) *jobs.Subject {
+	if s.subjects[scene.Name] == nil {
+		s.subjects[scene.Name] = jobs.NewSubject(scene.Build(seed))
+	}
+	return s.subjects[scene.Name]
+}
+
+// hold measures what a heat's contests need, and judges them. A program is started once
+// for all its jobs, so that it builds each index once. A shared machine's speed drifts,
+// so our side of those contests is timed just before.
+func (c *comparison) hold(ctx context.Context, h heat) error {
+	folder, err := os.MkdirTemp("", "compare")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	s := &stage{heat: h, subjects: map[string]*jobs.Subject{}, folder: folder}
+
+	var rivals []string
+	for _, t := range h.contests {
+		rivals = appendNew(rivals, t.base.program)
+	}
+	for _, rival := range rivals {
+		for _, t := range h.contests {
+			if t.base.program == rival {
+				c.measure(ctx, s, t.ours)
+				if rival == "" {
+					c.measure(ctx, s, t.base)
+				}
+			}
 		}
-		if subjects[scene.Name] == nil {
-			subjects[scene.Name] = sync.OnceValue(func() *jobs.Subject { return jobs.NewSubject(scene.Build(c.seed)) })
-		}
-		return task{scene.Name, s.program, s.job}
+		c.runProgram(ctx, s, rival)
 	}
 
-	// A program is started once for all its jobs, so that it builds each index once.
-	var started []string
-	wanted := map[string][]string{}
 	for _, t := range h.contests {
-		for _, s := range []side{t.ours, t.base} {
-			k := taskOf(s)
-			if _, done := c.measured[k]; done || s.job == "" || ctx.Err() != nil {
-				continue
-			}
-			if s.program == "" {
-				c.measureHere(k, subjects[k.scene]())
-			} else if c.canRun(s.program) {
-				started = appendNew(started, s.program)
-				wanted[s.program] = appendNew(wanted[s.program], s.job)
-			}
-		}
-	}
-	if len(started) > 0 {
-		scene := subjects[h.scene.Name]().Scene
-		clear(subjects)
-		debug.FreeOSMemory() // or the runtime would do so while a peer is timed
-		c.fault(c.runPrograms(ctx, scene, started, wanted))
-	}
-
-	for _, t := range h.contests {
-		ours, haveOurs := c.measured[taskOf(t.ours)]
-		base, haveBase := c.measured[taskOf(t.base)]
+		ours, haveOurs := c.measured[s.taskOf(t.ours)]
+		base, haveBase := c.measured[s.taskOf(t.base)]
 		if haveOurs && (haveBase || t.base.job == "") {
 			row, err := t.judge(h.scene.Name, ours, base)
 			c.rows = append(c.rows, row)
 			c.fault(err)
 		}
 	}
+	return nil
 }
 
-func (c *comparison) measureHere(k task, s *jobs.Subject) {
-	run, err := s.Job(k.job)
+// measure times one side of a contest, unless this round has timed it already.
+func (c *comparison) measure(ctx context.Context, s *stage, d side) {
+	k := s.taskOf(d)
+	if _, done := c.measured[k]; done || d.job == "" || ctx.Err() != nil {
+		return
+	}
+	if d.program != "" {
+		c.runProgram(ctx, s, d.program)
+		return
+	}
+	subject := s.subject(s.sceneOf(d), c.seed)
+	run, err := subject.Job(d.job)
 	if err != nil {
 		c.fault(err)
 		return
 	}
 	result := run()
 	fmt.Println(line("go", k.scene, k.job, result))
-	c.measured[k] = measurement{Result: result, proxies: s.Len()}
+	c.measured[k] = measurement{Result: result, proxies: subject.Len()}
 }
 
 func (c *comparison) fault(err error) {

@@ -10,8 +10,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
-	"sync"
 
 	"github.com/spatial/spatial/benchmarks/internal/jobs"
 	"github.com/spatial/spatial/internal/testkit/scenes"
@@ -20,7 +20,7 @@ import (
 // program times jobs in a process of its own, and prints a line for each.
 type program struct {
 	needs    string // what to install
-	isGo     bool   // it is another build of this command, and so generates its scenes itself
+	isGo     bool   // it is another build of this command, which generates the scene itself, and so takes no real file
 	launcher string // a file beside it that Node runs it with
 }
 
@@ -49,46 +49,54 @@ func (c *comparison) canRun(name string) bool {
 	return true
 }
 
-// runPrograms has each program do the jobs that are wanted of it. The scene's file lasts
-// only as long as they run.
-func (c *comparison) runPrograms(ctx context.Context, scene *scenes.Scene, names []string, wanted map[string][]string) error {
-	folder, err := os.MkdirTemp("", "compare")
+// runProgram has a program do every job that the heat wants of it.
+func (c *comparison) runProgram(ctx context.Context, s *stage, name string) {
+	if name == "" || slices.Contains(s.started, name) || ctx.Err() != nil || !c.canRun(name) {
+		return
+	}
+	s.started = append(s.started, name)
+	var wanted []string
+	for _, t := range s.contests {
+		for _, d := range []side{t.ours, t.base} {
+			if d.program == name {
+				wanted = appendNew(wanted, d.job)
+			}
+		}
+	}
+	scene := s.subject(&s.scene, c.seed).Scene
+	command, err := c.command(ctx, name, scene, s.folder)
+	if err == nil {
+		command.Args = append(command.Args, wanted...)
+		runtime.GC() // so that none is under way while the program is timed
+		err = eachLine(command, func(text string) { c.record(name, scene, text) })
+	}
 	if err != nil {
-		return err
+		c.fault(fmt.Errorf("%s on %s: %w", name, scene.Name, err))
 	}
-	defer os.RemoveAll(folder)
-	file := filepath.Join(folder, scene.Name+".boxes")
-	write := sync.OnceValue(func() error { return writeScene(file, scene) })
-	for _, name := range names {
-		p, args := programs[name], []string{filepath.Join(c.programs, name)}
-		if p.launcher != "" {
-			// Without Liftoff, Node's quick first compiler, even a short run times optimized code.
-			args = []string{"node", "--no-liftoff", "--wasm-lazy-compilation", filepath.Join(c.programs, p.launcher), args[0]}
-		}
-		if p.isGo {
-			args = append(args, "-seed", fmt.Sprint(c.seed))
-			if _, isGenerated := findScene(allSuites(nil), scene.Name); !isGenerated {
-				args = append(args, "-data", c.data)
-			}
-			args = append(args, scene.Name)
-		} else {
-			if err := write(); err != nil {
-				return err
-			}
-			args = append(args, file)
-		}
-		command := exec.CommandContext(ctx, args[0], append(args[1:], wanted[name]...)...)
-		if p.launcher != "" {
-			command.Env = []string{} // the launcher refuses a large environment
-		}
-		if err := eachLine(command, func(text string) { c.record(name, scene, text) }); err != nil {
-			c.fault(fmt.Errorf("%s on %s: %w", name, scene.Name, err))
-		}
-	}
-	return nil
 }
 
-func writeScene(path string, scene *scenes.Scene) error {
+// command returns what starts a program on a scene. The names of its jobs must follow.
+func (c *comparison) command(ctx context.Context, name string, scene *scenes.Scene, folder string) (*exec.Cmd, error) {
+	p, path := programs[name], filepath.Join(c.programs, name)
+	if !p.isGo {
+		file := filepath.Join(folder, scene.Name+".boxes")
+		return exec.CommandContext(ctx, path, file), writeOnce(file, scene)
+	}
+	args := []string{"-seed", fmt.Sprint(c.seed), scene.Name}
+	if p.launcher == "" {
+		return exec.CommandContext(ctx, path, args...), nil
+	}
+	// Without Liftoff, Node's quick first compiler, even a short run times optimized code.
+	node := []string{"--no-liftoff", "--wasm-lazy-compilation", filepath.Join(c.programs, p.launcher), path}
+	command := exec.CommandContext(ctx, "node", append(node, args...)...)
+	command.Env = []string{} // the launcher refuses a large environment
+	return command, nil
+}
+
+func writeOnce(path string, scene *scenes.Scene) error {
+	if _, err := os.Stat(path); err == nil {
+		return nil
+	}
 	file, err := os.Create(path)
 	if err != nil {
 		return err

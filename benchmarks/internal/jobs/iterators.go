@@ -14,7 +14,8 @@ import (
 
 // loops ranges over a searcher's iterators, and counts up to most of what they yield.
 // Each type has its own, since a loop allocates if its iterator comes through an
-// interface, and a user's loop does not.
+// interface, and a user's loop does not. For the same reason their makers are not
+// inlined: the compiler inlines nothing into the copies of their closures.
 type loops[Volume, Ray, Sweep, Point, Float any] struct {
 	overlapping func(v Volume) int
 	rayHits     func(r Ray, maxT Float, most int) int
@@ -27,6 +28,7 @@ type (
 	loops64 = loops[grid64.Volume, grid64.Ray, grid64.Sweep, grid64.Vec3, float64]
 )
 
+//go:noinline
 func loopsOfGrid(in *hashgrid.Grid) loops32 {
 	all := layers.All()
 	return loops32{
@@ -37,6 +39,7 @@ func loopsOfGrid(in *hashgrid.Grid) loops32 {
 	}
 }
 
+//go:noinline
 func loopsOfSnapshot(in spatial.Snapshot[uint64]) loops32 {
 	all := layers.All()
 	return loops32{
@@ -44,6 +47,7 @@ func loopsOfSnapshot(in spatial.Snapshot[uint64]) loops32 {
 	}
 }
 
+//go:noinline
 func loopsOfGrid64(in *grid64.Grid) loops64 {
 	all := layers.All()
 	return loops64{
