@@ -18,7 +18,7 @@ func boundsInside(planes []Plane) AABB {
 	var lo, hi [3]float32
 	for axis := range 3 {
 		s := project(system[:len(planes)], axis)
-		lo[axis], hi[axis] = roundDown(s.least), roundUp(s.most)
+		lo[axis], hi[axis] = exact.RoundDown(s.least), exact.RoundUp(s.most)
 	}
 	if b := (AABB{FromArray(lo), FromArray(hi)}); b.Valid() {
 		return b
@@ -91,15 +91,3 @@ func (s *span) limitByPair(p, q *inequality, other, axis int) {
 		s.limit(exact.Minor(p[other], p[axis], q[other], q[axis]), exact.Minor(p[other], p[3], q[other], q[3]))
 	}
 }
-
-// roundUp returns the least float32 that is not below x.
-func roundUp(x float64) float32 {
-	r := float32(x)
-	if float64(r) < x {
-		return math.Nextafter32(r, float32(math.Inf(1)))
-	}
-	return r
-}
-
-// roundDown returns the greatest float32 that is not above x, and never -0.
-func roundDown(x float64) float32 { return 0 - roundUp(-x) }

@@ -34,11 +34,13 @@ func TestAnInvalidVolumeOverlapsNothing(t *testing.T) {
 	ahead := geom.V(1, 0, 0)
 	volumes := []geom.Volume{geom.Frustum{}, box(1, 0, 0, 0, 0, 0)}
 	for _, bad := range []float32{gen.NaN, -1, -gen.Inf} {
-		volumes = append(volumes, geom.Sphere{Radius: bad},
+		volumes = append(volumes, geom.Sphere{Radius: bad}, geom.Capsule{B: ahead, Radius: bad}, geom.OrientedBox{Half: geom.V(1, bad, 1)},
 			geom.Cone{Facing: ahead, Range: bad, FOVDegrees: 90}, geom.Cone{Facing: ahead, Range: 1, FOVDegrees: bad})
 	}
 	for _, bad := range []geom.Vec3{{X: gen.NaN}, {Y: gen.Inf}, {Z: -gen.Inf}} {
 		volumes = append(volumes, geom.Point(bad), geom.Sphere{Center: bad, Radius: gen.Inf},
+			geom.Capsule{A: bad, Radius: 1}, geom.Capsule{B: bad, Radius: gen.Inf},
+			geom.OrientedBox{Center: bad, Half: everywhere.Max}, geom.OrientedBox{Axes: [3]geom.Vec3{ahead, bad}},
 			geom.Cone{Apex: bad, Range: gen.Inf, FOVDegrees: 360},
 			geom.Cone{Facing: bad, Range: 1, FOVDegrees: 360},
 			geom.Cone{Up: bad, Range: 1, FOVDegrees: 360},

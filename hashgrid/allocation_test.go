@@ -72,12 +72,15 @@ func TestVolumeQueriesAllocateNothing(t *testing.T) {
 		var ids []uint64
 		for range 10 {
 			box, sphere, cone, frustum, mask := r.QueryBox(s), r.Sphere(s), r.Cone(s), r.Frustum(s), r.Mask()
+			capsule, oriented := r.Capsule(s), r.OrientedBox(s)
 			requireNoAllocations(t, map[string]func(){
-				"a box":     func() { ids = g.AppendOverlapping(ids[:0], box, mask) },
-				"a sphere":  func() { ids = g.AppendOverlapping(ids[:0], sphere, mask) },
-				"a cone":    func() { ids = g.AppendOverlapping(ids[:0], cone, mask) },
-				"a frustum": func() { ids = g.AppendOverlapping(ids[:0], frustum, mask) },
-				"a pointer": func() { local := frustum; ids = g.AppendOverlapping(ids[:0], &local, mask) },
+				"a box":        func() { ids = g.AppendOverlapping(ids[:0], box, mask) },
+				"a sphere":     func() { ids = g.AppendOverlapping(ids[:0], sphere, mask) },
+				"a cone":       func() { ids = g.AppendOverlapping(ids[:0], cone, mask) },
+				"a frustum":    func() { ids = g.AppendOverlapping(ids[:0], frustum, mask) },
+				"a capsule":    func() { ids = g.AppendOverlapping(ids[:0], capsule, mask) },
+				"a turned box": func() { ids = g.AppendOverlapping(ids[:0], oriented, mask) },
+				"a pointer":    func() { local := frustum; ids = g.AppendOverlapping(ids[:0], &local, mask) },
 				"CountOverlapping": func() {
 					g.CountOverlapping(box, mask)
 					g.CountOverlapping(frustum, mask)

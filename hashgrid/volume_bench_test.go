@@ -145,6 +145,56 @@ func BenchmarkRoundVolumes(b *testing.B) {
 	})
 }
 
+// capsuleAt lies along a query's ray, and is so many times as long as it is thick.
+func capsuleAt(slenderness float32) volumeAt {
+	return func(q scenes.Query, reach float32) geom.Volume {
+		radius := reach / (1 + slenderness)
+		arm := q.Ray.Dir.Normalize().Scale(reach - radius)
+		return geom.Capsule{A: q.Box.Center().Sub(arm), B: q.Box.Center().Add(arm), Radius: radius}
+	}
+}
+
+// orientedAt is capsuleAt for an oriented box.
+func orientedAt(slenderness float32) volumeAt {
+	return func(q scenes.Query, reach float32) geom.Volume {
+		u := q.Ray.Dir.Normalize()
+		v := u.Cross(geom.V(0.3, 1, 0.2)).Normalize()
+		width := reach / (1 + slenderness)
+		return geom.OrientedBox{Center: q.Box.Center(), Half: geom.V(reach, width, width), Axes: [3]geom.Vec3{u, v, u.Cross(v)}}
+	}
+}
+
+// BenchmarkObliqueVolumes reports the time of a capsule or an oriented box over that of
+// the box around it. Each is as long as a cube that holds so many proxies is wide.
+func BenchmarkObliqueVolumes(b *testing.B) {
+	forEachStage(b, scenes.Standard(), func(b *testing.B, s *stage) {
+		for _, proxies := range []int{8, 300, 3000, 50_000} {
+			reaches := make([]float32, min(max(60_000/proxies, 12), 1000))
+			for i := range reaches {
+				reaches[i] = s.sizeToFind(min(proxies, len(s.proxies)), s.queries[i], cubeAt)
+			}
+			for _, kind := range []struct {
+				name string
+				at   volumeAt
+			}{
+				{"capsule1", capsuleAt(1)}, {"capsule8", capsuleAt(8)}, {"capsule99", capsuleAt(99)},
+				{"oriented1", orientedAt(1)}, {"oriented8", orientedAt(8)}, {"oriented99", orientedAt(99)},
+			} {
+				var shapes, boxes []geom.Volume
+				for i, reach := range reaches {
+					shapes = append(shapes, kind.at(s.queries[i], reach))
+					boxes = append(boxes, shapes[i].Bounds())
+				}
+				b.Run(fmt.Sprint(proxies, "/", kind.name), func(b *testing.B) {
+					t := quickest(b, asking(shapes, s.appendAll), asking(boxes, s.appendAll))
+					b.ReportMetric(t[0]/float64(len(shapes)), "ns/op")
+					b.ReportMetric(t[0]/t[1], "shape/box")
+				})
+			}
+		}
+	})
+}
+
 // cameraAt looks along a query's ray, from a distance before its box to as far
 // beyond, through 60 by 90 degrees.
 func cameraAt(q scenes.Query, distance float32) geom.Volume {

@@ -13,7 +13,8 @@ import (
 )
 
 func TestANilVolumePanicsWithAMessage(t *testing.T) {
-	for _, v := range []geom.Volume{nil, (*geom.AABB)(nil), (*geom.Sphere)(nil), (*geom.Cone)(nil), (*geom.Frustum)(nil)} {
+	for _, v := range []geom.Volume{nil, (*geom.AABB)(nil), (*geom.Sphere)(nil), (*geom.Cone)(nil), (*geom.Frustum)(nil),
+		(*geom.Capsule)(nil), (*geom.OrientedBox)(nil)} {
 		t.Run(fmt.Sprintf("%T", v), func(t *testing.T) {
 			defer func() {
 				if message, _ := recover().(string); !strings.Contains(message, "Volume") || !strings.Contains(message, "nil") {
@@ -43,7 +44,7 @@ func TestWideVolumesMatchAScan(t *testing.T) {
 	f := newFixture(t, &gen.Scene{Proxies: proxies, Unit: 1}, 0, width/40)
 	for i, q := range scene.Queries[:12] {
 		size, mask := width*float32(1+i%4)/3, []layers.Mask{layers.All(), layers.Of(0), layers.Of(1)}[i%3]
-		for _, at := range []volumeAt{sphereAt, coneAt(90), coneAt(180), coneAt(300), cameraAt} {
+		for _, at := range []volumeAt{sphereAt, coneAt(90), coneAt(180), coneAt(300), cameraAt, capsuleAt(1), capsuleAt(40), orientedAt(1), orientedAt(40)} {
 			f.checkVolume(t, at(q, size), mask)
 		}
 	}

@@ -7,8 +7,8 @@ import "math"
 // 2^-31 of itself.
 const trustedShare = 0x1p-20
 
-// Minor returns a·d - b·c for four values that a float32 can hold. The products are
-// exact in float64, so the result is rounded only once, and its sign is exact.
+// Minor returns a·d - b·c. For values that a float32 can hold, the products are exact in
+// float64, so the result is rounded only once and its sign is exact.
 func Minor(a, b, c, d float64) float64 { return float64(a*d) - float64(b*c) }
 
 // Determinant returns the determinant of the matrix with the columns u, v and w,

@@ -186,7 +186,7 @@ func (s *Slide) Halt(stop Stop) (t float32, normal Vec) {
 	} else {
 		distance = greater(distance, s.now*a.travel)
 	}
-	a.travel, a.pace = float64(towardZero(distance)), 0
+	a.travel, a.pace = float64(RoundDown(distance)), 0
 
 	var n [3]float32
 	n[stop.Axis] = float32(-a.sign)
@@ -238,30 +238,4 @@ func (a *slideAxis) cover(from, to float64) (lo, hi float32) {
 		return float32(-front), float32(-rear)
 	}
 	return float32(rear), float32(front)
-}
-
-// towardZero returns the greatest float32 that is not above x, which is not negative.
-func towardZero(x float64) float32 {
-	r := float32(x)
-	if float64(r) > x {
-		return math.Float32frombits(math.Float32bits(r) - 1)
-	}
-	return r
-}
-
-// lesser and greater are min and max for numbers that are not NaN. They are quicker
-// than the built-in functions, which must also order NaNs and signed zeros.
-
-func lesser(a, b float64) float64 {
-	if a < b {
-		return a
-	}
-	return b
-}
-
-func greater(a, b float64) float64 {
-	if a > b {
-		return a
-	}
-	return b
 }

@@ -72,13 +72,6 @@ func (w *Wedge) Reaches(lo, hi Vec) bool {
 	return meets|bit(isTiny(Gap(f[minU], f[maxU], 0), Gap(f[minV], f[maxV], 0))) != 0
 }
 
-func bit(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
-}
-
 // Clip cuts what lies behind the apex off a box that holds the apex. A box that
 // overlaps the whole and that the wedge reaches also overlaps what is left.
 func (w *Wedge) Clip(lo, hi Vec) (clippedLo, clippedHi Vec) {

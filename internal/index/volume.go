@@ -86,6 +86,14 @@ func (f *volumeSearch) searchVolume(l List, v geom.Volume, mask layers.Mask, emi
 		f.searchSphere(l, &v, emit)
 	case *geom.Sphere:
 		f.searchSphere(l, notNil(v), emit)
+	case geom.Capsule:
+		f.searchCapsule(l, &v, emit)
+	case *geom.Capsule:
+		f.searchCapsule(l, notNil(v), emit)
+	case geom.OrientedBox:
+		f.searchOriented(l, &v, emit)
+	case *geom.OrientedBox:
+		f.searchOriented(l, notNil(v), emit)
 	case geom.Cone:
 		f.searchCone(l, &v, emit)
 	case *geom.Cone:
@@ -97,7 +105,8 @@ func (f *volumeSearch) searchVolume(l List, v geom.Volume, mask layers.Mask, emi
 	case nil:
 		panic("hashgrid: the Volume is nil")
 	default:
-		panic("hashgrid: a Volume must be an AABB, Sphere, Cone or Frustum, or a pointer to one")
+		panic("hashgrid: a Volume must be an AABB, Sphere, Capsule, OrientedBox, Cone or Frustum, or a pointer to one; " +
+			"if this type embeds one, pass the embedded field")
 	}
 }
 
@@ -110,7 +119,7 @@ func notNil[V geom.Volume](v *V) *V {
 
 func (f *volumeSearch) searchSphere(l List, s *geom.Sphere, emit func(n int) bool) {
 	f.region.Box = s.Bounds()
-	f.search(l, shape{sphere: s}, emit)
+	f.search(l, shape{sphereTest, &volume{sphere: *s}}, emit)
 }
 
 func (f *volumeSearch) searchCone(l List, c *geom.Cone, emit func(n int) bool) {
@@ -121,12 +130,12 @@ func (f *volumeSearch) searchCone(l List, c *geom.Cone, emit func(n int) bool) {
 		w := exact.NewWedge(c.Apex, c.Facing, c.Up, c.FOVDegrees)
 		box.Min, box.Max = w.Clip(box.Min, box.Max)
 	}
-	f.search(l, shape{sphere: &geom.Sphere{Center: c.Apex, Radius: c.Range}, cone: c}, emit)
+	f.search(l, shape{sphereTest | coneTest, &volume{sphere: geom.Sphere{Center: c.Apex, Radius: c.Range}, cone: c}}, emit)
 }
 
 func (f *volumeSearch) searchFrustum(l List, frustum *geom.Frustum, emit func(n int) bool) {
 	f.region.Box = frustum.Bounds()
-	f.search(l, shape{frustum: frustum}, emit)
+	f.search(l, shape{frustumTest, &volume{frustum: frustum}}, emit)
 }
 
 // search goes through every level of every part.
@@ -201,22 +210,30 @@ func (l *level) walkable(q *cell.Box) bool {
 	return q.Cells() <= float64(min(maxCells, max(len(l.starts)/scanShare, minCells)))
 }
 
-// searchRuns emits the items of some runs that are in the volume. It spares the
-// candidates of a round shape the box test, which costs as much as their own.
+// searchRuns emits the items of some runs that are in the volume.
 func (f *volumeSearch) searchRuns(l *level, runs []kernel.Run, s shape, emit func(n int) bool) bool {
 	for len(runs) > 0 {
 		n, done := kernel.Best.Match(&f.found, &f.part.Grid.entries, runs)
-		if runs = runs[done:]; !s.round() {
-			n = kernel.Best.Filter(f.found[:n], f.part.Grid.items, &f.region)
-		}
-		if s != (shape{}) {
-			n = s.keep(&f.found, n, f.part.Grid.items, &l.root().Bounds, f.region.Mask)
-		}
-		if !emit(f.dropDead(n)) {
+		runs = runs[done:]
+		if !emit(f.dropDead(f.narrow(n, s, &l.root().Bounds))) {
 			return false
 		}
 	}
 	return true
+}
+
+// narrow keeps those of the first n slots of found that are in the volume, and returns how
+// many. Their items lie within a box, which only a frustum looks at. It spares the candidates
+// of a round shape the box test, which costs as much as their own.
+func (f *volumeSearch) narrow(n int, s shape, within *geom.AABB) int {
+	items := f.part.Grid.items
+	if !s.round() {
+		n = kernel.Best.Filter(f.found[:n], items, &f.region)
+	}
+	if s.tests != 0 {
+		n = s.keep(&f.found, n, items, within, f.region.Mask)
+	}
+	return n
 }
 
 // searchTree skips the nodes outside the volume, and below a node it drops the tests
@@ -232,7 +249,7 @@ func (f *volumeSearch) searchTree(t tree, s shape, emit func(n int) bool) bool {
 		if s, overlaps = s.within(&node.Bounds); !overlaps {
 			return true
 		}
-		whole = s == shape{} && f.region.Holds(&node.Bounds, node.Layers)
+		whole = s.tests == 0 && f.region.Holds(&node.Bounds, node.Layers)
 		if !whole && !node.Leaf() {
 			first, second := t.Children()
 			return f.searchTree(first, s, emit) && f.searchTree(second, s, emit)

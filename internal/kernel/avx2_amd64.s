@@ -3415,6 +3415,538 @@ DATA constant51<>+16(SB)/8, $0x0000000000000180
 DATA constant51<>+24(SB)/8, $0x0000000000000180
 GLOBL constant51<>(SB), RODATA|NOPTR, $32
 
+// func guessInCapsuleAVX2(found *Slots, n int, items []Item, c *geom.Capsule) (kept int, doubts int)
+// Requires: AVX, AVX2, BMI2, CMOV, POPCNT
+TEXT ·guessInCapsuleAVX2(SB), $992-64
+	MOVQ         c+40(FP), AX
+	XORL         CX, CX
+	VPBROADCASTD (AX), Y0
+	VMOVUPS      Y0, (SP)
+	VPBROADCASTD 12(AX), Y1
+	VSUBPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 32(SP)
+	VPBROADCASTD 4(AX), Y0
+	VMOVUPS      Y0, 64(SP)
+	VPBROADCASTD 16(AX), Y1
+	VSUBPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 96(SP)
+	VPBROADCASTD 8(AX), Y0
+	VMOVUPS      Y0, 128(SP)
+	VPBROADCASTD 20(AX), Y1
+	VSUBPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 160(SP)
+	VMOVUPS      32(SP), Y0
+	VMULPS       32(SP), Y0, Y0
+	VMOVUPS      96(SP), Y1
+	VMULPS       96(SP), Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      160(SP), Y1
+	VMULPS       160(SP), Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      constant52<>+0(SB), Y1
+	VDIVPS       Y0, Y1, Y0
+	VMULPS       32(SP), Y0, Y1
+	VMOVUPS      Y1, 192(SP)
+	VMULPS       96(SP), Y0, Y1
+	VMOVUPS      Y1, 224(SP)
+	VMULPS       160(SP), Y0, Y0
+	VMOVUPS      Y0, 256(SP)
+	VPBROADCASTD 24(AX), Y0
+	VMOVUPS      32(SP), Y1
+	VPAND        constant53<>+0(SB), Y1, Y1
+	VMOVUPS      96(SP), Y2
+	VPAND        constant53<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      160(SP), Y2
+	VPAND        constant53<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y1
+	VMULPS       constant54<>+0(SB), Y1, Y2
+	VADDPS       constant55<>+0(SB), Y2, Y2
+	VCMPPS       $0x16, constant56<>+0(SB), Y1, Y1
+	VPOR         Y1, Y2, Y1
+	VSUBPS       Y1, Y0, Y2
+	VMOVUPS      Y2, 288(SP)
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 320(SP)
+	MOVQ         found+0(FP), AX
+	MOVQ         n+8(FP), DX
+	MOVQ         items_base+16(FP), BX
+	XORL         SI, SI
+
+	// The lanes past the end read slot 0.
+	VMOVQ        DX, X0
+	VPBROADCASTD X0, Y0
+	VPSUBD       constant6<>+0(SB), Y0, Y0
+	CMPQ         SI, DX
+	JGE          capsule_locate_done
+
+capsule_locate:
+	VPCMPGTD constant1<>+0(SB), Y0, Y1
+	VPAND    (AX)(SI*4), Y1, Y1
+	VPMULLD  constant43<>+0(SB), Y1, Y1
+	VMOVDQU  Y1, 352(SP)(SI*4)
+	VPSUBD   constant44<>+0(SB), Y0, Y0
+	ADDQ     $0x08, SI
+	CMPQ     SI, DX
+	JLT      capsule_locate
+
+capsule_locate_done:
+	XORL AX, AX
+	CMPQ AX, DX
+	JGE  capsule_test_done
+
+capsule_test:
+	MOVL           352(SP)(AX*4), SI
+	MOVL           356(SP)(AX*4), DI
+	MOVL           360(SP)(AX*4), R8
+	MOVL           364(SP)(AX*4), R9
+	MOVL           368(SP)(AX*4), R10
+	MOVL           372(SP)(AX*4), R11
+	MOVL           376(SP)(AX*4), R12
+	MOVL           380(SP)(AX*4), R13
+	VBROADCASTF128 8(BX)(SI*1), Y0
+	VINSERTF128    $0x01, 8(BX)(R10*1), Y0, Y0
+	VBROADCASTF128 8(BX)(DI*1), Y1
+	VINSERTF128    $0x01, 8(BX)(R11*1), Y1, Y1
+	VBROADCASTF128 8(BX)(R8*1), Y2
+	VINSERTF128    $0x01, 8(BX)(R12*1), Y2, Y2
+	VBROADCASTF128 8(BX)(R9*1), Y3
+	VINSERTF128    $0x01, 8(BX)(R13*1), Y3, Y3
+	VUNPCKLPS      Y1, Y0, Y4
+	VUNPCKHPS      Y1, Y0, Y0
+	VUNPCKLPS      Y3, Y2, Y1
+	VUNPCKHPS      Y3, Y2, Y2
+	VUNPCKLPD      Y1, Y4, Y3
+	VUNPCKHPD      Y1, Y4, Y1
+	VUNPCKLPD      Y2, Y0, Y4
+	VUNPCKHPD      Y2, Y0, Y0
+	VBROADCASTF128 20(BX)(SI*1), Y0
+	VINSERTF128    $0x01, 20(BX)(R10*1), Y0, Y0
+	VBROADCASTF128 20(BX)(DI*1), Y2
+	VINSERTF128    $0x01, 20(BX)(R11*1), Y2, Y2
+	VBROADCASTF128 20(BX)(R8*1), Y5
+	VINSERTF128    $0x01, 20(BX)(R12*1), Y5, Y5
+	VBROADCASTF128 20(BX)(R9*1), Y6
+	VINSERTF128    $0x01, 20(BX)(R13*1), Y6, Y6
+	VUNPCKLPS      Y2, Y0, Y7
+	VUNPCKHPS      Y2, Y0, Y0
+	VUNPCKLPS      Y6, Y5, Y2
+	VUNPCKHPS      Y6, Y5, Y5
+	VUNPCKLPD      Y2, Y7, Y6
+	VUNPCKHPD      Y2, Y7, Y2
+	VUNPCKLPD      Y5, Y0, Y7
+	VUNPCKHPD      Y5, Y0, Y0
+	MOVQ           found+0(FP), SI
+	VSUBPS         (SP), Y3, Y0
+	VSUBPS         (SP), Y6, Y3
+	VADDPS         Y3, Y0, Y5
+	VMULPS         constant57<>+0(SB), Y5, Y5
+	VSUBPS         64(SP), Y1, Y1
+	VSUBPS         64(SP), Y2, Y2
+	VADDPS         Y2, Y1, Y6
+	VMULPS         constant57<>+0(SB), Y6, Y6
+	VSUBPS         128(SP), Y4, Y4
+	VSUBPS         128(SP), Y7, Y7
+	VADDPS         Y7, Y4, Y8
+	VMULPS         constant57<>+0(SB), Y8, Y8
+	VMULPS         192(SP), Y5, Y5
+	VMULPS         224(SP), Y6, Y6
+	VADDPS         Y6, Y5, Y5
+	VMULPS         256(SP), Y8, Y6
+	VADDPS         Y6, Y5, Y5
+	VMAXPS         constant1<>+0(SB), Y5, Y5
+	VMINPS         constant52<>+0(SB), Y5, Y5
+	VMULPS         32(SP), Y5, Y6
+	VMAXPS         Y0, Y6, Y6
+	VMINPS         Y3, Y6, Y6
+	VMULPS         96(SP), Y5, Y8
+	VMAXPS         Y1, Y8, Y8
+	VMINPS         Y2, Y8, Y8
+	VMULPS         160(SP), Y5, Y5
+	VMAXPS         Y4, Y5, Y5
+	VMINPS         Y7, Y5, Y5
+	VMULPS         192(SP), Y6, Y6
+	VMULPS         224(SP), Y8, Y8
+	VADDPS         Y8, Y6, Y6
+	VMULPS         256(SP), Y5, Y5
+	VADDPS         Y5, Y6, Y5
+	VMAXPS         constant1<>+0(SB), Y5, Y5
+	VMINPS         constant52<>+0(SB), Y5, Y5
+	VMULPS         32(SP), Y5, Y6
+	VMAXPS         Y0, Y6, Y6
+	VMINPS         Y3, Y6, Y6
+	VMULPS         96(SP), Y5, Y8
+	VMAXPS         Y1, Y8, Y8
+	VMINPS         Y2, Y8, Y8
+	VMULPS         160(SP), Y5, Y5
+	VMAXPS         Y4, Y5, Y5
+	VMINPS         Y7, Y5, Y5
+	VMULPS         192(SP), Y6, Y9
+	VMULPS         224(SP), Y8, Y10
+	VADDPS         Y10, Y9, Y9
+	VMULPS         256(SP), Y5, Y10
+	VADDPS         Y10, Y9, Y9
+	VMAXPS         constant1<>+0(SB), Y9, Y9
+	VMINPS         constant52<>+0(SB), Y9, Y9
+	VMULPS         32(SP), Y9, Y10
+	VSUBPS         Y10, Y6, Y6
+	VMULPS         96(SP), Y9, Y10
+	VSUBPS         Y10, Y8, Y8
+	VMULPS         160(SP), Y9, Y9
+	VSUBPS         Y9, Y5, Y5
+	VMULPS         Y0, Y6, Y0
+	VMULPS         Y3, Y6, Y3
+	VMINPS         Y3, Y0, Y0
+	VMULPS         Y1, Y8, Y1
+	VMULPS         Y2, Y8, Y2
+	VMINPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMULPS         Y4, Y5, Y1
+	VMULPS         Y7, Y5, Y2
+	VMINPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMULPS         32(SP), Y6, Y1
+	VMULPS         96(SP), Y8, Y2
+	VADDPS         Y2, Y1, Y1
+	VMULPS         160(SP), Y5, Y2
+	VADDPS         Y2, Y1, Y1
+	VMAXPS         constant1<>+0(SB), Y1, Y1
+	VMULPS         Y6, Y6, Y2
+	VMULPS         Y8, Y8, Y3
+	VADDPS         Y3, Y2, Y2
+	VMULPS         Y5, Y5, Y3
+	VADDPS         Y3, Y2, Y2
+	VSQRTPS        Y2, Y2
+	VCMPPS         $0x11, 288(SP), Y2, Y3
+	VSUBPS         Y1, Y0, Y0
+	VADDPS         constant55<>+0(SB), Y2, Y1
+	VMULPS         320(SP), Y1, Y1
+	VCMPPS         $0x1e, Y1, Y0, Y0
+	VMOVUPS        constant2<>+0(SB), Y1
+	VPOR           Y0, Y3, Y2
+	VPANDN         Y1, Y2, Y1
+	VPOR           (SI)(AX*4), Y1, Y2
+	VMOVDQU        Y2, (SI)(AX*4)
+	VMOVMSKPS      Y1, SI
+	ORQ            SI, CX
+	VMOVMSKPS      Y0, SI
+	NOTL           SI
+	MOVL           SI, 864(SP)(AX*1)
+	ADDQ           $0x08, AX
+	CMPQ           AX, DX
+	JLT            capsule_test
+
+capsule_test_done:
+	LEAQ packTable<>+0(SB), AX
+	MOVQ found+0(FP), BX
+	XORL SI, SI
+	XORL DI, DI
+	CMPQ DI, DX
+	JGE  capsule_pack_done
+
+capsule_pack:
+	MOVL      864(SP)(DI*1), R8
+	MOVQ      DX, R9
+	MOVL      $0x00000008, R10
+	SUBQ      DI, R9
+	CMPQ      R9, R10
+	CMOVQGT   R10, R9
+	BZHIL     R9, R8, R8
+	VPMOVZXBD (AX)(R8*8), Y0
+	VPERMD    (BX)(DI*4), Y0, Y0
+	VMOVDQU   Y0, (BX)(SI*4)
+	POPCNTL   R8, R8
+	ADDQ      R8, SI
+	ADDQ      $0x08, DI
+	CMPQ      DI, DX
+	JLT       capsule_pack
+
+capsule_pack_done:
+	MOVQ SI, kept+48(FP)
+	MOVQ CX, doubts+56(FP)
+	VZEROUPPER
+	RET
+
+DATA constant52<>+0(SB)/8, $0x3f8000003f800000
+DATA constant52<>+8(SB)/8, $0x3f8000003f800000
+DATA constant52<>+16(SB)/8, $0x3f8000003f800000
+DATA constant52<>+24(SB)/8, $0x3f8000003f800000
+GLOBL constant52<>(SB), RODATA|NOPTR, $32
+
+DATA constant53<>+0(SB)/8, $0x7fffffff7fffffff
+DATA constant53<>+8(SB)/8, $0x7fffffff7fffffff
+DATA constant53<>+16(SB)/8, $0x7fffffff7fffffff
+DATA constant53<>+24(SB)/8, $0x7fffffff7fffffff
+GLOBL constant53<>(SB), RODATA|NOPTR, $32
+
+DATA constant54<>+0(SB)/8, $0x3600000036000000
+DATA constant54<>+8(SB)/8, $0x3600000036000000
+DATA constant54<>+16(SB)/8, $0x3600000036000000
+DATA constant54<>+24(SB)/8, $0x3600000036000000
+GLOBL constant54<>(SB), RODATA|NOPTR, $32
+
+DATA constant55<>+0(SB)/8, $0x2180000021800000
+DATA constant55<>+8(SB)/8, $0x2180000021800000
+DATA constant55<>+16(SB)/8, $0x2180000021800000
+DATA constant55<>+24(SB)/8, $0x2180000021800000
+GLOBL constant55<>(SB), RODATA|NOPTR, $32
+
+DATA constant56<>+0(SB)/8, $0x5880000058800000
+DATA constant56<>+8(SB)/8, $0x5880000058800000
+DATA constant56<>+16(SB)/8, $0x5880000058800000
+DATA constant56<>+24(SB)/8, $0x5880000058800000
+GLOBL constant56<>(SB), RODATA|NOPTR, $32
+
+DATA constant57<>+0(SB)/8, $0x3f0000003f000000
+DATA constant57<>+8(SB)/8, $0x3f0000003f000000
+DATA constant57<>+16(SB)/8, $0x3f0000003f000000
+DATA constant57<>+24(SB)/8, $0x3f0000003f000000
+GLOBL constant57<>(SB), RODATA|NOPTR, $32
+
+// func guessInSlabsAVX2(found *Slots, n int, items []Item, o *exact.OrientedBox, slabs uint64) (kept int, doubts int)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV, POPCNT
+TEXT ·guessInSlabsAVX2(SB), $1312-72
+	MOVQ       o+40(FP), AX
+	XORL       CX, CX
+	VCVTPD2PSY (AX), X0
+	VCVTPD2PSY 24(AX), X1
+
+	// An infinite extent times a 0 in a normal must be 0.
+	VMINPS  constant58<>+0(SB), Y1, Y1
+	VMOVUPS constant1<>+0(SB), Y2
+	VPERMD  Y1, Y2, Y3
+	VPERMD  Y0, Y2, Y2
+	VMOVUPS Y2, (SP)
+	VMOVUPS Y3, 32(SP)
+	VPXOR   constant2<>+0(SB), Y3, Y2
+	VMOVUPS Y2, 64(SP)
+	VMOVUPS constant4<>+0(SB), Y2
+	VPERMD  Y1, Y2, Y3
+	VPERMD  Y0, Y2, Y2
+	VMOVUPS Y2, 96(SP)
+	VMOVUPS Y3, 128(SP)
+	VPXOR   constant2<>+0(SB), Y3, Y2
+	VMOVUPS Y2, 160(SP)
+	VMOVUPS constant35<>+0(SB), Y2
+	VPERMD  Y1, Y2, Y3
+	VPERMD  Y0, Y2, Y2
+	VMOVUPS Y2, 192(SP)
+	VMOVUPS Y3, 224(SP)
+	VPXOR   constant2<>+0(SB), Y3, Y2
+	VMOVUPS Y2, 256(SP)
+	XORL    AX, AX
+	MOVQ    o+40(FP), DX
+	MOVQ    slabs+48(FP), BX
+	CMPQ    BX, $0x00
+	JEQ     slab_done
+
+slab:
+	TZCNTQ     BX, SI
+	IMUL3Q     $0x20, SI, SI
+	VCVTPD2PSY 48(DX)(SI*1), X0
+	VPAND      constant53<>+0(SB), Y0, Y2
+	VMULPS     Y1, Y2, Y3
+	VPERMILPS  $0x00, Y3, Y4
+	VPERMILPS  $0x40, Y3, Y5
+	VADDPS     Y5, Y4, Y4
+	VPERMILPS  $0x80, Y3, Y3
+	VADDPS     Y3, Y4, Y3
+	VMULPS     constant54<>+0(SB), Y3, Y4
+	VADDPS     constant55<>+0(SB), Y4, Y4
+	VCMPPS     $0x16, constant56<>+0(SB), Y3, Y3
+	VPOR       Y3, Y4, Y3
+	VSUBPS     Y3, Y0, Y4
+	VPBLENDD   $0x08, Y4, Y0, Y4
+	VMOVUPS    X4, 288(SP)(AX*1)
+	VADDPS     Y3, Y0, Y3
+	VPBLENDD   $0x08, Y3, Y2, Y2
+	VMOVUPS    X2, 304(SP)(AX*1)
+	ADDQ       $0x20, AX
+	BLSRQ      BX, BX
+	JNE        slab
+
+slab_done:
+	MOVQ found+0(FP), DX
+	MOVQ n+8(FP), BX
+	MOVQ items_base+16(FP), SI
+	XORL DI, DI
+
+	// The lanes past the end read slot 0.
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Y0
+	VPSUBD       constant6<>+0(SB), Y0, Y0
+	CMPQ         DI, BX
+	JGE          slabs_locate_done
+
+slabs_locate:
+	VPCMPGTD constant1<>+0(SB), Y0, Y1
+	VPAND    (DX)(DI*4), Y1, Y1
+	VPMULLD  constant43<>+0(SB), Y1, Y1
+	VMOVDQU  Y1, 672(SP)(DI*4)
+	VPSUBD   constant44<>+0(SB), Y0, Y0
+	ADDQ     $0x08, DI
+	CMPQ     DI, BX
+	JLT      slabs_locate
+
+slabs_locate_done:
+	XORL DX, DX
+	CMPQ DX, BX
+	JGE  slabs_test_done
+
+slabs_test:
+	MOVL           672(SP)(DX*4), DI
+	MOVL           676(SP)(DX*4), R8
+	MOVL           680(SP)(DX*4), R9
+	MOVL           684(SP)(DX*4), R10
+	MOVL           688(SP)(DX*4), R11
+	MOVL           692(SP)(DX*4), R12
+	MOVL           696(SP)(DX*4), R13
+	MOVL           700(SP)(DX*4), R14
+	VBROADCASTF128 8(SI)(DI*1), Y0
+	VINSERTF128    $0x01, 8(SI)(R11*1), Y0, Y0
+	VBROADCASTF128 8(SI)(R8*1), Y1
+	VINSERTF128    $0x01, 8(SI)(R12*1), Y1, Y1
+	VBROADCASTF128 8(SI)(R9*1), Y2
+	VINSERTF128    $0x01, 8(SI)(R13*1), Y2, Y2
+	VBROADCASTF128 8(SI)(R10*1), Y3
+	VINSERTF128    $0x01, 8(SI)(R14*1), Y3, Y3
+	VUNPCKLPS      Y1, Y0, Y4
+	VUNPCKHPS      Y1, Y0, Y0
+	VUNPCKLPS      Y3, Y2, Y1
+	VUNPCKHPS      Y3, Y2, Y2
+	VUNPCKLPD      Y1, Y4, Y3
+	VUNPCKHPD      Y1, Y4, Y1
+	VUNPCKLPD      Y2, Y0, Y4
+	VUNPCKHPD      Y2, Y0, Y0
+	VBROADCASTF128 20(SI)(DI*1), Y0
+	VINSERTF128    $0x01, 20(SI)(R11*1), Y0, Y0
+	VBROADCASTF128 20(SI)(R8*1), Y2
+	VINSERTF128    $0x01, 20(SI)(R12*1), Y2, Y2
+	VBROADCASTF128 20(SI)(R9*1), Y5
+	VINSERTF128    $0x01, 20(SI)(R13*1), Y5, Y5
+	VBROADCASTF128 20(SI)(R10*1), Y6
+	VINSERTF128    $0x01, 20(SI)(R14*1), Y6, Y6
+	VUNPCKLPS      Y2, Y0, Y7
+	VUNPCKHPS      Y2, Y0, Y0
+	VUNPCKLPS      Y6, Y5, Y2
+	VUNPCKHPS      Y6, Y5, Y5
+	VUNPCKLPD      Y2, Y7, Y6
+	VUNPCKHPD      Y2, Y7, Y2
+	VUNPCKLPD      Y5, Y0, Y7
+	VUNPCKHPD      Y5, Y0, Y0
+	MOVQ           found+0(FP), DI
+	VSUBPS         (SP), Y3, Y0
+	VMAXPS         64(SP), Y0, Y0
+	VMULPS         constant57<>+0(SB), Y0, Y0
+	VSUBPS         (SP), Y6, Y3
+	VMINPS         32(SP), Y3, Y3
+	VMULPS         constant57<>+0(SB), Y3, Y3
+	VADDPS         Y3, Y0, Y5
+	VSUBPS         Y0, Y3, Y0
+	VSUBPS         96(SP), Y1, Y1
+	VMAXPS         160(SP), Y1, Y1
+	VMULPS         constant57<>+0(SB), Y1, Y1
+	VSUBPS         96(SP), Y2, Y2
+	VMINPS         128(SP), Y2, Y2
+	VMULPS         constant57<>+0(SB), Y2, Y2
+	VADDPS         Y2, Y1, Y3
+	VSUBPS         Y1, Y2, Y1
+	VSUBPS         192(SP), Y4, Y2
+	VMAXPS         256(SP), Y2, Y2
+	VMULPS         constant57<>+0(SB), Y2, Y2
+	VSUBPS         192(SP), Y7, Y4
+	VMINPS         224(SP), Y4, Y4
+	VMULPS         constant57<>+0(SB), Y4, Y4
+	VADDPS         Y4, Y2, Y6
+	VSUBPS         Y2, Y4, Y2
+	VMOVUPS        constant0<>+0(SB), Y4
+	VMOVUPS        constant1<>+0(SB), Y7
+	XORL           R8, R8
+	CMPQ           R8, AX
+	JGE            slabs_each_done
+
+slabs_each:
+	VPBROADCASTD 288(SP)(R8*1), Y8
+	VMULPS       Y5, Y8, Y8
+	VPBROADCASTD 292(SP)(R8*1), Y9
+	VMULPS       Y3, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VPBROADCASTD 296(SP)(R8*1), Y9
+	VMULPS       Y6, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VPAND        constant53<>+0(SB), Y8, Y8
+	VPBROADCASTD 304(SP)(R8*1), Y9
+	VMULPS       Y0, Y9, Y9
+	VPBROADCASTD 308(SP)(R8*1), Y10
+	VMULPS       Y1, Y10, Y10
+	VADDPS       Y10, Y9, Y9
+	VPBROADCASTD 312(SP)(R8*1), Y10
+	VMULPS       Y2, Y10, Y10
+	VADDPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y8
+	VPBROADCASTD 300(SP)(R8*1), Y9
+	VCMPPS       $0x11, Y9, Y8, Y9
+	VPAND        Y9, Y4, Y4
+	VPBROADCASTD 316(SP)(R8*1), Y9
+	VCMPPS       $0x1e, Y9, Y8, Y8
+	VPOR         Y8, Y7, Y7
+	ADDQ         $0x20, R8
+	CMPQ         R8, AX
+	JLT          slabs_each
+
+slabs_each_done:
+	VMOVUPS   constant2<>+0(SB), Y0
+	VPOR      Y7, Y4, Y1
+	VPANDN    Y0, Y1, Y0
+	VPOR      (DI)(DX*4), Y0, Y1
+	VMOVDQU   Y1, (DI)(DX*4)
+	VMOVMSKPS Y0, DI
+	ORQ       DI, CX
+	VMOVMSKPS Y7, DI
+	NOTL      DI
+	MOVL      DI, 1184(SP)(DX*1)
+	ADDQ      $0x08, DX
+	CMPQ      DX, BX
+	JLT       slabs_test
+
+slabs_test_done:
+	LEAQ packTable<>+0(SB), AX
+	MOVQ found+0(FP), DX
+	XORL SI, SI
+	XORL DI, DI
+	CMPQ DI, BX
+	JGE  slabs_pack_done
+
+slabs_pack:
+	MOVL      1184(SP)(DI*1), R8
+	MOVQ      BX, R9
+	MOVL      $0x00000008, R10
+	SUBQ      DI, R9
+	CMPQ      R9, R10
+	CMOVQGT   R10, R9
+	BZHIL     R9, R8, R8
+	VPMOVZXBD (AX)(R8*8), Y0
+	VPERMD    (DX)(DI*4), Y0, Y0
+	VMOVDQU   Y0, (DX)(SI*4)
+	POPCNTL   R8, R8
+	ADDQ      R8, SI
+	ADDQ      $0x08, DI
+	CMPQ      DI, BX
+	JLT       slabs_pack
+
+slabs_pack_done:
+	MOVQ SI, kept+56(FP)
+	MOVQ CX, doubts+64(FP)
+	VZEROUPPER
+	RET
+
+DATA constant58<>+0(SB)/8, $0x7f7fffff7f7fffff
+DATA constant58<>+8(SB)/8, $0x7f7fffff7f7fffff
+DATA constant58<>+16(SB)/8, $0x7f7fffff7f7fffff
+DATA constant58<>+24(SB)/8, $0x7f7fffff7f7fffff
+GLOBL constant58<>(SB), RODATA|NOPTR, $32
+
 // func aimAVX2(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool)
 // Requires: AVX, AVX2
 TEXT ·aimAVX2(SB), $0-33
@@ -3434,17 +3966,17 @@ TEXT ·aimAVX2(SB), $0-33
 	VINSERTPS    $0x10, 16(CX), X2, X2
 	VCVTPS2PD    X2, Y2
 	VSUBPD       Y0, Y2, Y2
-	VMULPD       constant52<>+0(SB), Y2, Y2
-	VPAND        constant53<>+0(SB), Y1, Y3
+	VMULPD       constant59<>+0(SB), Y2, Y2
+	VPAND        constant60<>+0(SB), Y1, Y3
 	VADDPD       Y2, Y0, Y0
 	VSUBPD       96(DX), Y0, Y0
 	VMULPD       128(DX), Y0, Y0
 	VMULPD       128(DX), Y2, Y2
-	VADDPD       constant54<>+0(SB), Y2, Y2
-	VPAND        constant55<>+0(SB), Y0, Y4
-	VMULPD       constant56<>+0(SB), Y4, Y4
+	VADDPD       constant61<>+0(SB), Y2, Y2
+	VPAND        constant62<>+0(SB), Y0, Y4
+	VMULPD       constant63<>+0(SB), Y4, Y4
 	VADDPD       Y4, Y2, Y2
-	VCMPPD       $0x16, constant57<>+0(SB), Y2, Y4
+	VCMPPD       $0x16, constant64<>+0(SB), Y2, Y4
 	VTESTPD      Y4, Y4
 	JZ           narrow
 	MOVB         $0x00, AL
@@ -3453,9 +3985,9 @@ TEXT ·aimAVX2(SB), $0-33
 	RET
 
 narrow:
-	VPAND        constant55<>+0(SB), Y1, Y1
+	VPAND        constant62<>+0(SB), Y1, Y1
 	VMULPD       128(DX), Y1, Y1
-	VADDPD       constant58<>+0(SB), Y1, Y1
+	VADDPD       constant65<>+0(SB), Y1, Y1
 	VMOVUPS      constant48<>+0(SB), Y4
 	VDIVPD       Y1, Y4, Y4
 	VPERMPD      $0x4e, Y1, Y5
@@ -3489,30 +4021,30 @@ started:
 	VPERMILPD $0x05, Y6, Y7
 	VMINPD    Y7, Y6, Y6
 	VMOVSD    X6, 8(AX)
-	VMULPD    constant59<>+0(SB), Y5, Y6
+	VMULPD    constant66<>+0(SB), Y5, Y6
 	VMOVSD    X6, 16(AX)
 	VMULPD    Y1, Y8, Y7
 	VPXOR     Y3, Y7, Y7
 	VADDPD    Y7, Y0, Y0
-	VPAND     constant55<>+0(SB), Y0, Y7
-	VMULPD    constant60<>+0(SB), Y7, Y7
+	VPAND     constant62<>+0(SB), Y0, Y7
+	VMULPD    constant67<>+0(SB), Y7, Y7
 	VADDPD    Y7, Y2, Y2
 	VPXOR     Y3, Y2, Y7
 	VSUBPD    Y7, Y0, Y7
-	VMULPD    constant61<>+0(SB), Y7, Y7
+	VMULPD    constant68<>+0(SB), Y7, Y7
 	VROUNDPD  $0x09, Y7, Y7
 
 	// Each stride goes to the upper half of its lane, where a place has its key.
-	VMOVUPS      constant62<>+0(SB), Y8
+	VMOVUPS      constant69<>+0(SB), Y8
 	VPERMD       48(DX), Y8, Y8
-	VPAND        constant63<>+0(SB), Y8, Y8
+	VPAND        constant70<>+0(SB), Y8, Y8
 	VPOR         constant4<>+0(SB), Y3, Y9
 	VPSIGND      Y9, Y8, Y9
-	VPOR         constant64<>+0(SB), Y9, Y9
+	VPOR         constant71<>+0(SB), Y9, Y9
 	VMOVDQU      Y9, 40(AX)
 	VPBROADCASTD 60(DX), Y9
 	VPSRLQ       $0x20, Y8, Y8
-	VADDPD       constant65<>+0(SB), Y7, Y10
+	VADDPD       constant72<>+0(SB), Y7, Y10
 	VPMULUDQ     Y8, Y10, Y8
 	VPBLENDD     $0xc0, Y9, Y8, Y8
 	VPERMPD      $0x4e, Y8, Y9
@@ -3521,60 +4053,60 @@ started:
 	VPADDQ       Y9, Y8, Y8
 	VPSLLQ       $0x20, Y8, Y8
 	VMOVQ        X8, 32(AX)
-	VADDPD       constant52<>+0(SB), Y7, Y7
-	VMULPD       constant66<>+0(SB), Y7, Y7
+	VADDPD       constant59<>+0(SB), Y7, Y7
+	VMULPD       constant73<>+0(SB), Y7, Y7
 	VSUBPD       Y7, Y0, Y0
 	VPXOR        Y3, Y0, Y0
-	VADDPD       constant67<>+0(SB), Y2, Y7
+	VADDPD       constant74<>+0(SB), Y2, Y7
 	VADDPD       Y0, Y7, Y7
-	VADDPD       constant67<>+0(SB), Y2, Y8
+	VADDPD       constant74<>+0(SB), Y2, Y8
 	VSUBPD       Y0, Y8, Y0
 	VMULPD       Y6, Y4, Y4
-	VMINPD       constant68<>+0(SB), Y4, Y4
-	VMOVUPS      constant66<>+0(SB), Y6
+	VMINPD       constant75<>+0(SB), Y4, Y4
+	VMOVUPS      constant73<>+0(SB), Y6
 	VSUBPD       Y7, Y6, Y6
 	VMULPD       Y4, Y6, Y6
-	VADDPD       constant65<>+0(SB), Y6, Y6
-	VPSUBQ       constant65<>+0(SB), Y6, Y6
-	VPAND        constant69<>+0(SB), Y6, Y6
-	VPOR         constant70<>+0(SB), Y6, Y6
+	VADDPD       constant72<>+0(SB), Y6, Y6
+	VPSUBQ       constant72<>+0(SB), Y6, Y6
+	VPAND        constant76<>+0(SB), Y6, Y6
+	VPOR         constant77<>+0(SB), Y6, Y6
 	VMOVDQU      Y6, 72(AX)
-	VADDPD       constant65<>+0(SB), Y4, Y6
-	VPSUBQ       constant65<>+0(SB), Y6, Y6
+	VADDPD       constant72<>+0(SB), Y4, Y6
+	VPSUBQ       constant72<>+0(SB), Y6, Y6
 	VPSLLQ       $0x07, Y6, Y6
 	VMOVDQU      Y6, 104(AX)
 	VADDPD       Y2, Y2, Y2
 	VMULPD       Y4, Y2, Y2
-	VADDPD       constant65<>+0(SB), Y2, Y2
-	VPSUBQ       constant65<>+0(SB), Y2, Y2
+	VADDPD       constant72<>+0(SB), Y2, Y2
+	VPSUBQ       constant72<>+0(SB), Y2, Y2
 	VMOVDQU      Y2, 136(AX)
 
 	// From here on, lane 3 stands for time. After the permutes, each lane is one test.
-	VMOVUPS      constant71<>+0(SB), Y2
+	VMOVUPS      constant78<>+0(SB), Y2
 	VPERMD       Y3, Y2, Y2
 	VPSRLD       $0x1d, Y2, Y2
 	VPOR         constant6<>+0(SB), Y2, Y2
 	VPBLENDD     $0x08, constant10<>+0(SB), Y2, Y2
-	VMOVUPS      constant72<>+0(SB), Y3
+	VMOVUPS      constant79<>+0(SB), Y3
 	VDIVPD       Y5, Y3, Y3
 	VMULPD       Y3, Y1, Y3
 	VMOVUPS      constant1<>+0(SB), Y4
 	VCVTPD2PSY   Y3, X4
-	VPBLENDD     $0x08, constant73<>+0(SB), Y4, Y3
+	VPBLENDD     $0x08, constant80<>+0(SB), Y4, Y3
 	VCMPPD       $0x00, Y5, Y1, Y1
 	VMOVMSKPD    Y1, CX
 	BSFL         CX, CX
 	VMOVQ        CX, X1
 	VPBROADCASTD X1, Y1
-	VMOVUPS      constant74<>+0(SB), Y4
+	VMOVUPS      constant81<>+0(SB), Y4
 	VPBLENDD     $0x40, Y1, Y4, Y4
-	VMOVUPS      constant75<>+0(SB), Y5
+	VMOVUPS      constant82<>+0(SB), Y5
 	VPBLENDD     $0x80, Y1, Y5, Y1
 	VPERMD       Y3, Y4, Y5
 	VPERMD       Y3, Y1, Y3
-	VMULPS       constant76<>+0(SB), Y3, Y6
+	VMULPS       constant83<>+0(SB), Y3, Y6
 	VCVTTPS2DQ   Y6, Y6
-	VMULPS       constant76<>+0(SB), Y5, Y8
+	VMULPS       constant83<>+0(SB), Y5, Y8
 	VCVTTPS2DQ   Y8, Y8
 	VPERMD       Y2, Y4, Y9
 	VPERMD       Y2, Y1, Y2
@@ -3593,7 +4125,7 @@ started:
 	VPADDD     constant4<>+0(SB), Y8, Y2
 	VPSLLD     $0x10, Y2, Y2
 	VPSIGND    constant0<>+0(SB), Y6, Y6
-	VPAND      constant77<>+0(SB), Y6, Y6
+	VPAND      constant84<>+0(SB), Y6, Y6
 	VPOR       Y6, Y2, Y2
 	VMOVDQU    Y2, 232(AX)
 	VMOVUPS    constant1<>+0(SB), Y2
@@ -3614,161 +4146,161 @@ started:
 	VZEROUPPER
 	RET
 
-DATA constant52<>+0(SB)/8, $0x3fe0000000000000
-DATA constant52<>+8(SB)/8, $0x3fe0000000000000
-DATA constant52<>+16(SB)/8, $0x3fe0000000000000
-DATA constant52<>+24(SB)/8, $0x3fe0000000000000
-GLOBL constant52<>(SB), RODATA|NOPTR, $32
-
-DATA constant53<>+0(SB)/8, $0x8000000000000000
-DATA constant53<>+8(SB)/8, $0x8000000000000000
-DATA constant53<>+16(SB)/8, $0x8000000000000000
-DATA constant53<>+24(SB)/8, $0x8000000000000000
-GLOBL constant53<>(SB), RODATA|NOPTR, $32
-
-DATA constant54<>+0(SB)/8, $0x3fb0000000000000
-DATA constant54<>+8(SB)/8, $0x3fb0000000000000
-DATA constant54<>+16(SB)/8, $0x3fb0000000000000
-DATA constant54<>+24(SB)/8, $0x3fb0000000000000
-GLOBL constant54<>(SB), RODATA|NOPTR, $32
-
-DATA constant55<>+0(SB)/8, $0x7fffffffffffffff
-DATA constant55<>+8(SB)/8, $0x7fffffffffffffff
-DATA constant55<>+16(SB)/8, $0x7fffffffffffffff
-DATA constant55<>+24(SB)/8, $0x7fffffffffffffff
-GLOBL constant55<>(SB), RODATA|NOPTR, $32
-
-DATA constant56<>+0(SB)/8, $0x3cf0000000000000
-DATA constant56<>+8(SB)/8, $0x3cf0000000000000
-DATA constant56<>+16(SB)/8, $0x3cf0000000000000
-DATA constant56<>+24(SB)/8, $0x3cf0000000000000
-GLOBL constant56<>(SB), RODATA|NOPTR, $32
-
-DATA constant57<>+0(SB)/8, $0x4070000000000000
-DATA constant57<>+8(SB)/8, $0x4070000000000000
-DATA constant57<>+16(SB)/8, $0x4070000000000000
-DATA constant57<>+24(SB)/8, $0x4070000000000000
-GLOBL constant57<>(SB), RODATA|NOPTR, $32
-
-DATA constant58<>+0(SB)/8, $0x16687e92154ef7ac
-DATA constant58<>+8(SB)/8, $0x16687e92154ef7ac
-DATA constant58<>+16(SB)/8, $0x16687e92154ef7ac
-DATA constant58<>+24(SB)/8, $0x16687e92154ef7ac
-GLOBL constant58<>(SB), RODATA|NOPTR, $32
-
-DATA constant59<>+0(SB)/8, $0x4130000000000000
-DATA constant59<>+8(SB)/8, $0x4130000000000000
-DATA constant59<>+16(SB)/8, $0x4130000000000000
-DATA constant59<>+24(SB)/8, $0x4130000000000000
+DATA constant59<>+0(SB)/8, $0x3fe0000000000000
+DATA constant59<>+8(SB)/8, $0x3fe0000000000000
+DATA constant59<>+16(SB)/8, $0x3fe0000000000000
+DATA constant59<>+24(SB)/8, $0x3fe0000000000000
 GLOBL constant59<>(SB), RODATA|NOPTR, $32
 
-DATA constant60<>+0(SB)/8, $0x3e90000000000000
-DATA constant60<>+8(SB)/8, $0x3e90000000000000
-DATA constant60<>+16(SB)/8, $0x3e90000000000000
-DATA constant60<>+24(SB)/8, $0x3e90000000000000
+DATA constant60<>+0(SB)/8, $0x8000000000000000
+DATA constant60<>+8(SB)/8, $0x8000000000000000
+DATA constant60<>+16(SB)/8, $0x8000000000000000
+DATA constant60<>+24(SB)/8, $0x8000000000000000
 GLOBL constant60<>(SB), RODATA|NOPTR, $32
 
-DATA constant61<>+0(SB)/8, $0x3f80000000000000
-DATA constant61<>+8(SB)/8, $0x3f80000000000000
-DATA constant61<>+16(SB)/8, $0x3f80000000000000
-DATA constant61<>+24(SB)/8, $0x3f80000000000000
+DATA constant61<>+0(SB)/8, $0x3fb0000000000000
+DATA constant61<>+8(SB)/8, $0x3fb0000000000000
+DATA constant61<>+16(SB)/8, $0x3fb0000000000000
+DATA constant61<>+24(SB)/8, $0x3fb0000000000000
 GLOBL constant61<>(SB), RODATA|NOPTR, $32
 
-DATA constant62<>+0(SB)/8, $0x0000000000000000
-DATA constant62<>+8(SB)/8, $0x0000000100000000
-DATA constant62<>+16(SB)/8, $0x0000000200000000
-DATA constant62<>+24(SB)/8, $0x0000000200000000
+DATA constant62<>+0(SB)/8, $0x7fffffffffffffff
+DATA constant62<>+8(SB)/8, $0x7fffffffffffffff
+DATA constant62<>+16(SB)/8, $0x7fffffffffffffff
+DATA constant62<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL constant62<>(SB), RODATA|NOPTR, $32
 
-DATA constant63<>+0(SB)/8, $0xffffffff00000000
-DATA constant63<>+8(SB)/8, $0xffffffff00000000
-DATA constant63<>+16(SB)/8, $0xffffffff00000000
-DATA constant63<>+24(SB)/8, $0xffffffff00000000
+DATA constant63<>+0(SB)/8, $0x3cf0000000000000
+DATA constant63<>+8(SB)/8, $0x3cf0000000000000
+DATA constant63<>+16(SB)/8, $0x3cf0000000000000
+DATA constant63<>+24(SB)/8, $0x3cf0000000000000
 GLOBL constant63<>(SB), RODATA|NOPTR, $32
 
-DATA constant64<>+0(SB)/8, $0x0000000000000001
-DATA constant64<>+8(SB)/8, $0x0000000000000100
-DATA constant64<>+16(SB)/8, $0x0000000000010000
-DATA constant64<>+24(SB)/8, $0x0000000000010000
+DATA constant64<>+0(SB)/8, $0x4070000000000000
+DATA constant64<>+8(SB)/8, $0x4070000000000000
+DATA constant64<>+16(SB)/8, $0x4070000000000000
+DATA constant64<>+24(SB)/8, $0x4070000000000000
 GLOBL constant64<>(SB), RODATA|NOPTR, $32
 
-DATA constant65<>+0(SB)/8, $0x4338000000000000
-DATA constant65<>+8(SB)/8, $0x4338000000000000
-DATA constant65<>+16(SB)/8, $0x4338000000000000
-DATA constant65<>+24(SB)/8, $0x4338000000000000
+DATA constant65<>+0(SB)/8, $0x16687e92154ef7ac
+DATA constant65<>+8(SB)/8, $0x16687e92154ef7ac
+DATA constant65<>+16(SB)/8, $0x16687e92154ef7ac
+DATA constant65<>+24(SB)/8, $0x16687e92154ef7ac
 GLOBL constant65<>(SB), RODATA|NOPTR, $32
 
-DATA constant66<>+0(SB)/8, $0x4060000000000000
-DATA constant66<>+8(SB)/8, $0x4060000000000000
-DATA constant66<>+16(SB)/8, $0x4060000000000000
-DATA constant66<>+24(SB)/8, $0x4060000000000000
+DATA constant66<>+0(SB)/8, $0x4130000000000000
+DATA constant66<>+8(SB)/8, $0x4130000000000000
+DATA constant66<>+16(SB)/8, $0x4130000000000000
+DATA constant66<>+24(SB)/8, $0x4130000000000000
 GLOBL constant66<>(SB), RODATA|NOPTR, $32
 
-DATA constant67<>+0(SB)/8, $0x4050000000000000
-DATA constant67<>+8(SB)/8, $0x4050000000000000
-DATA constant67<>+16(SB)/8, $0x4050000000000000
-DATA constant67<>+24(SB)/8, $0x4050000000000000
+DATA constant67<>+0(SB)/8, $0x3e90000000000000
+DATA constant67<>+8(SB)/8, $0x3e90000000000000
+DATA constant67<>+16(SB)/8, $0x3e90000000000000
+DATA constant67<>+24(SB)/8, $0x3e90000000000000
 GLOBL constant67<>(SB), RODATA|NOPTR, $32
 
-DATA constant68<>+0(SB)/8, $0x4270000000000000
-DATA constant68<>+8(SB)/8, $0x4270000000000000
-DATA constant68<>+16(SB)/8, $0x4270000000000000
-DATA constant68<>+24(SB)/8, $0x4270000000000000
+DATA constant68<>+0(SB)/8, $0x3f80000000000000
+DATA constant68<>+8(SB)/8, $0x3f80000000000000
+DATA constant68<>+16(SB)/8, $0x3f80000000000000
+DATA constant68<>+24(SB)/8, $0x3f80000000000000
 GLOBL constant68<>(SB), RODATA|NOPTR, $32
 
-DATA constant69<>+0(SB)/8, $0xfffffffffffffffc
-DATA constant69<>+8(SB)/8, $0xfffffffffffffffc
-DATA constant69<>+16(SB)/8, $0xfffffffffffffffc
-DATA constant69<>+24(SB)/8, $0xfffffffffffffffc
+DATA constant69<>+0(SB)/8, $0x0000000000000000
+DATA constant69<>+8(SB)/8, $0x0000000100000000
+DATA constant69<>+16(SB)/8, $0x0000000200000000
+DATA constant69<>+24(SB)/8, $0x0000000200000000
 GLOBL constant69<>(SB), RODATA|NOPTR, $32
 
-DATA constant70<>+0(SB)/8, $0x0000000000000000
-DATA constant70<>+8(SB)/8, $0x0000000000000001
-DATA constant70<>+16(SB)/8, $0x0000000000000002
-DATA constant70<>+24(SB)/8, $0x0000000000000002
+DATA constant70<>+0(SB)/8, $0xffffffff00000000
+DATA constant70<>+8(SB)/8, $0xffffffff00000000
+DATA constant70<>+16(SB)/8, $0xffffffff00000000
+DATA constant70<>+24(SB)/8, $0xffffffff00000000
 GLOBL constant70<>(SB), RODATA|NOPTR, $32
 
-DATA constant71<>+0(SB)/8, $0x0000000300000001
-DATA constant71<>+8(SB)/8, $0x0000000700000005
-DATA constant71<>+16(SB)/8, $0x0000000300000001
-DATA constant71<>+24(SB)/8, $0x0000000700000005
+DATA constant71<>+0(SB)/8, $0x0000000000000001
+DATA constant71<>+8(SB)/8, $0x0000000000000100
+DATA constant71<>+16(SB)/8, $0x0000000000010000
+DATA constant71<>+24(SB)/8, $0x0000000000010000
 GLOBL constant71<>(SB), RODATA|NOPTR, $32
 
-DATA constant72<>+0(SB)/8, $0x405fc00000000000
-DATA constant72<>+8(SB)/8, $0x405fc00000000000
-DATA constant72<>+16(SB)/8, $0x405fc00000000000
-DATA constant72<>+24(SB)/8, $0x405fc00000000000
+DATA constant72<>+0(SB)/8, $0x4338000000000000
+DATA constant72<>+8(SB)/8, $0x4338000000000000
+DATA constant72<>+16(SB)/8, $0x4338000000000000
+DATA constant72<>+24(SB)/8, $0x4338000000000000
 GLOBL constant72<>(SB), RODATA|NOPTR, $32
 
-DATA constant73<>+0(SB)/8, $0x42fe000042fe0000
-DATA constant73<>+8(SB)/8, $0x42fe000042fe0000
-DATA constant73<>+16(SB)/8, $0x42fe000042fe0000
-DATA constant73<>+24(SB)/8, $0x42fe000042fe0000
+DATA constant73<>+0(SB)/8, $0x4060000000000000
+DATA constant73<>+8(SB)/8, $0x4060000000000000
+DATA constant73<>+16(SB)/8, $0x4060000000000000
+DATA constant73<>+24(SB)/8, $0x4060000000000000
 GLOBL constant73<>(SB), RODATA|NOPTR, $32
 
-DATA constant74<>+0(SB)/8, $0x0000000000000000
-DATA constant74<>+8(SB)/8, $0x0000000100000001
-DATA constant74<>+16(SB)/8, $0x0000000200000002
-DATA constant74<>+24(SB)/8, $0x0000000300000000
+DATA constant74<>+0(SB)/8, $0x4050000000000000
+DATA constant74<>+8(SB)/8, $0x4050000000000000
+DATA constant74<>+16(SB)/8, $0x4050000000000000
+DATA constant74<>+24(SB)/8, $0x4050000000000000
 GLOBL constant74<>(SB), RODATA|NOPTR, $32
 
-DATA constant75<>+0(SB)/8, $0x0000000200000001
-DATA constant75<>+8(SB)/8, $0x0000000200000000
-DATA constant75<>+16(SB)/8, $0x0000000100000000
-DATA constant75<>+24(SB)/8, $0x0000000000000003
+DATA constant75<>+0(SB)/8, $0x4270000000000000
+DATA constant75<>+8(SB)/8, $0x4270000000000000
+DATA constant75<>+16(SB)/8, $0x4270000000000000
+DATA constant75<>+24(SB)/8, $0x4270000000000000
 GLOBL constant75<>(SB), RODATA|NOPTR, $32
 
-DATA constant76<>+0(SB)/8, $0x4300000043000000
-DATA constant76<>+8(SB)/8, $0x4300000043000000
-DATA constant76<>+16(SB)/8, $0x4300000043000000
-DATA constant76<>+24(SB)/8, $0x4300000043000000
+DATA constant76<>+0(SB)/8, $0xfffffffffffffffc
+DATA constant76<>+8(SB)/8, $0xfffffffffffffffc
+DATA constant76<>+16(SB)/8, $0xfffffffffffffffc
+DATA constant76<>+24(SB)/8, $0xfffffffffffffffc
 GLOBL constant76<>(SB), RODATA|NOPTR, $32
 
-DATA constant77<>+0(SB)/8, $0x0000ffff0000ffff
-DATA constant77<>+8(SB)/8, $0x0000ffff0000ffff
-DATA constant77<>+16(SB)/8, $0x0000ffff0000ffff
-DATA constant77<>+24(SB)/8, $0x0000ffff0000ffff
+DATA constant77<>+0(SB)/8, $0x0000000000000000
+DATA constant77<>+8(SB)/8, $0x0000000000000001
+DATA constant77<>+16(SB)/8, $0x0000000000000002
+DATA constant77<>+24(SB)/8, $0x0000000000000002
 GLOBL constant77<>(SB), RODATA|NOPTR, $32
+
+DATA constant78<>+0(SB)/8, $0x0000000300000001
+DATA constant78<>+8(SB)/8, $0x0000000700000005
+DATA constant78<>+16(SB)/8, $0x0000000300000001
+DATA constant78<>+24(SB)/8, $0x0000000700000005
+GLOBL constant78<>(SB), RODATA|NOPTR, $32
+
+DATA constant79<>+0(SB)/8, $0x405fc00000000000
+DATA constant79<>+8(SB)/8, $0x405fc00000000000
+DATA constant79<>+16(SB)/8, $0x405fc00000000000
+DATA constant79<>+24(SB)/8, $0x405fc00000000000
+GLOBL constant79<>(SB), RODATA|NOPTR, $32
+
+DATA constant80<>+0(SB)/8, $0x42fe000042fe0000
+DATA constant80<>+8(SB)/8, $0x42fe000042fe0000
+DATA constant80<>+16(SB)/8, $0x42fe000042fe0000
+DATA constant80<>+24(SB)/8, $0x42fe000042fe0000
+GLOBL constant80<>(SB), RODATA|NOPTR, $32
+
+DATA constant81<>+0(SB)/8, $0x0000000000000000
+DATA constant81<>+8(SB)/8, $0x0000000100000001
+DATA constant81<>+16(SB)/8, $0x0000000200000002
+DATA constant81<>+24(SB)/8, $0x0000000300000000
+GLOBL constant81<>(SB), RODATA|NOPTR, $32
+
+DATA constant82<>+0(SB)/8, $0x0000000200000001
+DATA constant82<>+8(SB)/8, $0x0000000200000000
+DATA constant82<>+16(SB)/8, $0x0000000100000000
+DATA constant82<>+24(SB)/8, $0x0000000000000003
+GLOBL constant82<>(SB), RODATA|NOPTR, $32
+
+DATA constant83<>+0(SB)/8, $0x4300000043000000
+DATA constant83<>+8(SB)/8, $0x4300000043000000
+DATA constant83<>+16(SB)/8, $0x4300000043000000
+DATA constant83<>+24(SB)/8, $0x4300000043000000
+GLOBL constant83<>(SB), RODATA|NOPTR, $32
+
+DATA constant84<>+0(SB)/8, $0x0000ffff0000ffff
+DATA constant84<>+8(SB)/8, $0x0000ffff0000ffff
+DATA constant84<>+16(SB)/8, $0x0000ffff0000ffff
+DATA constant84<>+24(SB)/8, $0x0000ffff0000ffff
+GLOBL constant84<>(SB), RODATA|NOPTR, $32
 
 // func matchBeamAVX2(out *[32]int32, e *Entries, cells []BeamCell, b *Beam) (n int, done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
@@ -3804,14 +4336,14 @@ prefetch:
 prefetch_done:
 	// A quarter of a vector holds four tests of one word, so the eight tests take two vectors.
 	VPBROADCASTQ 168(DI), Y1
-	VPOR         constant78<>+0(SB), Y1, Y1
+	VPOR         constant85<>+0(SB), Y1, Y1
 	VPBROADCASTQ 184(DI), Y2
 	VPBROADCASTQ 176(DI), Y3
-	VPOR         constant78<>+0(SB), Y3, Y3
+	VPOR         constant85<>+0(SB), Y3, Y3
 	VPBROADCASTQ 192(DI), Y4
 	VPMOVZXBW    168(DI), Y5
-	VPAND        constant79<>+0(SB), Y5, Y5
-	VPOR         constant80<>+0(SB), Y5, Y5
+	VPAND        constant86<>+0(SB), Y5, Y5
+	VPOR         constant87<>+0(SB), Y5, Y5
 	VPBROADCASTQ 24(DI), Y6
 	VPSRLQ       $0x0d, Y6, Y6
 	VPADDD       constant4<>+0(SB), Y6, Y6
@@ -3885,14 +4417,14 @@ step:
 
 	// Saturation keeps a failed word nonzero as it shrinks.
 	VPXOR     (CX)(R10*8), Y9, Y10
-	VPAND     constant81<>+0(SB), Y10, Y10
+	VPAND     constant88<>+0(SB), Y10, Y10
 	VPXOR     32(CX)(R10*8), Y9, Y11
-	VPAND     constant81<>+0(SB), Y11, Y11
+	VPAND     constant88<>+0(SB), Y11, Y11
 	VPACKSSDW Y11, Y10, Y10
 	VPXOR     64(CX)(R10*8), Y9, Y11
-	VPAND     constant81<>+0(SB), Y11, Y11
+	VPAND     constant88<>+0(SB), Y11, Y11
 	VPXOR     96(CX)(R10*8), Y9, Y9
-	VPAND     constant81<>+0(SB), Y9, Y9
+	VPAND     constant88<>+0(SB), Y9, Y9
 	VPACKSSDW Y9, Y11, Y9
 	VPACKSSDW Y9, Y10, Y9
 	VPCMPEQW  Y0, Y9, Y9
@@ -3946,29 +4478,29 @@ full:
 	VZEROUPPER
 	RET
 
-DATA constant78<>+0(SB)/8, $0x0000000000000000
-DATA constant78<>+8(SB)/8, $0x0808080808080808
-DATA constant78<>+16(SB)/8, $0x0000000000000000
-DATA constant78<>+24(SB)/8, $0x0808080808080808
-GLOBL constant78<>(SB), RODATA|NOPTR, $32
+DATA constant85<>+0(SB)/8, $0x0000000000000000
+DATA constant85<>+8(SB)/8, $0x0808080808080808
+DATA constant85<>+16(SB)/8, $0x0000000000000000
+DATA constant85<>+24(SB)/8, $0x0808080808080808
+GLOBL constant85<>(SB), RODATA|NOPTR, $32
 
-DATA constant79<>+0(SB)/8, $0xfffbfffbfffbfffb
-DATA constant79<>+8(SB)/8, $0xfffbfffbfffbfffb
-DATA constant79<>+16(SB)/8, $0xfffbfffbfffbfffb
-DATA constant79<>+24(SB)/8, $0xfffbfffbfffbfffb
-GLOBL constant79<>(SB), RODATA|NOPTR, $32
+DATA constant86<>+0(SB)/8, $0xfffbfffbfffbfffb
+DATA constant86<>+8(SB)/8, $0xfffbfffbfffbfffb
+DATA constant86<>+16(SB)/8, $0xfffbfffbfffbfffb
+DATA constant86<>+24(SB)/8, $0xfffbfffbfffbfffb
+GLOBL constant86<>(SB), RODATA|NOPTR, $32
 
-DATA constant80<>+0(SB)/8, $0x8000800080008000
-DATA constant80<>+8(SB)/8, $0x8000800080008000
-DATA constant80<>+16(SB)/8, $0x8000800080008000
-DATA constant80<>+24(SB)/8, $0x8000800080008000
-GLOBL constant80<>(SB), RODATA|NOPTR, $32
+DATA constant87<>+0(SB)/8, $0x8000800080008000
+DATA constant87<>+8(SB)/8, $0x8000800080008000
+DATA constant87<>+16(SB)/8, $0x8000800080008000
+DATA constant87<>+24(SB)/8, $0x8000800080008000
+GLOBL constant87<>(SB), RODATA|NOPTR, $32
 
-DATA constant81<>+0(SB)/8, $0xff00000000000000
-DATA constant81<>+8(SB)/8, $0xff00000000000000
-DATA constant81<>+16(SB)/8, $0xff00000000000000
-DATA constant81<>+24(SB)/8, $0xff00000000000000
-GLOBL constant81<>(SB), RODATA|NOPTR, $32
+DATA constant88<>+0(SB)/8, $0xff00000000000000
+DATA constant88<>+8(SB)/8, $0xff00000000000000
+DATA constant88<>+16(SB)/8, $0xff00000000000000
+DATA constant88<>+24(SB)/8, $0xff00000000000000
+GLOBL constant88<>(SB), RODATA|NOPTR, $32
 
 // func intersectAVX2(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int, closest int)
 // Requires: AVX, AVX2, CMOV, MMX+
@@ -4030,7 +4562,7 @@ slot:
 	VMAXPD     Y7, Y5, Y5
 	VPERMILPD  $0x05, Y5, Y7
 	VMAXPD     Y7, Y5, Y5
-	VMINPD     constant82<>+0(SB), Y4, Y4
+	VMINPD     constant89<>+0(SB), Y4, Y4
 	VPERMPD    $0x4e, Y4, Y7
 	VMINPD     Y7, Y4, Y4
 	VPERMILPD  $0x05, Y4, Y7
@@ -4080,11 +4612,11 @@ slot_done:
 	VZEROUPPER
 	RET
 
-DATA constant82<>+0(SB)/8, $0x7ff0000000000000
-DATA constant82<>+8(SB)/8, $0x7ff0000000000000
-DATA constant82<>+16(SB)/8, $0x7ff0000000000000
-DATA constant82<>+24(SB)/8, $0x7ff0000000000000
-GLOBL constant82<>(SB), RODATA|NOPTR, $32
+DATA constant89<>+0(SB)/8, $0x7ff0000000000000
+DATA constant89<>+8(SB)/8, $0x7ff0000000000000
+DATA constant89<>+16(SB)/8, $0x7ff0000000000000
+DATA constant89<>+24(SB)/8, $0x7ff0000000000000
+GLOBL constant89<>(SB), RODATA|NOPTR, $32
 
 // func estimateAVX2(out *Estimates, e *Entries, cells []NearCell, limit int32) (done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
@@ -4161,9 +4693,9 @@ close:
 	VPSUBUSB       Y1, Y7, Y6
 	VPSUBUSB       Y2, Y5, Y8
 	VPOR           Y8, Y6, Y6
-	VPAND          constant83<>+0(SB), Y6, Y8
+	VPAND          constant90<>+0(SB), Y6, Y8
 	VPADDD         Y3, Y8, Y8
-	VPSHUFB        constant84<>+0(SB), Y6, Y6
+	VPSHUFB        constant91<>+0(SB), Y6, Y6
 	VPADDD         Y4, Y6, Y6
 	VPMADDWD       Y8, Y8, Y8
 	VPMADDWD       Y6, Y6, Y6
@@ -4216,18 +4748,18 @@ far:
 	VPSUBUSB       Y1, Y5, Y4
 	VPSUBUSB       Y2, Y3, Y6
 	VPOR           Y6, Y4, Y4
-	VPSHUFB        constant85<>+0(SB), Y4, Y6
+	VPSHUFB        constant92<>+0(SB), Y4, Y6
 	VPBROADCASTD   8(DI), Y7
 	VPADDD         Y7, Y6, Y6
 	VCVTDQ2PS      Y6, Y6
 	VMULPS         Y6, Y6, Y6
-	VPSHUFB        constant84<>+0(SB), Y4, Y7
+	VPSHUFB        constant91<>+0(SB), Y4, Y7
 	VPBROADCASTD   12(DI), Y8
 	VPADDD         Y8, Y7, Y7
 	VCVTDQ2PS      Y7, Y7
 	VMULPS         Y7, Y7, Y7
 	VADDPS         Y7, Y6, Y6
-	VPSHUFB        constant86<>+0(SB), Y4, Y4
+	VPSHUFB        constant93<>+0(SB), Y4, Y4
 	VPBROADCASTD   16(DI), Y7
 	VPADDD         Y7, Y4, Y4
 	VCVTDQ2PS      Y4, Y4
@@ -4279,35 +4811,35 @@ full:
 	VZEROUPPER
 	RET
 
-DATA constant83<>+0(SB)/8, $0x00ff00ff00ff00ff
-DATA constant83<>+8(SB)/8, $0x00ff00ff00ff00ff
-DATA constant83<>+16(SB)/8, $0x00ff00ff00ff00ff
-DATA constant83<>+24(SB)/8, $0x00ff00ff00ff00ff
-GLOBL constant83<>(SB), RODATA|NOPTR, $32
+DATA constant90<>+0(SB)/8, $0x00ff00ff00ff00ff
+DATA constant90<>+8(SB)/8, $0x00ff00ff00ff00ff
+DATA constant90<>+16(SB)/8, $0x00ff00ff00ff00ff
+DATA constant90<>+24(SB)/8, $0x00ff00ff00ff00ff
+GLOBL constant90<>(SB), RODATA|NOPTR, $32
 
-DATA constant84<>+0(SB)/8, $0x8080800580808001
-DATA constant84<>+8(SB)/8, $0x8080800d80808009
-DATA constant84<>+16(SB)/8, $0x8080800580808001
-DATA constant84<>+24(SB)/8, $0x8080800d80808009
-GLOBL constant84<>(SB), RODATA|NOPTR, $32
+DATA constant91<>+0(SB)/8, $0x8080800580808001
+DATA constant91<>+8(SB)/8, $0x8080800d80808009
+DATA constant91<>+16(SB)/8, $0x8080800580808001
+DATA constant91<>+24(SB)/8, $0x8080800d80808009
+GLOBL constant91<>(SB), RODATA|NOPTR, $32
 
-DATA constant85<>+0(SB)/8, $0x8080800480808000
-DATA constant85<>+8(SB)/8, $0x8080800c80808008
-DATA constant85<>+16(SB)/8, $0x8080800480808000
-DATA constant85<>+24(SB)/8, $0x8080800c80808008
-GLOBL constant85<>(SB), RODATA|NOPTR, $32
+DATA constant92<>+0(SB)/8, $0x8080800480808000
+DATA constant92<>+8(SB)/8, $0x8080800c80808008
+DATA constant92<>+16(SB)/8, $0x8080800480808000
+DATA constant92<>+24(SB)/8, $0x8080800c80808008
+GLOBL constant92<>(SB), RODATA|NOPTR, $32
 
-DATA constant86<>+0(SB)/8, $0x8080800680808002
-DATA constant86<>+8(SB)/8, $0x8080800e8080800a
-DATA constant86<>+16(SB)/8, $0x8080800680808002
-DATA constant86<>+24(SB)/8, $0x8080800e8080800a
-GLOBL constant86<>(SB), RODATA|NOPTR, $32
+DATA constant93<>+0(SB)/8, $0x8080800680808002
+DATA constant93<>+8(SB)/8, $0x8080800e8080800a
+DATA constant93<>+16(SB)/8, $0x8080800680808002
+DATA constant93<>+24(SB)/8, $0x8080800e8080800a
+GLOBL constant93<>(SB), RODATA|NOPTR, $32
 
 // func cutoffAVX2(e *Estimates, k int) (square int32)
 // Requires: AVX, AVX2
 TEXT ·cutoffAVX2(SB), $64-20
-	VMOVUPS constant87<>+0(SB), Y0
-	VMOVUPS constant87<>+0(SB), Y1
+	VMOVUPS constant94<>+0(SB), Y0
+	VMOVUPS constant94<>+0(SB), Y1
 	MOVQ    e+0(FP), AX
 	MOVQ    8192(AX), CX
 	XORL    DX, DX
@@ -4329,7 +4861,7 @@ step_done:
 	VMOVQ        CX, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constant6<>+0(SB), Y2, Y2
-	VMOVUPS      constant88<>+0(SB), Y3
+	VMOVUPS      constant53<>+0(SB), Y3
 	VBLENDVPS    Y2, (AX)(DX*4), Y3, Y2
 	VPMAXSD      Y2, Y0, Y3
 	VPMINSD      Y3, Y1, Y1
@@ -4438,17 +4970,11 @@ step_done:
 	VZEROUPPER
 	RET
 
-DATA constant87<>+0(SB)/8, $0x7f8000007f800000
-DATA constant87<>+8(SB)/8, $0x7f8000007f800000
-DATA constant87<>+16(SB)/8, $0x7f8000007f800000
-DATA constant87<>+24(SB)/8, $0x7f8000007f800000
-GLOBL constant87<>(SB), RODATA|NOPTR, $32
-
-DATA constant88<>+0(SB)/8, $0x7fffffff7fffffff
-DATA constant88<>+8(SB)/8, $0x7fffffff7fffffff
-DATA constant88<>+16(SB)/8, $0x7fffffff7fffffff
-DATA constant88<>+24(SB)/8, $0x7fffffff7fffffff
-GLOBL constant88<>(SB), RODATA|NOPTR, $32
+DATA constant94<>+0(SB)/8, $0x7f8000007f800000
+DATA constant94<>+8(SB)/8, $0x7f8000007f800000
+DATA constant94<>+16(SB)/8, $0x7f8000007f800000
+DATA constant94<>+24(SB)/8, $0x7f8000007f800000
+GLOBL constant94<>(SB), RODATA|NOPTR, $32
 
 // func selectAVX2(out *[1024]int32, e *Estimates, above int32, upTo int32) (n int)
 // Requires: AVX, AVX2, POPCNT
@@ -4489,7 +5015,7 @@ step_done:
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constant6<>+0(SB), Y2, Y2
-	VMOVUPS      constant88<>+0(SB), Y3
+	VMOVUPS      constant53<>+0(SB), Y3
 	VBLENDVPS    Y2, (CX)(DI*4), Y3, Y2
 	VPCMPGTD     Y0, Y2, Y0
 	VPCMPGTD     Y1, Y2, Y1
@@ -4550,7 +5076,7 @@ slot:
 	// The closest point of the box is exact in float32. Its fourth lane is made 0.
 	VMAXPS       8(R12), X1, X2
 	VMINPS       20(R12), X2, X2
-	VPAND        constant89<>+0(SB), X2, X2
+	VPAND        constant95<>+0(SB), X2, X2
 	VCVTPS2PD    X2, Y2
 	VSUBPD       Y0, Y2, Y2
 	VMULPD       Y2, Y2, Y2
@@ -4584,11 +5110,11 @@ slot_done:
 	VZEROUPPER
 	RET
 
-DATA constant89<>+0(SB)/8, $0xffffffffffffffff
-DATA constant89<>+8(SB)/8, $0x00000000ffffffff
-DATA constant89<>+16(SB)/8, $0xffffffffffffffff
-DATA constant89<>+24(SB)/8, $0x00000000ffffffff
-GLOBL constant89<>(SB), RODATA|NOPTR, $32
+DATA constant95<>+0(SB)/8, $0xffffffffffffffff
+DATA constant95<>+8(SB)/8, $0x00000000ffffffff
+DATA constant95<>+16(SB)/8, $0xffffffffffffffff
+DATA constant95<>+24(SB)/8, $0x00000000ffffffff
+GLOBL constant95<>(SB), RODATA|NOPTR, $32
 
 // func orderAVX2(results []Ranked) (n int)
 // Requires: AVX, AVX2, CMOV
@@ -4860,7 +5386,7 @@ drop:
 	TESTL        R10, R10
 	JZ           drop
 	VMOVUPS      192(R9), Y3
-	VPAND        constant90<>+0(SB), Y1, Y1
+	VPAND        constant96<>+0(SB), Y1, Y1
 	VPOR         constant6<>+0(SB), Y1, Y1
 	VPAND        constant2<>+0(SB), Y3, Y4
 	VPOR         Y4, Y1, Y1
@@ -4910,10 +5436,10 @@ drop:
 	ADDQ         SI, R8
 	PREFETCHT0   (R8)
 	PREFETCHT0   40(R8)
-	VMOVUPS      constant91<>+0(SB), Y2
+	VMOVUPS      constant97<>+0(SB), Y2
 	VPERMD       Y1, Y2, Y1
 	VPXOR        constant2<>+0(SB), Y1, Y1
-	VPMINUD      constant88<>+0(SB), Y1, Y1
+	VPMINUD      constant53<>+0(SB), Y1, Y1
 	VPBROADCASTD 72(AX), Y2
 	VPADDD       Y2, Y1, Y1
 	VPMINUD      Y0, Y1, Y0
@@ -4929,17 +5455,17 @@ done:
 	VZEROUPPER
 	RET
 
-DATA constant90<>+0(SB)/8, $0xfffffff8fffffff8
-DATA constant90<>+8(SB)/8, $0xfffffff8fffffff8
-DATA constant90<>+16(SB)/8, $0xfffffff8fffffff8
-DATA constant90<>+24(SB)/8, $0xfffffff8fffffff8
-GLOBL constant90<>(SB), RODATA|NOPTR, $32
+DATA constant96<>+0(SB)/8, $0xfffffff8fffffff8
+DATA constant96<>+8(SB)/8, $0xfffffff8fffffff8
+DATA constant96<>+16(SB)/8, $0xfffffff8fffffff8
+DATA constant96<>+24(SB)/8, $0xfffffff8fffffff8
+GLOBL constant96<>(SB), RODATA|NOPTR, $32
 
-DATA constant91<>+0(SB)/8, $0x0000000700000007
-DATA constant91<>+8(SB)/8, $0x0000000700000007
-DATA constant91<>+16(SB)/8, $0x0000000700000007
-DATA constant91<>+24(SB)/8, $0x0000000700000007
-GLOBL constant91<>(SB), RODATA|NOPTR, $32
+DATA constant97<>+0(SB)/8, $0x0000000700000007
+DATA constant97<>+8(SB)/8, $0x0000000700000007
+DATA constant97<>+16(SB)/8, $0x0000000700000007
+DATA constant97<>+24(SB)/8, $0x0000000700000007
+GLOBL constant97<>(SB), RODATA|NOPTR, $32
 
 // func descendEachAVX2(casts []*CastDescent, nodes []Node, items []Item) (stopped uint32)
 // Requires: AVX, AVX2, CMOV, LZCNT, MMX+, POPCNT
@@ -5007,7 +5533,7 @@ open:
 	VPCMPEQD     constant1<>+0(SB), Y3, Y3
 	VPOR         Y3, Y2, Y2
 	VMOVUPS      192(R10), Y3
-	VPAND        constant90<>+0(SB), Y1, Y1
+	VPAND        constant96<>+0(SB), Y1, Y1
 	VPOR         constant6<>+0(SB), Y1, Y1
 	VPAND        constant2<>+0(SB), Y3, Y4
 	VPOR         Y4, Y1, Y1
@@ -5053,10 +5579,10 @@ open:
 	SUBQ         R11, R9
 	MOVQ         R8, 88(DI)
 	MOVQ         R9, 96(DI)
-	VMOVUPS      constant91<>+0(SB), Y2
+	VMOVUPS      constant97<>+0(SB), Y2
 	VPERMD       Y1, Y2, Y1
 	VPXOR        constant2<>+0(SB), Y1, Y1
-	VPMINUD      constant88<>+0(SB), Y1, Y1
+	VPMINUD      constant53<>+0(SB), Y1, Y1
 	VPBROADCASTD 72(DI), Y2
 	VPADDD       Y2, Y1, Y1
 	VPMINUD      Y0, Y1, Y0
@@ -5073,7 +5599,7 @@ look_ahead:
 	// Drop the late children from the top. What lies before Bottom is never counted.
 	VMOVUPS      92(DI)(R8*4), Y0
 	VPBROADCASTD 84(DI), Y1
-	VPOR         constant91<>+0(SB), Y1, Y1
+	VPOR         constant97<>+0(SB), Y1, Y1
 	VPCMPGTD     Y1, Y0, Y0
 	VMOVMSKPS    Y0, R10
 	SHLL         $0x18, R10
@@ -5228,7 +5754,7 @@ drop:
 	TESTL      R10, R10
 	JZ         drop
 	VMOVUPS    192(R9), Y5
-	VPAND      constant90<>+0(SB), Y3, Y3
+	VPAND      constant96<>+0(SB), Y3, Y3
 	VPOR       constant6<>+0(SB), Y3, Y3
 	VPAND      constant2<>+0(SB), Y5, Y6
 	VPOR       Y6, Y3, Y3
@@ -5323,7 +5849,7 @@ TEXT ·weighCutsAVX2(SB), $3104-48
 	IMUL3Q  $0x20, DX, DX
 	MOVQ    boxes_base+8(FP), SI
 	ADDQ    SI, DX
-	VMOVUPS constant87<>+0(SB), Y0
+	VMOVUPS constant94<>+0(SB), Y0
 
 	// The high half of a center is the low half negated, so one minimum finds both bounds.
 	VMOVAPS Y0, Y1
@@ -5331,7 +5857,7 @@ TEXT ·weighCutsAVX2(SB), $3104-48
 
 bound:
 	VMOVUPS      (SI), Y2
-	VPAND        constant89<>+0(SB), Y2, Y2
+	VPAND        constant95<>+0(SB), Y2, Y2
 	VPERM2I128   $0x01, Y2, Y2, Y3
 	VSUBPS       Y3, Y2, Y2
 	VMINPS       Y1, Y2, Y1
@@ -5342,13 +5868,13 @@ bound:
 	VPERM2I128   $0x01, Y1, Y1, Y3
 	VADDPS       Y3, Y1, Y3
 	VSUBPS       Y3, Y2, Y2
-	VPAND        constant88<>+0(SB), Y2, Y2
+	VPAND        constant53<>+0(SB), Y2, Y2
 	VMOVQ        BX, X3
 	VPBROADCASTD X3, Y3
 	VCVTDQ2PS    Y3, Y3
-	VSUBPS       constant92<>+0(SB), Y3, Y3
+	VSUBPS       constant98<>+0(SB), Y3, Y3
 	VDIVPS       Y2, Y3, Y2
-	VMINPS       constant93<>+0(SB), Y2, Y2
+	VMINPS       constant99<>+0(SB), Y2, Y2
 	VMOVUPS      X1, (AX)
 	VMOVUPS      X2, 16(AX)
 
@@ -5375,7 +5901,7 @@ clear_done:
 
 bin:
 	VMOVUPS      (DI), Y3
-	VPAND        constant89<>+0(SB), Y3, Y3
+	VPAND        constant95<>+0(SB), Y3, Y3
 	VPERM2I128   $0x01, Y3, Y3, Y4
 	VSUBPS       Y4, Y3, Y4
 	VSUBPS       Y1, Y4, Y4
@@ -5420,9 +5946,9 @@ below_x:
 	VSUBPS       Y4, Y3, Y3
 	VMULPS       Y1, Y3, Y3
 	VMAXPS       constant1<>+0(SB), Y3, Y3
-	VMINPS       constant94<>+0(SB), Y3, Y3
+	VMINPS       constant100<>+0(SB), Y3, Y3
 	VPSHUFD      $0xc9, Y3, Y4
-	VMULPS       constant95<>+0(SB), Y3, Y5
+	VMULPS       constant101<>+0(SB), Y3, Y5
 	VADDPS       Y5, Y4, Y4
 	VMULPS       Y4, Y3, Y3
 	VPSHUFD      $0x01, Y3, Y4
@@ -5455,9 +5981,9 @@ above_x:
 	VSUBPS       Y4, Y3, Y3
 	VMULPS       Y1, Y3, Y3
 	VMAXPS       constant1<>+0(SB), Y3, Y3
-	VMINPS       constant94<>+0(SB), Y3, Y3
+	VMINPS       constant100<>+0(SB), Y3, Y3
 	VPSHUFD      $0xc9, Y3, Y4
-	VMULPS       constant95<>+0(SB), Y3, Y5
+	VMULPS       constant101<>+0(SB), Y3, Y5
 	VADDPS       Y5, Y4, Y4
 	VMULPS       Y4, Y3, Y3
 	VPSHUFD      $0x01, Y3, Y4
@@ -5489,9 +6015,9 @@ below_y:
 	VSUBPS       Y4, Y3, Y3
 	VMULPS       Y1, Y3, Y3
 	VMAXPS       constant1<>+0(SB), Y3, Y3
-	VMINPS       constant94<>+0(SB), Y3, Y3
+	VMINPS       constant100<>+0(SB), Y3, Y3
 	VPSHUFD      $0xc9, Y3, Y4
-	VMULPS       constant95<>+0(SB), Y3, Y5
+	VMULPS       constant101<>+0(SB), Y3, Y5
 	VADDPS       Y5, Y4, Y4
 	VMULPS       Y4, Y3, Y3
 	VPSHUFD      $0x01, Y3, Y4
@@ -5524,9 +6050,9 @@ above_y:
 	VSUBPS       Y4, Y3, Y3
 	VMULPS       Y1, Y3, Y3
 	VMAXPS       constant1<>+0(SB), Y3, Y3
-	VMINPS       constant94<>+0(SB), Y3, Y3
+	VMINPS       constant100<>+0(SB), Y3, Y3
 	VPSHUFD      $0xc9, Y3, Y4
-	VMULPS       constant95<>+0(SB), Y3, Y5
+	VMULPS       constant101<>+0(SB), Y3, Y5
 	VADDPS       Y5, Y4, Y4
 	VMULPS       Y4, Y3, Y3
 	VPSHUFD      $0x01, Y3, Y4
@@ -5558,9 +6084,9 @@ below_z:
 	VSUBPS       Y4, Y3, Y3
 	VMULPS       Y1, Y3, Y3
 	VMAXPS       constant1<>+0(SB), Y3, Y3
-	VMINPS       constant94<>+0(SB), Y3, Y3
+	VMINPS       constant100<>+0(SB), Y3, Y3
 	VPSHUFD      $0xc9, Y3, Y4
-	VMULPS       constant95<>+0(SB), Y3, Y5
+	VMULPS       constant101<>+0(SB), Y3, Y5
 	VADDPS       Y5, Y4, Y4
 	VMULPS       Y4, Y3, Y3
 	VPSHUFD      $0x01, Y3, Y4
@@ -5593,9 +6119,9 @@ above_z:
 	VSUBPS       Y3, Y2, Y2
 	VMULPS       Y1, Y2, Y2
 	VMAXPS       constant1<>+0(SB), Y2, Y2
-	VMINPS       constant94<>+0(SB), Y2, Y2
+	VMINPS       constant100<>+0(SB), Y2, Y2
 	VPSHUFD      $0xc9, Y2, Y3
-	VMULPS       constant95<>+0(SB), Y2, Y4
+	VMULPS       constant101<>+0(SB), Y2, Y4
 	VADDPS       Y4, Y3, Y3
 	VMULPS       Y3, Y2, Y2
 	VPSHUFD      $0x01, Y2, Y3
@@ -5613,26 +6139,26 @@ above_z:
 	VZEROUPPER
 	RET
 
-DATA constant92<>+0(SB)/8, $0x3c23d70a3c23d70a
-DATA constant92<>+8(SB)/8, $0x3c23d70a3c23d70a
-DATA constant92<>+16(SB)/8, $0x3c23d70a3c23d70a
-DATA constant92<>+24(SB)/8, $0x3c23d70a3c23d70a
-GLOBL constant92<>(SB), RODATA|NOPTR, $32
+DATA constant98<>+0(SB)/8, $0x3c23d70a3c23d70a
+DATA constant98<>+8(SB)/8, $0x3c23d70a3c23d70a
+DATA constant98<>+16(SB)/8, $0x3c23d70a3c23d70a
+DATA constant98<>+24(SB)/8, $0x3c23d70a3c23d70a
+GLOBL constant98<>(SB), RODATA|NOPTR, $32
 
-DATA constant93<>+0(SB)/8, $0x7b8000007b800000
-DATA constant93<>+8(SB)/8, $0x7b8000007b800000
-DATA constant93<>+16(SB)/8, $0x7b8000007b800000
-DATA constant93<>+24(SB)/8, $0x7b8000007b800000
-GLOBL constant93<>(SB), RODATA|NOPTR, $32
+DATA constant99<>+0(SB)/8, $0x7b8000007b800000
+DATA constant99<>+8(SB)/8, $0x7b8000007b800000
+DATA constant99<>+16(SB)/8, $0x7b8000007b800000
+DATA constant99<>+24(SB)/8, $0x7b8000007b800000
+GLOBL constant99<>(SB), RODATA|NOPTR, $32
 
-DATA constant94<>+0(SB)/8, $0x5380000053800000
-DATA constant94<>+8(SB)/8, $0x5380000053800000
-DATA constant94<>+16(SB)/8, $0x5380000053800000
-DATA constant94<>+24(SB)/8, $0x5380000053800000
-GLOBL constant94<>(SB), RODATA|NOPTR, $32
+DATA constant100<>+0(SB)/8, $0x5380000053800000
+DATA constant100<>+8(SB)/8, $0x5380000053800000
+DATA constant100<>+16(SB)/8, $0x5380000053800000
+DATA constant100<>+24(SB)/8, $0x5380000053800000
+GLOBL constant100<>(SB), RODATA|NOPTR, $32
 
-DATA constant95<>+0(SB)/8, $0x3a83126f3a83126f
-DATA constant95<>+8(SB)/8, $0x3a83126f3a83126f
-DATA constant95<>+16(SB)/8, $0x3a83126f3a83126f
-DATA constant95<>+24(SB)/8, $0x3a83126f3a83126f
-GLOBL constant95<>(SB), RODATA|NOPTR, $32
+DATA constant101<>+0(SB)/8, $0x3a83126f3a83126f
+DATA constant101<>+8(SB)/8, $0x3a83126f3a83126f
+DATA constant101<>+16(SB)/8, $0x3a83126f3a83126f
+DATA constant101<>+24(SB)/8, $0x3a83126f3a83126f
+GLOBL constant101<>(SB), RODATA|NOPTR, $32

@@ -7,6 +7,7 @@ package kernel
 import (
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/cell"
+	"github.com/spatial/spatial/internal/exact"
 	"github.com/spatial/spatial/layers"
 )
 
@@ -261,6 +262,20 @@ func (best native) KeepInFrustum(found *Slots, n int, items []Item, f *geom.Frus
 		return best.Portable.KeepInFrustum(found, n, items, f, within)
 	}
 	return keepInFrustumAVX2(found, n, items, f, within)
+}
+
+func (best native) KeepInCapsule(found *Slots, n int, items []Item, c *geom.Capsule) (kept int) {
+	if !hasAVX2 {
+		return best.Portable.KeepInCapsule(found, n, items, c)
+	}
+	return keepInCapsuleAVX2(found, n, items, c)
+}
+
+func (best native) KeepInSlabs(found *Slots, n int, items []Item, o *exact.OrientedBox, slabs exact.SlabSet) (kept int) {
+	if !hasAVX2 {
+		return best.Portable.KeepInSlabs(found, n, items, o, slabs)
+	}
+	return keepInSlabsAVX2(found, n, items, o, slabs)
 }
 
 func (best native) Aim(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool) {

@@ -5,6 +5,7 @@ package kernel
 import (
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/cell"
+	"github.com/spatial/spatial/internal/exact"
 	"github.com/spatial/spatial/layers"
 )
 
@@ -28,8 +29,10 @@ type Passes interface {
 	GatherParticles(dst *Particles, src *Particles, runs []ParticleRun)
 	Intersect(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int, closest int)
 	Join(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int)
+	KeepInCapsule(found *Slots, n int, items []Item, c *geom.Capsule) (kept int)
 	KeepInCone(found *Slots, n int, items []Item, c *geom.Cone, mask layers.Mask) (kept int)
 	KeepInFrustum(found *Slots, n int, items []Item, f *geom.Frustum, within *geom.AABB) (kept int)
+	KeepInSlabs(found *Slots, n int, items []Item, o *exact.OrientedBox, slabs exact.SlabSet) (kept int)
 	KeepInSphere(found *Slots, n int, items []Item, s *geom.Sphere, mask layers.Mask) (kept int)
 	ListNeighbors(out []int32, ends []uint32, p *Particles, first int, s *ParticleSearch)
 	Locate(r *Records, wide []int32, at *Located, items []Item, from int, to int, l *cell.Layout)
@@ -68,6 +71,8 @@ var VectorPasses = map[string]map[string]bool{
 		"KeepInSphere":  false,
 		"KeepInCone":    false,
 		"KeepInFrustum": false,
+		"KeepInCapsule": false,
+		"KeepInSlabs":   false,
 		"Aim":           false,
 		"MatchBeam":     false,
 		"Intersect":     true,

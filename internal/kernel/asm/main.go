@@ -38,6 +38,8 @@ func main() {
 	guessInSphere()
 	guessInCone()
 	keepInPlanes()
+	guessInCapsule()
+	guessInSlabs()
 
 	aim()
 	matchBeam()

@@ -68,6 +68,17 @@ func constantF(x float32) Mem { return constant(math.Float32bits(x)) }
 // verdict has all bits set in the lanes that are surely in, and surely out.
 type verdict struct{ in, out VecVirtual }
 
+// mark sets the top bit of each slot that v is not sure of, and adds their lanes to the bits
+// of doubts. It returns the bits of the lanes to keep.
+func (v verdict) mark(slots Mem, doubts Register) (maybe GPVirtual) {
+	doubt := without(load(constant(signBit)), or(v.in, v.out))
+	VMOVDQU(or(doubt, slots), slots)
+	ORQ(signs(doubt), doubts)
+	maybe = signs(v.out)
+	NOTL(maybe.As32())
+	return maybe
+}
+
 // offsets describes eight boxes as seen from a center: how far each reaches backward and forward
 // on each axis, and its squared distance on the first two axes alone.
 type offsets struct {
@@ -109,13 +120,7 @@ func (p roundPass) run(name string, axes [3]int, refine func(offsets, verdict) v
 		o.flatGap = addF(square(0), square(1))
 		distance := addF(o.flatGap, square(2))
 		v := refine(o, verdict{cmpF(distance, less, p.inner), or(cmpF(distance, greater, p.outer), hidden)})
-
-		doubt := without(load(constant(signBit)), or(v.in, v.out))
-		VMOVDQU(or(doubt, slots), slots)
-		ORQ(signs(doubt), p.doubts)
-		maybe := signs(v.out)
-		NOTL(maybe.As32())
-		return maybe
+		return v.mark(slots, p.doubts)
 	})
 	finish(kept, p.doubts)
 }

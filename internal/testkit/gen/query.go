@@ -134,6 +134,30 @@ func (r Rand) Sphere(s *Scene) geom.Sphere {
 	return geom.Sphere{Center: r.Spoil(center), Radius: r.Reach(s, center)}
 }
 
+// Capsule returns a capsule to look for in s. Many are long and thin.
+func (r Rand) Capsule(s *Scene) geom.Capsule {
+	from, motion := r.path(s)
+	c := geom.Capsule{A: r.Spoil(from), B: r.Spoil(from.Add(motion.Scale(Pick[float32](r, 1, 2, 16))))}
+	c.Radius = Pick(r, s.Unit, r.span(s), r.span(s)/64, 0, r.Reach(s, from.Add(motion)))
+	return c
+}
+
+// OrientedBox returns an oriented box to look for in s. Many are rods or plates.
+func (r Rand) OrientedBox(s *Scene) geom.OrientedBox {
+	o := geom.OrientedBox{Center: r.Spoil(r.Position(s))}
+	o.Half = Vec(func() float32 { return Pick(r, s.Unit, s.Unit, r.span(s), r.span(s)/64, 0) })
+	*r.Component(&o.Half) = Pick(r, r.span(s), r.distance(s), r.distance(s), r.limit())
+	for o.Axes[1] == (geom.Vec3{}) {
+		u := r.Direction().Normalize()
+		v := u.Cross(r.Direction()).Normalize()
+		o.Axes = [3]geom.Vec3{u, v, u.Cross(v)}
+	}
+	if r.OneIn(8) {
+		o.Axes[2] = r.Spoil(geom.Vec3{})
+	}
+	return o
+}
+
 // Cone returns a cone to look for in s.
 func (r Rand) Cone(s *Scene) geom.Cone {
 	sphere := r.Sphere(s)
@@ -184,7 +208,7 @@ func (r Rand) camera(s *Scene) geom.Frustum {
 
 // Volume returns any kind of volume to look for in s, or a pointer to one.
 func (r Rand) Volume(s *Scene) geom.Volume {
-	switch r.Below(5) {
+	switch r.Below(7) {
 	case 0, 1:
 		b := r.QueryBox(s)
 		return Pick[geom.Volume](r, b, &b)
@@ -194,6 +218,12 @@ func (r Rand) Volume(s *Scene) geom.Volume {
 	case 3:
 		c := r.Cone(s)
 		return Pick[geom.Volume](r, c, &c)
+	case 4:
+		c := r.Capsule(s)
+		return Pick[geom.Volume](r, c, &c)
+	case 5:
+		o := r.OrientedBox(s)
+		return Pick[geom.Volume](r, o, &o)
 	}
 	f := r.Frustum(s)
 	return Pick[geom.Volume](r, f, &f)

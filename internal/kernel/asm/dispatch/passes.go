@@ -25,6 +25,8 @@ var passes = []pass{
 	{name: "KeepInSphere", forms: avx2, fixed: true},
 	{name: "KeepInCone", forms: avx2, fixed: true},
 	{name: "KeepInFrustum", forms: avx2, fixed: true},
+	{name: "KeepInCapsule", forms: avx2, fixed: true},
+	{name: "KeepInSlabs", forms: avx2, fixed: true},
 
 	// cast
 	{name: "Aim", forms: avx2, fixed: true},

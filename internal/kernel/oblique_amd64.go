@@ -1,0 +1,37 @@
+//go:build !purego
+
+package kernel
+
+import (
+	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/internal/exact"
+)
+
+// As for a sphere, the assembly only guesses, and marks the items that it is not sure of.
+
+func keepInCapsuleAVX2(found *Slots, n int, items []Item, c *geom.Capsule) int {
+	n, doubts := guessInCapsuleAVX2(found, n, items, c)
+	if doubts == 0 {
+		return n
+	}
+	return settle(found[:n], items, func(b geom.AABB) bool {
+		return exact.CapsuleReaches(c.A, c.B, c.Radius, b.Min, b.Max)
+	})
+}
+
+func keepInSlabsAVX2(found *Slots, n int, items []Item, o *exact.OrientedBox, slabs exact.SlabSet) int {
+	n, doubts := guessInSlabsAVX2(found, n, items, o, uint64(slabs))
+	if doubts == 0 {
+		return n
+	}
+	return settle(found[:n], items, func(b geom.AABB) bool {
+		_, ok := o.Reaches(slabs, b.Min, b.Max)
+		return ok
+	})
+}
+
+//go:noescape
+func guessInCapsuleAVX2(found *Slots, n int, items []Item, c *geom.Capsule) (kept, doubts int)
+
+//go:noescape
+func guessInSlabsAVX2(found *Slots, n int, items []Item, o *exact.OrientedBox, slabs uint64) (kept, doubts int)
