@@ -160,6 +160,7 @@ func onStandard(scene string) []contest {
 		),
 		when(slices.Contains([]string{"uniform-1k", "uniform-10k", "uniform-100k", "crowd-100k", "level-100k"}, scene), inWasm()),
 		otherShapes(),
+		turnedShapes(),
 		table("ticks",
 			plain("memory", job("memory"), "bytes a proxy", 1, onlyIf(isLargeUniform, 128)),
 			dearer("cell-size", tick, "the best cell size by hand", job("tick@best-cells"), 1.15).agreeing(),
@@ -216,6 +217,19 @@ func inWasm() []contest {
 		dearer("tick-wasm", tick.by("wasm"), portable, tick.by("portable"), 1.5).agreeing(),
 		dearer("box-wasm", box.by("wasm"), portable, box.by("portable"), 1.5).agreeing(),
 		dearer("ray-wasm", ray.by("wasm"), portable, ray.by("portable"), 1.5).agreeing(),
+	)
+}
+
+// turnedShapes are capsules and oriented boxes. A long one fills little of the box around it.
+func turnedShapes() []contest {
+	againstBounds := func(name string, target float64) contest {
+		return dearer(name, job(name), "the box around it", job(name+"-bounds"), target)
+	}
+	return table("turned shapes",
+		againstBounds("capsule", 2),
+		againstBounds("oriented", 2),
+		againstBounds("long-capsule", 1),
+		againstBounds("long-oriented", 1),
 	)
 }
 
@@ -400,6 +414,7 @@ func interfaces() (all []heat) {
 	for _, n := range []int{100, 10_000, 1_000_000} {
 		all = append(all, heat{uniform(n), slices.Concat(
 			otherShapes(),
+			turnedShapes(),
 			through("world", 2, "tick"),
 			through("realms", 2, "tick"),
 			through("snapshot", 1.3, common...),

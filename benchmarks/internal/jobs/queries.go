@@ -166,6 +166,8 @@ func allQueries[Hit, Neighbor any](s *Subject, in searcher32[Hit, Neighbor], loo
 	}))
 	timed["cone"] = func() Result { return Each(volumes(s.Queries, Cone), search) }
 	timed["batch"] = func() Result { return batch(s.Queries, in.AppendClosestHits, hitT) }
+	maps.Copy(timed, turnedQueries("", s.Queries, 1, search))
+	maps.Copy(timed, turnedQueries("long-", s.Queries[:len(s.Queries)/50], 10, search))
 	var stops []Hit
 	timed["slide"] = each(steps(s.last(), s.Queries), func(step *shapecast.Sweep) int {
 		stops, _ = in.AppendSlide(stops[:0], *step, layers.All())
@@ -199,6 +201,19 @@ func batch[Hit any](asked []scenes.Query, cast func([]Hit, []ray.Ray, float32, l
 		}
 	}
 	return r
+}
+
+// turnedQueries times search on capsules and oriented boxes of a length, and on the boxes around them.
+func turnedQueries(prefix string, asked []scenes.Query, length float32, search func(*geom.Volume) int) queries {
+	shaped := func(shape func(*scenes.Query) geom.Volume) func() Result {
+		return func() Result { return Each(volumes(asked, shape), search) }
+	}
+	return queries{
+		prefix + "capsule":         shaped(func(q *scenes.Query) geom.Volume { return capsule(q, length) }),
+		prefix + "capsule-bounds":  shaped(func(q *scenes.Query) geom.Volume { return aroundCapsule(capsule(q, length)) }),
+		prefix + "oriented":        shaped(func(q *scenes.Query) geom.Volume { return orientedBox(q, length) }),
+		prefix + "oriented-bounds": shaped(func(q *scenes.Query) geom.Volume { return aroundOrientedBox(orientedBox(q, length)) }),
+	}
 }
 
 // frustumQueries times search on views that see a tenth, half and all of the scene.

@@ -26,6 +26,39 @@ func Cone(q *scenes.Query) geom.Cone {
 	return geom.Cone{Apex: s.Center, Facing: q.Ray.Dir, Range: s.Radius, FOVDegrees: 90}
 }
 
+// capsule returns one that lies along q's ray, centered in q's box. Its length, in
+// widths of that box, does not count its round ends, whose radius is a quarter width.
+func capsule(q *scenes.Query, length float32) geom.Capsule {
+	s := Sphere(q)
+	half := q.Ray.Dir.Scale(length * s.Radius)
+	return geom.Capsule{A: s.Center.Sub(half), B: s.Center.Add(half), Radius: s.Radius / 2}
+}
+
+func aroundCapsule(c geom.Capsule) geom.AABB {
+	return geom.Point(c.A).Union(geom.Point(c.B)).Grow(c.Radius)
+}
+
+// orientedBox returns the one that fits around [capsule].
+func orientedBox(q *scenes.Query, length float32) geom.OrientedBox {
+	s, along := Sphere(q), q.Ray.Dir
+	across := along.Cross(geom.V(1, 2, 3)) // any direction will do that no ray has
+	across = across.Scale(1 / float32(math.Sqrt(float64(across.Dot(across)))))
+	return geom.OrientedBox{
+		Center: s.Center,
+		Half:   geom.V(length+0.5, 0.5, 0.5).Scale(s.Radius),
+		Axes:   [3]geom.Vec3{along, across, along.Cross(across)},
+	}
+}
+
+func aroundOrientedBox(b geom.OrientedBox) geom.AABB {
+	var half geom.Vec3
+	for i, length := range []float32{b.Half.X, b.Half.Y, b.Half.Z} {
+		side := b.Axes[i].Scale(length)
+		half = half.Add(geom.V(max(side.X, -side.X), max(side.Y, -side.Y), max(side.Z, -side.Z)))
+	}
+	return geom.Box(b.Center, half)
+}
+
 // Sweeps returns, for each query, a box the size of the body beside it that moves along its ray.
 func Sweeps(frame []hashgrid.Proxy, queries []scenes.Query) []shapecast.Sweep {
 	sweeps := make([]shapecast.Sweep, len(queries))
