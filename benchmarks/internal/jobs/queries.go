@@ -168,12 +168,16 @@ func allQueries[Hit, Neighbor any](s *Subject, in searcher32[Hit, Neighbor], loo
 	timed["batch"] = func() Result { return batch(s.Queries, in.AppendClosestHits, hitT) }
 	maps.Copy(timed, turnedQueries("", s.Queries, 1, search))
 	maps.Copy(timed, turnedQueries("long-", s.Queries[:len(s.Queries)/50], 10, search))
-	var stops []Hit
-	timed["slide"] = each(steps(s.last(), s.Queries), func(step *shapecast.Sweep) int {
-		stops, _ = in.AppendSlide(stops[:0], *step, layers.All())
-		return len(stops)
-	})
-	timed["step"] = each(steps(s.last(), s.Queries), func(step *shapecast.Sweep) int { return Found(in.Shapecast(*step, layers.All())) })
+	timed["step"] = func() Result {
+		return Each(s.steps(), func(step *shapecast.Sweep) int { return Found(in.Shapecast(*step, layers.All())) })
+	}
+	timed["slide"] = func() Result {
+		var stops []Hit
+		return Each(s.steps(), func(step *shapecast.Sweep) int {
+			stops, _ = in.AppendSlide(stops[:0], *step, layers.All())
+			return len(stops)
+		})
+	}
 	return timed
 }
 

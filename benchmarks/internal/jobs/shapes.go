@@ -69,14 +69,20 @@ func Sweeps(frame []hashgrid.Proxy, queries []scenes.Query) []shapecast.Sweep {
 	return sweeps
 }
 
-// steps returns the sweeps of [Sweeps], cut to the width of their query's box, as one
-// move of a character is.
-func steps(frame []hashgrid.Proxy, queries []scenes.Query) []shapecast.Sweep {
-	sweeps := Sweeps(frame, queries)
-	for i, q := range queries {
-		sweeps[i].Motion = q.Ray.Dir.Scale(q.Box.Max.X - q.Box.Min.X)
+// steps returns moves such as a character makes: those of [Sweeps] that start in the
+// open, cut to about the size of a body. If none does, it returns them all.
+func (s *Subject) steps() (open []shapecast.Sweep) {
+	all := Sweeps(s.last(), s.Queries)
+	for i, q := range s.Queries {
+		all[i].Motion = q.Ray.Dir.Scale((q.Box.Max.X - q.Box.Min.X) / 4)
+		if s.grid().CountOverlapping(all[i].Box, layers.All()) == 0 {
+			open = append(open, all[i])
+		}
 	}
-	return sweeps
+	if len(open) == 0 {
+		return all
+	}
+	return open
 }
 
 // View returns a camera's frustum that sees at least a fraction of g's proxies,
