@@ -1,4 +1,5 @@
-package spatial_test
+// These Examples hold the code that the guide quotes.
+package docs_test
 
 import (
 	"errors"
