@@ -15,6 +15,7 @@ import (
 
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/parallel"
 	"github.com/spatial/spatial/internal/testkit/gen"
 	"github.com/spatial/spatial/layers"
 	"github.com/spatial/spatial/ray"
@@ -65,6 +66,27 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 			},
 		})
 	})
+}
+
+// AllocsPerRun allows only one thread, on which no worker would start.
+func TestWorkersAllocateOnlyAFewSmallObjects(t *testing.T) {
+	defer parallel.PretendCores(2)()
+	const ticks, mostObjects, mostBytes = 10, 60, 4096
+	proxies := proxiesOf(scattered(gen.Seeded(1), 50_000, 1, 100)...)
+	g := hashgrid.New(hashgrid.Options{Workers: 2})
+	var pairs []hashgrid.Pair
+	objects, bytes := uint64(math.MaxUint64), uint64(math.MaxUint64)
+	for range ticks {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		rebuildGrid(t, g, proxies)
+		pairs = g.AppendPairs(pairs[:0])
+		runtime.ReadMemStats(&after)
+		objects, bytes = min(objects, after.Mallocs-before.Mallocs), min(bytes, after.TotalAlloc-before.TotalAlloc)
+	}
+	if objects > mostObjects || bytes > mostBytes {
+		t.Errorf("a steady tick allocates %d objects of %d bytes in all", objects, bytes)
+	}
 }
 
 func TestVolumeQueriesAllocateNothing(t *testing.T) {

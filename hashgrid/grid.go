@@ -40,7 +40,8 @@ func New(o Options) *Grid {
 }
 
 // Rebuild replaces the grid's proxies. It copies them, so the caller may reuse
-// the slice, and at a steady size it allocates nothing.
+// the slice. At a steady size it allocates nothing, but for a few small objects
+// if it uses [Options.Workers].
 //
 // A proxy whose box is invalid, or that is on no layer, is left out. Rebuild
 // indexes all the rest, and then returns an error that wraps [ErrInvalidProxy].
