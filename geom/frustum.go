@@ -56,9 +56,11 @@ func NewFrustum(planes ...Plane) (Frustum, error) {
 }
 
 // FrustumFromMatrix returns what a camera sees. viewProj is projection times
-// view in column-major order, as mathgl stores it. Reversed depth and an
-// infinite far plane work. A matrix that is not finite gives the empty frustum,
-// and an unknown depth panics.
+// view, in the order that puts a translation in elements 12 to 14. That is how
+// mathgl stores it, and libraries differ on whether it is called column-major.
+//
+// Reversed depth and an infinite far plane work. A matrix that is not finite gives
+// the empty frustum, and an unknown depth panics.
 func FrustumFromMatrix(viewProj [16]float32, depth ClipDepth) Frustum {
 	if depth != DepthNegOneToOne && depth != DepthZeroToOne {
 		panic(fmt.Sprintf("geom: ClipDepth %d is neither DepthNegOneToOne nor DepthZeroToOne", depth))
