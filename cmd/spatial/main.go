@@ -1,5 +1,6 @@
 // Spatial shows how a scene behaves in the grid, before you write any code: its
-// pairs, the time of a tick, its cells and its memory, and why it is slow if it is.
+// pairs, the times of a tick and of queries, its cells and its memory, and why it
+// is slow if it is.
 //
 //	spatial [flags] [FILE.obj]
 //
@@ -25,7 +26,7 @@ func main() {
 type command struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
-	tickFor        time.Duration
+	timeFor        time.Duration // about how long to repeat the ticks
 }
 
 // run returns the exit status.
@@ -54,7 +55,7 @@ func (c command) show(s settings) error {
 	if err != nil {
 		return err
 	}
-	r, grid, err := measure(in, s.options, c.tickFor)
+	r, grid, err := measure(in, s.options, c.timeFor)
 	if err != nil {
 		return fmt.Errorf("%s: %w", in.name, err)
 	}

@@ -9,12 +9,15 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/testkit/scenes"
+	"github.com/spatial/spatial/layers"
 )
 
 func run(stdin string, args ...string) (status int, stdout, stderr string) {
@@ -41,6 +44,37 @@ func TestReportCountsBoxesAndPairs(t *testing.T) {
 	}
 	if _, stdout, _ := run(row(2000, 1), "-"); !strings.Contains(stdout, " 1,999\n") || strings.Contains(stdout, "\n\n") {
 		t.Errorf("want 1,999 pairs and no advice, got\n%s", stdout)
+	}
+}
+
+func TestReportTimesQueriesBeforeAndAfterOptimize(t *testing.T) {
+	_, stdout, _ := run(terrain(0, 0), "-")
+	for _, want := range []string{
+		`(?m)^ray +[\d.]+ .?s to the first box, or [\d.]+ .?s after Optimize$`,
+		`(?m)^nearest +[\d.]+ .?s for the closest 8, or [\d.]+ .?s after Optimize$`,
+		`(?m)^optimize +[\d.]+ .?s, and [1-9][\d,]* KiB more memory$`,
+	} {
+		if !regexp.MustCompile(want).MatchString(stdout) {
+			t.Errorf("no line matches %s in\n%s", want, stdout)
+		}
+	}
+}
+
+func TestTheTimedRaysHitSomething(t *testing.T) {
+	for _, recipe := range slices.Concat(scenes.Surfaces(), scenes.Standard()) {
+		var g hashgrid.Grid
+		if err := g.Rebuild(recipe.WithSize(1000).Build(1).Last()); err != nil {
+			t.Fatal(err)
+		}
+		misses := 0
+		for _, r := range cameraRays(&g)[:queriesInARun] {
+			if !g.RaycastAny(r, math.MaxFloat32, layers.All()) {
+				misses++
+			}
+		}
+		if misses > queriesInARun/10 {
+			t.Errorf("%s: %d rays of %d miss", recipe.Name, misses, queriesInARun)
+		}
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/spatial/spatial/hashgrid"
 )
 
+// report is what the command found. docs/command.md describes each field.
 type report struct {
 	Scene             string        `json:"scene"`
 	Boxes             int           `json:"boxes"`
@@ -17,6 +18,9 @@ type report struct {
 	PairsCapped       bool          `json:"pairs_capped"` // there are more, and the tick was cut short
 	Tick              time.Duration `json:"tick_ns"`      // the median
 	Ticks             int           `json:"ticks"`
+	Ray               queryTimes    `json:"ray"`
+	Nearest           queryTimes    `json:"nearest"`
+	Optimize          time.Duration `json:"optimize_ns"`
 	Kernel            string        `json:"kernel"`
 	Workers           int           `json:"workers"`
 	SuggestedCellSize float32       `json:"suggested_cell_size"`
@@ -24,6 +28,7 @@ type report struct {
 	Oversized         int           `json:"oversized"`
 	FullestCell       int           `json:"fullest_cell"`
 	Bytes             int           `json:"bytes"`
+	OptimizedBytes    int           `json:"optimized_bytes"`
 	Advice            []string      `json:"advice"`
 }
 
@@ -58,6 +63,9 @@ func (r report) writeText(w io.Writer) error {
 	} else {
 		row("tick", fmt.Sprintf("%s to rebuild and find the pairs (median of %s)", r.tick(), grouped(r.Ticks)))
 	}
+	row("ray", r.Ray.describe("to the first box"))
+	row("nearest", r.Nearest.describe(fmt.Sprint("for the closest ", neighborCount)))
+	row("optimize", fmt.Sprintf("%s, and %s KiB more memory", formatTime(r.Optimize), grouped(kibibytes(r.OptimizedBytes-r.Bytes))))
 	row("kernel", r.Kernel)
 	row("workers", grouped(r.Workers))
 	for _, l := range r.Levels {
@@ -69,13 +77,19 @@ func (r report) writeText(w io.Writer) error {
 		row("fullest cell", grouped(r.FullestCell)+" boxes")
 	}
 	row("oversized", grouped(r.Oversized))
-	row("memory", fmt.Sprintf("%s KiB, %s bytes a box", grouped((r.Bytes+1023)/1024), grouped(r.Bytes/r.Boxes)))
+	row("memory", fmt.Sprintf("%s KiB, %s bytes a box", grouped(kibibytes(r.Bytes)), grouped(r.Bytes/r.Boxes)))
 	for _, advice := range r.Advice {
 		fmt.Fprintf(&text, "\n%s\n", strings.Join(wrapped(advice, 80), "\n"))
 	}
 	_, err := io.WriteString(w, text.String())
 	return err
 }
+
+func (t queryTimes) describe(what string) string {
+	return fmt.Sprintf("%s %s, or %s after Optimize", formatTime(t.Built), what, formatTime(t.Optimized))
+}
+
+func kibibytes(bytes int) int { return (bytes + 1023) / 1024 }
 
 func (r report) pairs() string {
 	if r.PairsCapped {

@@ -18,7 +18,7 @@ type view struct {
 }
 
 func newView(g *hashgrid.Grid) view {
-	v := view{extent: bulk(g), along: 2}
+	v := view{extent: bulk(g, 1), along: 2}
 	for _, axis := range []int{1, 0} {
 		if v.side(axis) < v.side(v.along) {
 			v.along = axis
@@ -41,13 +41,13 @@ func newView(g *hashgrid.Grid) view {
 }
 
 // bulk returns the extent of the boxes, less the outermost hundredth on an axis
-// where those would leave the rest a speck.
-func bulk(g *hashgrid.Grid) extent {
+// where those would leave the rest a speck. It looks at one box in every step.
+func bulk(g *hashgrid.Grid, step int) extent {
 	var all, most extent
-	faces := make([]float64, 0, 2*g.Len())
+	faces := make([]float64, 0, 2*(g.Len()/step+1))
 	for axis := range 3 {
 		faces = faces[:0]
-		for i := range g.Len() {
+		for i := 0; i < g.Len(); i += step {
 			e := extentOf(g.Proxy(i).Bounds)
 			faces = append(faces, e.lo[axis], e.hi[axis])
 		}
