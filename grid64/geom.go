@@ -70,10 +70,20 @@ func (b *AABB) holds(c *AABB) bool { return b.meets(&AABB{Min: c.Max, Max: c.Min
 // Translate returns b moved by offset.
 func (b AABB) Translate(offset Vec3) AABB { return AABB{b.Min.Add(offset), b.Max.Add(offset)} }
 
-// Grow returns b with every face moved outward by margin.
+// Grow returns b with every face moved outward by margin. A negative margin shrinks
+// it, and can make it invalid, but leaves alone an axis on which b is flat.
 func (b AABB) Grow(margin float64) AABB {
-	m := Vec3{margin, margin, margin}
-	return AABB{b.Min.Sub(m), b.Max.Add(m)}
+	b.Min.X, b.Max.X = grow(b.Min.X, b.Max.X, margin)
+	b.Min.Y, b.Max.Y = grow(b.Min.Y, b.Max.Y, margin)
+	b.Min.Z, b.Max.Z = grow(b.Min.Z, b.Max.Z, margin)
+	return b
+}
+
+func grow(lo, hi, margin float64) (float64, float64) {
+	if margin < 0 && lo == hi {
+		return lo, hi
+	}
+	return lo - margin, hi + margin
 }
 
 // Closest returns the point of a valid b that is nearest to p.

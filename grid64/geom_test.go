@@ -89,3 +89,10 @@ func TestCastsMatchExactArithmetic(t *testing.T) {
 		}
 	})
 }
+
+func TestANegativeMarginLeavesAFlatAxisAlone(t *testing.T) {
+	flat := AABB{V(1, 0, 5), V(2, 1, 5)}
+	got := []AABB{flat.Grow(-0.25), flat.Grow(1), Point(V(1, 2, 3)).Grow(-1)}
+	same(t, flat, got, []AABB{{V(1.25, 0.25, 5), V(1.75, 0.75, 5)}, {V(0, -1, 4), V(3, 2, 6)}, Point(V(1, 2, 3))})
+	same(t, flat, []bool{flat.Grow(-0.75).Valid(), flat.Grow(math.NaN()).Valid()}, []bool{false, false})
+}
