@@ -23,6 +23,9 @@ func (v Vec3) Scale(k float64) Vec3 {
 	return Vec3{float64(v.X * k), float64(v.Y * k), float64(v.Z * k)}
 }
 
+// Dot returns the dot product of v and w, with the same bits on every CPU.
+func (v Vec3) Dot(w Vec3) float64 { return float64(v.X*w.X) + float64(v.Y*w.Y) + float64(v.Z*w.Z) }
+
 // Finite reports whether no component of v is NaN or infinite.
 func (v Vec3) Finite() bool { return (v.X-v.X)+(v.Y-v.Y)+(v.Z-v.Z) == 0 }
 
@@ -66,6 +69,33 @@ func (b *AABB) meets(c *AABB) bool {
 
 // holds reports whether all of a valid c is in b.
 func (b *AABB) holds(c *AABB) bool { return b.meets(&AABB{Min: c.Max, Max: c.Min}) }
+
+// Contains reports whether p is a finite point in or on b.
+func (b AABB) Contains(p Vec3) bool { return b.Overlaps(Point(p)) }
+
+// Center returns the middle of b. On an axis where b is infinite both ways it
+// is 0, and where b is infinite one way it is that infinity.
+func (b AABB) Center() Vec3 {
+	return Vec3{middle(b.Min.X, b.Max.X), middle(b.Min.Y, b.Max.Y), middle(b.Min.Z, b.Max.Z)}
+}
+
+func middle(lo, hi float64) float64 {
+	switch {
+	case lo == -hi:
+		return 0
+	case math.IsInf(lo+hi, 0):
+		return float64(lo/2) + float64(hi/2)
+	}
+	return (lo + hi) / 2
+}
+
+// Union returns the smallest box that holds both b and c.
+func (b AABB) Union(c AABB) AABB {
+	return AABB{
+		Vec3{min(b.Min.X, c.Min.X), min(b.Min.Y, c.Min.Y), min(b.Min.Z, c.Min.Z)},
+		Vec3{max(b.Max.X, c.Max.X), max(b.Max.Y, c.Max.Y), max(b.Max.Z, c.Max.Z)},
+	}
+}
 
 // Translate returns b moved by offset.
 func (b AABB) Translate(offset Vec3) AABB { return AABB{b.Min.Add(offset), b.Max.Add(offset)} }

@@ -96,3 +96,23 @@ func TestANegativeMarginLeavesAFlatAxisAlone(t *testing.T) {
 	same(t, flat, got, []AABB{{V(1.25, 0.25, 5), V(1.75, 0.75, 5)}, {V(0, -1, 4), V(3, 2, 6)}, Point(V(1, 2, 3))})
 	same(t, flat, []bool{flat.Grow(-0.75).Valid(), flat.Grow(math.NaN()).Valid()}, []bool{false, false})
 }
+
+func TestTheCenterIsTheRoundedMiddleAndAUnionHoldsBothBoxes(t *testing.T) {
+	checkPredicate(t, func(t *rapid.T, w *world, b AABB) {
+		for a, got := range b.Center().array() {
+			sum := minus(b.Min.array()[a], -b.Max.array()[a])
+			same(t, b, []float64{got}, []float64{rounded(sum.SetMantExp(sum, -1))})
+		}
+		p := w.position()
+		same(t, b, []bool{b.Contains(b.Center()), b.Contains(b.Max), b.Contains(p)}, []bool{true, true, b.Closest(p) == p})
+		same(t, b, []AABB{Point(b.Max).Union(Point(b.Min)), b.Union(Point(b.Center()))}, []AABB{b, b})
+	})
+	endless := AABB{V(-inf, 0, -inf), V(inf, inf, 2)}
+	same(t, endless, []Vec3{endless.Center()}, []Vec3{V(0, inf, -inf)})
+	same(t, endless, []bool{endless.Contains(V(0, 1, 2)), endless.Contains(V(0, inf, 2))}, []bool{true, false})
+}
+
+func TestDotRoundsEachProduct(t *testing.T) {
+	const x = 1 + 0x1p-30 // the last bit of its square is lost, unless the sum is fused
+	same(t, "dot", []float64{V(1, 2, 3).Dot(V(4, -5, 6)), V(x, x, 0).Dot(V(x, -x, 0))}, []float64{12, 0})
+}
