@@ -333,3 +333,28 @@ func TestFiltersStaySharp(t *testing.T) {
 		}
 	}
 }
+
+// columns returns two clusters, 1e12 apart, of boxes that are far longer than either is wide.
+func columns(n int) (proxies []Proxy) {
+	r, side := gen.Seeded(4), 10*math.Sqrt(float64(n))
+	for i := range n {
+		center := V(float64(i%2)*1e12+float64(r.Fraction())*side, 0, float64(r.Fraction())*side)
+		proxies = append(proxies, Proxy{Bounds: Box(center, V(0.5, 1e10, 0.5)), Layers: layers.Of(0)})
+	}
+	return proxies
+}
+
+func TestAppendPairsKeepsNoFalseCandidates(t *testing.T) {
+	proxies := columns(200)
+	for i := range proxies { // sheets, which only X tells apart
+		proxies[i].Bounds.Min.Z, proxies[i].Bounds.Max.Z = -1e10, 1e10
+	}
+	want := (len(scanPairs(proxies, proxies)) - len(proxies)) / 2
+	for _, workers := range []int{1, 2} {
+		g := New(Options{Workers: workers})
+		mustRebuild(t, g, proxies)
+		if pairs := g.AppendPairs(nil); len(pairs) != want || cap(pairs) > 3*want {
+			t.Errorf("%d workers: %d pairs in room for %d, want %d", workers, len(pairs), cap(pairs), want)
+		}
+	}
+}

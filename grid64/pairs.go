@@ -2,7 +2,7 @@ package grid64
 
 import (
 	"iter"
-	"runtime"
+	"slices"
 
 	"github.com/spatial/spatial/hashgrid"
 )
@@ -12,38 +12,8 @@ import (
 type Pair = hashgrid.Pair
 
 // AppendPairs appends each pair of proxies that overlap and do not ignore each
-// other, once, with A < B. It also keeps candidates in the spare capacity of dst.
-func (g *Grid) AppendPairs(dst []Pair) []Pair {
-	j := join{a: g, b: g, lowFirst: true}
-	for r := range g.eachRegion {
-		start := len(dst)
-		dst = r.grid.AppendPairs(dst)
-		end := len(dst)
-		if end-start > len(r.entries)/8 {
-			g.warm(r)
-		}
-		for _, candidate := range dst[start:end] {
-			j.test(r.entries[candidate.A], r.entries[candidate.B], func(p Pair) bool {
-				dst = append(dst, p)
-				return true
-			})
-		}
-		dst = append(dst[:start], dst[end:]...)
-	}
-	return dst
-}
-
-// warm reads the proxies of r in order, which brings them into the cache several
-// times sooner than the scattered reads of many candidates would.
-func (g *Grid) warm(r *region) {
-	var sum uint64
-	for _, e := range r.entries {
-		if !e.isRegion() {
-			sum += g.proxies.S[e].ID + uint64(g.indices.S[e])
-		}
-	}
-	runtime.KeepAlive(sum)
-}
+// other, once, with A < B.
+func (g *Grid) AppendPairs(dst []Pair) []Pair { return slices.AppendSeq(dst, g.Pairs()) }
 
 // Pairs yields what [Grid.AppendPairs] appends, in the same order. It finds them
 // as it goes, in bounded memory and on the caller's goroutine.
