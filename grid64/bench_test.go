@@ -3,6 +3,7 @@ package grid64
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -34,6 +35,16 @@ func clusters(count, each int, apart float64) (proxies []Proxy) {
 	return proxies
 }
 
+// columns returns two clusters, 1e12 apart, of boxes that are far longer than either is wide.
+func columns(n int) (proxies []Proxy) {
+	r, side := gen.Seeded(4), 10*math.Sqrt(float64(n))
+	for i := range n {
+		center := V(float64(i%2)*1e12+float64(r.Fraction())*side, 0, float64(r.Fraction())*side)
+		proxies = append(proxies, Proxy{Bounds: Box(center, V(0.5, 1e10, 0.5)), Layers: layers.Of(0)})
+	}
+	return proxies
+}
+
 // layouts returns scenes of about n boxes that strain the regions in different ways.
 func layouts(n int) map[string][]Proxy {
 	r := gen.Seeded(2)
@@ -52,7 +63,7 @@ func layouts(n int) map[string][]Proxy {
 	straddling[0].Bounds, straddling[1].Bounds = Point(V(-8000, -8000, -8000)), Point(V(8000, 8000, 8000))
 	return map[string][]Proxy{
 		"ten": clusters(10, n/10, 1e12), "many": clusters(n/100, 100, 1e10), "near": clusters(10, n/10, 2),
-		"shuffled": shuffled, "scattered": scattered, "spanned": spanned, "straddling": straddling,
+		"shuffled": shuffled, "scattered": scattered, "spanned": spanned, "straddling": straddling, "columns": columns(n),
 	}
 }
 
@@ -129,7 +140,9 @@ func BenchmarkPairsWith(b *testing.B) {
 
 func BenchmarkQuery(b *testing.B) {
 	all, away := layers.All(), V(-3e11, -1e11, -2e11)
-	for _, layout := range []string{"ten", "scattered"} {
+	var hits []Hit
+	var neighbors []Neighbor
+	for _, layout := range []string{"ten", "many", "scattered"} {
 		var g Grid
 		proxies := layouts(100_000)[layout]
 		mustRebuild(b, &g, proxies)
@@ -144,6 +157,54 @@ func BenchmarkQuery(b *testing.B) {
 		run("ray", func(p Vec3) { g.Raycast(Ray{p, V(1, 2, 3)}, inf, all) })
 		run("ray-across", func(p Vec3) { g.Raycast(Ray{away, p.Sub(away)}, inf, all) })
 		run("nearest", func(p Vec3) { g.Nearest(p, inf, all) })
+		run("ray-any", func(p Vec3) { g.RaycastAny(Ray{p, V(1, 2, 3)}, inf, all) })
+		run("ray-all", func(p Vec3) { hits = g.AppendRaycast(hits[:0], Ray{p, V(1, 2, 3)}, inf, all) })
+		run("eight", func(p Vec3) { neighbors = g.AppendNearest(neighbors[:0], p, 8, inf, all) })
 		run("nearest-far", func(p Vec3) { g.Nearest(p.Add(away), inf, all) })
+	}
+}
+
+// BenchmarkIterators has each iterator beside its base. Stopping after eight should take at
+// most twice as long as asking for eight, and visiting everything ten times a plain loop.
+func BenchmarkIterators(b *testing.B) {
+	var g Grid
+	proxies, all := clusters(10, 10_000, 1e12), layers.All()
+	mustRebuild(b, &g, proxies)
+	var hits []Hit
+	var neighbors []Neighbor
+	var sum float64
+	run := func(name string, query func(p Vec3)) {
+		b.Run(name, func(b *testing.B) {
+			for i := 0; b.Loop(); i = (i + 7919) % len(proxies) {
+				query(proxies[i].Bounds.Min)
+			}
+		})
+	}
+	ray := func(p Vec3) Ray { return Ray{p.Sub(V(1, 2, 3)), V(1, 2, 3)} }
+	wide := func(p Vec3) Sweep { return Sweep{AABB{V(-1, -1, -1), V(-1, 3e12, 3e12)}, V(3e12, 0, 0)} }
+	run("eight/AppendNearest", func(p Vec3) { neighbors = g.AppendNearest(neighbors[:0], p, 8, inf, all) })
+	run("eight/Neighbors", func(p Vec3) { take(g.Neighbors(p, inf, all), 8) })
+	run("eight/AppendRaycast", func(p Vec3) { hits = g.AppendRaycast(hits[:0], ray(p), inf, all) })
+	run("eight/RayHits", func(p Vec3) { take(g.RayHits(ray(p), inf, all), 8) })
+	run("all/Neighbors", func(p Vec3) { take(g.Neighbors(p, inf, all), len(proxies)) })
+	run("all/Distance", func(p Vec3) {
+		for i := range proxies {
+			sum += proxies[i].Bounds.Distance(p)
+		}
+	})
+	run("all/SweepHits", func(p Vec3) { take(g.SweepHits(wide(p), all), len(proxies)) })
+	run("all/Intersect", func(p Vec3) {
+		for i := range proxies {
+			t, _, _ := wide(p).Intersect(proxies[i].Bounds)
+			sum += t
+		}
+	})
+}
+
+func take[T any](results iter.Seq[T], n int) {
+	for range results {
+		if n--; n == 0 {
+			break
+		}
 	}
 }

@@ -1,145 +1,174 @@
 package grid64
 
 import (
+	"math/bits"
 	"slices"
 
-	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/index"
+	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/internal/reuse"
 )
 
-// builder is the scratch memory of a rebuild. One region uses it at a time.
+// builder is the memory that only a rebuild uses.
 type builder struct {
-	stored   entry           // the next free slot
-	members  reuse.Of[int32] // each region has a run of these
-	sorted   reuse.Of[int32]
-	binOf    reuse.Of[int32] // by position among a region's members
-	table    reuse.Of[int32] // one more than the index of a bin, by hash of its key
-	local    reuse.Of[hashgrid.Proxy]
-	entries  reuse.Of[entry] // each region has a run of these
-	bins     []bin
-	mostBins int
-	lease    reuse.Lease // of the bins, and of the grid's regions
+	stored   entry                  // the next free slot
+	members  reuse.Of[int32]        // each region that is not yet built has a run of these
+	narrowed reuse.Of[kernel.Proxy] // of the region that is being built
+	bins     bins
+	shelves  []shelf // by the bit length of a region's number of entries
 }
 
 // build indexes the proxies, and returns how many are invalid and the first of those.
 func (g *Grid) build(proxies []Proxy) (invalid, first int) {
 	g.begin(len(proxies))
-	members, local := g.builder.members.S, g.builder.local.S[:0]
-	var finite, anchors extent
+
+	// The finite proxies fill members from the front, and the infinite ones from the back.
+	members := g.builder.members.S
+	var finite, infinite summary
 	for i := range proxies {
 		switch p := &proxies[i]; {
 		case !p.indexable():
-			g.store(proxies, int32(i))
-			if *p != (Proxy{}) {
-				if invalid++; invalid == 1 {
-					first = i
-				}
+			g.store(p, int32(i))
+			if *p == (Proxy{}) {
+				continue
 			}
+			if invalid == 0 {
+				first = i
+			}
+			invalid++
 		case p.Bounds.finite():
 			members[finite.count] = int32(i)
 			finite.add(p)
 		default:
-			anchors.add(&Proxy{Bounds: Point(p.Bounds.Closest(Vec3{}))})
-			local = append(local, hashgrid.Proxy{ID: uint64(g.store(proxies, int32(i)))})
+			infinite.add(p)
+			members[len(members)-int(infinite.count)] = int32(i)
 		}
 	}
+	if infinite.count > 0 {
+		g.addRegion(infinite, members[len(members)-int(infinite.count):])
+	}
 	if finite.count > 0 {
-		local = append(local, hashgrid.Proxy{ID: uint64(g.addRegion(finite, members[:finite.count]))})
+		g.addRegion(finite, members[:finite.count])
 	}
-	g.top.frame, _ = frameOf(anchors.bounds)
-	for i := range local {
-		local[i] = g.inFrame(entry(local[i].ID), &g.top.frame)
+	for e := root; int(^e) < len(g.regions.S); e-- { // each may add more
+		if g.region(e).Bounds.finite() {
+			g.buildRegion(e, proxies)
+		} else {
+			g.buildInfiniteRoot(proxies)
+		}
 	}
-	g.index(&g.top, local)
-
-	for built := 0; built != len(g.regions); built++ { // each may queue more
-		g.buildRegion(built, proxies)
-	}
-	g.releaseIfIdle()
 	return invalid, first
 }
 
 // begin empties the grid, and sizes its buffers for n proxies.
 func (g *Grid) begin(n int) {
-	b := &g.builder
-	b.stored, b.mostBins = 0, 0
+	g.rebuilds.Add()
 	g.proxies.Resize(n)
 	g.indices.Resize(n)
 	g.slots.Resize(n)
-	b.members.Resize(n)
-	b.sorted.Resize(n)
-	b.binOf.Resize(n)
-	b.table.Resize(tableSize(n))
-	b.local.Resize(n)
-	b.entries.S = b.entries.Resize(n + n/crowd + 1)[:0]
-	clear(g.regions)
-	g.regions = g.regions[:0]
-	g.stock.reset()
-}
+	clear(g.regions.S)
+	g.regions.Empty()
 
-// releaseIfIdle lets memory go that has long been far too big.
-func (g *Grid) releaseIfIdle() {
 	b := &g.builder
-	needed := reuse.Bytes(slices.Clip(b.bins[:b.mostBins])) + reuse.Bytes(slices.Clip(g.regions))
-	if b.lease.Expired(needed, reuse.Bytes(b.bins)+reuse.Bytes(g.regions)) {
-		b.bins, g.regions = nil, append([]region(nil), g.regions...)
+	b.stored = 0
+	b.members.Resize(n)
+	b.narrowed.Resize(n)
+	b.bins.reserve(n)
+	for size := range b.shelves {
+		b.shelves[size].restock(size)
 	}
-	g.stock.releaseIfIdle()
 }
 
-// addRegion queues a region to be built.
-func (g *Grid) addRegion(e extent, members []int32) entry {
-	g.regions = append(g.regions, region{extent: e, members: members})
-	return ^entry(len(g.regions) - 1)
+// addRegion adds a region that is yet to be built.
+func (g *Grid) addRegion(s summary, members []int32) {
+	g.regions.S = append(g.regions.S, region{summary: s, members: members})
 }
 
-// store copies the proxy at an index to the next slot, and returns the slot.
-func (g *Grid) store(proxies []Proxy, index int32) entry {
+// store copies the proxy that has an index to the next slot, and returns the slot.
+func (g *Grid) store(p *Proxy, index int32) entry {
 	slot := g.builder.stored
 	g.builder.stored++
-	g.proxies.S[slot] = proxies[index]
-	g.indices.S[slot], g.slots.S[index] = index, slot
+	g.proxies.S[slot] = *p
+	g.indices.S[slot] = index
+	g.slots.S[index] = slot
 	return slot
 }
 
-// buildRegion indexes the members of a region, but for the crowds, which it queues.
-// A crowd is a thousandth of the size of its region, so regions nest only a few deep.
-func (g *Grid) buildRegion(at int, proxies []Proxy) {
-	b, r := &g.builder, &g.regions[at]
-	f, filled := frameOf(r.bounds)
-	members := r.members
-	r.frame, r.members = f, nil
-
-	own, crowds := members, []bin(nil)
-	if filled {
-		own, crowds = b.separate(members, proxies, &f)
+// buildRegion adds an inner region for each crowd among a region's members, and indexes
+// the rest of them.
+func (g *Grid) buildRegion(e entry, proxies []Proxy) {
+	b, r, firstInner := &g.builder, g.region(e), ^entry(len(g.regions.S))
+	t, filled := transformFor(r.Bounds)
+	own := r.members
+	if filled && len(own) > crowd {
+		own = g.separateCrowds(own, proxies, &t)
 	}
-	local := b.local.S[:len(own)]
+	narrowed := b.narrowed.S[:len(own)]
 	for k, i := range own {
-		l, p := &local[k], &proxies[i]
-		l.ID, l.Layers, l.Ignores = uint64(g.store(proxies, i)), p.Layers, p.Ignores
-		l.Bounds.Min, l.Bounds.Max = f.inside(&p.Bounds.Min), f.inside(&p.Bounds.Max)
+		p, q := &proxies[i], &narrowed[k]
+		q.ID, q.Layers, q.Ignores = uint64(g.store(p, i)), p.Layers, p.Ignores
+		q.Bounds.Min, q.Bounds.Max = t.inside(&p.Bounds.Min), t.inside(&p.Bounds.Max)
 	}
-	for i := range crowds {
-		c := &crowds[i]
-		local = append(local, g.inFrame(g.addRegion(c.extent, members[c.next-c.count:c.next]), &f))
-	}
-	g.index(&g.regions[at], local) // r may have moved
+	g.finish(g.region(e), t, narrowed, firstInner) // r may have moved
 }
 
-// index gives r its entries and its grid.
-func (g *Grid) index(r *region, local []hashgrid.Proxy) {
-	all := g.builder.entries.S
-	for i := range local {
-		all = append(all, entry(local[i].ID))
+// buildInfiniteRoot indexes the proxies that reach to infinity. The region of all the
+// others, if there are any, is its one inner region.
+func (g *Grid) buildInfiniteRoot(proxies []Proxy) {
+	r := g.region(root)
+	var anchors summary // each box's point that is nearest to the origin
+	for _, i := range r.members {
+		anchors.add(&Proxy{Bounds: Point(proxies[i].Bounds.Closest(Vec3{}))})
 	}
-	r.entries, g.builder.entries.S = all[len(all)-len(local):], all
-	r.grid = g.stock.take(len(local), g.options)
-	mustIndex(r.grid, local)
+	t, _ := transformFor(anchors.Bounds)
+	narrowed := g.builder.narrowed.S[:0]
+	for _, i := range r.members {
+		narrowed = append(narrowed, g.narrowed(g.store(&proxies[i], i), &t))
+	}
+	for _, inner := range g.regions.S[1:] {
+		r.add(&inner.Proxy)
+	}
+	g.finish(r, t, narrowed, root-1)
 }
 
-func mustIndex(grid *hashgrid.Grid, local []hashgrid.Proxy) {
-	if err := grid.Rebuild(local); err != nil {
-		panic("grid64: a frame made a valid proxy invalid: " + err.Error())
+// finish gives r a grid of the proxies that were stored last, and of the regions from
+// firstInner on.
+func (g *Grid) finish(r *region, t transform, narrowed []kernel.Proxy, firstInner entry) {
+	b := &g.builder
+	r.transform, r.members = t, nil
+	r.own, r.firstSlot, r.firstInner = int32(len(narrowed)), b.stored-entry(len(narrowed)), firstInner
+	for e := firstInner; int(^e) < len(g.regions.S); e-- {
+		narrowed = append(narrowed, g.narrowed(e, &t))
 	}
+	size := bits.Len(uint(len(narrowed)))
+	b.shelves = reuse.Resize(b.shelves, max(len(b.shelves), size+1))
+	r.grid = b.shelves[size].take()
+	r.grid.Rebuild(narrowed, index.Options{Workers: g.options.Workers})
+}
+
+// A shelf keeps float32 grids of about one size from one rebuild to the next. Regions
+// change places as proxies move, and a cluster that got the grid of a smaller one would
+// have to grow it, and leave its own idle.
+type shelf struct {
+	grids []*index.Grid
+	taken int
+	lease reuse.Lease
+}
+
+func (s *shelf) take() *index.Grid {
+	if s.taken == len(s.grids) {
+		s.grids = append(s.grids, new(index.Grid))
+	}
+	s.taken++
+	return s.grids[s.taken-1]
+}
+
+// restock takes back every grid, each of which is for up to 2^size proxies.
+func (s *shelf) restock(size int) {
+	const bytesPerGrid, bytesPerProxy = 256, 16 // less than they are, so that no sum overflows
+	each := bytesPerGrid + bytesPerProxy<<size/2
+	if s.lease.Expired(s.taken*each, len(s.grids)*each) {
+		s.grids = slices.Clone(s.grids[:s.taken])
+	}
+	s.taken = 0
 }

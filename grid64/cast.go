@@ -1,14 +1,12 @@
 package grid64
 
 import (
-	"cmp"
+	"iter"
 	"math"
-	"slices"
 
 	"github.com/spatial/spatial/geom"
-	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/index"
 	"github.com/spatial/spatial/layers"
-	"github.com/spatial/spatial/shapecast"
 )
 
 // Hit is where a ray or a sweep first touches a proxy's box. T and Normal are
@@ -20,20 +18,15 @@ type Hit struct {
 	Normal Vec3
 }
 
-func compareHits(a, b Hit) int { return cmp.Or(cmp.Compare(a.T, b.T), a.Index-b.Index) }
-
 // Raycast returns the closest hit within maxT on a proxy that shares a layer with
 // mask. A tie goes to the lower index.
 func (g *Grid) Raycast(r Ray, maxT float64, mask layers.Mask) (Hit, bool) {
 	return g.closest(r.sweep(), maxT, mask, asItIs)
 }
 
-// RaycastAny reports whether [Grid.Raycast] would hit, and stops at the first hit.
-func (g *Grid) RaycastAny(r Ray, maxT float64, mask layers.Mask) (found bool) {
-	g.cast(r.sweep(), maxT, mask, func(Hit) float64 {
-		found = true
-		return -1
-	})
+// RaycastAny reports whether [Grid.Raycast] would hit.
+func (g *Grid) RaycastAny(r Ray, maxT float64, mask layers.Mask) bool {
+	_, found := g.Raycast(r, maxT, mask)
 	return found
 }
 
@@ -42,11 +35,17 @@ func (g *Grid) AppendRaycast(dst []Hit, r Ray, maxT float64, mask layers.Mask) [
 	return g.appendHits(dst, r.sweep(), maxT, mask)
 }
 
+// RayHits yields what [Grid.AppendRaycast] appends, in the same order. It searches as the
+// loop goes, so stopping early saves the rest.
+func (g *Grid) RayHits(r Ray, maxT float64, mask layers.Mask) iter.Seq[Hit] {
+	return func(yield func(Hit) bool) { g.yieldHits(r.sweep(), maxT, mask, yield) }
+}
+
 // RaycastFunc returns the closest hit within maxT on the caller's exact shapes.
 //
-// refine sees each hit on a box at most once, in no stated order, and returns the
-// true hit or false. Only T and Normal are taken from that: a T below the box's is
-// raised to it, and a NaN rejects the hit.
+// refine sees the hits on boxes in the order of [Grid.RayHits], until none can come before
+// one that it has accepted. It returns the true hit or false. Only T and Normal are taken
+// from that: a T below the box's is raised to it, and a NaN rejects the hit.
 func (g *Grid) RaycastFunc(r Ray, maxT float64, mask layers.Mask, refine func(Hit) (Hit, bool)) (Hit, bool) {
 	return g.closest(r.sweep(), maxT, mask, refine)
 }
@@ -59,6 +58,11 @@ func (g *Grid) AppendShapecast(dst []Hit, s Sweep, mask layers.Mask) []Hit {
 	return g.appendHits(dst, s, 1, mask)
 }
 
+// SweepHits is [Grid.RayHits] for a moving box.
+func (g *Grid) SweepHits(s Sweep, mask layers.Mask) iter.Seq[Hit] {
+	return func(yield func(Hit) bool) { g.yieldHits(s, 1, mask, yield) }
+}
+
 // ShapecastFunc is [Grid.RaycastFunc] for a moving box.
 func (g *Grid) ShapecastFunc(s Sweep, mask layers.Mask, refine func(Hit) (Hit, bool)) (Hit, bool) {
 	return g.closest(s, 1, mask, refine)
@@ -67,12 +71,22 @@ func (g *Grid) ShapecastFunc(s Sweep, mask layers.Mask, refine func(Hit) (Hit, b
 func asItIs(h Hit) (Hit, bool) { return h, true }
 
 func (g *Grid) closest(s Sweep, maxT float64, mask layers.Mask, refine func(Hit) (Hit, bool)) (best Hit, found bool) {
+	beatsBest := func(h *Hit) bool { return !found || h.T < best.T || h.T == best.T && h.Index < best.Index }
 	maxT = min(maxT, math.MaxFloat64)
-	g.cast(s, maxT, mask, func(h Hit) float64 {
-		exact, ok := refine(h)
-		h.T, h.Normal = max(h.T, exact.T), exact.Normal
-		if ok && h.T <= maxT && (!found || compareHits(h, best) < 0) {
+	guard := g.rebuilds.Guard()
+	g.eachHit(s, maxT, mask, 1, func(h Hit) float64 {
+		if !beatsBest(&h) {
+			return stop
+		}
+		onBox := h.T
+		refined, ok := refine(h)
+		guard.Check()
+		h.T, h.Normal = max(onBox, refined.T), refined.Normal
+		if ok && h.T <= maxT && beatsBest(&h) {
 			best, found, maxT = h, true, h.T
+			if h.T == onBox { // it beats every later box too
+				return stop
+			}
 		}
 		return maxT
 	})
@@ -80,56 +94,70 @@ func (g *Grid) closest(s Sweep, maxT float64, mask layers.Mask, refine func(Hit)
 }
 
 func (g *Grid) appendHits(dst []Hit, s Sweep, maxT float64, mask layers.Mask) []Hit {
-	start := len(dst)
-	g.cast(s, maxT, mask, func(h Hit) float64 {
+	g.eachHit(s, maxT, mask, math.MaxInt, func(h Hit) float64 {
 		dst = append(dst, h)
 		return maxT
 	})
-	slices.SortFunc(dst[start:], compareHits)
 	return dst
 }
 
-// cast visits the hits within maxT. Each visit returns the last T that still matters.
-func (g *Grid) cast(s Sweep, maxT float64, mask layers.Mask, visit func(Hit) float64) {
-	if s.valid() && maxT >= 0 {
-		c := caster{s, g, mask, min(maxT, math.MaxFloat64)}
-		c.search(&g.top, 0, c.bound, visit)
-	}
+func (g *Grid) yieldHits(s Sweep, maxT float64, mask layers.Mask, yield func(Hit) bool) {
+	g.eachHit(s, maxT, mask, 1, func(h Hit) float64 { return boundIf(yield(h)) })
 }
 
-type caster struct {
-	Sweep
-	grid  *Grid
-	mask  layers.Mask
-	bound float64 // no later hit matters
-}
-
-// search visits the hits in r, all of which are between two finite times.
-func (c *caster) search(r *region, from, to float64, visit func(Hit) float64) {
-	try := func(e entry) {
-		enter, leave, axis := c.interval(c.grid.bounds(e))
-		switch leave = min(leave, c.bound); {
-		case enter > leave:
-		case e.isRegion():
-			c.search(c.grid.inner(e), enter, leave, visit)
-		default:
-			c.bound = min(c.bound, visit(Hit{c.grid.proxies.S[e].ID, int(c.grid.indices.S[e]), enter, c.normal(axis)}))
-		}
-	}
-	if r == &c.grid.top || len(r.entries) <= few { // the filter needs finite bounds
-		c.grid.scan(r, c.mask, try)
+// eachHit is [search.run] for the hits within maxT.
+func (g *Grid) eachHit(sweep Sweep, maxT float64, mask layers.Mask, wanted int, visit func(Hit) float64) {
+	if !sweep.valid() {
 		return
 	}
-	r.grid.ShapecastFunc(r.sweep(&c.Sweep, from, to), c.mask, func(h hashgrid.Hit) (hashgrid.Hit, bool) {
-		try(entry(h.ID))
-		if c.bound >= to {
-			return h, false
-		}
-		// A hit just past the bound ends the walk there, and keeps the ties, which the
-		// float32 grid would break by indices of its own.
-		h.T = float32(max((c.bound-from)/(to-from), 0) + 0x1p-20)
-		return h, true
+	s := g.newSearch(min(maxT, math.MaxFloat64), mask)
+	s.cast, s.query = castQuery{sweep, s.bound}, &s.cast
+	s.run(wanted, func(c candidate) float64 {
+		return visit(Hit{g.proxies.S[c.entry].ID, int(c.index), c.measure, sweep.normal(int(c.axis))})
 	})
+}
+
+// castQuery is the [query] of a valid sweep, up to a finite time.
+type castQuery struct {
+	Sweep
+	maxT float64
+}
+
+func (q *castQuery) measure(b *AABB) (t float64, axis int) {
+	enter, leave, axis := q.interval(b)
+	if enter > leave {
+		return math.NaN(), axis
+	}
+	return enter, axis
+}
+
+// shareSlack is several times what rounding to float32 can add to a T between 0 and 1.
+const shareSlack = 0x1p-20
+
+// propose casts the part of the sweep that crosses r. A float32 T is a share of that part,
+// and is at most shareSlack more than the share at which the exact hit comes.
+func (q *castQuery) propose(s *search, r *region, from, to int) (rest float64) {
+	start, end, _ := q.interval(&r.Bounds)
+	end = min(end, q.maxT)
+	cast := index.Cast{Mask: s.mask}
+	cast.Box, cast.Motion = r.sweep(&q.Sweep, start, end)
+	bound := float32(1)
+	if s.bound < end {
+		bound = float32(min((s.bound-start)/(end-start)+shareSlack, 1))
+	}
+
+	rank, rest := 0, math.NaN()
+	r.grid.List().EachHit(&cast, &bound, func(h index.Hit) bool {
+		if rank >= from {
+			s.offer(entry(h.ID))
+		}
+		rank++
+		if rank == to {
+			rest = start + float64((float64(h.T)-shareSlack)*(end-start))
+		}
+		return rank < to
+	})
+	return rest
 }
 
 // sweep maps the part of s between two times, padded so that whatever s hits at
@@ -137,23 +165,23 @@ func (c *caster) search(r *region, from, to float64, visit func(Hit) float64) {
 //
 // At the time t of a hit, the predicate's subtraction and division misplace a face
 // by at most 2^-52·|t·speed|, and by 2^-1074·|speed| where t underflows. Moving the
-// box to the start errs by as much again. In the frame, only faces within
+// box to the start errs by as much again. Once mapped, only faces within
 // 1+|motion| of the origin matter, and each rounding to float32 moves one by at most
 // 2^-24 of that. The padding is several times the sum.
-func (f *frame) sweep(s *Sweep, from, to float64) shapecast.Sweep {
+func (t *transform) sweep(s *Sweep, from, to float64) (geom.AABB, geom.Vec3) {
 	start := s.Motion.Scale(from)
-	lo, hi := f.moved(s.Box.Min, start).array(), f.moved(s.Box.Max, start).array()
-	motion := s.Motion.Scale(to - from).Scale(f.scale).array()
+	lo, hi := t.moved(s.Box.Min, start).array(), t.moved(s.Box.Max, start).array()
+	motion := s.Motion.Scale(to - from).Scale(t.scale).array()
 	for a, speed := range s.Motion.array() {
-		travel := float64(math.Abs(speed)*(to+0x1p-1022)) * f.scale
+		travel := float64(math.Abs(speed)*(to+0x1p-1022)) * t.scale
 		pad := float64(travel*0x1p-49) + float64((1+math.Abs(motion[a]))*0x1p-21)
 		if pad < 1 {
 			lo[a], hi[a] = lo[a]-pad, hi[a]+pad
 		} else { // from so far away, this axis tells nothing apart
-			lo[a], hi[a], motion[a] = -2, 2, 0
+			lo[a], hi[a], motion[a] = -outside, outside, 0
 		}
 	}
 	const beyondReach = 0x1p22 // of any motion whose padding is under 1
 	vec := func(v [3]float64) geom.Vec3 { return narrow(Vec3{v[0], v[1], v[2]}, beyondReach) }
-	return shapecast.Sweep{Box: geom.AABB{Min: vec(lo), Max: vec(hi)}, Motion: vec(motion)}
+	return geom.AABB{Min: vec(lo), Max: vec(hi)}, vec(motion)
 }

@@ -67,9 +67,6 @@ func (b *AABB) meets(c *AABB) bool {
 		b.Min.Z <= c.Max.Z && c.Min.Z <= b.Max.Z
 }
 
-// holds reports whether all of a valid c is in b.
-func (b *AABB) holds(c *AABB) bool { return b.meets(&AABB{Min: c.Max, Max: c.Min}) }
-
 // Contains reports whether p is a finite point in or on b.
 func (b AABB) Contains(p Vec3) bool { return b.Overlaps(Point(p)) }
 
@@ -128,6 +125,11 @@ func (b AABB) Distance(p Vec3) float64 {
 	if !b.Valid() || !p.Finite() {
 		return math.NaN()
 	}
+	return b.distance(&p)
+}
+
+// distance is Distance for a valid box and a finite point.
+func (b *AABB) distance(p *Vec3) float64 {
 	return exact.WideLength(exact.Gap(b.Min.X, b.Max.X, p.X), exact.Gap(b.Min.Y, b.Max.Y, p.Y), exact.Gap(b.Min.Z, b.Max.Z, p.Z))
 }
 

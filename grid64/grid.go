@@ -2,7 +2,6 @@ package grid64
 
 import (
 	"fmt"
-	"sync"
 
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/reuse"
@@ -41,6 +40,11 @@ func (p *Proxy) indexable() bool { return p.Layers != layers.Mask{} && p.Bounds.
 // sees returns the layers that p does not ignore.
 func (p *Proxy) sees() layers.Mask { return layers.All().Without(p.Ignores) }
 
+// pairs reports whether two valid proxies pair.
+func (p *Proxy) pairs(q *Proxy) bool {
+	return p.Bounds.meets(&q.Bounds) && p.Layers.Overlaps(q.sees()) && q.Layers.Overlaps(p.sees())
+}
+
 // Options configures a grid. No option changes a result or its order.
 type Options struct {
 	// Workers is [hashgrid.Options.Workers] for the grid of each cluster. It
@@ -50,16 +54,17 @@ type Options struct {
 
 // Grid indexes the proxies of its last rebuild. Between rebuilds, any number of
 // goroutines may query it. The zero Grid is empty, and must not be copied.
+//
+// If a query's own loop or callback rebuilds the grid, the query panics when it resumes.
 type Grid struct {
-	_       [0]sync.Mutex // makes go vet report a copy
-	options Options
-	proxies reuse.Of[Proxy] // by slot: region after region, so each is compact in any input order
-	indices reuse.Of[int32] // of the proxy in each slot
-	slots   reuse.Of[entry] // of the proxy at each index
-	top     region          // the proxies that reach to infinity, and the region of all others
-	regions []region        // each after the one that holds it
-	stock   stock
-	builder builder
+	_        reuse.NoCopy
+	rebuilds reuse.Rebuilds
+	options  Options
+	proxies  reuse.Of[Proxy]  // by slot: region after region, so each is compact in any input order
+	indices  reuse.Of[int32]  // of the proxy in each slot
+	slots    reuse.Of[entry]  // of the proxy at each index
+	regions  reuse.Of[region] // each after the one that holds it
+	builder  builder
 }
 
 // New returns an empty grid.

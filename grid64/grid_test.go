@@ -1,7 +1,9 @@
 package grid64
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"iter"
 	"math"
 	"slices"
@@ -12,6 +14,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/index"
+	"github.com/spatial/spatial/internal/parallel"
 	"github.com/spatial/spatial/internal/testkit/gen"
 	"github.com/spatial/spatial/layers"
 )
@@ -63,25 +67,26 @@ func scanPairs(a, b []Proxy) (pairs []Pair) {
 }
 
 // sameSequence checks all of a sequence, and that it stops when asked to.
-func sameSequence(t rapid.TB, w *world, pairs iter.Seq[Pair], want []Pair) {
-	same(t, "all pairs", slices.Collect(pairs), want)
-	var some []Pair
+func sameSequence[T comparable](t rapid.TB, w *world, results iter.Seq[T], want []T) {
+	t.Helper()
+	same(t, "all of a sequence", slices.Collect(results), want)
+	var some []T
 	n := 1 + w.Below(len(want)+1)
-	for p := range pairs {
-		if some = append(some, p); len(some) == n {
+	for result := range results {
+		if some = append(some, result); len(some) == n {
 			break
 		}
 	}
-	same(t, "some pairs", some, first(want, n))
+	same(t, "some of a sequence", some, first(want, n))
 }
 
 // Large regions are joined a batch at a time.
 func TestPairsOfLargeClustersMatchAScan(t *testing.T) {
 	w := &world{Rand: gen.Seeded(3), clusters: []cluster{{V(1e12, 0, 0), 0.01}, {V(1e12, 0, 0), 0.01}, {V(1e12, 0, 0), 1e4}}}
-	w.populate(3 * fullBatch)
+	w.populate(probeBatch + 500)
 	var g, other Grid
 	mine := w.proxies
-	w.populate(4 * fullBatch)
+	w.populate(probeBatch + 600)
 	_, _ = g.Rebuild(mine), other.Rebuild(w.proxies) // some are invalid
 	for _, c := range []struct {
 		a, b *Grid
@@ -156,6 +161,12 @@ func TestASphereFindsWhatRoundsOntoIt(t *testing.T) {
 	same(t, s, g.AppendOverlapping(nil, s, layers.All()), []uint64{7})
 }
 
+func compareHits(a, b Hit) int { return cmp.Or(cmp.Compare(a.T, b.T), a.Index-b.Index) }
+
+func compareNeighbors(a, b Neighbor) int {
+	return cmp.Or(cmp.Compare(a.Distance, b.Distance), a.Index-b.Index)
+}
+
 func scanHits(proxies []Proxy, mask layers.Mask, intersect func(AABB) (float64, Vec3, bool)) (hits []Hit) {
 	for i, p := range proxies {
 		if t, normal, ok := intersect(p.Bounds); ok && p.Layers.Overlaps(mask) {
@@ -181,6 +192,20 @@ func closestRefined(hits []Hit, maxT float64) (kept []Hit) {
 	return first(kept, 1)
 }
 
+// checkRefined checks the result of a cast with refine, and that refine sees the hits in
+// order, and just those that are not beaten by one that it has accepted.
+func checkRefined(t rapid.TB, query any, hits []Hit, maxT float64, cast func(func(Hit) (Hit, bool)) (Hit, bool)) {
+	t.Helper()
+	var seen []Hit
+	got := one(cast(func(h Hit) (Hit, bool) {
+		seen = append(seen, h)
+		return refine(h)
+	}))
+	want := closestRefined(hits, maxT)
+	same(t, query, got, want)
+	same(t, query, seen, slices.DeleteFunc(slices.Clone(hits), func(h Hit) bool { return len(want) > 0 && compareHits(h, want[0]) > 0 }))
+}
+
 func TestRaysMatchAScan(t *testing.T) {
 	check(t, 30, func(t *rapid.T, w *world, g *Grid) {
 		s, mask, maxT := w.sweep(), w.Mask(), w.limit(1)
@@ -188,7 +213,8 @@ func TestRaysMatchAScan(t *testing.T) {
 		want := scanHits(w.proxies, mask, func(b AABB) (float64, Vec3, bool) { return r.Intersect(b, maxT) })
 		same(t, r, g.AppendRaycast(nil, r, maxT, mask), want)
 		same(t, r, one(g.Raycast(r, maxT, mask)), first(want, 1))
-		same(t, r, one(g.RaycastFunc(r, maxT, mask, refine)), closestRefined(want, maxT))
+		sameSequence(t, w, g.RayHits(r, maxT, mask), want)
+		checkRefined(t, r, want, maxT, func(f func(Hit) (Hit, bool)) (Hit, bool) { return g.RaycastFunc(r, maxT, mask, f) })
 		same(t, r, []bool{g.RaycastAny(r, maxT, mask)}, []bool{len(want) > 0})
 		if len(want) > 0 {
 			same(t, r, one(g.Raycast(r, want[0].T, mask)), want[:1])
@@ -202,7 +228,8 @@ func TestSweepsMatchAScan(t *testing.T) {
 		want := scanHits(w.proxies, mask, s.Intersect)
 		same(t, s, g.AppendShapecast(nil, s, mask), want)
 		same(t, s, one(g.Shapecast(s, mask)), first(want, 1))
-		same(t, s, one(g.ShapecastFunc(s, mask, refine)), closestRefined(want, 1))
+		sameSequence(t, w, g.SweepHits(s, mask), want)
+		checkRefined(t, s, want, 1, func(f func(Hit) (Hit, bool)) (Hit, bool) { return g.ShapecastFunc(s, mask, f) })
 	})
 }
 
@@ -219,8 +246,16 @@ func TestNeighborsMatchAScan(t *testing.T) {
 		slices.SortFunc(want, compareNeighbors)
 		same(t, p, g.AppendNearest(make([]Neighbor, 1), p, k, limit, mask)[1:], first(want, k))
 		same(t, p, one(g.Nearest(p, limit, mask)), first(want, 1))
-		got := one(g.NearestFunc(p, limit, mask, func(n Neighbor) bool { return n.Index%5 == 0 }))
-		same(t, p, got, first(slices.DeleteFunc(want, func(n Neighbor) bool { return n.Index%5 != 0 }), 1))
+		sameSequence(t, w, g.Neighbors(p, limit, mask), want)
+
+		var seen []Neighbor
+		taken := w.Below(len(want) + 1)
+		got := one(g.NearestFunc(p, limit, mask, func(n Neighbor) bool {
+			seen = append(seen, n)
+			return len(seen) > taken
+		}))
+		same(t, p, got, first(want[taken:], 1))
+		same(t, p, seen, first(want, taken+1))
 	})
 }
 
@@ -233,6 +268,9 @@ func TestAFarSearchFindsTheCornerOffToItsSide(t *testing.T) {
 	for _, p := range []Vec3{V(-edge+1e-4, -edge, -edge), V(-edge+1.5e-3, -edge, -edge), V(-edge, edge, edge), V(edge, 0, 0)} {
 		proxies = append(proxies, Proxy{Bounds: Point(p), Layers: layers.Of(0)})
 	}
+	for range fewEntries { // so that the float32 grid is searched
+		proxies = append(proxies, proxies[3])
+	}
 	mustRebuild(t, &g, proxies)
 	p := V(-1e9, -edge, -edge)
 	same(t, p, one(g.Nearest(p, inf, layers.All())), []Neighbor{{Index: 2, Distance: proxies[2].Bounds.Distance(p)}})
@@ -243,7 +281,11 @@ func TestANeighborAtExactlyTheRangeIsFound(t *testing.T) {
 	gen.Check(t, func(t *rapid.T, r gen.Rand) {
 		point := func(scale float64) Vec3 { return vec(func() float64 { return float64(r.Signed()) * scale / 3 }) }
 		var g Grid
-		mustRebuild(t, &g, []Proxy{{Bounds: Point(point(1)), Layers: layers.Of(0)}, {Bounds: Point(point(1)), Layers: layers.Of(1)}})
+		proxies := []Proxy{{Bounds: Point(point(1)), Layers: layers.Of(0)}}
+		for range fewEntries {
+			proxies = append(proxies, Proxy{Bounds: Point(point(1)), Layers: layers.Of(1)})
+		}
+		mustRebuild(t, &g, proxies)
 		for range 20 {
 			p := point(300)
 			distance := g.Proxy(0).Bounds.Distance(p)
@@ -314,7 +356,7 @@ func TestSpareRegionsAreLetGo(t *testing.T) {
 	for range 100 {
 		mustRebuild(t, &g, proxies[:10])
 	}
-	if cap(g.regions) > 4 || len(g.stock.shelves[8].grids) > 0 || cap(g.proxies.S) > 100 {
+	if cap(g.regions.S) > 4 || len(g.builder.shelves[8].grids) > 0 || cap(g.proxies.S) > 100 {
 		t.Error("the memory of the big scene is still held")
 	}
 }
@@ -325,23 +367,13 @@ func TestFiltersStaySharp(t *testing.T) {
 		var g Grid
 		mustRebuild(t, &g, proxies)
 		candidates := 0
-		for _, r := range g.regions {
-			candidates += len(r.grid.AppendPairs(nil))
+		for _, r := range g.regions.S {
+			candidates += len(index.Part{Grid: r.grid}.AppendPairs(nil))
 		}
-		if pairs := len(g.AppendPairs(nil)); candidates > 2*pairs+len(proxies) || len(g.regions) > len(proxies)/crowd {
-			t.Errorf("%s: %d candidates in %d regions for %d pairs", name, candidates, len(g.regions), pairs)
+		if pairs := len(g.AppendPairs(nil)); candidates > 2*pairs+len(proxies) || len(g.regions.S) > len(proxies)/crowd {
+			t.Errorf("%s: %d candidates in %d regions for %d pairs", name, candidates, len(g.regions.S), pairs)
 		}
 	}
-}
-
-// columns returns two clusters, 1e12 apart, of boxes that are far longer than either is wide.
-func columns(n int) (proxies []Proxy) {
-	r, side := gen.Seeded(4), 10*math.Sqrt(float64(n))
-	for i := range n {
-		center := V(float64(i%2)*1e12+float64(r.Fraction())*side, 0, float64(r.Fraction())*side)
-		proxies = append(proxies, Proxy{Bounds: Box(center, V(0.5, 1e10, 0.5)), Layers: layers.Of(0)})
-	}
-	return proxies
 }
 
 func TestAppendPairsKeepsNoFalseCandidates(t *testing.T) {
@@ -356,5 +388,76 @@ func TestAppendPairsKeepsNoFalseCandidates(t *testing.T) {
 		if pairs := g.AppendPairs(nil); len(pairs) != want || cap(pairs) > 3*want {
 			t.Errorf("%d workers: %d pairs in room for %d, want %d", workers, len(pairs), cap(pairs), want)
 		}
+	}
+}
+
+func TestAQueryPanicsIfItsLoopOrCallbackRebuilds(t *testing.T) {
+	proxies, all := clusters(3, 400, 1e12), layers.All()
+	p := proxies[0].Bounds.Center()
+	ray, sweep := Ray{p, V(1, 0, 0)}, Sweep{Point(p), V(1, 0, 0)}
+	var g, other Grid
+	for _, left := range []int{0, 100, len(proxies)} {
+		rebuild := func() bool { return g.Rebuild(proxies[:left]) == nil }
+		refine := func(h Hit) (Hit, bool) { return h, rebuild() }
+		for name, query := range map[string]func(){
+			"Pairs":         func() { g.Pairs()(func(Pair) bool { return rebuild() }) },
+			"PairsWith":     func() { g.PairsWith(&other)(func(Pair) bool { return rebuild() }) },
+			"the other":     func() { other.PairsWith(&g)(func(Pair) bool { return rebuild() }) },
+			"Overlapping":   func() { g.Overlapping(Sphere{p, 1}, all)(func(uint64) bool { return rebuild() }) },
+			"RayHits":       func() { g.RayHits(ray, inf, all)(func(Hit) bool { return rebuild() }) },
+			"SweepHits":     func() { g.SweepHits(sweep, all)(func(Hit) bool { return rebuild() }) },
+			"Neighbors":     func() { g.Neighbors(p, inf, all)(func(Neighbor) bool { return rebuild() }) },
+			"RaycastFunc":   func() { g.RaycastFunc(ray, inf, all, refine) },
+			"ShapecastFunc": func() { g.ShapecastFunc(sweep, all, refine) },
+			"NearestFunc":   func() { g.NearestFunc(p, inf, all, func(Neighbor) bool { return rebuild() }) },
+		} {
+			mustRebuild(t, &g, proxies)
+			mustRebuild(t, &other, proxies)
+			if got := panicOf(query); !strings.Contains(got, "rebuild afterwards") {
+				t.Errorf("%s, with %d proxies left: panicked with %s", name, left, got)
+			}
+		}
+
+		// A loop that ends there never resumes its query.
+		mustRebuild(t, &g, proxies)
+		g.Pairs()(func(Pair) bool { return !rebuild() })
+		mustRebuild(t, &g, proxies)
+		g.Neighbors(p, inf, all)(func(Neighbor) bool { return !rebuild() })
+	}
+}
+
+func panicOf(f func()) (text string) {
+	defer func() { text = fmt.Sprint(recover()) }()
+	f()
+	return ""
+}
+
+func TestANilVolumePanicsOnAnyGrid(t *testing.T) {
+	var empty, full Grid
+	mustRebuild(t, &full, clusters(1, 100, 0))
+	for _, v := range []Volume{nil, (*AABB)(nil), (*Sphere)(nil), struct{ AABB }{}} {
+		for _, g := range []*Grid{&empty, &full} {
+			if got := panicOf(func() { g.CountOverlapping(v, layers.All()) }); !strings.Contains(got, "Volume") {
+				t.Errorf("%#v among %d proxies: panicked with %s", v, g.Len(), got)
+			}
+		}
+	}
+}
+
+func TestWorkersDoNotChangeTheOrderOfPairs(t *testing.T) {
+	defer parallel.PretendCores(4)()
+	proxies := clusters(1, 2*index.LeastShared, 0)
+	for _, speck := range clusters(1, 100, 0) { // an inner region, in the middle of the pairs
+		speck.Bounds = Box(speck.Bounds.Min.Scale(1e-6).Add(V(0.1, 0.1, 0.1)), V(1e-8, 1e-8, 1e-8))
+		proxies = append(proxies, speck)
+	}
+	proxies[0].Bounds = Point(V(0.1, 0.1, 0.1)).Grow(0.005)
+	var alone Grid
+	shared := New(Options{Workers: 4})
+	mustRebuild(t, &alone, proxies)
+	mustRebuild(t, shared, proxies)
+	same(t, "regions", []int{len(shared.regions.S)}, []int{2})
+	if !slices.Equal(shared.AppendPairs(nil), alone.AppendPairs(nil)) {
+		t.Error("the pairs differ")
 	}
 }

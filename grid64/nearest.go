@@ -1,11 +1,10 @@
 package grid64
 
 import (
-	"cmp"
+	"iter"
 	"math"
-	"slices"
 
-	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/index"
 	"github.com/spatial/spatial/layers"
 )
 
@@ -16,106 +15,98 @@ type Neighbor struct {
 	Distance float64
 }
 
-func compareNeighbors(a, b Neighbor) int {
-	return cmp.Or(cmp.Compare(a.Distance, b.Distance), a.Index-b.Index)
-}
-
 // Nearest returns the proxy closest to p that shares a layer with mask and is at
 // most maxDistance away, which may be infinite. A tie goes to the lower index.
 func (g *Grid) Nearest(p Vec3, maxDistance float64, mask layers.Mask) (Neighbor, bool) {
 	return g.NearestFunc(p, maxDistance, mask, func(Neighbor) bool { return true })
 }
 
-// NearestFunc is [Grid.Nearest] among the proxies that accept takes. It passes
-// each to accept at most once, in no stated order.
+// NearestFunc is [Grid.Nearest] among the proxies that accept takes. It passes them to
+// accept in the order of [Grid.Neighbors], and stops at the first that is taken.
 func (g *Grid) NearestFunc(p Vec3, maxDistance float64, mask layers.Mask, accept func(Neighbor) bool) (best Neighbor, found bool) {
-	g.seek(p, maxDistance, mask, func(n Neighbor) float64 {
-		if (!found || compareNeighbors(n, best) < 0) && accept(n) {
-			best, found, maxDistance = n, true, n.Distance
+	guard := g.rebuilds.Guard()
+	g.eachNeighbor(p, maxDistance, mask, 1, func(n Neighbor) bool {
+		if accept(n) {
+			best, found = n, true
 		}
-		return maxDistance
+		guard.Check()
+		return !found
 	})
 	return best, found
 }
 
 // AppendNearest appends the k proxies closest to p, or as many as there are, by
 // distance and then by index. The other arguments are those of [Grid.Nearest].
-// It also keeps up to k candidates in the spare capacity of dst.
 func (g *Grid) AppendNearest(dst []Neighbor, p Vec3, k int, maxDistance float64, mask layers.Mask) []Neighbor {
-	if k <= 0 {
-		return dst
+	if start := len(dst); k > 0 {
+		g.eachNeighbor(p, maxDistance, mask, k, func(n Neighbor) bool {
+			dst = append(dst, n)
+			return len(dst)-start < k
+		})
 	}
-	start := len(dst)
-	trim := func() {
-		slices.SortFunc(dst[start:], compareNeighbors)
-		dst = dst[:start+min(k, len(dst)-start)]
-	}
-	g.seek(p, maxDistance, mask, func(n Neighbor) float64 {
-		dst = append(dst, n)
-		if extra := len(dst) - start - k; extra == 0 || extra == k {
-			trim()
-			maxDistance = dst[len(dst)-1].Distance
-		}
-		return maxDistance
-	})
-	trim()
 	return dst
 }
 
-// seek visits the proxies within maxDistance, roughly the nearest first. Each visit
-// returns the greatest distance that still matters.
-func (g *Grid) seek(p Vec3, maxDistance float64, mask layers.Mask, visit func(Neighbor) float64) {
-	if p.Finite() && maxDistance >= 0 {
-		s := seeker{g, p, mask, maxDistance}
-		s.search(&g.top, 0, visit)
-	}
+// Neighbors yields what [Grid.AppendNearest] appends with no limit on k, in the same order.
+// It searches as the loop goes, so stopping early saves the rest.
+func (g *Grid) Neighbors(p Vec3, maxDistance float64, mask layers.Mask) iter.Seq[Neighbor] {
+	return func(yield func(Neighbor) bool) { g.eachNeighbor(p, maxDistance, mask, 1, yield) }
 }
 
-type seeker struct {
-	grid  *Grid
-	point Vec3
-	mask  layers.Mask
-	bound float64 // nothing farther matters
-}
-
-// standoff is the farthest from a region, in its frame, that a search starts.
-const standoff = 0x1p11
-
-// search visits the neighbors in r, whose bounds are so far away.
-func (s *seeker) search(r *region, away float64, visit func(Neighbor) float64) {
-	try := func(e entry) {
-		switch distance := s.grid.bounds(e).Distance(s.point); {
-		case distance > s.bound:
-		case e.isRegion():
-			s.search(s.grid.inner(e), distance, visit)
-		default:
-			s.bound = visit(Neighbor{s.grid.proxies.S[e].ID, int(s.grid.indices.S[e]), distance})
-		}
-	}
-	// Even a few inner regions are worth taking in order.
-	if r == &s.grid.top || len(r.entries) == 1 || math.IsInf(away, 1) {
-		s.grid.scan(r, s.mask, try)
+// eachNeighbor is [search.run] for the proxies within maxDistance.
+func (g *Grid) eachNeighbor(p Vec3, maxDistance float64, mask layers.Mask, wanted int, yield func(Neighbor) bool) {
+	if !p.Finite() {
 		return
 	}
+	s := g.newSearch(maxDistance, mask)
+	s.point, s.query = pointQuery{p}, &s.point
+	s.run(wanted, func(c candidate) float64 {
+		return boundIf(yield(Neighbor{g.proxies.S[c.entry].ID, int(c.index), c.measure}))
+	})
+}
 
-	// Rounding to float32 moves the point, a box and their distance by under 2^-22
-	// of one more than that distance.
-	from, skipped, slack := r.moved(s.point, Vec3{}), 0.0, 0x1p-20
-	if away*r.scale > standoff {
+// pointQuery is the [query] of a finite point.
+type pointQuery struct{ point Vec3 }
+
+func (q *pointQuery) measure(b *AABB) (distance float64, axis int) { return b.distance(&q.point), 0 }
+
+const (
+	// standoff is the farthest from a region, after its transform, that a search starts.
+	standoff = 0x1p11
+	// Rounding to float32 moves the point, a box and their distance by under 2^-22 of one
+	// more than that distance. narrowSlack is several times that.
+	narrowSlack = 0x1p-20
+	// wideSlack is several times the share by which a float64 distance can be off.
+	wideSlack = 0x1p-48
+)
+
+// propose ranks the entries of r by a float32 distance. For one that is d away, that is at
+// most ((d·(1+wideSlack) - skipped)·scale + slack)·(1+narrowSlack).
+func (q *pointQuery) propose(s *search, r *region, from, to int) (rest float64) {
+	start, skipped, slack := r.moved(q.point, Vec3{}), 0.0, narrowSlack
+	if away := r.Bounds.distance(&q.point); away*r.scale > standoff {
 		// From afar, float32 distances would all be equal, so come closer along the
 		// line to the region. A box that is d deep along that line is at least
 		// away+d from the point, and at most standoff+d+6/standoff from the new one.
-		edge := r.bounds.Closest(s.point)
-		line := s.point.Sub(edge)
-		from = r.moved(edge, Vec3{}).Add(Vec3{line.X / away, line.Y / away, line.Z / away}.Scale(standoff))
+		edge := r.Bounds.Closest(q.point)
+		line := q.point.Sub(edge)
+		start = r.moved(edge, Vec3{}).Add(Vec3{line.X / away, line.Y / away, line.Z / away}.Scale(standoff))
 		skipped, slack = away, standoff+6/standoff
 	}
-	limit := func() float32 {
-		rest := float64(s.bound*(1+0x1p-48)) - skipped
-		return float32(min((float64(rest*r.scale)+slack)*(1+0x1p-21), 2*standoff))
+	beyond := float64(s.bound*(1+wideSlack)) - skipped
+	bound := min((float64(beyond*r.scale)+slack)*(1+narrowSlack), 2*standoff)
+
+	var ranking index.Ranking
+	defer ranking.Release()
+	list := r.grid.List()
+	list.RankNearest(&ranking, narrow(start, 2*standoff), to, float32(bound), s.mask)
+	ranked := ranking.Results()
+	for _, found := range ranked[min(from, len(ranked)):] {
+		s.offer(r.entry(int32(found.Key)))
 	}
-	r.grid.NearestFunc(narrow(from, 2*standoff), limit(), s.mask, func(n hashgrid.Neighbor) bool {
-		try(entry(n.ID))
-		return n.Distance > limit()
-	})
+	if len(ranked) < to {
+		return math.NaN()
+	}
+	beyond = float64((float64(ranked[to-1].Measure())/(1+narrowSlack) - slack) / r.scale)
+	return min(beyond+skipped, math.MaxFloat64) / (1 + wideSlack)
 }

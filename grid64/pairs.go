@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/index"
+	"github.com/spatial/spatial/internal/reuse"
 )
 
 // Pair holds two indices into the slices that were given to Rebuild. It works
@@ -13,41 +15,81 @@ type Pair = hashgrid.Pair
 
 // AppendPairs appends each pair of proxies that overlap and do not ignore each
 // other, once, with A < B.
-func (g *Grid) AppendPairs(dst []Pair) []Pair { return slices.AppendSeq(dst, g.Pairs()) }
-
-// Pairs yields what [Grid.AppendPairs] appends, in the same order. It finds them
-// as it goes, in bounded memory and on the caller's goroutine.
-func (g *Grid) Pairs() iter.Seq[Pair] {
-	return func(yield func(Pair) bool) { g.eachPair(yield) }
-}
-
-func (g *Grid) eachPair(yield func(Pair) bool) {
-	j := join{a: g, b: g, lowFirst: true}
-	for r := range g.eachRegion {
-		for candidate := range r.grid.Pairs() {
-			if !j.test(r.entries[candidate.A], r.entries[candidate.B], yield) {
-				return
-			}
-		}
-	}
+func (g *Grid) AppendPairs(dst []Pair) []Pair {
+	g.eachPairBatch(g.options.Workers, appendTo(&dst))
+	return dst
 }
 
 // AppendPairsWith is [Grid.AppendPairs] with A in g and B in other.
 func (g *Grid) AppendPairsWith(dst []Pair, other *Grid) []Pair {
-	for p := range g.PairsWith(other) {
-		dst = append(dst, p)
-	}
+	g.eachPairBatchWith(other, appendTo(&dst))
 	return dst
+}
+
+// Pairs yields what [Grid.AppendPairs] appends, in the same order. It finds them
+// as it goes, in bounded memory and on the caller's goroutine.
+func (g *Grid) Pairs() iter.Seq[Pair] {
+	return func(yield func(Pair) bool) {
+		guard := g.rebuilds.Guard()
+		g.eachPairBatch(1, yieldTo(yield, guard, guard))
+	}
 }
 
 // PairsWith is [Grid.Pairs] for [Grid.AppendPairsWith].
 func (g *Grid) PairsWith(other *Grid) iter.Seq[Pair] {
 	return func(yield func(Pair) bool) {
-		j := join{a: g, b: other}
-		for _, b := range other.top.entries {
-			if !j.open(&g.top, b, yield) {
-				return
+		g.eachPairBatchWith(other, yieldTo(yield, g.rebuilds.Guard(), other.rebuilds.Guard()))
+	}
+}
+
+// An emitter takes a batch of pairs, and reports whether to go on.
+type emitter func([]index.Pair) bool
+
+func appendTo(dst *[]Pair) emitter {
+	return func(batch []index.Pair) bool {
+		pairs := slices.Grow(*dst, len(batch))
+		for _, p := range batch {
+			pairs = append(pairs, Pair(p))
+		}
+		*dst = pairs
+		return true
+	}
+}
+
+func yieldTo(yield func(Pair) bool, a, b reuse.Guard) emitter {
+	return func(batch []index.Pair) bool {
+		for _, p := range batch {
+			if !b.Allows(a.Allows(yield(Pair(p)))) {
+				return false
 			}
 		}
+		return true
 	}
+}
+
+// eachPairBatch emits the pairs between the entries of each region.
+func (g *Grid) eachPairBatch(workers int, emit emitter) {
+	j, s := join{probes: g, targets: g, lowFirst: true}, borrowScratch()
+	defer joinScratches.Put(s)
+	for i, more := 0, true; more && i < len(g.regions.S); i++ {
+		// With many inner regions, what the workers keep could be far more than the pairs.
+		r := &g.regions.S[i]
+		if workers > 1 && r.own >= index.LeastShared && r.grid.Len()-int(r.own) <= fewEntries {
+			more = j.withinOnWorkers(r, s, emit)
+		} else {
+			more = j.within(r, s, emit)
+		}
+	}
+}
+
+// eachPairBatchWith looks up the proxies of the smaller grid in the larger.
+func (g *Grid) eachPairBatchWith(other *Grid, emit emitter) {
+	if len(g.regions.S) == 0 || len(other.regions.S) == 0 {
+		return
+	}
+	j := join{probes: g, targets: other}
+	if g.Len() > other.Len() {
+		j = join{probes: other, targets: g, swapped: true}
+	}
+	j.regions(j.probes.region(root), j.targets.region(root), emit)
 }

@@ -1,86 +1,83 @@
 package grid64
 
 import (
-	"math"
-
-	"github.com/spatial/spatial/geom"
-	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/internal/index"
+	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/layers"
 )
 
-// A region is a float32 grid in a frame that suits its contents. Where many
-// proxies are too small and too close for that frame to tell apart, they form an
-// inner region, which the grid holds as one box. Each proxy is in exactly one
-// region, so nothing is ever found twice.
+// A region is a float32 grid, whose transform suits the boxes in it. Where many proxies
+// are too small and too close for it to tell apart, they form an inner region, which the
+// grid holds as one box. Each proxy is in exactly one region, so none is found twice.
+//
+// The float32 grids only propose candidates. The float64 boxes decide every answer.
 type region struct {
-	frame
-	extent
-	grid    *hashgrid.Grid // a proxy's ID is its entry
-	entries []entry        // by index in grid
-	members []int32        // during a rebuild, the proxies here and in inner regions
+	summary // of its own proxies, and those of its inner regions
+	transform
+	grid *index.Grid // the ID of each proxy in it is an entry
+
+	// The grid holds the region's own proxies, whose slots are consecutive, and then its
+	// inner regions, which are consecutive too.
+	own                   int32
+	firstSlot, firstInner entry
+
+	members []int32 // until it is built, the index of each proxy that it sums up
 }
 
-// An entry is the slot of a proxy, or the complement of an inner region's index.
+// An entry is what a region holds: the slot of a proxy, or the complement of an inner
+// region's place among the grid's regions.
 type entry int32
+
+// root is the region that holds all the others.
+const root = ^entry(0)
 
 func (e entry) isRegion() bool { return e < 0 }
 
-func (g *Grid) inner(e entry) *region { return &g.regions[^e] }
-
-// eachRegion yields the regions that have two entries or more, and so may have pairs.
-func (g *Grid) eachRegion(yield func(*region) bool) {
-	more := len(g.top.entries) < 2 || yield(&g.top)
-	for i := 0; more && i < len(g.regions); i++ {
-		more = len(g.regions[i].entries) < 2 || yield(&g.regions[i])
+// entry returns the entry at an index of r's grid.
+func (r *region) entry(index int32) entry {
+	if index < r.own {
+		return r.firstSlot + entry(index)
 	}
+	return r.firstInner - entry(index-r.own)
 }
 
-// bounds returns the box of the proxy or region that e stands for.
-func (g *Grid) bounds(e entry) *AABB {
+// fewEntries is the most that are quicker to test one by one than to search a grid for.
+const fewEntries = 16
+
+func (g *Grid) region(e entry) *region { return &g.regions.S[^e] }
+
+// proxyOf returns the proxy in a slot, or the one that stands for a region.
+func (g *Grid) proxyOf(e entry) *Proxy {
 	if e.isRegion() {
-		return &g.inner(e).bounds
+		return &g.region(e).Proxy
 	}
-	return &g.proxies.S[e].Bounds
+	return &g.proxies.S[e]
 }
 
-// inFrame returns the float32 proxy that stands for e.
-func (g *Grid) inFrame(e entry, f *frame) hashgrid.Proxy {
-	if e.isRegion() {
-		return hashgrid.Proxy{ID: uint64(e), Bounds: f.box(&g.inner(e).bounds), Layers: g.inner(e).layers}
-	}
-	p := &g.proxies.S[e]
-	return hashgrid.Proxy{ID: uint64(e), Bounds: f.box(&p.Bounds), Layers: p.Layers, Ignores: p.Ignores}
+// narrowed returns the float32 proxy that stands for any entry under a transform.
+func (g *Grid) narrowed(e entry, t *transform) kernel.Proxy {
+	p := g.proxyOf(e)
+	return kernel.Proxy{ID: uint64(e), Bounds: t.box(&p.Bounds), Layers: p.Layers, Ignores: p.Ignores}
 }
 
-// few is the most entries that are quicker to try than to filter.
-const few = 16
-
-// scan visits the entries of r that share a layer with mask.
-func (g *Grid) scan(r *region, mask layers.Mask, visit func(entry)) {
-	for _, e := range r.entries {
-		if e.isRegion() && g.inner(e).layers.Overlaps(mask) || !e.isRegion() && g.proxies.S[e].Layers.Overlaps(mask) {
-			visit(e)
-		}
-	}
+// A summary stands for some proxies. Its box holds theirs, it is on the layers that any is
+// on, and it ignores those that all ignore. So whatever pairs with one, pairs with it.
+type summary struct {
+	Proxy
+	count int32
 }
 
-// extent sums up some proxies.
-type extent struct {
-	bounds AABB
-	layers layers.Mask
-	count  int32
-}
-
-func (e *extent) add(p *Proxy) {
-	if e.count == 0 {
-		e.bounds = p.Bounds
+func (s *summary) add(p *Proxy) {
+	if s.count == 0 {
+		s.Proxy = *p
 	}
-	b, c := &e.bounds, &p.Bounds
+	b, c := &s.Bounds, &p.Bounds
 	widen(&b.Min.X, &b.Max.X, c.Min.X, c.Max.X)
 	widen(&b.Min.Y, &b.Max.Y, c.Min.Y, c.Max.Y)
 	widen(&b.Min.Z, &b.Max.Z, c.Min.Z, c.Max.Z)
-	e.layers = e.layers.Union(p.Layers)
-	e.count++
+	s.Layers = s.Layers.Union(p.Layers)
+	s.Ignores = layers.FromBits(s.Ignores.Bits() & p.Ignores.Bits())
+	s.count++
 }
 
 // widen uses branches that are seldom taken, which cost less than min and max.
@@ -91,50 +88,4 @@ func widen(lo, hi *float64, from, to float64) {
 	if to > *hi {
 		*hi = to
 	}
-}
-
-// A frame maps a region's bounds into [-1, 1] on each axis, to within 2^-24.
-//
-// The map never reverses two coordinates. So boxes that overlap still do in any
-// frame, and need no outward rounding.
-type frame struct {
-	origin Vec3
-	scale  float64 // a power of two
-}
-
-// frameOf returns the frame for a finite box, and whether the box fills it: that
-// is, reaches at least 1/2 on some axis.
-func frameOf(b AABB) (f frame, filled bool) {
-	f.origin = b.Min.Scale(0.5).Add(b.Max.Scale(0.5))
-	below, above := f.origin.Sub(b.Min), b.Max.Sub(f.origin)
-	reach := max(below.X, below.Y, below.Z, above.X, above.Y, above.Z)
-	_, exponent := math.Frexp(reach)
-	f.scale = math.Ldexp(1, min(-exponent, 1023))
-	return f, reach*f.scale >= 0.5
-}
-
-// inside maps a point within the frame's box.
-func (f *frame) inside(p *Vec3) geom.Vec3 {
-	return geom.Vec3{
-		X: float32((p.X - f.origin.X) * f.scale),
-		Y: float32((p.Y - f.origin.Y) * f.scale),
-		Z: float32((p.Z - f.origin.Z) * f.scale),
-	}
-}
-
-// box maps any valid box. It agrees with inside, and clamps what is far outside.
-func (f *frame) box(b *AABB) geom.AABB {
-	return geom.AABB{Min: narrow(b.Min.Sub(f.origin).Scale(f.scale), 2), Max: narrow(b.Max.Sub(f.origin).Scale(f.scale), 2)}
-}
-
-// moved maps p + offset without rounding it to float32. Halving keeps the sum
-// from overflowing, and loses at most 2^-49.
-func (f *frame) moved(p, offset Vec3) Vec3 {
-	return p.Scale(0.5).Sub(f.origin.Scale(0.5)).Add(offset.Scale(0.5)).Scale(f.scale).Scale(2)
-}
-
-// narrow rounds v to float32, after clamping it to ±limit.
-func narrow(v Vec3, limit float64) geom.Vec3 {
-	one := func(x float64) float32 { return float32(max(-limit, min(x, limit))) }
-	return geom.V(one(v.X), one(v.Y), one(v.Z))
 }

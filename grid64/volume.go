@@ -19,7 +19,10 @@ func (g *Grid) AppendOverlapping(dst []uint64, v Volume, mask layers.Mask) []uin
 
 // Overlapping yields what [Grid.AppendOverlapping] appends, in the same order.
 func (g *Grid) Overlapping(v Volume, mask layers.Mask) iter.Seq[uint64] {
-	return func(yield func(uint64) bool) { g.eachOverlapping(v, mask, yield) }
+	return func(yield func(uint64) bool) {
+		guard := g.rebuilds.Guard()
+		g.eachOverlapping(v, mask, func(id uint64) bool { return guard.Allows(yield(id)) })
+	}
 }
 
 // CountOverlapping returns how many IDs [Grid.AppendOverlapping] would append.
@@ -33,63 +36,66 @@ func (g *Grid) CountOverlapping(v Volume, mask layers.Mask) (count int) {
 
 // eachOverlapping calls no method of v, which would move the caller's value to the heap.
 func (g *Grid) eachOverlapping(v Volume, mask layers.Mask, yield func(uint64) bool) {
-	f := finder{grid: g, mask: mask}
 	switch v := v.(type) {
 	case AABB:
-		f.box = v
+		g.eachID(root, &v, nil, mask, yield)
 	case *AABB:
-		f.box = *v
+		box := *notNil(v)
+		g.eachID(root, &box, nil, mask, yield)
 	case Sphere:
-		f.sphere = &v
+		g.eachInSphere(v, mask, yield)
 	case *Sphere:
-		sphere := *v
-		f.sphere = &sphere
+		g.eachInSphere(*notNil(v), mask, yield)
 	default:
 		panic("grid64: a Volume must be an AABB or a Sphere, or a pointer to one")
 	}
-	if s := f.sphere; s != nil {
-		// A gap up to half an ulp past the radius rounds down to it.
-		f.box = Point(s.Center).Grow(math.Nextafter(s.Radius, math.Inf(1)))
-	}
-	if f.box.Valid() {
-		f.search(&g.top, yield)
-	}
 }
 
-// finder finds the proxies in a valid box, and in a sphere if it has one.
-type finder struct {
-	grid   *Grid
-	box    AABB
-	sphere *Sphere
-	mask   layers.Mask
+func notNil[V Volume](v *V) *V {
+	if v == nil {
+		panic("grid64: the Volume is a nil pointer")
+	}
+	return v
 }
 
-// search yields the ID of each proxy found in or under r, and reports whether to go on.
-func (f *finder) search(r *region, yield func(uint64) bool) bool {
-	return f.searchEntries(r, func(e entry) bool {
-		if e.isRegion() {
-			return f.search(f.grid.inner(e), yield)
+func (g *Grid) eachInSphere(s Sphere, mask layers.Mask, yield func(uint64) bool) {
+	// A gap up to half an ulp past the radius rounds down to it.
+	box := Point(s.Center).Grow(math.Nextafter(s.Radius, math.Inf(1)))
+	g.eachID(root, &box, &s, mask, yield)
+}
+
+// eachID yields the ID of each proxy in or under a region that overlaps box, and sphere
+// too unless that is nil. It reports whether to go on.
+func (g *Grid) eachID(region entry, box *AABB, sphere *Sphere, mask layers.Mask, yield func(uint64) bool) bool {
+	if len(g.regions.S) == 0 || !box.valid() {
+		return true
+	}
+	return g.eachEntry(g.region(region), box, mask, func(e entry) bool {
+		switch p := g.proxyOf(e); {
+		case sphere != nil && !sphere.Overlaps(p.Bounds):
+			return true
+		case e.isRegion():
+			return g.eachID(e, box, sphere, mask, yield)
+		default:
+			return yield(p.ID)
 		}
-		return yield(f.grid.proxies.S[e].ID)
 	})
 }
 
-// searchEntries yields each entry found in r, and reports whether to go on.
-func (f *finder) searchEntries(r *region, yield func(entry) bool) (more bool) {
-	more = true
-	try := func(e entry) {
-		if b := f.grid.bounds(e); more && f.box.meets(b) && (f.sphere == nil || f.sphere.Overlaps(*b)) {
-			more = yield(e)
+// eachEntry yields each entry of r that overlaps a valid box and shares a layer with mask.
+// It reports whether to go on.
+func (g *Grid) eachEntry(r *region, box *AABB, mask layers.Mask, yield func(entry) bool) bool {
+	more := true
+	if n := int32(r.grid.Len()); n <= fewEntries {
+		for i := int32(0); more && i < n; i++ {
+			p := g.proxyOf(r.entry(i))
+			more = !p.Bounds.meets(box) || !p.Layers.Overlaps(mask) || yield(r.entry(i))
 		}
-	}
-	if len(r.entries) <= few || r != &f.grid.top && f.box.holds(&r.bounds) {
-		f.grid.scan(r, f.mask, try)
 		return more
 	}
-	for id := range r.grid.Overlapping(r.box(&f.box), f.mask) {
-		if try(entry(id)); !more {
-			break
-		}
-	}
+	r.grid.List().EachID(r.box(box), mask, func(id uint64) bool {
+		more = !g.proxyOf(entry(id)).Bounds.meets(box) || yield(entry(id))
+		return more
+	})
 	return more
 }

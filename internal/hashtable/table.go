@@ -101,19 +101,24 @@ func (t *Table[K]) Remove(number int32) {
 	t.keys, t.hashes = t.keys[:last], t.hashes[:last]
 }
 
-// Reset empties t, and reserves memory so that adding up to room keys allocates nothing.
-// Its time follows the keys that t held. Memory that has long been far more than
-// either number needs is let go.
-func (t *Table[K]) Reset(room int) {
+// Clear empties t, and keeps its memory. Its time follows the keys that t held.
+func (t *Table[K]) Clear() {
 	held := len(t.keys)
 	clear(t.keys)
-	if t.lease.Expired(4*placesFor(max(room, held)), reuse.Bytes(t.places)) {
+	t.keys, t.hashes = t.keys[:0], t.hashes[:0]
+	t.rehash(held) // the next use is likely to need as many places
+}
+
+// Reset is Clear that also reserves memory, so that adding up to room keys allocates
+// nothing. Memory that has long been far more than that, or than the keys held, is let go.
+func (t *Table[K]) Reset(room int) {
+	if t.lease.Expired(4*placesFor(max(room, len(t.keys))), reuse.Bytes(t.places)) {
 		*t = Table[K]{}
 	}
-	t.keys = reuse.Resize(t.keys[:0], room)[:0]
-	t.hashes = reuse.Resize(t.hashes[:0], room)[:0]
 	t.places = reuse.Resize(t.places[:0], placesFor(room))
-	t.rehash(held) // the next use is likely to need as many
+	t.Clear()
+	t.keys = reuse.Resize(t.keys, room)[:0]
+	t.hashes = reuse.Resize(t.hashes, room)[:0]
 }
 
 // CopyTo makes dst a copy of t, in the memory that dst has.

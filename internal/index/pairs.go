@@ -14,8 +14,13 @@ import (
 type Pair = kernel.Pair
 
 // AppendPairs appends each pair within p once, with A < B. It uses the grid's workers.
-func (p Part) AppendPairs(dst []Pair) []Pair {
+func (p Part) AppendPairs(dst []Pair) []Pair { return p.AppendSiftedPairs(dst, nil) }
+
+// AppendSiftedPairs is AppendPairs that appends what sift makes of each batch, unless sift
+// is nil. Several workers may call sift at once, and it may overwrite its batch.
+func (p Part) AppendSiftedPairs(dst []Pair, sift func([]Pair) []Pair) []Pair {
 	for j := range p.joins {
+		j.sift = sift
 		dst = j.appendPairs(dst, p.Grid.options.Workers)
 	}
 	return dst
@@ -74,9 +79,10 @@ func (p Part) joinsWith(other Part, yield func(join) bool) {
 // are looked up in the cells of the target.
 type join struct {
 	probe, target side
-	self          bool // each pair is met from one end only
-	swapped       bool // A is in the target
-	lowFirst      bool // both are in one grid, so A is the lower index
+	self          bool                // each pair is met from one end only
+	swapped       bool                // A is in the target
+	lowFirst      bool                // both are in one grid, so A is the lower index
+	sift          func([]Pair) []Pair // see AppendSiftedPairs
 }
 
 // side is one level of a part.
@@ -214,6 +220,9 @@ func (j join) appendPairs(dst []Pair, workers int) []Pair {
 
 func (j join) appendShare(dst []Pair, part share) []Pair {
 	j.run(part, func(pairs []Pair) bool {
+		if j.sift != nil {
+			pairs = j.sift(pairs)
+		}
 		dst = append(dst, pairs...)
 		return true
 	})

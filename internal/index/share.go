@@ -9,6 +9,8 @@ const (
 	batchSize = 256
 	// proxiesPerWorker is the least that repay waking a goroutine.
 	proxiesPerWorker = 8192
+	// LeastShared is the fewest proxies that get a second worker.
+	LeastShared = 2 * proxiesPerWorker
 	// maxWorkers bounds their memory, since each counts every bucket for itself.
 	maxWorkers = 32
 )

@@ -64,5 +64,9 @@ func (b *Of[T]) Resize(n int) []T {
 	return b.S
 }
 
+// Empty sets S to length 0, for a buffer that is filled by appending. The length that it
+// had counts as the size of its last use.
+func (b *Of[T]) Empty() { b.S = b.Resize(len(b.S))[:0] }
+
 // Bytes returns the size of the array behind S.
 func (b *Of[T]) Bytes() int { return Bytes(b.S) }
