@@ -5,6 +5,7 @@ package cell
 
 import (
 	"math"
+	"runtime"
 
 	"github.com/spatial/spatial/geom"
 )
@@ -64,6 +65,11 @@ func (f *Frame) Quantize(axis int, x float32) int32 {
 // Floor rounds down a position within the horizon. It goes by fixed point, because
 // on amd64 math.Floor first asks whether the CPU has an instruction for it.
 func Floor(x float32) int32 {
+	// WebAssembly has that instruction, and its branches and conversions are slow. Adding
+	// 1.5·2^52 leaves a whole number in the low bits of a float64.
+	if runtime.GOARCH == "wasm" {
+		return int32(math.Float64bits(math.Floor(float64(x)) + 0x1.8p52))
+	}
 	fixed := int64(x * (1 << 32))
 	if fixed == 0 && x < 0 { // too small for the fraction to hold
 		return -1

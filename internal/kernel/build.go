@@ -200,12 +200,17 @@ func NewBin(slot int32) Bin {
 
 // Add grows the bounds and layers of b to include p, and returns the slot for p.
 func (b *Bin) Add(p *Proxy) (slot int32) {
-	stretch(&b.Bounds.Min.X, &b.Bounds.Max.X, p.Bounds.Min.X, p.Bounds.Max.X)
-	stretch(&b.Bounds.Min.Y, &b.Bounds.Max.Y, p.Bounds.Min.Y, p.Bounds.Max.Y)
-	stretch(&b.Bounds.Min.Z, &b.Bounds.Max.Z, p.Bounds.Min.Z, p.Bounds.Max.Z)
+	b.grow(&p.Bounds)
 	b.Layers = b.Layers.Union(p.Layers)
 	b.Next++
 	return b.Next - 1
+}
+
+// grow extends the bounds of b to include box.
+func (b *Bin) grow(box *geom.AABB) {
+	stretch(&b.Bounds.Min.X, &b.Bounds.Max.X, box.Min.X, box.Max.X)
+	stretch(&b.Bounds.Min.Y, &b.Bounds.Max.Y, box.Min.Y, box.Max.Y)
+	stretch(&b.Bounds.Min.Z, &b.Bounds.Max.Z, box.Min.Z, box.Max.Z)
 }
 
 // stretch grows [*lo, *hi] to include [from, to]. It compares as the vector instructions do.
@@ -223,10 +228,30 @@ func stretch(lo, hi *float32, from, to float32) {
 // of proxies[i]. That proxy gets the index first+i. Its block has the ID ids[i], and its
 // bin is bins[binOf[ids[i]]].
 func (Portable) Scatter(items []Item, slots []int32, proxies []Proxy, first int, ids, binOf []int32, bins []Bin) {
+	slots, ids = slots[:len(proxies)], ids[:len(proxies)]
 	for i := range proxies {
-		slot := bins[binOf[ids[i]]].Add(&proxies[i])
-		items[slot].Proxy, items[slot].Index = proxies[i], int32(first+i)
-		slots[i] = slot
+		p, b := &proxies[i], &bins[binOf[ids[i]]]
+		// Most proxies lie within the bounds that their bin already has.
+		lo, hi := p.Bounds.Min, p.Bounds.Max
+		if lo.X < b.Bounds.Min.X || lo.Y < b.Bounds.Min.Y || lo.Z < b.Bounds.Min.Z ||
+			hi.X > b.Bounds.Max.X || hi.Y > b.Bounds.Max.Y || hi.Z > b.Bounds.Max.Z {
+			b.grow(&p.Bounds)
+		}
+		b.Layers = b.Layers.Union(p.Layers)
+		slots[i] = b.Next
+		b.Next++
+	}
+	// A store that misses the cache holds up those after it, but reads wait together.
+	prefetch(items, slots)
+	store(items, slots, proxies, int32(first))
+}
+
+// store copies proxies[i] to items[slots[i]], with the index first+i.
+//
+//go:noinline
+func store(items []Item, slots []int32, proxies []Proxy, first int32) {
+	for i, slot := range slots[:len(proxies)] {
+		items[slot].Set(&proxies[i], first+int32(i))
 	}
 }
 
@@ -271,29 +296,76 @@ type Located struct {
 // For each of the others it appends a record for the item's first cell to r. If the item spans
 // too many cells, it appends its slot to wide instead. Both r and wide must have room for every item.
 func (Portable) Locate(r *Records, wide []int32, at *Located, items []Item, from, to int, l *cell.Layout) {
-	var q cell.Box
-	for slot := from; slot < to; slot++ {
-		l.Cover(&q, &items[slot].Bounds)
-		x0, x1 := q.Common(&l.Bounds, 0)
-		y0, y1 := q.Common(&l.Bounds, 1)
-		z0, z1 := q.Common(&l.Bounds, 2)
-		if x0 > x1 || y0 > y1 || z0 > z1 {
-			continue
+	// Each step has a loop of its own, because one loop would run out of registers.
+	var room [32]cell.Box
+	for from < to {
+		boxes := room[:min(len(room), to-from)]
+		clip(boxes, items[from:to], l)
+		from += len(boxes)
+		for len(boxes) > 0 {
+			boxes = boxes[r.appendFirstCells(at, boxes, from-len(boxes), &l.Table):]
+			if len(boxes) == 0 {
+				break
+			}
+			if boxes[0] != outside {
+				wide[at.Wide] = int32(from - len(boxes))
+				at.Wide++
+			}
+			boxes = boxes[1:]
 		}
-		// This is the reach on each axis.
-		x, y, z := uint32(x1-x0&^within), uint32(y1-y0&^within), uint32(z1-z0&^within)
-		if (x|y|z)>>ReachBits != 0 {
-			wide[at.Wide] = int32(slot)
-			at.Wide++
-			continue
-		}
-		n := at.End
-		r.Low[n] = uint32(x0&within | y0&within<<8 | z0&within<<16)
-		r.High[n] = x | y<<ReachBits | z<<(2*ReachBits)
-		r.Keys[n] = l.Key(x0>>cell.Bits, y0>>cell.Bits, z0>>cell.Bits)
-		r.Slots[n] = int32(slot)
-		at.End, at.Cells = n+1, at.Cells+int((x>>cell.Bits+1)*(y>>cell.Bits+1)*(z>>cell.Bits+1))
 	}
+}
+
+// outside stands in for the box of an item that lies outside a level. Its reach is negative,
+// which as an unsigned number is too long for a record.
+var outside = cell.Box{Min: [3]int32{cell.Quanta}}
+
+// clip sets each of boxes to the quanta of the item at the same position, clipped to the bounds of l.
+func clip(boxes []cell.Box, items []Item, l *cell.Layout) {
+	least := geom.V(float32(l.Bounds.Min[0]), float32(l.Bounds.Min[1]), float32(l.Bounds.Min[2]))
+	beyond := geom.V(float32(l.Bounds.Max[0]+1), float32(l.Bounds.Max[1]+1), float32(l.Bounds.Max[2]+1))
+	items = items[:len(boxes)]
+	for i := range boxes {
+		b, q := &items[i].Bounds, &boxes[i]
+		// A box that is within the bounds needs neither clamping nor clipping.
+		lo, hi := l.Unclamped(&b.Min), l.Unclamped(&b.Max)
+		if lo.X >= least.X && lo.Y >= least.Y && lo.Z >= least.Z && hi.X < beyond.X && hi.Y < beyond.Y && hi.Z < beyond.Z {
+			q.Min[0], q.Max[0] = cell.Floor(lo.X), cell.Floor(hi.X)
+			q.Min[1], q.Max[1] = cell.Floor(lo.Y), cell.Floor(hi.Y)
+			q.Min[2], q.Max[2] = cell.Floor(lo.Z), cell.Floor(hi.Z)
+			continue
+		}
+		l.Cover(q, b)
+		if !q.Clip(&l.Bounds) {
+			*q = outside
+		}
+	}
+}
+
+// appendFirstCells appends a record for the first cell of each box, with slots that count up
+// from first. It stops at a box that reaches too far, and returns how many came before that one.
+func (r *Records) appendFirstCells(at *Located, boxes []cell.Box, first int, t *cell.Table) (done int) {
+	lows, highs := r.Low[at.End:][:len(boxes)], r.High[at.End:][:len(boxes)]
+	var cells uint32
+	for ; done < len(boxes); done++ {
+		q := &boxes[done]
+		x0, y0, z0 := q.Min[0], q.Min[1], q.Min[2]
+		lows[done] = uint32(x0&within | y0&within<<8 | z0&within<<16)
+		// This is the reach on each axis.
+		x, y, z := uint32(q.Max[0]-x0&^within), uint32(q.Max[1]-y0&^within), uint32(q.Max[2]-z0&^within)
+		if x|y|z >= 1<<ReachBits {
+			break
+		}
+		highs[done] = x | y<<ReachBits | z<<(2*ReachBits)
+		cells += (x>>cell.Bits + 1) * (y>>cell.Bits + 1) * (z>>cell.Bits + 1)
+	}
+	keys, slots := r.Keys[at.End:][:done], r.Slots[at.End:][:done]
+	for i := range keys {
+		q := &boxes[i]
+		keys[i], slots[i] = t.Key(q.Min[0]>>cell.Bits, q.Min[1]>>cell.Bits, q.Min[2]>>cell.Bits), int32(first+i)
+	}
+	at.End, at.Cells = at.End+done, at.Cells+int(cells)
+	return done
 }
 
 // within masks the bits of a position that say where it is in its cell.
@@ -337,7 +409,7 @@ func (r *Records) spill(from, to, axis int, stride uint32) (end int) {
 func listAny(out []int32, values []uint32, from int, mask uint32) (n int) {
 	for i := uint(from); i < uint(len(values)); i++ {
 		out[n] = int32(i)
-		n += bit(values[i]&mask != 0)
+		n += nonzero(values[i] & mask)
 	}
 	return n
 }

@@ -3,6 +3,7 @@ package kernel
 import (
 	"math"
 	"math/bits"
+	"runtime"
 	"unsafe"
 
 	"github.com/spatial/spatial/geom"
@@ -105,7 +106,7 @@ func (Portable) Aim(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool) {
 		if enter := (ahead - reach) * pace; enter > from {
 			from = enter
 		}
-		end, top = min(end, (ahead+reach)*pace), max(top, speed)
+		end, top = lesser(end, (ahead+reach)*pace), -lesser(-top, -speed)
 		centers[a], halves[a], speeds[a], paces[a], signs[a] = center, half, speed, pace, sign
 	}
 	b.Start, b.End, b.Rate = from, end, top*MinPulses
@@ -121,7 +122,7 @@ func (Portable) Aim(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool) {
 		forward := float64((center - float64((tail+0.5)*cell.Quanta)) * signs[a]) // how far the center is past the cell's middle
 		lead, trail := cell.Quanta/2+half+forward, cell.Quanta/2+half-forward
 
-		pulses := min(paces[a]*b.Rate, MaxPulses)
+		pulses := lesser(paces[a]*b.Rate, MaxPulses)
 		key += uint32(int32(tail)) * l.Stride[a]
 		b.Steps[a] = Place(uint32(int32(signs[a]))*l.Stride[a])<<32 | 1<<(8*a)
 		b.Next[a] = round((cell.Quanta-lead)*pulses)&^3 | int64(a)
@@ -153,6 +154,16 @@ func (b *Beam) setTest(i int, enter, leave *side) {
 	b.Weights[i] = [2]uint8{uint8(byEnter >> cell.Bits), uint8(byLeave >> cell.Bits)}
 	b.Slopes[i] = [2]int16{int16(-byEnter), int16(byLeave + 1)}
 	b.Bounds[i] = int32(float32(enter.lead*leave.weight) + float32(leave.trail*enter.weight))
+}
+
+// lesser is min for floats that are not NaN. In WebAssembly, min is a call.
+func lesser(a, b float64) float64 {
+	if runtime.GOARCH == "wasm" && b < a {
+		return b
+	} else if runtime.GOARCH == "wasm" {
+		return a
+	}
+	return min(a, b)
 }
 
 func round(x float64) int64 { return int64(math.RoundToEven(x)) }

@@ -24,6 +24,8 @@ package kernel
 import (
 	"math"
 	"math/bits"
+	"runtime"
+	"unsafe"
 
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/cell"
@@ -78,6 +80,15 @@ type Item struct {
 	Index int32 // in the caller's slice
 }
 
+// Set makes item a copy of p. It copies a word at a time, because in WebAssembly an
+// assignment of more than 16 bytes calls out of the program.
+func (item *Item) Set(p *Proxy, index int32) {
+	type words [unsafe.Sizeof(Proxy{}) / 8]uint64
+	to, from := (*words)(unsafe.Pointer(item)), (*words)(unsafe.Pointer(p))
+	to[0], to[1], to[2], to[3], to[4] = from[0], from[1], from[2], from[3], from[4]
+	item.Index = index
+}
+
 // Pair has the layout of hashgrid.Pair.
 type Pair struct{ A, B int32 }
 
@@ -115,6 +126,9 @@ func bit(condition bool) int {
 	return 0
 }
 
+// nonzero is bit(x != 0) in arithmetic, which WebAssembly does in a third of the instructions.
+func nonzero(x uint32) int { return int(-uint64(x) >> 63) }
+
 // maskBits is how many entries one call of meeting compares: one for each bit of its result.
 const maskBits = 64
 
@@ -134,6 +148,10 @@ func (e *Entries) meeting(probe cell.Probe, from, to int) uint64 {
 // shiftIn shifts missed left by one, and sets its last bit unless probe meets w. It compiles
 // to two additions, of which the first carries into the second.
 func shiftIn(missed uint64, probe cell.Probe, w cell.Word) uint64 {
+	if runtime.GOARCH == "wasm" { // which has no carry
+		failed := probe.Failed(w)
+		return missed<<1 | (failed|-failed)>>63
+	}
 	_, miss := bits.Add64(probe.Failed(w), math.MaxUint64, 0)
 	missed, _ = bits.Add64(missed, missed, miss)
 	return missed

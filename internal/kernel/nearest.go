@@ -118,8 +118,11 @@ func (Portable) Cutoff(e *Estimates, k int) (square Square) {
 func (Portable) Select(out *[EstimateBatch]int32, e *Estimates, above, upTo Square) (n int) {
 	width := uint32(max(upTo, above) - above)
 	for i, square := range e.Squares[:e.Len] {
-		out[n] = e.Slots[i]
-		n += bit(uint32(upTo-square) < width)
+		// Few pass, so a branch is quicker than writing every slot.
+		if uint32(upTo-square) < width {
+			out[n] = e.Slots[i]
+			n++
+		}
 	}
 	return n
 }

@@ -26,8 +26,13 @@ type Cursor struct {
 // starts[i] up to starts[i+1]. It returns the number of candidates. Call it again until at.Step
 // is len(starts)-1.
 func (Portable) Join(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int) {
+	var sets entrySets
 	for ; at.Step < len(starts)-1; at.Step++ {
-		if n = out.join(n, at, e, int(starts[at.Step]), int(starts[at.Step+1])); n > PairBatch-maskBits {
+		start, end := int(starts[at.Step]), int(starts[at.Step+1])
+		if end-start < 2 {
+			continue
+		}
+		if n = out.join(n, at, e, start, end, &sets); n > PairBatch-maskBits {
 			break
 		}
 	}
@@ -36,10 +41,15 @@ func (Portable) Join(out *Candidates, at *Cursor, e *Entries, starts []uint32) (
 
 // join does the work of Join in the bucket [start, end), until c might overflow. There are n
 // candidates in c, and it returns the new count.
-func (c *Candidates) join(n int, at *Cursor, e *Entries, start, end int) int {
+func (c *Candidates) join(n int, at *Cursor, e *Entries, start, end int, sets *entrySets) int {
 	i := max(at.Entry, start)
 	from := max(at.Other, i+1)
 	for from < end && n <= PairBatch-maskBits {
+		if left := end - i; from == i+1 && left >= minForSets && left <= maskBits {
+			count, done := sets.join(c, n, e.Words[i:end], e.Slots[i:end])
+			n, i, from = count, i+done, i+done+1
+			break
+		}
 		met := e.meeting(e.Words[i].Probe(), from, end)
 		n = c.add(n, e.Slots[i], e.Slots, from, met)
 		if from += maskBits; from >= end {
