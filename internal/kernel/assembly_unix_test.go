@@ -14,14 +14,13 @@ import (
 
 // stackOfFault calls a pass of Best with slices of the given length that begin in a guard
 // page, and returns the stack at the moment it reads one. That shows which code ran. Its
-// pointers lead to zeros, or with badPointers to the guard page too.
-func stackOfFault(m *memory, pass string, length int, badPointers bool) (stack string) {
+// first integer is number. Its pointers lead to zeros, or with badPointers to the guard page too.
+func stackOfFault(m *memory, pass string, length, number int, badPointers bool) (stack string) {
 	m.used, m.atEnd = 0, true
 	guardPage := unsafe.Add(unsafe.Pointer(guardedOne(m, uint64(0))), 8)
 
 	method := reflect.ValueOf(kernel.Best).MethodByName(pass)
 	var arguments []reflect.Value
-	number := 0
 	for i := range method.Type().NumIn() {
 		typ := method.Type().In(i)
 		argument := reflect.Zero(typ)
@@ -34,9 +33,9 @@ func stackOfFault(m *memory, pass string, length int, badPointers bool) (stack s
 			zeros := guarded(m, make([]byte, typ.Elem().Size()))
 			argument = reflect.NewAt(typ.Elem(), unsafe.Pointer(&zeros[0]))
 		case typ.Kind() == reflect.Int:
-			// A count is the length, and so is the distance between the ends of a range.
-			number += length
+			// The ends of a range are as far apart as the slices are long.
 			argument = reflect.ValueOf(number).Convert(typ)
+			number += length
 		}
 		arguments = append(arguments, argument)
 	}
@@ -60,7 +59,7 @@ func TestEveryVectorPassRunsItsAssembly(t *testing.T) {
 	for _, listed := range kernel.VectorPasses {
 		for pass := range listed {
 			_, want := kernel.VectorPasses[kernel.Name()][pass]
-			stacks := stackOfFault(m, pass, kernel.Padding, false) + stackOfFault(m, pass, kernel.Padding, true)
+			stacks := stackOfFault(m, pass, kernel.Padding, 8, false) + stackOfFault(m, pass, kernel.Padding, 8, true)
 			if got := inAssembly(stacks); got != want {
 				t.Errorf("with the %s kernel, %s ran assembly: %t\n%s", kernel.Name(), pass, got, stacks)
 			}
@@ -75,7 +74,7 @@ func TestALargeCallReachesAssemblyOnlyInParts(t *testing.T) {
 			continue
 		}
 		// A part is a second call of the same method.
-		stack := stackOfFault(m, pass, kernel.MaxElements+1, false)
+		stack := stackOfFault(m, pass, kernel.MaxElements+1, 1, false)
 		if inAssembly(stack) && strings.Count(stack, "kernel.native."+pass+"(") < 2 {
 			t.Errorf("%s gave all of a large call to the assembly:\n%s", pass, stack)
 		}
