@@ -11,8 +11,7 @@ import (
 
 // builder is the memory that only a rebuild uses.
 type builder struct {
-	stored   entry                  // the next free slot
-	members  reuse.Of[int32]        // each region that is not yet built has a run of these
+	members  reuse.Of[int32]        // each region has a run of these
 	narrowed reuse.Of[kernel.Proxy] // of the region that is being built
 	bins     bins
 	shelves  []shelf // by the bit length of a region's number of entries
@@ -26,9 +25,10 @@ func (g *Grid) build(proxies []Proxy) (invalid, first int) {
 	members := g.builder.members.S
 	var finite, infinite summary
 	for i := range proxies {
-		switch p := &proxies[i]; {
+		p := &proxies[i]
+		g.proxies.S[i] = *p
+		switch {
 		case !p.indexable():
-			g.store(p, int32(i))
 			if *p == (Proxy{}) {
 				continue
 			}
@@ -52,9 +52,9 @@ func (g *Grid) build(proxies []Proxy) (invalid, first int) {
 	}
 	for e := root; int(^e) < len(g.regions.S); e-- { // each may add more
 		if g.region(e).Bounds.finite() {
-			g.buildRegion(e, proxies)
+			g.buildRegion(e)
 		} else {
-			g.buildInfiniteRoot(proxies)
+			g.buildInfiniteRoot()
 		}
 	}
 	return invalid, first
@@ -64,13 +64,10 @@ func (g *Grid) build(proxies []Proxy) (invalid, first int) {
 func (g *Grid) begin(n int) {
 	g.rebuilds.Add()
 	g.proxies.Resize(n)
-	g.indices.Resize(n)
-	g.slots.Resize(n)
 	clear(g.regions.S)
 	g.regions.Empty()
 
 	b := &g.builder
-	b.stored = 0
 	b.members.Resize(n)
 	b.narrowed.Resize(n)
 	b.bins.reserve(n)
@@ -84,63 +81,53 @@ func (g *Grid) addRegion(s summary, members []int32) {
 	g.regions.S = append(g.regions.S, region{summary: s, members: members})
 }
 
-// store copies the proxy that has an index to the next slot, and returns the slot.
-func (g *Grid) store(p *Proxy, index int32) entry {
-	slot := g.builder.stored
-	g.builder.stored++
-	g.proxies.S[slot] = *p
-	g.indices.S[slot] = index
-	g.slots.S[index] = slot
-	return slot
-}
-
 // buildRegion adds an inner region for each crowd among a region's members, and indexes
 // the rest of them.
-func (g *Grid) buildRegion(e entry, proxies []Proxy) {
-	b, r, firstInner := &g.builder, g.region(e), ^entry(len(g.regions.S))
+func (g *Grid) buildRegion(e entry) {
+	r, firstInner := g.region(e), ^entry(len(g.regions.S))
 	t, filled := transformFor(r.Bounds)
 	own := r.members
 	if filled && len(own) > crowd {
-		own = g.separateCrowds(own, proxies, &t)
+		own = g.separateCrowds(own, &t)
 	}
-	narrowed := b.narrowed.S[:len(own)]
+	r = g.region(e) // it may have moved
+	r.transform, r.members, r.firstInner = t, own, firstInner
+
+	narrowed := g.builder.narrowed.S[:len(own)]
 	for k, i := range own {
-		p, q := &proxies[i], &narrowed[k]
-		q.ID, q.Layers, q.Ignores = uint64(g.store(p, i)), p.Layers, p.Ignores
+		p, q := &g.proxies.S[i], &narrowed[k]
+		q.ID, q.Layers, q.Ignores = uint64(i), p.Layers, p.Ignores
 		q.Bounds.Min, q.Bounds.Max = t.inside(&p.Bounds.Min), t.inside(&p.Bounds.Max)
 	}
-	g.finish(g.region(e), t, narrowed, firstInner) // r may have moved
+	g.finish(r, narrowed)
 }
 
 // buildInfiniteRoot indexes the proxies that reach to infinity. The region of all the
 // others, if there are any, is its one inner region.
-func (g *Grid) buildInfiniteRoot(proxies []Proxy) {
+func (g *Grid) buildInfiniteRoot() {
 	r := g.region(root)
 	var anchors summary // each box's point that is nearest to the origin
 	for _, i := range r.members {
-		anchors.add(&Proxy{Bounds: Point(proxies[i].Bounds.Closest(Vec3{}))})
+		anchors.add(&Proxy{Bounds: Point(g.proxies.S[i].Bounds.Closest(Vec3{}))})
 	}
-	t, _ := transformFor(anchors.Bounds)
-	narrowed := g.builder.narrowed.S[:0]
-	for _, i := range r.members {
-		narrowed = append(narrowed, g.narrowed(g.store(&proxies[i], i), &t))
-	}
+	r.transform, _ = transformFor(anchors.Bounds)
+	r.firstInner = root - 1
 	for _, inner := range g.regions.S[1:] {
 		r.add(&inner.Proxy)
 	}
-	g.finish(r, t, narrowed, root-1)
+	narrowed := g.builder.narrowed.S[:0]
+	for _, i := range r.members {
+		narrowed = append(narrowed, g.narrowed(entry(i), &r.transform))
+	}
+	g.finish(r, narrowed)
 }
 
-// finish gives r a grid of the proxies that were stored last, and of the regions from
-// firstInner on.
-func (g *Grid) finish(r *region, t transform, narrowed []kernel.Proxy, firstInner entry) {
-	b := &g.builder
-	r.transform, r.members = t, nil
-	r.own, r.firstSlot, r.firstInner = int32(len(narrowed)), b.stored-entry(len(narrowed)), firstInner
-	for e := firstInner; int(^e) < len(g.regions.S); e-- {
-		narrowed = append(narrowed, g.narrowed(e, &t))
+// finish gives r a grid of its own proxies, which are given, and of its inner regions.
+func (g *Grid) finish(r *region, narrowed []kernel.Proxy) {
+	for e := r.firstInner; int(^e) < len(g.regions.S); e-- {
+		narrowed = append(narrowed, g.narrowed(e, &r.transform))
 	}
-	size := bits.Len(uint(len(narrowed)))
+	b, size := &g.builder, bits.Len(uint(len(narrowed)))
 	b.shelves = reuse.Resize(b.shelves, max(len(b.shelves), size+1))
 	r.grid = b.shelves[size].take()
 	r.grid.Rebuild(narrowed, index.Options{Workers: g.options.Workers})

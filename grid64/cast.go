@@ -113,7 +113,7 @@ func (g *Grid) eachHit(sweep Sweep, maxT float64, mask layers.Mask, wanted int, 
 	s := g.newSearch(min(maxT, math.MaxFloat64), mask)
 	s.cast, s.query = castQuery{sweep, s.bound}, &s.cast
 	s.run(wanted, func(c candidate) float64 {
-		return visit(Hit{g.proxies.S[c.entry].ID, int(c.index), c.measure, sweep.normal(int(c.axis))})
+		return visit(Hit{g.proxies.S[c.entry].ID, int(c.entry), c.measure, sweep.normal(int(c.axis))})
 	})
 }
 
@@ -148,14 +148,13 @@ func (q *castQuery) propose(s *search, r *region, from, to int) (rest float64) {
 
 	rank, rest := 0, math.NaN()
 	r.grid.List().EachHit(&cast, &bound, func(h index.Hit) bool {
-		if rank >= from {
+		if rank == to {
+			rest = start + float64((float64(h.T)-shareSlack)*(end-start))
+		} else if rank >= from {
 			s.offer(entry(h.ID))
 		}
 		rank++
-		if rank == to {
-			rest = start + float64((float64(h.T)-shareSlack)*(end-start))
-		}
-		return rank < to
+		return rank <= to
 	})
 	return rest
 }

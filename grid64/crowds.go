@@ -28,25 +28,28 @@ const (
 	sliverCrowd = 256
 )
 
-// A binKey has a field for each axis, and a flag that tells slivers from specks.
+// A binKey has a field for each axis, and a flag that tells specks from slivers.
 type binKey uint64
 
 const (
 	fieldBits        = 9 + binBits // a float32's sign and exponent, and the position
-	slivers   binKey = 1 << 63
+	speck     binKey = 1 << 63
+	noBin     binKey = 0
 )
 
-// binOf returns the bin of a box within the region's bounds, if it is a speck or a sliver.
-func (t *transform) binOf(b *AABB) (key binKey, ok bool) {
+// crowded reports whether so many boxes are a crowd in a bin.
+func (key binKey) crowded(count int32) bool {
+	return count > sliverCrowd || count > crowd && key&speck != 0
+}
+
+// binOf returns the bin of a box within the region's bounds, or noBin unless it is a speck
+// or a sliver.
+func (t *transform) binOf(b *AABB) binKey {
 	at, size := b.Min.Sub(t.origin).Scale(t.scale), b.Max.Sub(b.Min).Scale(t.scale)
-	switch {
-	case size.X > speckSize && size.Y > speckSize && size.Z > speckSize:
-		return 0, false
-	case size.X <= speckSize && size.Y <= speckSize && size.Z <= speckSize:
-		return speckField(at.X) | speckField(at.Y)<<fieldBits | speckField(at.Z)<<(2*fieldBits), true
+	if size.X <= speckSize && size.Y <= speckSize && size.Z <= speckSize {
+		return speck | speckField(at.X) | speckField(at.Y)<<fieldBits | speckField(at.Z)<<(2*fieldBits)
 	}
-	key = sliverField(at.X, size.X) | sliverField(at.Y, size.Y)<<fieldBits | sliverField(at.Z, size.Z)<<(2*fieldBits)
-	return key | slivers, key != 0
+	return sliverField(at.X, size.X) | sliverField(at.Y, size.Y)<<fieldBits | sliverField(at.Z, size.Z)<<(2*fieldBits)
 }
 
 // speckField cuts an axis evenly. The bins are centered on round numbers, where clusters
@@ -64,15 +67,18 @@ func sliverField(at, size float64) binKey {
 	return binKey(math.Float32bits(float32(at)) >> (32 - fieldBits))
 }
 
-// bins is the scratch memory of separateCrowds.
+// bins is the scratch memory of findCrowds.
 type bins struct {
 	table  hashtable.Table[binKey] // numbers the bins
-	counts reuse.Of[int32]         // of each bin; for a crowded one, later the entry of its region
+	counts reuse.Of[int32]         // of each bin, until it is crowded; then the entry of its region
 	binned reuse.Of[binned]
 }
 
-// binned is the index of a speck or a sliver, and the number of its bin.
-type binned struct{ index, bin int32 }
+// binned is a speck or a sliver.
+type binned struct {
+	index int32
+	bin   int32 // its number, or the entry of a region that has this box in its summary
+}
 
 // reserve makes room for a region of n members.
 func (b *bins) reserve(n int) {
@@ -81,41 +87,68 @@ func (b *bins) reserve(n int) {
 	b.binned.Resize(n)
 }
 
-// separateCrowds adds a region for each crowd among members, and returns the others. It
-// overwrites members, of which the result and each new region get a run.
-func (g *Grid) separateCrowds(members []int32, proxies []Proxy, t *transform) (own []int32) {
-	b := &g.builder.bins
+// findCrowds adds a region for each crowd among members, with a summary but no members. It
+// returns those that are in a bin, and the others, which it moves to the front of members.
+func (g *Grid) findCrowds(members []int32, t *transform) (small []binned, own []int32) {
+	b, proxies := &g.builder.bins, g.proxies.S
 	own, small, counts := members[:0], b.binned.S[:0], b.counts.S[:0]
+	thin := speckSize / t.scale
+	lastKey, bin := noBin, int32(0) // neighbors in the input tend to share a bin
 	for _, i := range members {
-		key, ok := t.binOf(&proxies[i].Bounds)
-		if !ok {
+		p, key := &proxies[i], noBin
+		if size := p.Bounds.Max.Sub(p.Bounds.Min); size.X <= thin || size.Y <= thin || size.Z <= thin {
+			key = t.binOf(&p.Bounds)
+		}
+		if key == noBin {
 			own = append(own, i)
 			continue
 		}
-		hash := hashtable.Hash(uint64(key))
-		bin := b.table.Find(key, hash)
-		if bin < 0 {
-			bin = b.table.Add(key, hash)
-			counts = append(counts, 0)
+		if key != lastKey {
+			hash := hashtable.Hash(uint64(key))
+			lastKey, bin = key, b.table.Find(key, hash)
+			if bin < 0 {
+				bin = b.table.Add(key, hash)
+				counts = append(counts, 0)
+			}
 		}
-		counts[bin]++
+		if e := entry(counts[bin]); e.isRegion() {
+			g.region(e).add(p) // now, while it is in the cache
+			small = append(small, binned{i, int32(e)})
+			continue
+		}
 		small = append(small, binned{i, bin})
-	}
-
-	for bin, key := range b.table.Keys() {
-		if count := int(counts[bin]); count > sliverCrowd || count > crowd && key < slivers {
+		counts[bin]++
+		if key.crowded(counts[bin]) {
 			counts[bin] = int32(^entry(len(g.regions.S)))
-			g.addRegion(summary{}, members[len(members)-count:])
-			members = members[:len(members)-count]
+			g.addRegion(summary{}, nil)
 		}
 	}
 	b.table.Clear()
 
+	// A region's summary still lacks the boxes that came before their bin was crowded.
+	for k, s := range small {
+		if s.bin >= 0 && entry(counts[s.bin]).isRegion() {
+			small[k].bin = counts[s.bin]
+			g.region(entry(counts[s.bin])).add(&proxies[s.index])
+		}
+	}
+	return small, own
+}
+
+// separateCrowds adds a region for each crowd among members, and returns the others. It
+// overwrites members, of which the result and each new region get a run.
+func (g *Grid) separateCrowds(members []int32, t *transform) []int32 {
+	firstInner := len(g.regions.S)
+	small, own := g.findCrowds(members, t)
+	for i := firstInner; i < len(g.regions.S); i++ {
+		inner := &g.regions.S[i]
+		members = members[:len(members)-int(inner.count)]
+		inner.members = members[len(members):]
+	}
 	for _, s := range small {
-		if e := entry(counts[s.bin]); e.isRegion() {
+		if e := entry(s.bin); e.isRegion() {
 			inner := g.region(e)
-			inner.members[inner.count] = s.index
-			inner.add(&proxies[s.index])
+			inner.members = append(inner.members, s.index)
 		} else {
 			own = append(own, s.index)
 		}

@@ -60,9 +60,7 @@ type Grid struct {
 	_        reuse.NoCopy
 	rebuilds reuse.Rebuilds
 	options  Options
-	proxies  reuse.Of[Proxy]  // by slot: region after region, so each is compact in any input order
-	indices  reuse.Of[int32]  // of the proxy in each slot
-	slots    reuse.Of[entry]  // of the proxy at each index
+	proxies  reuse.Of[Proxy]
 	regions  reuse.Of[region] // each after the one that holds it
 	builder  builder
 }
@@ -75,7 +73,7 @@ func (g *Grid) Len() int { return len(g.proxies.S) }
 
 // Proxy returns the proxy that was given to Rebuild at index, even one that it
 // left out.
-func (g *Grid) Proxy(index int) Proxy { return g.proxies.S[g.slots.S[index]] }
+func (g *Grid) Proxy(index int) Proxy { return g.proxies.S[index] }
 
 // Rebuild replaces the grid's proxies. It copies them, so the caller may reuse
 // the slice, and for a steady scene it allocates nothing.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/index"
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/internal/reuse"
@@ -22,11 +23,16 @@ type join struct {
 // a join, and is enough that the fixed cost of a float32 join does not show.
 const probeBatch = 2048
 
+// cachedEntries is the most proxies that stay in the second-level cache. If a good part of
+// them are probes, reading them all in order is quicker than reading those in a grid's order.
+// With more, the grid's order gains, because each batch is then in one place.
+const cachedEntries = 16384
+
 // joinScratch is the memory of one step of a join.
 type joinScratch struct {
-	probes     []entry
-	candidates []index.Pair
-	deferred   []uint64 // the place of an inner region, above the slot of a probe that meets it
+	probes   []entry
+	pairs    []index.Pair
+	deferred []uint64 // the place of an inner region, above the index of a probe that meets it
 }
 
 func borrowScratch() *joinScratch {
@@ -56,7 +62,7 @@ func (j *join) regions(from, target *region, emit emitter) bool {
 		s.probes = probes[:0]
 		return len(probes) == 0 || j.lookUp(probes, target, emit)
 	}
-	return j.probes.eachEntry(from, &target.Bounds, target.sees(), func(e entry) bool {
+	take := func(e entry) bool {
 		switch {
 		case !j.probes.proxyOf(e).sees().Overlaps(target.Layers):
 			return true
@@ -65,14 +71,18 @@ func (j *join) regions(from, target *region, emit emitter) bool {
 		}
 		s.probes = append(s.probes, e)
 		return len(s.probes) < probeBatch || flush()
-	}) && flush()
+	}
+	if from.grid.Len() <= cachedEntries && target.Bounds.Contains(from.origin) {
+		return j.probes.scanEntries(from, &target.Bounds, target.sees(), take) && flush()
+	}
+	return j.probes.eachEntry(from, &target.Bounds, target.sees(), take) && flush()
 }
 
 // within emits the pairs between the entries of r.
 func (j *join) within(r *region, s *joinScratch, emit emitter) bool {
 	more := true
 	index.Part{Grid: r.grid}.EachPairBatch(func(batch []index.Pair) bool {
-		more = j.deliver(s, j.verifyWithin(r, batch), emit)
+		more = j.deliver(s, j.verify(batch, r.grid, r.grid, &r.Bounds), emit)
 		return more
 	})
 	return more && j.descend(s, emit)
@@ -84,18 +94,18 @@ func (j join) withinOnWorkers(r *region, s *joinScratch, emit emitter) bool {
 	defer verifiedPairs.Put(r.grid.Len(), verified)
 	verified.Empty()
 	verified.S = index.Part{Grid: r.grid}.AppendSiftedPairs(verified.S, func(batch []index.Pair) []index.Pair {
-		return j.verifyWithin(r, batch)
+		return j.verify(batch, r.grid, r.grid, &r.Bounds)
 	})
 	return j.deliver(s, verified.S, emit) && j.descend(s, emit)
 }
 
-// lookUp emits the pairs of some probes, which are slots, and the proxies in or under r.
+// lookUp emits the pairs of some probes and the proxies in or under r.
 func (j *join) lookUp(probes []entry, r *region, emit emitter) bool {
 	s := borrowScratch()
 	defer joinScratches.Put(s)
 	var all summary
-	for _, slot := range probes {
-		all.add(&j.probes.proxies.S[slot])
+	for _, probe := range probes {
+		all.add(&j.probes.proxies.S[probe])
 	}
 
 	// The probes of a small cluster meet few entries, and need no grid.
@@ -105,74 +115,91 @@ func (j *join) lookUp(probes []entry, r *region, emit emitter) bool {
 		return len(near) <= fewEntries
 	})
 	if !few {
-		return j.joinGrids(s, probes, r, emit) && j.descend(s, emit)
+		return j.joinGrids(s, probes, all.Bounds.Union(r.Bounds), r, emit) && j.descend(s, emit)
 	}
 	for _, e := range near {
-		s.candidates = s.candidates[:0]
+		s.probes, s.pairs = s.probes[:0], s.pairs[:0]
 		target := j.targets.proxyOf(e)
-		for _, slot := range probes {
-			if j.probes.proxies.S[slot].pairs(target) {
-				s.candidates = append(s.candidates, index.Pair{A: int32(slot), B: int32(e)})
+		for _, probe := range probes {
+			switch {
+			case !j.probes.proxies.S[probe].pairs(target):
+			case e.isRegion():
+				s.probes = append(s.probes, probe)
+			default:
+				s.pairs = append(s.pairs, j.pair(probe, e))
 			}
 		}
-		if !j.deliver(s, j.verify(s.candidates), emit) {
+		if !emit(s.pairs) || len(s.probes) > 0 && !j.lookUp(s.probes, j.targets.region(e), emit) {
 			return false
 		}
 	}
-	return j.descend(s, emit)
+	return true
 }
 
 // joinGrids puts probes in a grid of their own, and joins that with the grid of r.
-func (j *join) joinGrids(s *joinScratch, probes []entry, r *region, emit emitter) bool {
+// bounds holds both.
+func (j *join) joinGrids(s *joinScratch, probes []entry, bounds AABB, r *region, emit emitter) bool {
 	class := len(probes) * len(probes) // classes so narrow that no grid lets its memory go
 	p := probeGrids.Get(class)
 	defer probeGrids.Put(class, p)
 	p.narrowed = reuse.Resize(p.narrowed, len(probes))
-	for i, slot := range probes {
-		p.narrowed[i] = j.probes.narrowed(slot, &r.transform)
+	for i, probe := range probes {
+		p.narrowed[i] = j.probes.narrowed(probe, &r.transform)
 	}
 	p.grid.Rebuild(p.narrowed, index.Options{})
 
 	more := true
 	index.Part{Grid: &p.grid}.EachPairBatchWith(index.Part{Grid: r.grid}, func(batch []index.Pair) bool {
-		for i, c := range batch {
-			batch[i] = index.Pair{A: int32(probes[c.A]), B: int32(r.entry(c.B))}
-		}
-		more = j.deliver(s, j.verify(batch), emit)
+		more = j.deliver(s, j.verify(batch, &p.grid, r.grid, &bounds), emit)
 		return more
 	})
 	return more
 }
 
-// verifyWithin is verify for pairs of indices in the grid of r.
-func (j *join) verifyWithin(r *region, batch []index.Pair) []index.Pair {
-	for i, c := range batch {
-		batch[i] = index.Pair{A: int32(r.entry(c.A)), B: int32(r.entry(c.B))}
+// verify filters the pairs of two float32 grids in place. The grids have one transform, and
+// bounds holds all that is in them. Two proxies that overlap become a pair of the result. A
+// pair with a region becomes two entries, of which A is a region only if B is.
+func (j *join) verify(candidates []index.Pair, a, b *index.Grid, bounds *AABB) []index.Pair {
+	flat := geom.V(oneIf(bounds.Min.X == bounds.Max.X), oneIf(bounds.Min.Y == bounds.Max.Y), oneIf(bounds.Min.Z == bounds.Max.Z))
+	kept := candidates[:0]
+	for _, c := range candidates {
+		p, q := a.Proxy(int(c.A)), b.Proxy(int(c.B))
+		probe, target := entry(p.ID), entry(q.ID)
+		switch {
+		case target.isRegion():
+			kept = append(kept, index.Pair{A: int32(probe), B: int32(target)})
+		case surelyOverlap(&p.Bounds, &q.Bounds, &flat) || j.probes.proxies.S[probe].Bounds.meets(&j.targets.proxies.S[target].Bounds):
+			kept = append(kept, j.pair(probe, target))
+		}
 	}
-	return j.verify(batch)
+	return kept
 }
 
-// verify filters candidates in place. They are pairs of entries whose layers let them pair,
-// and A is a region only if B is. Two proxies that overlap become a pair of the result, and
-// a pair with a region stays as it is.
-func (j *join) verify(candidates []index.Pair) []index.Pair {
-	probes, targets, n := j.probes, j.targets, 0
-	for _, c := range candidates {
-		if !entry(c.B).isRegion() {
-			if !probes.proxies.S[c.A].Bounds.meets(&targets.proxies.S[c.B].Bounds) {
-				continue
-			}
-			c.A, c.B = probes.indices.S[c.A], targets.indices.S[c.B]
-			if j.lowFirst {
-				c.A, c.B = min(c.A, c.B), max(c.A, c.B)
-			} else if j.swapped {
-				c.A, c.B = c.B, c.A
-			}
-		}
-		candidates[n] = c
-		n++
+// surelyOverlap reports whether two float32 boxes do more than touch, on each axis where flat
+// is 0. A transform never reverses two coordinates, so the float64 boxes then overlap too, and
+// need not be fetched from memory. flat is 1 on an axis where all coordinates are equal.
+func surelyOverlap(b, c *geom.AABB, flat *geom.Vec3) bool {
+	return b.Min.X-c.Max.X < flat.X && c.Min.X-b.Max.X < flat.X &&
+		b.Min.Y-c.Max.Y < flat.Y && c.Min.Y-b.Max.Y < flat.Y &&
+		b.Min.Z-c.Max.Z < flat.Z && c.Min.Z-b.Max.Z < flat.Z
+}
+
+func oneIf(condition bool) float32 {
+	if condition {
+		return 1
 	}
-	return candidates[:n]
+	return 0
+}
+
+// pair returns the result for two proxies.
+func (j *join) pair(probe, target entry) index.Pair {
+	switch {
+	case j.lowFirst:
+		return index.Pair{A: int32(min(probe, target)), B: int32(max(probe, target))}
+	case j.swapped:
+		return index.Pair{A: int32(target), B: int32(probe)}
+	}
+	return index.Pair{A: int32(probe), B: int32(target)}
 }
 
 // deliver emits what verify kept, and opens the regions in it. Kernels end their batches

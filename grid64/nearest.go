@@ -61,7 +61,7 @@ func (g *Grid) eachNeighbor(p Vec3, maxDistance float64, mask layers.Mask, wante
 	s := g.newSearch(maxDistance, mask)
 	s.point, s.query = pointQuery{p}, &s.point
 	s.run(wanted, func(c candidate) float64 {
-		return boundIf(yield(Neighbor{g.proxies.S[c.entry].ID, int(c.index), c.measure}))
+		return boundIf(yield(Neighbor{g.proxies.S[c.entry].ID, int(c.entry), c.measure}))
 	})
 }
 
@@ -99,14 +99,14 @@ func (q *pointQuery) propose(s *search, r *region, from, to int) (rest float64) 
 	var ranking index.Ranking
 	defer ranking.Release()
 	list := r.grid.List()
-	list.RankNearest(&ranking, narrow(start, 2*standoff), to, float32(bound), s.mask)
+	list.RankNearest(&ranking, narrow(start, 2*standoff), to+1, float32(bound), s.mask)
 	ranked := ranking.Results()
-	for _, found := range ranked[min(from, len(ranked)):] {
-		s.offer(r.entry(int32(found.Key)))
+	for _, found := range ranked[min(from, len(ranked)):min(to, len(ranked))] {
+		s.offer(entry(list.Neighbor(found).ID))
 	}
-	if len(ranked) < to {
+	if len(ranked) <= to {
 		return math.NaN()
 	}
-	beyond = float64((float64(ranked[to-1].Measure())/(1+narrowSlack) - slack) / r.scale)
+	beyond = float64((float64(ranked[to].Measure())/(1+narrowSlack) - slack) / r.scale)
 	return min(beyond+skipped, math.MaxFloat64) / (1 + wideSlack)
 }

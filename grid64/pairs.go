@@ -74,7 +74,7 @@ func (g *Grid) eachPairBatch(workers int, emit emitter) {
 	for i, more := 0, true; more && i < len(g.regions.S); i++ {
 		// With many inner regions, what the workers keep could be far more than the pairs.
 		r := &g.regions.S[i]
-		if workers > 1 && r.own >= index.LeastShared && r.grid.Len()-int(r.own) <= fewEntries {
+		if workers > 1 && len(r.members) >= index.LeastShared && r.grid.Len()-len(r.members) <= fewEntries {
 			more = j.withinOnWorkers(r, s, emit)
 		} else {
 			more = j.within(r, s, emit)

@@ -3,14 +3,15 @@ package grid64
 // candidate is an entry in the queue of a search.
 type candidate struct {
 	measure  float64
-	index    int32 // of a proxy; -1 for a region, which may hold a lower index and so wins a tie
 	entry    entry
 	axis     int32 // of the normal of a hit on a proxy
 	proposed int32 // how many of its entries a region has proposed
 }
 
+// before puts the lower index first on a tie. A region may hold any index, and its entry
+// is negative, so it comes before every proxy.
 func (c *candidate) before(d *candidate) bool {
-	return c.measure < d.measure || c.measure == d.measure && c.index < d.index
+	return c.measure < d.measure || c.measure == d.measure && c.entry < d.entry
 }
 
 // queue is a priority queue of candidates. A float32 grid proposes them nearly in order, so

@@ -14,17 +14,12 @@ import (
 type region struct {
 	summary // of its own proxies, and those of its inner regions
 	transform
-	grid *index.Grid // the ID of each proxy in it is an entry
-
-	// The grid holds the region's own proxies, whose slots are consecutive, and then its
-	// inner regions, which are consecutive too.
-	own                   int32
-	firstSlot, firstInner entry
-
-	members []int32 // until it is built, the index of each proxy that it sums up
+	grid       *index.Grid // of its own proxies and then its inner regions; each ID is an entry
+	members    []int32     // the index of each of its own proxies; until it is built, of all
+	firstInner entry       // its inner regions are consecutive
 }
 
-// An entry is what a region holds: the slot of a proxy, or the complement of an inner
+// An entry is what a region holds: the index of a proxy, or the complement of an inner
 // region's place among the grid's regions.
 type entry int32
 
@@ -34,11 +29,11 @@ const root = ^entry(0)
 func (e entry) isRegion() bool { return e < 0 }
 
 // entry returns the entry at an index of r's grid.
-func (r *region) entry(index int32) entry {
-	if index < r.own {
-		return r.firstSlot + entry(index)
+func (r *region) entry(index int) entry {
+	if index < len(r.members) {
+		return entry(r.members[index])
 	}
-	return r.firstInner - entry(index-r.own)
+	return r.firstInner - entry(index-len(r.members))
 }
 
 // fewEntries is the most that are quicker to test one by one than to search a grid for.
@@ -46,7 +41,7 @@ const fewEntries = 16
 
 func (g *Grid) region(e entry) *region { return &g.regions.S[^e] }
 
-// proxyOf returns the proxy in a slot, or the one that stands for a region.
+// proxyOf returns the proxy at an index, or the one that stands for a region.
 func (g *Grid) proxyOf(e entry) *Proxy {
 	if e.isRegion() {
 		return &g.region(e).Proxy

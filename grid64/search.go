@@ -30,8 +30,8 @@ type query interface {
 	// axis of a hit's normal. No box has a smaller measure than one that holds it.
 	measure(b *AABB) (measure float64, axis int)
 	// propose ranks the entries of r in float32, and offers s those from rank from up to
-	// rank to. It returns a measure that none of the later ones is below, or NaN if none
-	// of them is within the bound of s.
+	// rank to. From the one at that rank, it returns a measure that none of the rest is
+	// below. That is NaN if there are no more within the bound of s.
 	propose(s *search, r *region, from, to int) (rest float64)
 }
 
@@ -92,16 +92,15 @@ func (s *search) open(c candidate, wanted int) {
 	r := s.grid.region(c.entry)
 	n := r.grid.Len()
 	if n <= fewEntries || !r.Bounds.finite() || math.IsInf(c.measure, 1) { // a transform needs finite numbers
-		for i := range int32(n) {
+		for i := range n {
 			s.offer(r.entry(i))
 		}
 		return
 	}
 
-	// One entry more than is wanted shows that no other comes before the last of those.
 	from := int(c.proposed)
-	to := min(growth*from+min(wanted, n)+1, n)
-	if rest := s.query.propose(s, r, from, to); rest <= s.bound && to < n {
+	to := min(growth*from+min(wanted, n), n)
+	if rest := s.query.propose(s, r, from, to); rest <= s.bound {
 		c.measure, c.proposed = max(c.measure, rest), int32(to)
 		s.queue.push(c)
 	}
@@ -114,10 +113,6 @@ func (s *search) offer(e entry) {
 		return
 	}
 	if measure, axis := s.query.measure(&p.Bounds); measure <= s.bound {
-		c := candidate{measure: measure, index: -1, entry: e, axis: int32(axis)}
-		if !e.isRegion() {
-			c.index = s.grid.indices.S[e]
-		}
-		s.queue.push(c)
+		s.queue.push(candidate{measure: measure, entry: e, axis: int32(axis)})
 	}
 }

@@ -85,17 +85,24 @@ func (g *Grid) eachID(region entry, box *AABB, sphere *Sphere, mask layers.Mask,
 // eachEntry yields each entry of r that overlaps a valid box and shares a layer with mask.
 // It reports whether to go on.
 func (g *Grid) eachEntry(r *region, box *AABB, mask layers.Mask, yield func(entry) bool) bool {
-	more := true
-	if n := int32(r.grid.Len()); n <= fewEntries {
-		for i := int32(0); more && i < n; i++ {
-			p := g.proxyOf(r.entry(i))
-			more = !p.Bounds.meets(box) || !p.Layers.Overlaps(mask) || yield(r.entry(i))
-		}
-		return more
+	if r.grid.Len() <= fewEntries {
+		return g.scanEntries(r, box, mask, yield)
 	}
+	more := true
 	r.grid.List().EachID(r.box(box), mask, func(id uint64) bool {
 		more = !g.proxyOf(entry(id)).Bounds.meets(box) || yield(entry(id))
 		return more
 	})
 	return more
+}
+
+// scanEntries is eachEntry without the grid.
+func (g *Grid) scanEntries(r *region, box *AABB, mask layers.Mask, yield func(entry) bool) bool {
+	for i := range r.grid.Len() {
+		e := r.entry(i)
+		if p := g.proxyOf(e); p.Bounds.meets(box) && p.Layers.Overlaps(mask) && !yield(e) {
+			return false
+		}
+	}
+	return true
 }
