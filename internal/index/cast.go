@@ -86,31 +86,35 @@ func (l List) Hit(cast *Cast, r kernel.Ranked) Hit {
 	return Hit{l.item(r).ID, position(r), r.Measure(), cast.Exact().Normal(int(r.Axis))}
 }
 
-// cellBatch is the most cells that go to the kernel at once.
-const cellBatch = 8
-
-// hitBatch is how many items are tested against one bound.
-const hitBatch = 8
+const (
+	// cellBatch is the most cells that go to the kernel at once. A hit in the first of them makes
+	// the rest a waste, so a batch also ends once it has entryBatch entries.
+	cellBatch, entryBatch = 8, 128
+	// hitBatch is how many items are tested against one bound.
+	hitBatch = 8
+	// itemsPerWalk is how many items get the exact test in the time of the longest walk.
+	itemsPerWalk = 96
+)
 
 // castSearch finds the closest hit of a cast, or offers a ranking every hit that could be
 // among its best.
 type castSearch struct {
 	cast    *Cast
-	bound   float32       // no later hit matters
+	bound   float32       // no later hit matters; negative once the search is over
 	any     bool          // the first hit ends the search
 	best    kernel.Ranked // the closest so far, if there is no ranking
 	ranking *Ranking
-	part    Part   // that is being searched
-	base    uint64 // what that part adds to a key
+	work    work
 
-	// A descent through the tree of one level need not look before the cells' walk ended.
-	level *level
-	from  float64
+	part  Part    // that is being searched
+	base  uint64  // what that part adds to a key
+	level *level  // whose tree is being descended, unless that is the optimized tree
+	from  float64 // the time up to which the cells of that level have been walked
 
-	work int
 	hits [hitBatch]kernel.Ranked
 }
 
+// search goes through the parts of a list, the largest first.
 func (c *castSearch) search(l List, maxT float32) {
 	c.bound = maxT
 	if maxT > math.MaxFloat32 {
@@ -119,41 +123,45 @@ func (c *castSearch) search(l List, maxT float32) {
 	if !c.cast.Box.Valid() || !c.cast.Motion.Finite() {
 		return
 	}
-	for i, at := 0, l.largest(); i < len(l); i, at = i+1, l.after(at) {
+	for i, at := 0, l.largest(); i < len(l) && c.bound >= 0; i, at = i+1, l.after(at) {
 		c.part, c.base = l[at], keyBase(at)
-		c.searchPart()
+		g := c.part.Grid
+		c.searchPart(g.takesTree(g.optimized.forCasts, &c.cast.Box.Min))
 	}
 }
 
-// searchPart walks each level from the start of the cast. Most casts end there. What
-// is left of a long one goes by the level's tree, which skips empty space.
-func (c *castSearch) searchPart() {
-	if g := c.part.Grid; g.optimized {
-		c.descend(g.optimizedRoot)
-		return
+// searchPart takes one of the two routes. Only an optimized grid has the first.
+func (c *castSearch) searchPart(byTree bool) {
+	if byTree {
+		c.descend(c.part.Grid.optimized.root)
+	} else {
+		c.searchLevels()
 	}
-	levels := c.part.Grid.levels
-	for i := 0; i < len(levels) && c.bound >= 0; i++ {
-		l := &levels[i]
+}
+
+// searchLevels walks the cells of each level from the start of the cast. Most casts end there.
+// What is left of a long one goes by the level's tree, which skips empty space.
+//
+// The first hit bounds the walks in the other levels. Among small boxes, that is likely to be one
+// of them. From empty space it is likely to be a wall, so then the coarse levels go first.
+func (c *castSearch) searchLevels() {
+	g := c.part.Grid
+	at, step := 0, 1
+	if len(g.levels) > 1 && g.levels[1].hasCells() && g.startOf(&c.cast.Box.Min) == inEmptySpace {
+		at, step = len(g.levels)-1, -1
+	}
+	for ; uint(at) < uint(len(g.levels)) && c.bound >= 0; at += step {
+		l := &g.levels[at]
 		if !c.cast.Mask.Overlaps(l.root().Layers) {
 			continue
 		}
-		if l.root().Len() <= len(c.hits) {
+		if l.root().Len() <= hitBatch {
 			c.scan(l.root())
 		} else if from, done := c.walkCells(l, 0, math.MaxFloat64); !done {
 			c.level, c.from = l, from
 			c.descend(l.wideRoot)
 		}
 	}
-}
-
-// until returns the last exact time that can round to within the bound, or an
-// earlier limit.
-func (c *castSearch) until(limit float64) float64 {
-	if t := float64(float64(c.bound)*(1+0x1p-22)) + 0x1p-149; t < limit {
-		return t
-	}
-	return limit
 }
 
 // walkCells offers the hits on l between two times. If it cannot reach the end, it
@@ -166,24 +174,126 @@ func (c *castSearch) walkCells(l *level, from, to float64) (reached float64, don
 		return from, false
 	}
 	w.begin()
+	reached, done = to, true
 	// The first cells are the likeliest to end the search, so batches start small.
 	for batch := 1; w.until(c.until(to)); batch = min(2*batch, cellBatch) {
 		if w.done() {
-			reached, interrupted := w.interrupted()
-			return reached, !interrupted
+			if at, interrupted := w.interrupted(); interrupted {
+				reached, done = at, false
+			}
+			break
 		}
 		for cells := room[:w.fill(room[:batch], &l.Table, l.starts)]; len(cells) > 0; {
-			found, done := kernel.Best.MatchBeam(&slots, &c.part.Grid.entries, cells, &w.beam)
-			if cells = cells[done:]; found > 0 {
+			found, matched := kernel.Best.MatchBeam(&slots, &c.part.Grid.entries, cells, &w.beam)
+			cells = cells[matched:]
+			if found > 0 {
 				c.intersect(slots[:found])
 			}
 		}
 	}
-	return to, true
+	c.work += castStartWork + castCellWork*work(w.cells) + entryWork*work(w.entries)
+	return reached, done
 }
 
-// intersect gives some items the exact test, and keeps the hits that matter.
+// until returns the last exact time that can round to within the bound, or an earlier limit.
+func (c *castSearch) until(limit float64) float64 {
+	const twoUlps, leastFloat32 = 0x1p-22, 0x1p-149
+	if t := float64(float64(c.bound)*(1+twoUlps)) + leastFloat32; t < limit {
+		return t
+	}
+	return limit
+}
+
+// descend offers the hits under a node of a wide tree, the nearer children first.
+func (c *castSearch) descend(root kernel.Child) {
+	var d kernel.CastDescent
+	d.Aim(c.cast)
+	c.begin(&d, root, c.ranking == nil && !c.any)
+	for c.takeLeaves(&d, root) {
+		kernel.Best.Descend(&d, c.part.Grid.nodes, c.part.Grid.items)
+	}
+	c.work += castStartWork + castNodeWork*work(d.Spent)
+}
+
+// begin starts a descent that is already aimed. The kernel's test of an item is a little too
+// generous, but nearly every item that passes it is hit. A descent that bets on that skips what
+// lies behind such an item, and so reaches its end in one call. One that does not bet pauses for
+// the exact test whenever it finds an item.
+func (c *castSearch) begin(d *kernel.CastDescent, root kernel.Child, bets bool) {
+	d.Limit = limitOf(c.bound)
+	if bets {
+		d.Slack = kernel.KeyMargin
+		d.Reset(root, kernel.DescentRoom)
+	} else {
+		d.Slack = kernel.NoBet
+		d.Reset(root, 1)
+	}
+}
+
+// limitOf returns the bits of a bound that is not negative, though it may be -0.
+func limitOf(bound float32) int32 { return int32(math.Float32bits(bound)) & math.MaxInt32 }
+
+// takeLeaves searches the leaves that d has come to, until the kernel can open another node.
+// It returns false when nothing is left.
+func (c *castSearch) takeLeaves(d *kernel.CastDescent, root kernel.Child) (more bool) {
+	for !d.CanOpen() {
+		if d.HasItems() {
+			c.intersect(d.TakeItems())
+		} else if child := d.Pop(); child == kernel.Bottom {
+			return false
+		} else if child >= kernel.RunLeaf {
+			c.searchLeaf(c.level, &c.level.tree[child-kernel.RunLeaf])
+		} else {
+			c.descend(child) // the stack is full, so this node gets a new one
+		}
+		if c.bound < 0 {
+			return false
+		}
+		if limit := limitOf(c.bound); limit <= d.Limit {
+			d.Limit = limit
+		} else {
+			c.begin(d, root, false) // it bet on an item that is missed or dead, and must start again
+		}
+	}
+	return true
+}
+
+// searchLeaf walks through the cells of a leaf, unless it is quicker to scan its items.
+func (c *castSearch) searchLeaf(l *level, n *node) {
+	from, to, _ := c.cast.Exact().Interval((*exact.Vec)(&n.Bounds.Min), (*exact.Vec)(&n.Bounds.Max))
+	from = max(from, c.from)
+	if from > c.until(to) {
+		return
+	}
+	for spent := itemsPerWalk; spent < n.Len(); spent += itemsPerWalk {
+		reached, done := c.walkCells(l, from, to)
+		if done {
+			return
+		}
+		if reached == from {
+			break
+		}
+		from = reached
+	}
+	c.scan(n)
+}
+
+// scan tests every item of a leaf.
+func (c *castSearch) scan(n *node) {
+	var slots [kernel.CastBatch]int32
+	for slot := n.From; slot < n.To && c.bound >= 0; {
+		count := min(int(n.To-slot), len(slots))
+		for i := range slots[:count] {
+			slots[i] = slot
+			slot++
+		}
+		c.intersect(slots[:count])
+	}
+}
+
+// intersect gives some items the exact test, and keeps the hits that matter. Every route ends here.
 func (c *castSearch) intersect(slots []int32) {
+	c.work += castCallWork + castItemWork*work(len(slots))
 	if c.part.Dead != nil {
 		slots = liveSlots(slots, c.part.Grid.items, c.part.Dead)
 	}
@@ -206,92 +316,5 @@ func (c *castSearch) intersect(slots []int32) {
 			c.best.Key += c.base
 			c.bound = c.best.Measure()
 		}
-	}
-}
-
-// descend offers the hits under a node of the wide tree, the nearer children first.
-func (c *castSearch) descend(root kernel.Child) {
-	var d kernel.CastDescent
-	d.Aim(c.cast)
-	for c.begin(&d, root, c.ranking == nil && !c.any); c.takeLeaves(&d, root); {
-		kernel.Best.Descend(&d, c.part.Grid.nodes, c.part.Grid.items)
-	}
-	c.work += d.Spent
-}
-
-// begin starts a descent that is already aimed. One that bets takes each item that passes
-// the kernel's test for a hit, as nearly all are, and so goes to its end in one call.
-func (c *castSearch) begin(d *kernel.CastDescent, root kernel.Child, bets bool) {
-	d.Limit = limitOf(c.bound)
-	if bets {
-		d.Slack = kernel.KeyMargin
-		d.Reset(root, kernel.DescentRoom)
-	} else {
-		d.Slack = kernel.NoBet
-		d.Reset(root, 1)
-	}
-}
-
-// limitOf returns the bits of a bound that is not negative, though it may be -0.
-func limitOf(bound float32) int32 { return int32(math.Float32bits(bound)) & math.MaxInt32 }
-
-// takeLeaves searches the leaves that d has come to, until the kernel can open another node.
-// It returns false when nothing is left.
-func (c *castSearch) takeLeaves(d *kernel.CastDescent, root kernel.Child) (more bool) {
-	for !d.CanOpen() {
-		if d.Found < kernel.DescentRoom {
-			c.intersect(d.TakeItems())
-		} else if d.Top == 0 {
-			return false
-		} else if d.Keys[d.Top] > d.Limit+kernel.Fanout {
-			d.Pop()
-		} else if child := d.Pop(); child >= kernel.RunLeaf {
-			c.searchLeaf(c.level, &c.level.tree[child-kernel.RunLeaf])
-		} else { // the stack is full
-			c.descend(child)
-		}
-		if c.bound < 0 {
-			return false
-		}
-		if limit := limitOf(c.bound); limit <= d.Limit {
-			d.Limit = limit
-		} else { // it bet on an item that is missed or dead, and may have skipped a hit
-			c.begin(d, root, false)
-		}
-	}
-	return true
-}
-
-// searchLeaf walks through a leaf, unless it is quicker to scan.
-func (c *castSearch) searchLeaf(l *level, n *node) {
-	from, to, _ := c.cast.Exact().Interval((*exact.Vec)(&n.Bounds.Min), (*exact.Vec)(&n.Bounds.Max))
-	from = max(from, c.from)
-	if from > to {
-		return
-	}
-	// A full walk costs about as much as scanning so many items.
-	const perWalk = 96
-	for work := perWalk; work < n.Len(); work += perWalk {
-		reached, done := c.walkCells(l, from, to)
-		if done {
-			return
-		}
-		if reached == from {
-			break
-		}
-		from = reached
-	}
-	c.scan(n)
-}
-
-func (c *castSearch) scan(n *node) {
-	var slots [kernel.CastBatch]int32
-	for slot := n.From; slot < n.To && c.bound >= 0; {
-		count := min(int(n.To-slot), len(slots))
-		for i := range slots[:count] {
-			slots[i] = slot
-			slot++
-		}
-		c.intersect(slots[:count])
 	}
 }

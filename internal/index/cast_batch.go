@@ -43,13 +43,7 @@ func (l List) castRays(hits []Hit, rays []ray.Ray, maxT float32, mask layers.Mas
 	b.list, b.hits, b.rays, b.maxT, b.mask = l, hits, rays, min(maxT, math.MaxFloat32), mask
 	for i, at := 0, l.largest(); i < len(l); i, at = i+1, l.after(at) {
 		b.part, b.next = at, 0
-		if l[at].Grid.optimized {
-			b.castInTurns()
-			continue
-		}
-		for r := &b.lanes[0]; b.load(r); b.store(r) {
-			r.search.searchPart()
-		}
+		b.castInTurns()
 	}
 	b.list, b.hits, b.rays = nil, nil, nil
 	for i := range b.lanes {
@@ -58,7 +52,8 @@ func (l List) castRays(hits []Hit, rays []ray.Ray, maxT float32, mask layers.Mas
 	rayBatches.Put(b)
 }
 
-// raysAtOnce is how many rays take turns.
+// raysAtOnce is how many rays take turns. With fewer, a node has not arrived from memory by the
+// next turn of its ray.
 const raysAtOnce = 16
 
 // rayBatch is many rays on their way through one part of a list.
@@ -86,8 +81,10 @@ type rayLane struct {
 	descent kernel.CastDescent
 }
 
-// load gives r the next ray that can hit anything, and reports whether there is one.
+// load starts r on the next ray that should go down the optimized tree, and reports whether there
+// is one. It casts the rays before that one through the levels.
 func (b *rayBatch) load(r *rayLane) bool {
+	g := b.list[b.part].Grid
 	for ; b.next < len(b.rays) && b.maxT >= 0; b.next++ {
 		shot := &b.rays[b.next]
 		if !shot.Origin.Finite() || !shot.Dir.Finite() {
@@ -100,8 +97,14 @@ func (b *rayBatch) load(r *rayLane) bool {
 		if before := b.hits[b.next].T; before < c.bound {
 			c.bound = before
 		}
-		b.next++
-		return true
+		if g.takesTree(g.optimized.forBatches, &shot.Origin) {
+			r.descent.Aim(&r.cast)
+			c.begin(&r.descent, g.optimized.root, true)
+			b.next++
+			return true
+		}
+		c.searchLevels()
+		b.store(r)
 	}
 	return false
 }
@@ -119,10 +122,7 @@ func (b *rayBatch) store(r *rayLane) {
 func (b *rayBatch) castInTurns() {
 	g, n := b.list[b.part].Grid, 0
 	for ; n < raysAtOnce && b.load(&b.lanes[n]); n++ {
-		r := &b.lanes[n]
-		r.descent.Aim(&r.cast)
-		r.search.begin(&r.descent, g.optimizedRoot, true)
-		b.active[n], b.descents[n] = r, &r.descent
+		b.active[n], b.descents[n] = &b.lanes[n], &b.lanes[n].descent
 	}
 	for n > 0 {
 		// From the last lane down, so that one that ends can be replaced by the last.
@@ -130,14 +130,11 @@ func (b *rayBatch) castInTurns() {
 			i := bits.Len32(stopped) - 1
 			stopped &^= 1 << i
 			r := b.active[i]
-			if r.search.takeLeaves(&r.descent, g.optimizedRoot) {
+			if r.search.takeLeaves(&r.descent, g.optimized.root) {
 				continue
 			}
 			b.store(r)
-			if b.load(r) {
-				r.descent.Aim(&r.cast)
-				r.search.begin(&r.descent, g.optimizedRoot, true)
-			} else {
+			if !b.load(r) {
 				n--
 				b.active[i], b.descents[i] = b.active[n], b.descents[n]
 			}

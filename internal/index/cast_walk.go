@@ -22,6 +22,8 @@ type walk struct {
 
 	inOneCell int64 // the pulse from which the box is in the cell of its leading corner alone
 	sheet     sheet
+
+	cells, entries int // that it has come to so far
 }
 
 // sheet is what is left to visit of the cells that one crossing added. They are a
@@ -69,7 +71,7 @@ func (w *walk) interrupted() (at float64, ok bool) {
 // how many it found before the walk ended.
 func (w *walk) fill(cells []kernel.BeamCell, t *cell.Table, starts []uint32) (n int) {
 	b := &w.beam
-	for n < len(cells) {
+	for enough := w.entries + entryBatch; n < len(cells) && w.entries < enough; w.cells++ {
 		var at kernel.Place
 		if w.sheet.left > 0 {
 			at = w.sheet.next()
@@ -91,6 +93,7 @@ func (w *walk) fill(cells []kernel.BeamCell, t *cell.Table, starts []uint32) (n 
 		if bucket := uint(t.Bucket(key)); bucket < uint(len(starts)-1) {
 			s := &cells[n]
 			s.Offsets, s.From, s.To = offsets|uint32(t.Tag(key))<<kernel.TagShift, starts[bucket], starts[bucket+1]
+			w.entries += int(s.To - s.From)
 			if s.From != s.To {
 				n++
 			}

@@ -4,6 +4,7 @@ import (
 	"github.com/spatial/spatial/internal/cell"
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/internal/reuse"
+	"github.com/spatial/spatial/layers"
 )
 
 // MaxProxies is the most proxies that one grid takes.
@@ -35,10 +36,12 @@ type storage struct {
 	entries kernel.Entries
 	builder *builder
 
-	nodes         []kernel.Node // of the wide trees
-	scale         float32       // for the squared distances in them
-	optimized     bool          // one more wide tree has the items themselves for leaves
-	optimizedRoot kernel.Child
+	nodes     []kernel.Node // of the wide trees
+	scale     float32       // for the squared distances in them
+	optimized optimizedTree
+	// runLayers has the layers of each runSlots slots. It is filled in only for levels that
+	// have rare layers.
+	runLayers []layers.Mask
 }
 
 // level is the items that share one cell size.
@@ -48,6 +51,7 @@ type level struct {
 	starts   []uint32     // the first entry of each bucket, and the end of the last
 	tree     tree         // over the items
 	wideRoot kernel.Child // of the same tree, in the form that casts and nearest searches take
+	rare     layers.Mask  // the layers that few of its items are on, or none
 }
 
 // hasCells is false only for the oversized list, which is always scanned.

@@ -48,6 +48,9 @@ func drawParted(r gen.Rand) *parted {
 		part.Grid.Rebuild(proxies, index.Options{CellSize: gen.Pick(r, 0, 0, r.CellSize(p.Scene))})
 		if r.OneIn(2) {
 			part.Grid.Optimize()
+			if r.OneIn(2) {
+				part.Grid.TakeTree(true)
+			}
 		}
 		p.list, rest = append(p.list, part), rest[n:]
 	}

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"math"
 	"math/bits"
 	"sync"
 
@@ -63,6 +64,12 @@ const (
 	// measureBatch is how many items are measured against one bound. Ordering them
 	// is quadratic, and the bound that they leave rejects most of the next batch.
 	measureBatch = 32
+	// heapEntries is far more entries than a cell of a well-planned level has. So many are a
+	// heap at one spot, which words cannot tell apart. A scan of its leaf can stop early.
+	heapEntries = 2048
+	// takenPerWanted is several times the items that a descent takes for each one that it wants,
+	// unless they tie.
+	takenPerWanted = 16
 )
 
 // firstReach is how many quanta a search first looks on each side, by the bit length
@@ -78,6 +85,7 @@ type nearestSearch struct {
 	part    Part   // that is being searched
 	base    uint64 // what that part adds to a key
 	offered int    // items so far, repeats included
+	work    work
 }
 
 // nearestScratch is too large to clear for each search, as a stack would.
@@ -95,9 +103,10 @@ var nearestScratches = sync.Pool{New: func() any { return new(nearestScratch) }}
 // front is how far a search has spread in one level.
 type front struct {
 	center
-	level int
-	begun bool
-	seen  cell.Box // its cells have nothing more to offer
+	level   int
+	begun   bool     // it has looked in the cells next to the point
+	byCells bool     // it may look in more cells; otherwise it only scans leaves
+	seen    cell.Box // its cells have nothing more to offer
 }
 
 func (s *nearestSearch) search(l List) {
@@ -108,39 +117,46 @@ func (s *nearestSearch) search(l List) {
 	s.scratch = scratch
 	for i, at := 0, l.largest(); i < len(l); i, at = i+1, l.after(at) {
 		s.part, s.base = l[at], keyBase(at)
-		s.searchPart()
+		g := s.part.Grid
+		// The tree's nodes know their layers, so it suits a search for a rare one from anywhere.
+		s.searchPart(g.takesTree(g.optimized.forNearest, &s.target.Point) || g.optimized.built && s.seeksRare(&g.levels[0]))
 	}
 	nearestScratches.Put(scratch)
 }
 
-// searchPart looks next to the point in every level before it spreads in any, because
+// searchPart takes one of the two routes. Only an optimized grid has the first.
+func (s *nearestSearch) searchPart(byTree bool) {
+	if !byTree || !s.descend(nil, nil, s.part.Grid.optimized.root) {
+		s.searchLevels()
+	}
+}
+
+// searchLevels looks next to the point in every level before it spreads in any, because
 // the level with the nearest items gives a bound that spares the others. Where that
 // is not enough, the coarse levels find one in the fewest cells, so they go first.
-func (s *nearestSearch) searchPart() {
-	if g := s.part.Grid; g.optimized {
-		s.descend(nil, nil, g.optimizedRoot)
-		return
-	}
+func (s *nearestSearch) searchLevels() {
 	levels, open := s.part.Grid.levels, 0
 	for i := range levels {
 		l, f := &levels[i], &s.scratch.fronts[open]
 		if !s.target.Mask.Overlaps(l.root().Layers) {
 			continue
 		}
-		if l.hasCells() {
+		f.level, f.begun, f.byCells = i, false, l.hasCells() && !s.seeksRare(l)
+		if f.byCells {
 			f.Place(&l.Frame, s.target.Point)
-			f.begun = f.Outside(&l.Bounds) <= farCells*cell.Quanta
-			if f.begun && s.begin(l, f) {
+			if f.Outside(&l.Bounds) <= farCells*cell.Quanta && s.begin(l, f) {
 				continue
 			}
 		}
-		f.level = i
 		open++
 	}
 	for i := open - 1; i >= 0; i-- {
 		f := &s.scratch.fronts[i]
 		l := &levels[f.level]
-		if done := l.hasCells() && (!f.begun && s.begin(l, f) || s.spread(l, f)); !done {
+		if f.byCells && !f.begun && s.begin(l, f) {
+			continue
+		}
+		if !s.spread(l, f) {
 			s.descend(l, f, l.wideRoot)
 		}
 	}
@@ -149,6 +165,7 @@ func (s *nearestSearch) searchPart() {
 // begin searches the cells of l that are next to the point.
 func (s *nearestSearch) begin(l *level, f *front) (done bool) {
 	var reach, first cell.Box
+	f.begun = true
 	if !f.Reach(&reach, &l.Bounds, s.ranking.bound) {
 		return true
 	}
@@ -156,14 +173,14 @@ func (s *nearestSearch) begin(l *level, f *front) (done bool) {
 	f.seen = noCells
 	s.visit(l, f, &first)
 	f.seen = first
-	return covers(&first, &reach)
+	return f.byCells && covers(&first, &reach)
 }
 
 // spread searches ring after ring of cells until the bound reaches no more. It gives
 // up if they are too many, or if they seem to be the wrong place to look.
 func (s *nearestSearch) spread(l *level, f *front) (done bool) {
 	var next cell.Box
-	for before := 0; f.Reach(&next, &l.Bounds, s.ranking.bound) && !covers(&f.seen, &next); f.seen = next {
+	for before := 0; f.byCells && f.Reach(&next, &l.Bounds, s.ranking.bound) && !covers(&f.seen, &next); f.seen = next {
 		if !atMost(&next, lastRing) {
 			thin := f.seen.Cells() > cellsPerFind*float64(s.offered-before)
 			if thin || s.target.Distance(&l.root().Bounds) > farCells*l.cellSize {
@@ -176,12 +193,15 @@ func (s *nearestSearch) spread(l *level, f *front) (done bool) {
 		before = s.offered
 		s.visit(l, f, &next)
 	}
-	return true
+	return f.byCells
 }
 
-// descend searches under a node of the wide tree, the nearer children first. Any leaves that
-// are runs of items belong to l.
-func (s *nearestSearch) descend(l *level, f *front, root kernel.Child) {
+// descend searches under a node of a wide tree, the nearer children first. The tree is that of l,
+// or if l is nil, the optimized one.
+//
+// That one knows nothing of indices, so it would find every item of a heap that ties. Rather than
+// that, descend gives up and returns false. The ranking keeps what it was offered.
+func (s *nearestSearch) descend(l *level, f *front, root kernel.Child) (done bool) {
 	var d kernel.NearDescent
 	r, g := s.ranking, s.part.Grid
 	d.Aim(&s.target, g.scale)
@@ -190,28 +210,40 @@ func (s *nearestSearch) descend(l *level, f *front, root kernel.Child) {
 	if wanted := min(r.k, kernel.Fanout+1) + r.passed; wanted <= kernel.Fanout && s.part.Dead == nil {
 		d.Wanted, enough = int32(wanted), kernel.DescentRoom
 	}
-	for d.Reset(root, enough); d.Top > 0; {
+	d.Reset(root, enough)
+	for taken := 0; d.Top > 0; {
 		d.LowerLimit(r.bound)
 		kernel.Best.Gather(&d, g.nodes, g.items)
-		if d.Found < kernel.DescentRoom {
-			s.measure(d.TakeItems())
-		} else if d.Top > 0 && !d.CanOpen() {
-			if child := d.Pop(); child >= kernel.RunLeaf {
-				s.searchLeaf(l, f, &l.tree[child-kernel.RunLeaf])
-			} else { // the stack is full
-				s.descend(l, f, child)
+		switch {
+		case d.HasItems():
+			slots := d.TakeItems()
+			taken += len(slots)
+			s.measure(slots)
+			if (taken-r.passed)/takenPerWanted-kernel.Fanout > r.k {
+				return false
 			}
+		case d.Top == 0 || d.CanOpen():
+		case d.Children[d.Top] >= kernel.RunLeaf:
+			s.searchLeaf(l, f, &l.tree[d.Pop()-kernel.RunLeaf])
+		case !s.descend(l, f, d.Pop()): // the stack is full, so this node gets a new one
+			return false
 		}
 	}
+	s.work += nearNodeWork * work(d.Spent)
+	return true
 }
 
 // searchLeaf searches the items of a leaf, through their cells or one by one.
 func (s *nearestSearch) searchLeaf(l *level, f *front, n *node) {
+	if s.seeksRare(l) {
+		s.scanRuns(n)
+		return
+	}
 	distance, bound := s.target.Distance(&n.Bounds), s.ranking.bound
 	if distance > bound {
 		return
 	}
-	if distance == bound || !l.hasCells() || n.Len() <= smallLeaf || !s.visitLeaf(l, f, n) {
+	if distance == bound || !f.byCells || n.Len() <= smallLeaf || !s.visitLeaf(l, f, n) {
 		s.scan(n, distance)
 	}
 }
@@ -226,27 +258,35 @@ func (s *nearestSearch) visitLeaf(l *level, f *front, n *node) (done bool) {
 		return false
 	}
 	s.visit(l, f, &reach)
-	return true
+	return f.byCells
 }
 
 // scan searches the items of a leaf that is some distance away. They are in order of
 // index, so it stops where they could only tie and lose. From far enough, all tie.
 func (s *nearestSearch) scan(n *node, distance float32) {
-	items, region := s.part.Grid.items, kernel.Region{Mask: s.target.Mask}
+	items, slots := s.part.Grid.items, (*kernel.Slots)(s.scratch.slots[:])
 	// Batches start small, so that most of the leaf meets a tight bound.
-	batch := 4 * min(max(s.ranking.k, 2), len(s.scratch.slots)/4)
-	for from, end := int(n.From), int(n.To); from < end; from, batch = from+batch, min(2*batch, len(s.scratch.slots)) {
+	batch := 4 * min(max(s.ranking.k, 2), len(slots)/4)
+	for from, end := int(n.From), int(n.To); from < end; from, batch = from+batch, min(2*batch, len(slots)) {
 		if kernel.Rank(distance, items[from].Index, 0).Key+s.base > s.ranking.ceiling() {
 			return
 		}
-		region.Box = geom.Sphere{Center: s.target.Point, Radius: s.ranking.bound}.Bounds()
-		s.measure(s.scratch.slots[:kernel.Best.Scan(s.scratch.slots[:], items, from, min(from+batch, end), &region)])
+		count := min(batch, end-from)
+		for i := range slots[:count] {
+			slots[i] = int32(from + i)
+		}
+		s.work += nearScanWork * work(count)
+		if bound := s.ranking.bound; bound <= math.MaxFloat32 {
+			count = kernel.Best.KeepInSphere(slots, count, items, &geom.Sphere{Center: s.target.Point, Radius: bound}, s.target.Mask)
+		}
+		s.measure(slots[:count])
 	}
 }
 
 // measure offers the items in slots that are within the bound.
 func (s *nearestSearch) measure(slots []int32) {
 	r := s.ranking
+	s.work += nearCallWork + nearItemWork*work(len(slots))
 	for len(slots) > 0 && r.ceiling() >= s.base {
 		batch := min(len(slots), measureBatch)
 		least, most := max(r.floor, s.base)-s.base, r.ceiling()-s.base // the kernel's keys lack the base

@@ -15,6 +15,7 @@ const spareEstimates = 4
 func (s *nearestSearch) visit(l *level, f *front, q *cell.Box) {
 	s.scratch.estimates.Len = 0
 	xs, ys, zs := f.Cut(&s.scratch.slices[0], 0, q, &f.seen), f.Cut(&s.scratch.slices[1], 1, q, &f.seen), f.Cut(&s.scratch.slices[2], 2, q, &f.seen)
+	s.work += nearStartWork + nearCellWork*work(len(xs)*len(ys)*len(zs))
 	limit, n := f.Limit(s.ranking.bound), 0
 	for z := range zs {
 		for y := range ys {
@@ -43,8 +44,18 @@ func (l *level) row(nearCells []kernel.NearCell, xs []cellSlice, y, z *cellSlice
 }
 
 // estimate adds the entries of the first n nearCells to the estimates, and returns
-// the limit, which may have fallen.
+// the limit, which may have fallen. If one of them is a heap, it gives up on the level's cells.
 func (s *nearestSearch) estimate(l *level, f *front, n int, limit kernel.Square) kernel.Square {
+	entries := 0
+	for i := range s.scratch.nearCells[:n] {
+		c := &s.scratch.nearCells[i]
+		entries += int(c.To - c.From)
+		f.byCells = f.byCells && c.To-c.From <= heapEntries
+	}
+	if !f.byCells {
+		return limit
+	}
+	s.work += entryWork * work(entries)
 	for nearCells := s.scratch.nearCells[:n]; len(nearCells) > 0; {
 		if nearCells = nearCells[kernel.Best.Estimate(&s.scratch.estimates, &s.part.Grid.entries, nearCells, limit):]; len(nearCells) > 0 {
 			s.settle(l, f, limit)

@@ -64,7 +64,7 @@ func (g *Grid) LevelOf(index int) (level int, ok bool) {
 }
 
 func (s *storage) bytes() int {
-	total := reuse.Bytes(s.items) + reuse.Bytes(s.slots) + reuse.Bytes(s.levels) + reuse.Bytes(s.nodes) +
+	total := reuse.Bytes(s.items) + reuse.Bytes(s.slots) + reuse.Bytes(s.levels) + reuse.Bytes(s.nodes) + reuse.Bytes(s.runLayers) +
 		reuse.Bytes(s.entries.Words) + reuse.Bytes(s.entries.Slots)
 	for _, l := range s.levels[:cap(s.levels)] {
 		total += reuse.Bytes(l.starts) + reuse.Bytes(l.tree)

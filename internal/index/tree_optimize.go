@@ -7,11 +7,11 @@ import (
 	"github.com/spatial/spatial/internal/reuse"
 )
 
-// Optimize replaces the wide trees of the levels with one whose leaves are the items themselves.
-// It lasts until the next rebuild.
+// Optimize adds a wide tree whose leaves are the items themselves, and finds out which searches
+// are quicker that way than through the levels. It lasts until the next rebuild.
 func (g *Grid) Optimize() {
 	g.Rebuilds.Add()
-	if g.optimized || g.kept <= hitBatch {
+	if g.optimized.built || g.kept <= hitBatch {
 		return
 	}
 	s := splitters.Get(g.kept)
@@ -23,12 +23,12 @@ func (g *Grid) Optimize() {
 	s.split(g.items, 0, g.kept, maxDepth)
 	s.tree.Refit()
 
-	w := widener{s.tree, s.nodes[:0], s.boxes, g.items}
-	g.optimizedRoot = w.add(0)
-	s.nodes = w.nodes
-	g.nodes = reuse.Resize(g.nodes[:0], len(s.nodes)) // with little to spare, unlike s.nodes
+	// The nodes grow in the scratch, so that the grid holds little more than it needs.
+	w := widener{s.tree, append(s.nodes[:0], g.nodes...), s.boxes, g.items}
+	g.optimized = optimizedTree{built: true, root: w.add(0)}
+	s.nodes, g.nodes = w.nodes, reuse.Resize(g.nodes, len(w.nodes))
 	copy(g.nodes, s.nodes)
-	g.optimized = true
+	g.chooseRoutes()
 }
 
 // splitter makes a binary tree over some boxes, by the surface area heuristic.

@@ -15,8 +15,9 @@ func (g *Grid) widenLevels() {
 		l := &g.levels[i]
 		w.tree = l.tree
 		l.wideRoot = w.add(0)
+		g.findRareLayers(l)
 	}
-	g.nodes, g.optimized, g.scale = w.nodes, false, 1
+	g.nodes, g.optimized, g.scale = w.nodes, optimizedTree{}, 1
 	if len(g.levels) > 0 && g.levels[0].hasCells() {
 		g.scale = scaleFor(g.levels[0].cellSize)
 	}

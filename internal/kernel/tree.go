@@ -94,7 +94,10 @@ func (d *Descent) CanOpen() bool {
 	return d.Children[d.Top] < RunLeaf && d.Found-d.Top >= Gap && d.Found > d.Full
 }
 
-// Pop removes the top child, which is not Bottom.
+// HasItems reports whether d has found any items since they were last taken.
+func (d *Descent) HasItems() bool { return d.Found < DescentRoom }
+
+// Pop removes the top child. After Bottom, the descent is over.
 func (d *Descent) Pop() Child {
 	d.Top--
 	return d.Children[d.Top+1]

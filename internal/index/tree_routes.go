@@ -1,0 +1,158 @@
+package index
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/internal/cell"
+	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/layers"
+)
+
+// A tree is the quicker route among surfaces in empty space, and cells are in a volume that is
+// full of boxes. Many scenes have both. So Optimize tries some searches both ways, counts their
+// work, and leaves to the cells those that the tree would not speed up.
+
+// optimizedTree is the tree that Optimize adds, and the searches that should take it.
+type optimizedTree struct {
+	built                            bool
+	root                             kernel.Child
+	forCasts, forBatches, forNearest starts
+}
+
+// starts is a set of the kinds of place from which a search can start.
+type starts uint8
+
+const (
+	amongBoxes   starts = 1 << iota // in a cell of the finest level that has entries
+	inEmptySpace                    // anywhere else
+	anywhere     = amongBoxes | inEmptySpace
+)
+
+// startOf returns the kind of place that p is. It has no NaN, and g is not empty.
+func (g *Grid) startOf(p *geom.Vec3) starts {
+	if g.levels[0].hasEntriesAt(p, g.entries.Words) {
+		return amongBoxes
+	}
+	return inEmptySpace
+}
+
+// hasEntriesAt reports whether the cell of p has entries, given the grid's words.
+func (l *level) hasEntriesAt(p *geom.Vec3, words []cell.Word) bool {
+	if !l.hasCells() {
+		return false
+	}
+	x, y, z := l.Quantize(0, p.X)>>cell.Bits, l.Quantize(1, p.Y)>>cell.Bits, l.Quantize(2, p.Z)>>cell.Bits
+	lo, hi := &l.Bounds.Min, &l.Bounds.Max
+	// Each difference is negative if p is outside on that side.
+	if (x-lo[0]>>cell.Bits)|(y-lo[1]>>cell.Bits)|(z-lo[2]>>cell.Bits)|(hi[0]>>cell.Bits-x)|(hi[1]>>cell.Bits-y)|(hi[2]>>cell.Bits-z) < 0 {
+		return false
+	}
+	key := l.Key(x, y, z)
+	bucket, probe := l.Bucket(key), cell.TagProbe(l.Tag(key))
+	from, to := l.starts[bucket], l.starts[bucket+1]
+	if !l.Hashed() {
+		return from != to
+	}
+	// Only a guess at the quicker route depends on this, so a long bucket is not read to its end.
+	const mostWords = 32
+	return to-from > mostWords || slices.ContainsFunc(words[from:to], probe.Meets)
+}
+
+// takesTree reports whether a search from p starts in one of some kinds of place.
+func (g *Grid) takesTree(from starts, p *geom.Vec3) bool {
+	return from != 0 && (from == anywhere || from&g.startOf(p) != 0)
+}
+
+// work is an estimate of a search's time, in halves of a nanosecond. The costs of the steps are a
+// least-squares fit to the times of the standard scenes and of real meshes, by both routes. It is
+// within a sixth of nearly all of them.
+type work int64
+
+const (
+	entryWork work = 1 // comparing one word
+
+	castStartWork work = 114 // aiming a walk or a descent
+	castCellWork  work = 40
+	castNodeWork  work = 40
+	castCallWork  work = 78 // starting the exact test, which waits for the items
+	castItemWork  work = 6
+
+	nearStartWork work = 200 // listing some cells, and choosing among their entries
+	nearCellWork  work = 28
+	nearNodeWork  work = 66
+	nearCallWork  work = 38
+	nearItemWork  work = 32 // measuring and ranking one
+	nearScanWork  work = 3  // ruling one out
+
+	// batchPercent is the time of a descent in a batch, beside that of a single one.
+	batchPercent = 65
+	// winningPercent leaves a close choice with the cells, so that Optimize slows nothing down.
+	winningPercent = 90
+)
+
+// trials is the work of some searches by each route, for each kind of start.
+type trials [anywhere]struct{ levels, tree work }
+
+func (t *trials) add(start starts, try func(byTree bool) work) {
+	t[start].levels += try(false)
+	t[start].tree += try(true)
+}
+
+// quickerByTree returns the starts from which the tree wins, if its work is scaled by a percentage.
+func (t *trials) quickerByTree(percent work) (set starts) {
+	for _, start := range [...]starts{amongBoxes, inEmptySpace} {
+		if t[start].tree*percent <= t[start].levels*winningPercent {
+			set |= start
+		}
+	}
+	return set
+}
+
+// chooseRoutes tries searches of the two kinds that games make. Half of them start beside a box and
+// reach a hundred times its size, as a character's do. The others start anywhere in the scene and
+// aim at a box, as a camera's do.
+func (g *Grid) chooseRoutes() {
+	// This many cost about a tenth of building the tree, and settle all but a close choice.
+	const itemsPerTrial, fewest, most = 256, 8, 256
+	var casts, nearest trials
+	var dice rand.PCG
+	anyBox := func() *geom.AABB { return &g.items[dice.Uint64()%uint64(g.kept)].Bounds }
+	for trial := range min(max(g.kept/itemsPerTrial, fewest), most) {
+		from, maxT := geom.V(anyBox().Center().X, anyBox().Center().Y, anyBox().Center().Z), float32(math.MaxFloat32)
+		heading := anyBox().Center().Sub(from).Normalize()
+		if trial%2 == 0 {
+			box := anyBox()
+			side := box.Max.Sub(box.Min)
+			size := max(side.X, side.Y, side.Z)
+			from, maxT = box.Center().Add(heading.Scale(2*size)), min(100*size, maxT)
+		}
+		if from.Finite() && heading.Finite() {
+			cast := Cast{Box: geom.Point(from), Motion: heading, Mask: layers.All()}
+			casts.add(g.startOf(&from), func(byTree bool) work { return g.tryCast(&cast, maxT, byTree) })
+			nearest.add(g.startOf(&from), func(byTree bool) work { return g.tryNearest(from, layers.All(), byTree) })
+		}
+	}
+	o := &g.optimized
+	o.forCasts, o.forBatches, o.forNearest = casts.quickerByTree(100), casts.quickerByTree(batchPercent), nearest.quickerByTree(100)
+}
+
+// tryCast returns the work of finding the closest hit by one route.
+func (g *Grid) tryCast(cast *Cast, maxT float32, byTree bool) work {
+	c := castSearch{cast: cast, bound: maxT, best: kernel.Ranked{Key: noKey}, part: Part{Grid: g}}
+	c.searchPart(byTree)
+	return c.work
+}
+
+// tryNearest returns the work of finding the eight nearest by one route.
+func (g *Grid) tryNearest(from geom.Vec3, mask layers.Mask, byTree bool) work {
+	var r Ranking
+	r.reset(8, float32(math.Inf(1)))
+	scratch := nearestScratches.Get().(*nearestScratch)
+	defer nearestScratches.Put(scratch)
+	s := nearestSearch{target: kernel.Target{Point: from, Mask: mask}, ranking: &r, scratch: scratch, part: Part{Grid: g}}
+	s.searchPart(byTree)
+	return s.work
+}
