@@ -9,13 +9,15 @@ import (
 const (
 	// groupSize is the fewest points that repay gathering their candidates. Buckets with fewer
 	// are searched together, at the price of more candidates for each point.
-	groupSize = 5
+	groupSize = 6
 	// groupWidth is the most buckets in a group. It keeps a crowded bucket from being tested
 	// against the surroundings of a long row of empty ones.
 	groupWidth = 16
 	// pageSize is the usual size of a page of lists. It also bounds the tests in one call of a
 	// kernel, to some microseconds.
 	pageSize = 1 << 15
+	// pointsPerCall is the most points in one such call. More would gain nothing.
+	pointsPerCall = 64
 	// listsPerPage is how many of the longest possible lists a page can hold. The end of a page
 	// is left unused once it could not hold one more, so this bounds the waste.
 	listsPerPage = 4
@@ -28,10 +30,10 @@ type worker struct {
 	cloud  *Cloud
 	test   kernel.ParticleSearch
 
-	runs       []kernel.ParticleRun
+	runs       [mostArcs + 1]kernel.ParticleRun
 	candidates columns // the group's own points come first
 	mostHeld   int     // candidates at once, in this search
-	ends       [64]uint32
+	ends       [pointsPerCall]uint32
 
 	page       []int32
 	pageNumber uint32
@@ -106,35 +108,35 @@ func (w *worker) gather(first, width uint32, stencil []arc) {
 	if w.test.LaterOnly {
 		stop = buckets
 	}
-	runs, count, reached := w.runs[:0], uint32(0), first
-	add := func(from, to uint32) {
-		run := kernel.ParticleRun{From: starts[from], To: starts[to]}
-		runs = append(runs, run)
-		count += run.To - run.From
-	}
+	// One arc at most passes the last bucket, and makes two runs.
+	runs, n, count, reached := w.runs[:], 0, uint32(0), first
 	for _, a := range stencil {
 		from, to := max(first+a.from, reached), min(first+a.to+width-1, stop)
 		if from >= stop {
 			break
 		}
 		reached = to
-		switch {
-		case to <= buckets:
-			add(from, to)
-		case from >= buckets:
-			add(from-buckets, to-buckets)
-		default:
-			add(from, buckets)
-			add(0, to-buckets)
+		if to > buckets {
+			if from < buckets {
+				runs[n] = kernel.ParticleRun{From: starts[from], To: starts[buckets]}
+				count += starts[buckets] - starts[from]
+				n++
+				from = buckets
+			}
+			from, to = from-buckets, to-buckets
 		}
+		run := kernel.ParticleRun{From: starts[from], To: starts[to]}
+		runs[n] = run
+		count += run.To - run.From
+		n++
 	}
 
-	w.runs, w.test.Count = runs, int(count)
+	w.test.Count = int(count)
 	w.mostHeld = max(w.mostHeld, w.test.Count)
 	if w.test.Count+kernel.Padding > len(w.candidates.X) {
 		w.candidates.hold(w.test.Count)
 	}
-	kernel.Best.GatherParticles(&w.candidates.Particles, &w.cloud.sorted.Particles, runs)
+	kernel.Best.GatherParticles(&w.candidates.Particles, &w.cloud.sorted.Particles, runs[:n], w.test.Count)
 }
 
 // list finds the neighbors of the points in some slots, which are the first candidates.
@@ -144,10 +146,8 @@ func (w *worker) list(from, to int) {
 		if len(w.page)-w.pageUsed < longest+kernel.Padding {
 			w.turnPage(longest)
 		}
-		points := min(to-slot, len(w.ends))
-		if room := min(len(w.page)-w.pageUsed-kernel.Padding, pageSize); longest > room/len(w.ends) {
-			points = min(points, max(room/longest, 1))
-		}
+		room := min(len(w.page)-w.pageUsed-kernel.Padding, pageSize)
+		points := min(to-slot, pointsPerCall, max(room/longest, 1))
 		ends := w.ends[:points]
 		kernel.Best.ListNeighbors(w.page[w.pageUsed:], ends, &w.candidates.Particles, slot-from, &w.test)
 		found := int(ends[points-1])

@@ -29,25 +29,19 @@ func (c *Cloud) AppendPairs(dst []hashgrid.Pair) []hashgrid.Pair {
 	return dst
 }
 
-// pairsPerCall bounds a call of the kernel, which cannot be preempted, to tens of microseconds.
-const pairsPerCall = 1 << 16
-
 // writePairs turns the lists of one batch into pairs.
-func (s *search) writePairs(batch int) {
+func (s *search) writePairs(_, batch int) {
 	b := s.batches.S[batch]
 	pairs, pages := s.pairs[b.firstPair:][:b.found], s.out.pages.all
 	owners, lists := s.cloud.sorted.Index[b.from:b.to], s.out.lists.S[b.from:b.to]
-	if len(pairs)+len(lists) <= pairsPerCall {
-		kernel.Best.PairNeighbors(pairs, owners, lists, pages)
-		return
+
+	// The vector pass writes past its last pair, where the next batch has its own. So the last
+	// few lists go to the portable pass, which does not.
+	most, rest := len(lists), 0
+	for most > 0 && rest < kernel.Padding {
+		most--
+		rest += int(lists[most].To - lists[most].From)
 	}
-	for i, list := range lists {
-		for list.From < list.To {
-			n := min(list.To-list.From, pairsPerCall)
-			piece := []kernel.ParticleList{{Page: list.Page, From: list.From, To: list.From + n}}
-			kernel.Best.PairNeighbors(pairs[:n], owners[i:i+1], piece, pages)
-			pairs = pairs[n:]
-			list.From += n
-		}
-	}
+	kernel.Best.PairNeighbors(pairs, owners[:most], lists[:most], pages)
+	kernel.Portable{}.PairNeighbors(pairs[len(pairs)-rest:], owners[most:], lists[most:], pages)
 }

@@ -1,7 +1,6 @@
 package particles
 
 import (
-	"runtime"
 	"slices"
 	"sync/atomic"
 
@@ -34,7 +33,6 @@ type search struct {
 	team    *parallel.Team
 	workers []worker
 	batches reuse.Of[batch]
-	taken   atomic.Int32 // batches
 	// allowance is how many more pairs countPairs may find. It is negative once there are too many.
 	allowance atomic.Int64
 }
@@ -58,42 +56,35 @@ func (c *Cloud) beginSearch(g goal, out *Lists) *search {
 	s.out.lists.Resize(c.points)
 	s.out.pages.reset()
 	s.batches.Resize((c.kept + batchSize - 1) / batchSize)
-	s.taken.Store(0)
 	s.allowance.Store(0)
 
-	workers := 1
-	if c.options.Workers > 1 {
-		repaid := int(min(c.crowding/crowdingPerWorker, int64(len(s.batches.S))))
-		workers = max(min(c.options.Workers, repaid, runtime.GOMAXPROCS(0)), 1)
+	repaid := int(min(c.crowding/crowdingPerWorker, int64(len(s.batches.S))))
+	s.workers = reuse.Resize(s.workers, parallel.Limit(min(c.options.Workers, repaid)))
+	for i := range s.workers {
+		s.workers[i].begin(s)
 	}
-	s.workers = reuse.Resize(s.workers, workers)
-	s.team = startTeam(workers)
+	s.team = startTeam(len(s.workers))
 	return s
 }
 
+// end returns s to its pool, without any pointer to the caller's memory.
 func (s *search) end() {
 	stopTeam(s.team)
+	for i := range s.workers {
+		s.workers[i].end()
+	}
 	size := s.cloud.points
 	s.cloud, s.out, s.pairs, s.team = nil, nil, nil, nil
 	searches.Put(size, s)
 }
 
-func (s *search) run() { share(s.team, len(s.workers), s, (*search).work) }
+func (s *search) run() { share(s.team, len(s.batches.S), s, (*search).searchBatch) }
 
-// work has one worker search batches until there are none left.
-func (s *search) work(number int) {
-	w := &s.workers[number]
-	w.begin(s)
-	defer w.end()
-	for {
-		next := int(s.taken.Add(1)) - 1
-		if next >= len(s.batches.S) {
-			return
-		}
-		first, end := s.cloud.bucketFrom(next*batchSize), s.cloud.bucketFrom((next+1)*batchSize)
-		starts := s.cloud.starts.S
-		s.batches.S[next] = batch{from: int(starts[first]), to: int(starts[end]), found: w.searchBuckets(first, end)}
-	}
+func (s *search) searchBatch(worker, number int) {
+	c := s.cloud
+	first, end := c.bucketFrom(number*batchSize), c.bucketFrom((number+1)*batchSize)
+	found := s.workers[worker].searchBuckets(first, end)
+	s.batches.S[number] = batch{from: int(c.starts.S[first]), to: int(c.starts.S[end]), found: found}
 }
 
 // bucketFrom returns the first bucket that starts at or after a slot, or else the end of the last.

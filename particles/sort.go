@@ -3,8 +3,12 @@ package particles
 import (
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/parallel"
 	"github.com/spatial/spatial/internal/reuse"
 )
+
+// noBounds is the box around no points.
+var noBounds = geom.AABB{Min: geom.V(infinity, infinity, infinity), Max: geom.V(-infinity, -infinity, -infinity)}
 
 // sorter is the scratch of a rebuild.
 type sorter struct {
@@ -27,11 +31,11 @@ func (c *Cloud) sort(points []geom.Vec3) {
 	if c.periodic() {
 		s.points = s.wrapped.Resize(n)
 	}
-	team := startTeam(min(c.options.Workers, n/pointsPerWorker))
+	team := startTeam(parallel.Limit(min(c.options.Workers, n/pointsPerWorker)))
 	defer stopTeam(team)
 
 	share(team, parts, c, (*Cloud).bound)
-	bounds := kernel.Best.BoundParticles(nil)
+	bounds := noBounds
 	for _, b := range s.bounds.S {
 		bounds = bounds.Union(b)
 	}
@@ -45,7 +49,7 @@ func (c *Cloud) sort(points []geom.Vec3) {
 func (c *Cloud) periodic() bool { return c.options.Period != geom.Vec3{} }
 
 // bound wraps one part of the points, and finds the box around it.
-func (c *Cloud) bound(part int) {
+func (c *Cloud) bound(_, part int) {
 	from, to := rangeOf(part, c.points)
 	s := &c.sorter
 	points := s.points[from:to]
@@ -55,11 +59,12 @@ func (c *Cloud) bound(part int) {
 			points[i] = wrapPoint(p, period)
 		}
 	}
-	s.bounds.S[part] = kernel.Best.BoundParticles(points)
+	s.bounds.S[part] = noBounds
+	kernel.Best.BoundParticles(&s.bounds.S[part], points)
 }
 
 // locate finds the buckets of one part of the points.
-func (c *Cloud) locate(part int) {
+func (c *Cloud) locate(_, part int) {
 	from, to := rangeOf(part, c.points)
 	kernel.Best.LocateParticles(c.sorter.buckets.S[from:to], c.sorter.points[from:to], &c.table.ParticleTable)
 }
@@ -92,7 +97,7 @@ func (c *Cloud) orderIndexes() {
 }
 
 // fetch copies the coordinates of one part of the slots.
-func (c *Cloud) fetch(part int) {
+func (c *Cloud) fetch(_, part int) {
 	from, to := rangeOf(part, c.points)
 	points, indexes := c.sorter.points, c.sorted.Index[from:to]
 	x, y, z := c.sorted.X[from:to], c.sorted.Y[from:to], c.sorted.Z[from:to]

@@ -23,30 +23,32 @@ func (c *Cloud) Near(a, b geom.Vec3) bool {
 // Offset returns the vector from a to b, the short way round. On a periodic axis it is at
 // most half the period long. Swapping the points negates it.
 func (c *Cloud) Offset(a, b geom.Vec3) geom.Vec3 {
-	p := &c.options.Period
+	// This runs for every neighbor, so the usual case makes no call.
+	p := c.options.Period
+	if outside(a.X, b.X, p.X) || outside(a.Y, b.Y, p.Y) || outside(a.Z, b.Z, p.Z) {
+		a, b = wrapPoint(a, p), wrapPoint(b, p)
+	}
 	return geom.V(offset(a.X, b.X, p.X), offset(a.Y, b.Y, p.Y), offset(a.Z, b.Z, p.Z))
+}
+
+// outside reports whether either coordinate has to be wrapped.
+func outside(a, b, period float32) bool {
+	return period > 0 && (a < 0 || a >= period || b < 0 || b >= period)
 }
 
 func offset(a, b, period float32) float32 {
 	if period == 0 {
 		return b - a
 	}
-	a, b = wrap(a, period), wrap(b, period)
-	// The period is taken from the greater coordinate, because that is exact.
-	direct := b - a
-	if around := b - period - a; -around < direct {
-		return around
-	}
-	if around := b - (a - period); around < -direct {
-		return around
-	}
-	return direct
+	return kernel.ShortWay(a, b, period)
 }
 
 // A radius between 1/plainRadius and plainRadius needs no scaling, because its square is
 // far from both ends of float32. Multiplying or dividing by the square of plainRadius
 // brings any other into that range.
 const plainRadius = 0x1p50
+
+var infinity = float32(math.Inf(1))
 
 func (c *Cloud) metric() kernel.ParticleMetric {
 	scale := float32(1)
@@ -55,9 +57,9 @@ func (c *Cloud) metric() kernel.ParticleMetric {
 	} else if c.radius > plainRadius {
 		scale = 1 / (plainRadius * plainRadius)
 	}
-	p, open, radius := c.options.Period, float32(math.Inf(1)), c.radius*scale
+	p, radius := c.options.Period, c.radius*scale
 	return kernel.ParticleMetric{
-		Period: geom.V(cmp.Or(p.X, open), cmp.Or(p.Y, open), cmp.Or(p.Z, open)),
+		Period: geom.V(cmp.Or(p.X, infinity), cmp.Or(p.Y, infinity), cmp.Or(p.Z, infinity)),
 		Scale:  scale,
 		Limit:  radius * radius,
 	}
@@ -69,8 +71,13 @@ func wrapPoint(p, period geom.Vec3) geom.Vec3 {
 
 // wrap moves x into [0, period), unless the period is 0. An infinite x becomes NaN.
 func wrap(x, period float32) float32 {
-	if period == 0 || x >= 0 && x < period {
+	if period == 0 {
 		return x
+	}
+	// Space is often centered on the origin, where a branch on the sign would be a coin toss.
+	ifNegative := uint32(int32(math.Float32bits(x)) >> 31)
+	if moved := x + math.Float32frombits(math.Float32bits(period)&ifNegative); moved >= 0 && moved < period {
+		return moved
 	}
 	return remainder(x, period)
 }

@@ -14,23 +14,23 @@ const (
 	// widening is the least width of a cell, in radii. The rounding of Near and of a cell's
 	// number needs only 1+2^-21. The rest keeps a lattice with a round spacing from stepping
 	// by a power of two in cells, which would leave most of a folded table unused.
-	widening = 1.000618
+	widening = 1.00218
 	// leastWidth serves a radius of 0. It puts every coordinate but 0 beyond the horizon.
 	leastWidth = 0x1p-200
 	// mostWidth serves an infinite radius. It puts every coordinate in one cell.
 	mostWidth = 0x1p200
 
-	// bucketsPerPoint bounds the size of a table. A folded one has at least half as many, so
-	// a bucket holds on average under 2/bucketsPerPoint points of other cells.
-	bucketsPerPoint = 4
+	// bucketsPerPoint bounds the size of a table. A folded one has over half as many, so on
+	// average a bucket holds less than one point of other cells. Twice as many is no faster.
+	bucketsPerPoint = 2
 	// leastBuckets is a table that costs next to nothing to clear.
 	leastBuckets = 64
 )
 
-// foldSteps is how far a step on the second and third axes moves in a folded table, as
-// shares of 2^32. They are 1/p and 1/p² for the plastic number p. No sum of small multiples
-// of those is close to a whole number, so the cells that share a bucket are far apart.
-var foldSteps = [2]uint32{0xc13fa9a9, 0x91e10da5}
+// foldSteps is how far a step on the second and third axes moves in a folded table, as shares
+// of 2^32. They came from a search for the steps that keep the cells of one bucket far apart in
+// a table of any size, in space and in the plane of any two axes.
+var foldSteps = [2]uint32{0x6544cfb4, 0x93df7fed}
 
 // table maps cells to a ring of buckets. If the box around the points has few enough
 // cells, they are numbered row by row. Otherwise space is folded: the numbers wrap around
@@ -65,6 +65,10 @@ const allSeams = 1<<6 - 1
 
 // arc is the buckets from one offset up to another, counted around the ring.
 type arc struct{ from, to uint32 }
+
+// mostArcs bounds a stencil. It has up to five rows on each of two axes, with up to three arcs
+// in each, and one arc may be cut in two where the ring begins.
+const mostArcs = 5*5*3 + 1
 
 // layOut chooses the cells and buckets for so many points within bounds.
 func (t *table) layOut(bounds geom.AABB, points int, radius float32, period geom.Vec3) {

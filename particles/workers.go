@@ -32,13 +32,13 @@ func stopTeam(team *parallel.Team) {
 	}
 }
 
-// share calls step for each part of a job.
-func share[Job any](team *parallel.Team, parts int, job *Job, step func(job *Job, part int)) {
+// share calls step for each part of a job. It tells step which worker it is on.
+func share[Job any](team *parallel.Team, parts int, job *Job, step func(job *Job, worker, part int)) {
 	if team != nil {
-		team.Do(parts, func(part int) { step(job, part) })
+		team.DoByWorker(parts, func(worker, part int) { step(job, worker, part) })
 		return
 	}
 	for part := range parts {
-		step(job, part)
+		step(job, 0, part)
 	}
 }

@@ -6162,3 +6162,674 @@ DATA constant101<>+8(SB)/8, $0x3a83126f3a83126f
 DATA constant101<>+16(SB)/8, $0x3a83126f3a83126f
 DATA constant101<>+24(SB)/8, $0x3a83126f3a83126f
 GLOBL constant101<>(SB), RODATA|NOPTR, $32
+
+// func boundParticlesAVX2(box *geom.AABB, points []geom.Vec3)
+// Requires: AVX, AVX2, MMX+
+TEXT ·boundParticlesAVX2(SB), $0-32
+	MOVQ         box+0(FP), AX
+	VPBROADCASTD (AX), Y0
+	VPBROADCASTD 4(AX), Y1
+	VPBROADCASTD 8(AX), Y2
+	VPBROADCASTD 12(AX), Y3
+	VPBROADCASTD 16(AX), Y4
+	VPBROADCASTD 20(AX), Y5
+	MOVQ         points_base+8(FP), CX
+	MOVQ         points_len+16(FP), DX
+	XORL         BX, BX
+	CMPQ         BX, DX
+	JGE          points_done
+
+points:
+	PREFETCHT0 3072(CX)
+	PREFETCHT0 3136(CX)
+	VMOVUPS    (CX), Y6
+	VMOVUPS    32(CX), Y7
+	VMOVUPS    64(CX), Y8
+	VPBLENDD   $0x92, Y7, Y6, Y9
+	VPBLENDD   $0x24, Y8, Y9, Y9
+	VMOVUPS    constant102<>+0(SB), Y10
+	VPERMD     Y9, Y10, Y9
+	VPBLENDD   $0x24, Y7, Y6, Y10
+	VPBLENDD   $0x49, Y8, Y10, Y10
+	VMOVUPS    constant103<>+0(SB), Y11
+	VPERMD     Y10, Y11, Y10
+	VPBLENDD   $0x49, Y7, Y6, Y6
+	VPBLENDD   $0x92, Y8, Y6, Y6
+	VMOVUPS    constant104<>+0(SB), Y7
+	VPERMD     Y6, Y7, Y6
+	VSUBPS     Y9, Y9, Y7
+	VSUBPS     Y10, Y10, Y8
+	VADDPS     Y8, Y7, Y7
+	VSUBPS     Y6, Y6, Y8
+	VADDPS     Y8, Y7, Y7
+	VADDPS     Y7, Y9, Y8
+	VMINPS     Y0, Y8, Y0
+	VMAXPS     Y3, Y8, Y3
+	VADDPS     Y7, Y10, Y8
+	VMINPS     Y1, Y8, Y1
+	VMAXPS     Y4, Y8, Y4
+	VADDPS     Y7, Y6, Y6
+	VMINPS     Y2, Y6, Y2
+	VMAXPS     Y5, Y6, Y5
+	ADDQ       $0x60, CX
+	ADDQ       $0x08, BX
+	CMPQ       BX, DX
+	JLT        points
+
+points_done:
+	VPERMPD   $0x4e, Y0, Y6
+	VMINPS    Y6, Y0, Y0
+	VPERMILPD $0x05, Y0, Y6
+	VMINPS    Y6, Y0, Y0
+	VPERMILPS $0xb1, Y0, Y6
+	VMINPS    Y6, Y0, Y0
+	VMOVSS    X0, (AX)
+	VPERMPD   $0x4e, Y1, Y0
+	VMINPS    Y0, Y1, Y0
+	VPERMILPD $0x05, Y0, Y1
+	VMINPS    Y1, Y0, Y0
+	VPERMILPS $0xb1, Y0, Y1
+	VMINPS    Y1, Y0, Y0
+	VMOVSS    X0, 4(AX)
+	VPERMPD   $0x4e, Y2, Y0
+	VMINPS    Y0, Y2, Y0
+	VPERMILPD $0x05, Y0, Y1
+	VMINPS    Y1, Y0, Y0
+	VPERMILPS $0xb1, Y0, Y1
+	VMINPS    Y1, Y0, Y0
+	VMOVSS    X0, 8(AX)
+	VPERMPD   $0x4e, Y3, Y0
+	VMAXPS    Y0, Y3, Y0
+	VPERMILPD $0x05, Y0, Y1
+	VMAXPS    Y1, Y0, Y0
+	VPERMILPS $0xb1, Y0, Y1
+	VMAXPS    Y1, Y0, Y0
+	VMOVSS    X0, 12(AX)
+	VPERMPD   $0x4e, Y4, Y0
+	VMAXPS    Y0, Y4, Y0
+	VPERMILPD $0x05, Y0, Y1
+	VMAXPS    Y1, Y0, Y0
+	VPERMILPS $0xb1, Y0, Y1
+	VMAXPS    Y1, Y0, Y0
+	VMOVSS    X0, 16(AX)
+	VPERMPD   $0x4e, Y5, Y0
+	VMAXPS    Y0, Y5, Y0
+	VPERMILPD $0x05, Y0, Y1
+	VMAXPS    Y1, Y0, Y0
+	VPERMILPS $0xb1, Y0, Y1
+	VMAXPS    Y1, Y0, Y0
+	VMOVSS    X0, 20(AX)
+	VZEROUPPER
+	RET
+
+DATA constant102<>+0(SB)/8, $0x0000000300000000
+DATA constant102<>+8(SB)/8, $0x0000000100000006
+DATA constant102<>+16(SB)/8, $0x0000000700000004
+DATA constant102<>+24(SB)/8, $0x0000000500000002
+GLOBL constant102<>(SB), RODATA|NOPTR, $32
+
+DATA constant103<>+0(SB)/8, $0x0000000400000001
+DATA constant103<>+8(SB)/8, $0x0000000200000007
+DATA constant103<>+16(SB)/8, $0x0000000000000005
+DATA constant103<>+24(SB)/8, $0x0000000600000003
+GLOBL constant103<>(SB), RODATA|NOPTR, $32
+
+DATA constant104<>+0(SB)/8, $0x0000000500000002
+DATA constant104<>+8(SB)/8, $0x0000000300000000
+DATA constant104<>+16(SB)/8, $0x0000000100000006
+DATA constant104<>+24(SB)/8, $0x0000000700000004
+GLOBL constant104<>(SB), RODATA|NOPTR, $32
+
+// func locateParticlesAVX2(buckets []uint32, points []geom.Vec3, t *ParticleTable)
+// Requires: AVX, AVX2, MMX+
+TEXT ·locateParticlesAVX2(SB), $0-56
+	MOVQ t+48(FP), AX
+	MOVQ buckets_base+0(FP), CX
+	MOVQ points_base+24(FP), DX
+	MOVQ points_len+32(FP), BX
+	XORL SI, SI
+	CMPQ SI, BX
+	JGE  points_done
+
+points:
+	PREFETCHT0   3072(DX)
+	PREFETCHT0   3136(DX)
+	VMOVUPS      (DX), Y0
+	VMOVUPS      32(DX), Y1
+	VMOVUPS      64(DX), Y2
+	VPBLENDD     $0x92, Y1, Y0, Y3
+	VPBLENDD     $0x24, Y2, Y3, Y3
+	VMOVUPS      constant102<>+0(SB), Y4
+	VPERMD       Y3, Y4, Y3
+	VPBLENDD     $0x24, Y1, Y0, Y4
+	VPBLENDD     $0x49, Y2, Y4, Y4
+	VMOVUPS      constant103<>+0(SB), Y5
+	VPERMD       Y4, Y5, Y4
+	VPBLENDD     $0x49, Y1, Y0, Y0
+	VPBLENDD     $0x92, Y2, Y0, Y0
+	VMOVUPS      constant104<>+0(SB), Y1
+	VPERMD       Y0, Y1, Y0
+	VPBROADCASTD 36(AX), Y1
+	VPBROADCASTQ (AX), Y2
+	VMOVUPS      Y3, Y5
+	VEXTRACTF128 $0x01, Y3, X6
+	VCVTPS2PD    X5, Y7
+	VMULPD       Y2, Y7, Y7
+	VADDPD       constant105<>+0(SB), Y7, Y7
+	VCVTTPD2DQY  Y7, X5
+	VCVTPS2PD    X6, Y6
+	VMULPD       Y2, Y6, Y2
+	VADDPD       constant105<>+0(SB), Y2, Y2
+	VCVTTPD2DQY  Y2, X6
+	VINSERTF128  $0x01, X6, Y5, Y2
+	VPCMPGTD     constant1<>+0(SB), Y2, Y5
+	VMOVUPS      constant18<>+0(SB), Y6
+	VPCMPGTD     Y2, Y6, Y6
+	VPAND        Y6, Y5, Y5
+	VPMULLD      constant106<>+0(SB), Y3, Y6
+	VPSRLD       $0x10, Y6, Y7
+	VPXOR        Y7, Y6, Y6
+	VPMULLD      constant107<>+0(SB), Y6, Y6
+	VPSRLD       $0x10, Y6, Y7
+	VPXOR        Y7, Y6, Y6
+	VBLENDVPS    Y5, Y2, Y6, Y2
+	VPBROADCASTD 24(AX), Y5
+	VPMULLD      Y5, Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VPBROADCASTQ 8(AX), Y2
+	VMOVUPS      Y4, Y5
+	VEXTRACTF128 $0x01, Y4, X6
+	VCVTPS2PD    X5, Y7
+	VMULPD       Y2, Y7, Y7
+	VADDPD       constant105<>+0(SB), Y7, Y7
+	VCVTTPD2DQY  Y7, X5
+	VCVTPS2PD    X6, Y6
+	VMULPD       Y2, Y6, Y2
+	VADDPD       constant105<>+0(SB), Y2, Y2
+	VCVTTPD2DQY  Y2, X6
+	VINSERTF128  $0x01, X6, Y5, Y2
+	VPCMPGTD     constant1<>+0(SB), Y2, Y5
+	VMOVUPS      constant18<>+0(SB), Y6
+	VPCMPGTD     Y2, Y6, Y6
+	VPAND        Y6, Y5, Y5
+	VPMULLD      constant106<>+0(SB), Y4, Y6
+	VPSRLD       $0x10, Y6, Y7
+	VPXOR        Y7, Y6, Y6
+	VPMULLD      constant107<>+0(SB), Y6, Y6
+	VPSRLD       $0x10, Y6, Y7
+	VPXOR        Y7, Y6, Y6
+	VBLENDVPS    Y5, Y2, Y6, Y2
+	VPBROADCASTD 28(AX), Y5
+	VPMULLD      Y5, Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VPBROADCASTQ 16(AX), Y2
+	VMOVUPS      Y0, Y5
+	VEXTRACTF128 $0x01, Y0, X6
+	VCVTPS2PD    X5, Y7
+	VMULPD       Y2, Y7, Y7
+	VADDPD       constant105<>+0(SB), Y7, Y7
+	VCVTTPD2DQY  Y7, X5
+	VCVTPS2PD    X6, Y6
+	VMULPD       Y2, Y6, Y2
+	VADDPD       constant105<>+0(SB), Y2, Y2
+	VCVTTPD2DQY  Y2, X6
+	VINSERTF128  $0x01, X6, Y5, Y2
+	VPCMPGTD     constant1<>+0(SB), Y2, Y5
+	VMOVUPS      constant18<>+0(SB), Y6
+	VPCMPGTD     Y2, Y6, Y6
+	VPAND        Y6, Y5, Y5
+	VPMULLD      constant106<>+0(SB), Y0, Y6
+	VPSRLD       $0x10, Y6, Y7
+	VPXOR        Y7, Y6, Y6
+	VPMULLD      constant107<>+0(SB), Y6, Y6
+	VPSRLD       $0x10, Y6, Y7
+	VPXOR        Y7, Y6, Y6
+	VBLENDVPS    Y5, Y2, Y6, Y2
+	VPBROADCASTD 32(AX), Y5
+	VPMULLD      Y5, Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VPBROADCASTD 44(AX), Y2
+	VPAND        Y2, Y1, Y1
+	VSUBPS       Y3, Y3, Y2
+	VSUBPS       Y4, Y4, Y3
+	VADDPS       Y3, Y2, Y2
+	VSUBPS       Y0, Y0, Y0
+	VADDPS       Y0, Y2, Y0
+	VCMPPS       $0x00, constant1<>+0(SB), Y0, Y0
+	VPBROADCASTD 48(AX), Y2
+	VBLENDVPS    Y0, Y1, Y2, Y0
+	VMOVDQU      Y0, (CX)(SI*4)
+	ADDQ         $0x60, DX
+	ADDQ         $0x08, SI
+	CMPQ         SI, BX
+	JLT          points
+
+points_done:
+	VZEROUPPER
+	RET
+
+DATA constant105<>+0(SB)/8, $0x4190000000000000
+DATA constant105<>+8(SB)/8, $0x4190000000000000
+DATA constant105<>+16(SB)/8, $0x4190000000000000
+DATA constant105<>+24(SB)/8, $0x4190000000000000
+GLOBL constant105<>(SB), RODATA|NOPTR, $32
+
+DATA constant106<>+0(SB)/8, $0x85ebca6b85ebca6b
+DATA constant106<>+8(SB)/8, $0x85ebca6b85ebca6b
+DATA constant106<>+16(SB)/8, $0x85ebca6b85ebca6b
+DATA constant106<>+24(SB)/8, $0x85ebca6b85ebca6b
+GLOBL constant106<>(SB), RODATA|NOPTR, $32
+
+DATA constant107<>+0(SB)/8, $0xc2b2ae35c2b2ae35
+DATA constant107<>+8(SB)/8, $0xc2b2ae35c2b2ae35
+DATA constant107<>+16(SB)/8, $0xc2b2ae35c2b2ae35
+DATA constant107<>+24(SB)/8, $0xc2b2ae35c2b2ae35
+GLOBL constant107<>(SB), RODATA|NOPTR, $32
+
+// func gatherParticlesAVX2(dst *Particles, src *Particles, runs []ParticleRun, count int)
+// Requires: AVX
+TEXT ·gatherParticlesAVX2(SB), $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ (AX), CX
+	MOVQ 24(AX), DX
+	MOVQ 48(AX), BX
+	MOVQ 72(AX), AX
+	MOVQ src+8(FP), SI
+	MOVQ (SI), DI
+	MOVQ 24(SI), R8
+	MOVQ 48(SI), R9
+	MOVQ 72(SI), SI
+	MOVQ runs_base+16(FP), R10
+	XORL R11, R11
+	MOVQ runs_len+24(FP), R12
+	LEAQ (R10)(R12*8), R12
+	CMPQ R10, R12
+	JGE  runs_done
+
+runs:
+	MOVL (R10), R13
+	MOVL 4(R10), R14
+
+	// An empty run is copied like a short one, which saves a branch that is hard to predict.
+copy:
+	VMOVUPS (DI)(R13*4), Y0
+	VMOVUPS Y0, (CX)(R11*4)
+	VMOVUPS (R8)(R13*4), Y0
+	VMOVUPS Y0, (DX)(R11*4)
+	VMOVUPS (R9)(R13*4), Y0
+	VMOVUPS Y0, (BX)(R11*4)
+	VMOVUPS (SI)(R13*4), Y0
+	VMOVUPS Y0, (AX)(R11*4)
+	ADDQ    $0x08, R11
+	ADDQ    $0x08, R13
+	CMPQ    R13, R14
+	JLT     copy
+	SUBQ    R14, R13
+	SUBQ    R13, R11
+	ADDQ    $0x08, R10
+	CMPQ    R10, R12
+	JLT     runs
+
+runs_done:
+	VMOVUPS constant108<>+0(SB), Y0
+	VMOVUPS Y0, (CX)(R11*4)
+	VZEROUPPER
+	RET
+
+DATA constant108<>+0(SB)/8, $0x7fc000007fc00000
+DATA constant108<>+8(SB)/8, $0x7fc000007fc00000
+DATA constant108<>+16(SB)/8, $0x7fc000007fc00000
+DATA constant108<>+24(SB)/8, $0x7fc000007fc00000
+GLOBL constant108<>(SB), RODATA|NOPTR, $32
+
+// func listNeighborsAVX2(out []int32, ends []uint32, p *Particles, first int, s *ParticleSearch)
+// Requires: AVX, AVX2, BMI2, POPCNT
+TEXT ·listNeighborsAVX2(SB), $0-72
+	MOVQ         s+64(FP), AX
+	CMPB         32(AX), $0x00
+	JEQ          general
+	MOVQ         p+48(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         24(AX), DX
+	MOVQ         48(AX), BX
+	MOVQ         72(AX), AX
+	MOVQ         out_base+0(FP), SI
+	LEAQ         packTable<>+0(SB), DI
+	XORL         R8, R8
+	MOVQ         s+64(FP), R9
+	VPBROADCASTD 16(R9), Y0
+	MOVQ         s+64(FP), R9
+	MOVQ         24(R9), R9
+	XORL         R10, R10
+	CMPQ         R10, ends_len+32(FP)
+	JGE          plain_points_done
+
+plain_points:
+	MOVQ         first+56(FP), R11
+	ADDQ         R10, R11
+	VPBROADCASTD (CX)(R11*4), Y1
+	VPBROADCASTD (DX)(R11*4), Y2
+	VPBROADCASTD (BX)(R11*4), Y3
+
+	// The vector that holds the point itself drops its lane, and maybe the earlier ones.
+	MOVQ  R11, R12
+	ANDQ  $-8, R12
+	MOVL  $0xfffffffe, R13
+	MOVQ  s+64(FP), R14
+	CMPB  33(R14), $0x00
+	JEQ   plain_all
+	SUBQ  R12, R11
+	SHLXL R11, R13, R13
+	JMP   plain_own
+
+plain_all:
+	SUBQ R12, R11
+	MOVL $0xffffffff, R13
+	BTRL R11, R13
+	MOVQ R12, R11
+	XORL R12, R12
+	CMPQ R12, R11
+	JGE  plain_before_done
+
+plain_before:
+	VSUBPS    (CX)(R12*4), Y1, Y4
+	VMULPS    Y4, Y4, Y4
+	VSUBPS    (DX)(R12*4), Y2, Y5
+	VMULPS    Y5, Y5, Y5
+	VSUBPS    (BX)(R12*4), Y3, Y6
+	VMULPS    Y6, Y6, Y6
+	VADDPS    Y5, Y4, Y4
+	VADDPS    Y6, Y4, Y4
+	VCMPPS    $0x12, Y0, Y4, Y4
+	VMOVMSKPS Y4, R14
+	VPMOVZXBD (DI)(R14*8), Y4
+	VPERMD    (AX)(R12*4), Y4, Y4
+	VMOVDQU   Y4, (SI)(R8*4)
+	POPCNTL   R14, R14
+	ADDQ      R14, R8
+	ADDQ      $0x08, R12
+	CMPQ      R12, R11
+	JLT       plain_before
+
+plain_before_done:
+plain_own:
+	VSUBPS    (CX)(R12*4), Y1, Y4
+	VMULPS    Y4, Y4, Y4
+	VSUBPS    (DX)(R12*4), Y2, Y5
+	VMULPS    Y5, Y5, Y5
+	VSUBPS    (BX)(R12*4), Y3, Y6
+	VMULPS    Y6, Y6, Y6
+	VADDPS    Y5, Y4, Y4
+	VADDPS    Y6, Y4, Y4
+	VCMPPS    $0x12, Y0, Y4, Y4
+	VMOVMSKPS Y4, R11
+	ANDL      R13, R11
+	VPMOVZXBD (DI)(R11*8), Y4
+	VPERMD    (AX)(R12*4), Y4, Y4
+	VMOVDQU   Y4, (SI)(R8*4)
+	POPCNTL   R11, R11
+	ADDQ      R11, R8
+	ADDQ      $0x08, R12
+	CMPQ      R12, R9
+	JGE       plain_after_done
+
+plain_after:
+	VSUBPS    (CX)(R12*4), Y1, Y4
+	VMULPS    Y4, Y4, Y4
+	VSUBPS    (DX)(R12*4), Y2, Y5
+	VMULPS    Y5, Y5, Y5
+	VSUBPS    (BX)(R12*4), Y3, Y6
+	VMULPS    Y6, Y6, Y6
+	VADDPS    Y5, Y4, Y4
+	VADDPS    Y6, Y4, Y4
+	VCMPPS    $0x12, Y0, Y4, Y4
+	VMOVMSKPS Y4, R11
+	VPMOVZXBD (DI)(R11*8), Y4
+	VPERMD    (AX)(R12*4), Y4, Y4
+	VMOVDQU   Y4, (SI)(R8*4)
+	POPCNTL   R11, R11
+	ADDQ      R11, R8
+	ADDQ      $0x08, R12
+	CMPQ      R12, R9
+	JLT       plain_after
+
+plain_after_done:
+	MOVQ ends_base+24(FP), R11
+	MOVL R8, (R11)(R10*4)
+	ADDQ $0x01, R10
+	CMPQ R10, ends_len+32(FP)
+	JLT  plain_points
+
+plain_points_done:
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ         s+64(FP), AX
+	VPBROADCASTD 12(AX), Y0
+	VPBROADCASTD (AX), Y1
+	VPBROADCASTD 4(AX), Y2
+	VPBROADCASTD 8(AX), Y3
+	MOVQ         p+48(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         24(AX), DX
+	MOVQ         48(AX), BX
+	MOVQ         72(AX), AX
+	MOVQ         out_base+0(FP), SI
+	LEAQ         packTable<>+0(SB), DI
+	XORL         R8, R8
+	MOVQ         s+64(FP), R9
+	VPBROADCASTD 16(R9), Y4
+	MOVQ         s+64(FP), R9
+	MOVQ         24(R9), R9
+	XORL         R10, R10
+	CMPQ         R10, ends_len+32(FP)
+	JGE          general_points_done
+
+general_points:
+	MOVQ         first+56(FP), R11
+	ADDQ         R10, R11
+	VPBROADCASTD (CX)(R11*4), Y5
+	VPBROADCASTD (DX)(R11*4), Y6
+	VPBROADCASTD (BX)(R11*4), Y7
+
+	// The vector that holds the point itself drops its lane, and maybe the earlier ones.
+	MOVQ  R11, R12
+	ANDQ  $-8, R12
+	MOVL  $0xfffffffe, R13
+	MOVQ  s+64(FP), R14
+	CMPB  33(R14), $0x00
+	JEQ   general_all
+	SUBQ  R12, R11
+	SHLXL R11, R13, R13
+	JMP   general_own
+
+general_all:
+	SUBQ R12, R11
+	MOVL $0xffffffff, R13
+	BTRL R11, R13
+	MOVQ R12, R11
+	XORL R12, R12
+	CMPQ R12, R11
+	JGE  general_before_done
+
+general_before:
+	VMINPS    (CX)(R12*4), Y5, Y8
+	VMAXPS    (CX)(R12*4), Y5, Y9
+	VSUBPS    Y8, Y9, Y10
+	VSUBPS    Y9, Y1, Y9
+	VADDPS    Y8, Y9, Y8
+	VMINPS    Y8, Y10, Y8
+	VMULPS    Y0, Y8, Y8
+	VMULPS    Y8, Y8, Y8
+	VMINPS    (DX)(R12*4), Y6, Y9
+	VMAXPS    (DX)(R12*4), Y6, Y10
+	VSUBPS    Y9, Y10, Y11
+	VSUBPS    Y10, Y2, Y10
+	VADDPS    Y9, Y10, Y9
+	VMINPS    Y9, Y11, Y9
+	VMULPS    Y0, Y9, Y9
+	VMULPS    Y9, Y9, Y9
+	VMINPS    (BX)(R12*4), Y7, Y10
+	VMAXPS    (BX)(R12*4), Y7, Y11
+	VSUBPS    Y10, Y11, Y12
+	VSUBPS    Y11, Y3, Y11
+	VADDPS    Y10, Y11, Y10
+	VMINPS    Y10, Y12, Y10
+	VMULPS    Y0, Y10, Y10
+	VMULPS    Y10, Y10, Y10
+	VADDPS    Y9, Y8, Y8
+	VADDPS    Y10, Y8, Y8
+	VCMPPS    $0x12, Y4, Y8, Y8
+	VMOVMSKPS Y8, R14
+	VPMOVZXBD (DI)(R14*8), Y8
+	VPERMD    (AX)(R12*4), Y8, Y8
+	VMOVDQU   Y8, (SI)(R8*4)
+	POPCNTL   R14, R14
+	ADDQ      R14, R8
+	ADDQ      $0x08, R12
+	CMPQ      R12, R11
+	JLT       general_before
+
+general_before_done:
+general_own:
+	VMINPS    (CX)(R12*4), Y5, Y8
+	VMAXPS    (CX)(R12*4), Y5, Y9
+	VSUBPS    Y8, Y9, Y10
+	VSUBPS    Y9, Y1, Y9
+	VADDPS    Y8, Y9, Y8
+	VMINPS    Y8, Y10, Y8
+	VMULPS    Y0, Y8, Y8
+	VMULPS    Y8, Y8, Y8
+	VMINPS    (DX)(R12*4), Y6, Y9
+	VMAXPS    (DX)(R12*4), Y6, Y10
+	VSUBPS    Y9, Y10, Y11
+	VSUBPS    Y10, Y2, Y10
+	VADDPS    Y9, Y10, Y9
+	VMINPS    Y9, Y11, Y9
+	VMULPS    Y0, Y9, Y9
+	VMULPS    Y9, Y9, Y9
+	VMINPS    (BX)(R12*4), Y7, Y10
+	VMAXPS    (BX)(R12*4), Y7, Y11
+	VSUBPS    Y10, Y11, Y12
+	VSUBPS    Y11, Y3, Y11
+	VADDPS    Y10, Y11, Y10
+	VMINPS    Y10, Y12, Y10
+	VMULPS    Y0, Y10, Y10
+	VMULPS    Y10, Y10, Y10
+	VADDPS    Y9, Y8, Y8
+	VADDPS    Y10, Y8, Y8
+	VCMPPS    $0x12, Y4, Y8, Y8
+	VMOVMSKPS Y8, R11
+	ANDL      R13, R11
+	VPMOVZXBD (DI)(R11*8), Y8
+	VPERMD    (AX)(R12*4), Y8, Y8
+	VMOVDQU   Y8, (SI)(R8*4)
+	POPCNTL   R11, R11
+	ADDQ      R11, R8
+	ADDQ      $0x08, R12
+	CMPQ      R12, R9
+	JGE       general_after_done
+
+general_after:
+	VMINPS    (CX)(R12*4), Y5, Y8
+	VMAXPS    (CX)(R12*4), Y5, Y9
+	VSUBPS    Y8, Y9, Y10
+	VSUBPS    Y9, Y1, Y9
+	VADDPS    Y8, Y9, Y8
+	VMINPS    Y8, Y10, Y8
+	VMULPS    Y0, Y8, Y8
+	VMULPS    Y8, Y8, Y8
+	VMINPS    (DX)(R12*4), Y6, Y9
+	VMAXPS    (DX)(R12*4), Y6, Y10
+	VSUBPS    Y9, Y10, Y11
+	VSUBPS    Y10, Y2, Y10
+	VADDPS    Y9, Y10, Y9
+	VMINPS    Y9, Y11, Y9
+	VMULPS    Y0, Y9, Y9
+	VMULPS    Y9, Y9, Y9
+	VMINPS    (BX)(R12*4), Y7, Y10
+	VMAXPS    (BX)(R12*4), Y7, Y11
+	VSUBPS    Y10, Y11, Y12
+	VSUBPS    Y11, Y3, Y11
+	VADDPS    Y10, Y11, Y10
+	VMINPS    Y10, Y12, Y10
+	VMULPS    Y0, Y10, Y10
+	VMULPS    Y10, Y10, Y10
+	VADDPS    Y9, Y8, Y8
+	VADDPS    Y10, Y8, Y8
+	VCMPPS    $0x12, Y4, Y8, Y8
+	VMOVMSKPS Y8, R11
+	VPMOVZXBD (DI)(R11*8), Y8
+	VPERMD    (AX)(R12*4), Y8, Y8
+	VMOVDQU   Y8, (SI)(R8*4)
+	POPCNTL   R11, R11
+	ADDQ      R11, R8
+	ADDQ      $0x08, R12
+	CMPQ      R12, R9
+	JLT       general_after
+
+general_after_done:
+	MOVQ ends_base+24(FP), R11
+	MOVL R8, (R11)(R10*4)
+	ADDQ $0x01, R10
+	CMPQ R10, ends_len+32(FP)
+	JLT  general_points
+
+general_points_done:
+	VZEROUPPER
+	RET
+
+// func pairNeighborsAVX2(out []Pair, owners []int32, lists []ParticleList, pages [][]int32)
+// Requires: AVX, AVX2
+TEXT ·pairNeighborsAVX2(SB), $0-96
+	MOVQ out_base+0(FP), AX
+	MOVQ owners_base+24(FP), CX
+	MOVQ lists_base+48(FP), DX
+	MOVQ pages_base+72(FP), BX
+	XORL SI, SI
+	MOVQ lists_len+56(FP), DI
+	CMPQ SI, DI
+	JGE  lists_done
+
+lists:
+	MOVL         (DX), R8
+	IMUL3Q       $0x18, R8, R8
+	MOVQ         (BX)(R8*1), R8
+	MOVL         4(DX), R9
+	MOVL         8(DX), R10
+	VPBROADCASTD (CX)(SI*4), Y0
+	CMPQ         R9, R10
+	JGE          pairs_done
+
+pairs:
+	VPERMQ     $0xd8, (R8)(R9*4), Y1
+	VPMINSD    Y1, Y0, Y2
+	VPMAXSD    Y1, Y0, Y1
+	VPUNPCKLDQ Y1, Y2, Y3
+	VMOVDQU    Y3, (AX)
+	VPUNPCKHDQ Y1, Y2, Y1
+	VMOVDQU    Y1, 32(AX)
+	VPERMQ     $0xd8, 32(R8)(R9*4), Y1
+	VPMINSD    Y1, Y0, Y2
+	VPMAXSD    Y1, Y0, Y1
+	VPUNPCKLDQ Y1, Y2, Y3
+	VMOVDQU    Y3, 64(AX)
+	VPUNPCKHDQ Y1, Y2, Y1
+	VMOVDQU    Y1, 96(AX)
+	ADDQ       $0x00000080, AX
+	ADDQ       $0x10, R9
+	CMPQ       R9, R10
+	JLT        pairs
+
+pairs_done:
+	SUBQ R9, R10
+	LEAQ (AX)(R10*8), AX
+	ADDQ $0x0c, DX
+	ADDQ $0x01, SI
+	CMPQ SI, DI
+	JLT  lists
+
+lists_done:
+	VZEROUPPER
+	RET

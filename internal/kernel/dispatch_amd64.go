@@ -409,3 +409,89 @@ func (best native) Gather(d *NearDescent, nodes []Node, items []Item) {
 
 //go:noescape
 func gatherAVX2(d *NearDescent, nodes []Node, items []Item)
+
+//go:noinline
+func (best native) BoundParticles(box *geom.AABB, points []geom.Vec3) {
+	if !hasAVX2 {
+		best.Portable.BoundParticles(box, points)
+		return
+	}
+	if size := len(points); size > MaxElements {
+		for i := 0; i < size; i += MaxElements {
+			j := min(i+MaxElements, size)
+			best.BoundParticles(box, points[i:j])
+		}
+		return
+	}
+	size := len(points)
+	i, j := 0, size&^7
+	boundParticlesAVX2(box, points[i:j])
+	if j < size {
+		i, j = j, size
+		best.Portable.BoundParticles(box, points[i:j])
+	}
+}
+
+//go:noescape
+func boundParticlesAVX2(box *geom.AABB, points []geom.Vec3)
+
+//go:noinline
+func (best native) LocateParticles(buckets []uint32, points []geom.Vec3, t *ParticleTable) {
+	if !hasAVX2 {
+		best.Portable.LocateParticles(buckets, points, t)
+		return
+	}
+	if size := len(points); size > MaxElements {
+		for i := 0; i < size; i += MaxElements {
+			j := min(i+MaxElements, size)
+			best.LocateParticles(buckets[i:j], points[i:j], t)
+		}
+		return
+	}
+	size := len(points)
+	i, j := 0, size&^7
+	locateParticlesAVX2(buckets[i:j], points[i:j], t)
+	if j < size {
+		i, j = j, size
+		best.Portable.LocateParticles(buckets[i:j], points[i:j], t)
+	}
+}
+
+//go:noescape
+func locateParticlesAVX2(buckets []uint32, points []geom.Vec3, t *ParticleTable)
+
+//go:noinline
+func (best native) GatherParticles(dst *Particles, src *Particles, runs []ParticleRun, count int) {
+	if !hasAVX2 || len(runs)+count/particlesPerElement > MaxElements {
+		best.Portable.GatherParticles(dst, src, runs, count)
+		return
+	}
+	gatherParticlesAVX2(dst, src, runs, count)
+}
+
+//go:noescape
+func gatherParticlesAVX2(dst *Particles, src *Particles, runs []ParticleRun, count int)
+
+//go:noinline
+func (best native) ListNeighbors(out []int32, ends []uint32, p *Particles, first int, s *ParticleSearch) {
+	if !hasAVX2 || len(ends)*(1+s.Count/particlesPerElement) > MaxElements {
+		best.Portable.ListNeighbors(out, ends, p, first, s)
+		return
+	}
+	listNeighborsAVX2(out, ends, p, first, s)
+}
+
+//go:noescape
+func listNeighborsAVX2(out []int32, ends []uint32, p *Particles, first int, s *ParticleSearch)
+
+//go:noinline
+func (best native) PairNeighbors(out []Pair, owners []int32, lists []ParticleList, pages [][]int32) {
+	if !hasAVX2 || len(lists)+len(out)/particlesPerElement > MaxElements {
+		best.Portable.PairNeighbors(out, owners, lists, pages)
+		return
+	}
+	pairNeighborsAVX2(out, owners, lists, pages)
+}
+
+//go:noescape
+func pairNeighborsAVX2(out []Pair, owners []int32, lists []ParticleList, pages [][]int32)

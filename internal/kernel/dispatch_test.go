@@ -12,7 +12,7 @@ import (
 // Passes is Portable or Best.
 type Passes interface {
 	Aim(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool)
-	BoundParticles(points []geom.Vec3) geom.AABB
+	BoundParticles(box *geom.AABB, points []geom.Vec3)
 	Cells(out *Runs, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool)
 	Classify(blocks []Block, proxies []Proxy, s *Classifier)
 	Count(counts []uint32, keys []uint32, t *cell.Table)
@@ -26,7 +26,7 @@ type Passes interface {
 	Filter(slots []int32, items []Item, r *Region) (n int)
 	Gaps(out *[Shares][Group]uint32, group *Boxes, others []Boxes)
 	Gather(d *NearDescent, nodes []Node, items []Item)
-	GatherParticles(dst *Particles, src *Particles, runs []ParticleRun)
+	GatherParticles(dst *Particles, src *Particles, runs []ParticleRun, count int)
 	Intersect(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int, closest int)
 	Join(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int)
 	KeepInCapsule(found *Slots, n int, items []Item, c *geom.Capsule) (kept int)
@@ -53,38 +53,43 @@ type Passes interface {
 // VectorPasses has the passes of each instruction set, and whether each is limited by its size.
 var VectorPasses = map[string]map[string]bool{
 	"avx2": {
-		"Gaps":          true,
-		"Classify":      true,
-		"Tally":         true,
-		"Scatter":       true,
-		"Locate":        true,
-		"Expand":        true,
-		"Count":         true,
-		"Distribute":    true,
-		"Join":          false,
-		"Cross":         false,
-		"Verify":        true,
-		"Cells":         false,
-		"Match":         false,
-		"Filter":        true,
-		"Scan":          true,
-		"KeepInSphere":  false,
-		"KeepInCone":    false,
-		"KeepInFrustum": false,
-		"KeepInCapsule": false,
-		"KeepInSlabs":   false,
-		"Aim":           false,
-		"MatchBeam":     false,
-		"Intersect":     true,
-		"Estimate":      false,
-		"Cutoff":        false,
-		"Select":        false,
-		"Measure":       true,
-		"Order":         true,
-		"WeighCuts":     true,
-		"Descend":       false,
-		"DescendEach":   true,
-		"Gather":        false,
+		"Gaps":            true,
+		"Classify":        true,
+		"Tally":           true,
+		"Scatter":         true,
+		"Locate":          true,
+		"Expand":          true,
+		"Count":           true,
+		"Distribute":      true,
+		"Join":            false,
+		"Cross":           false,
+		"Verify":          true,
+		"Cells":           false,
+		"Match":           false,
+		"Filter":          true,
+		"Scan":            true,
+		"KeepInSphere":    false,
+		"KeepInCone":      false,
+		"KeepInFrustum":   false,
+		"KeepInCapsule":   false,
+		"KeepInSlabs":     false,
+		"Aim":             false,
+		"MatchBeam":       false,
+		"Intersect":       true,
+		"Estimate":        false,
+		"Cutoff":          false,
+		"Select":          false,
+		"Measure":         true,
+		"Order":           true,
+		"WeighCuts":       true,
+		"Descend":         false,
+		"DescendEach":     true,
+		"Gather":          false,
+		"BoundParticles":  true,
+		"LocateParticles": true,
+		"GatherParticles": true,
+		"ListNeighbors":   true,
+		"PairNeighbors":   true,
 	},
 	"neon": {
 		"Gaps":      true,

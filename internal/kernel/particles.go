@@ -40,7 +40,7 @@ const (
 // hash. A clamp, as in [cell.Frame.Quantize], would heap distant points together.
 func ParticleCell(x float32, scale float64) (number int32, ordered bool) {
 	position := float64(float64(x)*scale) + ParticleHorizon
-	if position > 0 && position < 2*ParticleHorizon {
+	if position >= 1 && position < 2*ParticleHorizon {
 		return int32(position), true
 	}
 	hash := math.Float32bits(x) * ParticleMix1
@@ -48,11 +48,10 @@ func ParticleCell(x float32, scale float64) (number int32, ordered bool) {
 	return int32(hash ^ hash>>16), false
 }
 
-// BoundParticles returns the box around the finite points. If there are none, its
-// minimum is +Inf and its maximum -Inf. No zero in it is negative.
-func (Portable) BoundParticles(points []geom.Vec3) geom.AABB {
-	inf := float32(math.Inf(1))
-	lo, hi := geom.V(inf, inf, inf), geom.V(-inf, -inf, -inf)
+// BoundParticles grows box to hold the finite points. It takes a negative zero for a
+// positive one, and box must have none.
+func (Portable) BoundParticles(box *geom.AABB, points []geom.Vec3) {
+	lo, hi := box.Min, box.Max
 	for _, p := range points {
 		inside := p.X >= lo.X && p.X <= hi.X && p.Y >= lo.Y && p.Y <= hi.Y && p.Z >= lo.Z && p.Z <= hi.Z
 		if !inside && p.Finite() {
@@ -60,7 +59,7 @@ func (Portable) BoundParticles(points []geom.Vec3) geom.AABB {
 			hi = geom.V(max(hi.X, p.X), max(hi.Y, p.Y), max(hi.Z, p.Z))
 		}
 	}
-	return geom.AABB{Min: lo.Add(geom.Vec3{}), Max: hi.Add(geom.Vec3{})}
+	box.Min, box.Max = lo.Add(geom.Vec3{}), hi.Add(geom.Vec3{})
 }
 
 // LocateParticles writes the bucket of each point.

@@ -56,5 +56,11 @@ func main() {
 	gather()
 	weighCuts()
 
+	boundParticles()
+	locateParticles()
+	gatherParticles()
+	listNeighbors()
+	pairNeighbors()
+
 	Generate()
 }

@@ -45,6 +45,13 @@ var passes = []pass{
 	{name: "Descend", forms: avx2, resumes: "d, nodes, items"},
 	{name: "DescendEach", forms: avx2, size: "len(casts)", least: "1"},
 	{name: "Gather", forms: avx2, resumes: "d, nodes, items"},
+
+	// particles
+	{name: "BoundParticles", forms: avx2, size: "len(points)", part: "box, points[i:j]", eights: true},
+	{name: "LocateParticles", forms: avx2, size: "len(points)", part: "buckets[i:j], points[i:j], t", eights: true},
+	{name: "GatherParticles", forms: avx2, size: "len(runs) + count/particlesPerElement"},
+	{name: "ListNeighbors", forms: avx2, size: "len(ends) * (1 + s.Count/particlesPerElement)"},
+	{name: "PairNeighbors", forms: avx2, size: "len(lists) + len(out)/particlesPerElement"},
 }
 
 // A pass says which vector forms a method of kernel.Portable has, and what keeps a
