@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/spatial/spatial/internal/parallel"
 )
 
 var update = flag.Bool("update", false, "write the hash of today's results to "+goldenFile)
@@ -38,6 +40,7 @@ func golden(name string, section goldenSection) bool {
 // One hash stands for every ordered result, on every build. After a deliberate
 // change of order, run: go test -run Golden . -update
 func TestGoldenHashIsTheSameEverywhere(t *testing.T) {
+	defer parallel.PretendCores(16)()
 	var listing strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(goldenSections)) {
 		hash := hashSection(t, name, 0)

@@ -40,18 +40,6 @@ var _ = golden("world", func(t *testing.T, out io.Writer, workers int) {
 	}
 })
 
-// Enough bodies are set in a steady order for the world to give them new slots.
-var _ = golden("world-regrouped", func(t *testing.T, out io.Writer, workers int) {
-	const bodies = 1100
-	w := spatial.NewWorld[int](hashgrid.Options{Workers: workers})
-	for tick := range 8 {
-		for i := range bodies {
-			must(t, w.Set(i*min(1+6*tick, 7)%bodies, mover(float32(i+tick), float32(i+tick+1))))
-		}
-		printLine(t, out, ticked(w).AppendPairs(nil))
-	}
-})
-
 func countErrors(errs ...error) (n int) {
 	for _, err := range errs {
 		if err != nil {

@@ -2,6 +2,7 @@ package spatial_test
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"testing"
 
@@ -128,4 +129,30 @@ func TestSortingAReturnedSliceChangesNoLaterEvent(t *testing.T) {
 	s := ticked(&w)
 	wantList(t, "contacts", []string{fmt.Sprint(contacts.Update(s))}, "[] [{0 1}]")
 	wantList(t, "trigger", []string{fmt.Sprint(trigger.Update(s, span(0, 9), layers.All()))}, "[] [0]")
+}
+
+func TestUpdateKeysFollowsAnyList(t *testing.T) {
+	var trigger spatial.Trigger[any]
+	update := func(keys ...any) string { return fmt.Sprint(trigger.UpdateKeys(keys)) }
+	wantList(t, "events", []string{update("c", "a", "c", "b"), update("b", "d", "a", "c"), update("e", "e")},
+		"[c a b] []", "[d] []", "[e] [b d a c]")
+	wantPanic(t, "NaN", func() { update("f", math.NaN()) })
+	wantList(t, "Inside", trigger.Inside(), "e")
+
+	// The keys may be a slice that the trigger returned.
+	_, left := trigger.UpdateKeys(nil)
+	entered, _ := trigger.UpdateKeys(left)
+	wantList(t, "events", []string{fmt.Sprint(trigger.UpdateKeys(entered)), fmt.Sprint(trigger.UpdateKeys(trigger.Inside()))},
+		"[] []", "[] []")
+	wantList(t, "Inside", trigger.Inside(), "e")
+}
+
+func TestUpdatingContactsInsideALoopOverTouchingPanics(t *testing.T) {
+	var contacts spatial.Contacts[int]
+	contacts.Update(rowWorld(t, 6).Snapshot())
+	wantPanic(t, "collect the pairs first", func() {
+		for range contacts.Touching() {
+			contacts.Update(spatial.Snapshot[int]{})
+		}
+	})
 }

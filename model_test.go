@@ -10,6 +10,7 @@ import (
 	"github.com/spatial/spatial/internal/testkit/gen"
 	"github.com/spatial/spatial/internal/testkit/oracle"
 	"github.com/spatial/spatial/layers"
+	"github.com/spatial/spatial/ray"
 )
 
 // bodyMap is the specification of a world, and of a snapshot.
@@ -21,6 +22,14 @@ func refusal(b spatial.Body) error {
 		return hashgrid.ErrInvalidProxy
 	}
 	return nil
+}
+
+// enclosed returns the box of a body after Enclose.
+func enclosed(box, bounds geom.AABB, margin float32) geom.AABB {
+	if loose := bounds.Grow(4 * margin); box.Union(bounds) == box && loose.Union(box) == loose {
+		return box
+	}
+	return bounds.Grow(margin)
 }
 
 // drawBody returns one of the proxies of scene, a few of which are invalid.
@@ -123,6 +132,10 @@ func (m bodyMap) check(t failer, r gen.Rand, scene *gen.Scene, s spatial.Snapsho
 	pairs := appended(t, s.AppendPairs)
 	wantSet(t, "AppendPairs", mapped(pairs, lowerFirst), m.pairs())
 	wantList(t, "Pairs", slices.Collect(s.Pairs()), pairs...)
+	withScenery := func(p spatial.Pair[int]) bool { return m[p.B].Static }
+	if first := slices.IndexFunc(pairs, withScenery); first >= 0 && len(slices.DeleteFunc(slices.Clone(pairs[first:]), withScenery)) > 0 {
+		t.Fatalf("a pair of moving bodies comes after one with scenery in %v", pairs)
+	}
 	if slices.ContainsFunc(pairs, func(p spatial.Pair[int]) bool { return m[p.A].Static }) {
 		t.Fatalf("scenery is A in one of %v", pairs)
 	}
@@ -172,6 +185,11 @@ func checkCasts(t failer, r gen.Rand, scene *gen.Scene, s spatial.Snapshot[int],
 	want, refined := mapped(boxes, keyedHit), mapped(oracle.Refined(boxes, maxT, exactTest), keyedHit)
 	wantList(t, "AppendRaycast", appended(t, func(dst hits) hits { return s.AppendRaycast(dst, line, maxT, mask) }), want...)
 	wantList(t, "Raycast", listOf(s.Raycast(line, maxT, mask)), firstOf(want, 1)...)
+	wantList(t, "RayHits", slices.Collect(s.RayHits(line, maxT, mask)), want...)
+	closest := append(slices.Clone(want), spatial.Hit[int]{T: gen.Inf})[0]
+	wantList(t, "AppendClosestHits", appended(t, func(dst hits) hits {
+		return s.AppendClosestHits(dst, []ray.Ray{line, line}, maxT, mask)
+	}), closest, closest)
 	wantList(t, "RaycastAny", []bool{s.RaycastAny(line, maxT, mask)}, len(want) > 0)
 	wantList(t, "RaycastFunc", listOf(s.RaycastFunc(line, maxT, mask, keyedExactTest(t))), firstOf(refined, 1)...)
 
@@ -180,6 +198,11 @@ func checkCasts(t failer, r gen.Rand, scene *gen.Scene, s spatial.Snapshot[int],
 	want, refined = mapped(boxes, keyedHit), mapped(oracle.Refined(boxes, 1, exactTest), keyedHit)
 	wantList(t, "AppendShapecast", appended(t, func(dst hits) hits { return s.AppendShapecast(dst, sweep, mask) }), want...)
 	wantList(t, "Shapecast", listOf(s.Shapecast(sweep, mask)), firstOf(want, 1)...)
+	wantList(t, "SweepHits", slices.Collect(s.SweepHits(sweep, mask)), want...)
+	stops, wantMotion := scan.Slide(sweep, mask)
+	got, motion := s.AppendSlide(nil, sweep, mask)
+	wantList(t, "AppendSlide", got, mapped(stops, keyedHit)...)
+	wantList(t, "the motion of AppendSlide", []geom.Vec3{motion}, wantMotion)
 	wantList(t, "ShapecastFunc", listOf(s.ShapecastFunc(sweep, mask, keyedExactTest(t))), firstOf(refined, 1)...)
 }
 
@@ -192,6 +215,7 @@ func checkNearest(t failer, r gen.Rand, scene *gen.Scene, s spatial.Snapshot[int
 	})
 	got := appended(t, func(dst []neighbor) []neighbor { return s.AppendNearest(dst, p, k, reach, mask) })
 	wantList(t, "AppendNearest", got, firstOf(want, k)...)
+	wantList(t, "Neighbors", slices.Collect(s.Neighbors(p, reach, mask)), want...)
 	wantList(t, "Nearest", listOf(s.Nearest(p, reach, mask)), firstOf(want, 1)...)
 
 	see := seeOnce(t)
@@ -219,11 +243,14 @@ func (e *eventModel) check(t failer, r gen.Rand, scene *gen.Scene, s spatial.Sna
 	found := m.overlapping(enter, mask)
 	wantEntered, wantLeft := without(found, e.inside), without(e.inside, found)
 	var entered, left []int
-	if r.OneIn(2) {
+	switch r.Below(3) {
+	case 0:
+		entered, left = e.trigger.UpdateKeys(slices.Concat(found, found[:len(found)/2]))
+	case 1:
 		stay := r.Volume(scene)
 		wantLeft = without(wantLeft, m.overlapping(stay, mask))
 		entered, left = e.trigger.UpdateSticky(s, enter, stay, mask)
-	} else {
+	default:
 		entered, left = e.trigger.Update(s, enter, mask)
 	}
 	wantSet(t, "entered", entered, wantEntered)
@@ -238,9 +265,13 @@ func (e *eventModel) check(t failer, r gen.Rand, scene *gen.Scene, s spatial.Sna
 	pairs := m.pairs()
 	began, ended := e.contacts.Update(s)
 	wantSet(t, "began", mapped(began, lowerFirst), without(pairs, mapped(e.touching, lowerFirst)))
+	if slices.ContainsFunc(began, func(p spatial.Pair[int]) bool { return m[p.A].Static }) {
+		t.Fatalf("scenery is A in one of %v", began)
+	}
 	still := setOf(pairs)
-	wantList(t, "ended", ended, slices.DeleteFunc(slices.Clone(e.touching), func(p spatial.Pair[int]) bool { return still[lowerFirst(p)] })...)
+	wantSet(t, "ended", ended, slices.DeleteFunc(slices.Clone(e.touching), func(p spatial.Pair[int]) bool { return still[lowerFirst(p)] }))
 	e.touching = append(without(e.touching, ended), began...)
+	wantSet(t, "Touching", slices.Collect(e.contacts.Touching()), e.touching)
 	clear(began)
 	clear(ended)
 }

@@ -1,6 +1,8 @@
 package spatial
 
 import (
+	"iter"
+
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/index"
 	"github.com/spatial/spatial/layers"
@@ -27,15 +29,28 @@ func (s Snapshot[K]) Nearest(p geom.Vec3, maxDistance float32, mask layers.Mask)
 // NearestFunc is [Snapshot.Nearest] among the bodies that accept takes. accept
 // sees them nearest first, until it takes one.
 func (s Snapshot[K]) NearestFunc(p geom.Vec3, maxDistance float32, mask layers.Mask, accept func(Neighbor[K]) bool) (best Neighbor[K], found bool) {
-	defer s.hold.check()
-	s.list().EachNeighbor(p, &maxDistance, mask, func(candidate index.Neighbor) bool {
-		if n := s.neighbor(candidate); accept(n) {
+	s.eachNeighbor(p, maxDistance, mask, func(n Neighbor[K]) bool {
+		if accept(n) {
 			best, found = n, true
 		}
-		s.hold.check()
 		return !found
 	})
 	return best, found
+}
+
+// Neighbors yields what [Snapshot.AppendNearest] appends when k has no limit, in the same
+// order. It searches only a little ahead of the loop, so breaking out saves the rest of the work.
+func (s Snapshot[K]) Neighbors(p geom.Vec3, maxDistance float32, mask layers.Mask) iter.Seq[Neighbor[K]] {
+	return func(yield func(Neighbor[K]) bool) { s.eachNeighbor(p, maxDistance, mask, yield) }
+}
+
+func (s Snapshot[K]) eachNeighbor(p geom.Vec3, maxDistance float32, mask layers.Mask, yield func(Neighbor[K]) bool) {
+	more := true
+	defer func() { s.hold.allows(more) }()
+	s.list().EachNeighbor(p, &maxDistance, mask, func(n index.Neighbor) bool {
+		more = yieldHeld(s.neighbor(n), s.hold, yield)
+		return more
+	})
 }
 
 // AppendNearest appends to dst, by Distance, the k bodies nearest to p that

@@ -3,12 +3,14 @@ package spatial
 import (
 	"errors"
 	"fmt"
+	"iter"
 
 	"github.com/spatial/spatial/hashgrid"
-	"github.com/spatial/spatial/internal/cow"
-	"github.com/spatial/spatial/internal/keyed"
+	"github.com/spatial/spatial/internal/hashtrie"
+	"github.com/spatial/spatial/internal/keymap"
+	"github.com/spatial/spatial/internal/realmschedule"
+	"github.com/spatial/spatial/internal/refcount"
 	"github.com/spatial/spatial/internal/reuse"
-	"github.com/spatial/spatial/internal/rota"
 )
 
 var (
@@ -30,34 +32,35 @@ var (
 //
 // The zero Realms has no realms and starts no goroutines. It must not be copied.
 type Realms[R, K comparable] struct {
-	workers int
-	realms  keyed.Map[R, *realm[R, K]]
-	homes   keyed.Map[K, home[R, K]]
+	workers     int
+	realms      keymap.Map[R, *realm[R, K]]
+	first, last *realm[R, K] // the open realms are a list, in the order that they were opened
+	homes       keymap.Map[K, home[R, K]]
 
-	rota    rota.Rota[R]
-	due     reuse.Of[Due[R]]
-	edited  []*realm[R, K] // since the last tick
-	watched []*realm[R, K] // to be tidied once they have been left alone
-	cursor  int            // in watched
-	ticks   uint64
+	schedule realmschedule.Schedule[R]
+	due      reuse.Of[Due[R]]
+	edited   []*realm[R, K] // since the last tick
+	watched  []*realm[R, K] // to be trimmed once they have been left alone
+	cursor   int            // in watched
+	ticks    uint64
 
 	// What readers will see at the next tick, and what they see now.
-	busy, quiet cow.Map[R, heldFrame[K]]
-	addresses   cow.Map[K, address[R]]
-	views       cow.Pool[view[R, K]]
-	latest      cow.Latest[view[R, K]]
+	busy, quiet hashtrie.Map[R, heldVersion[K]]
+	addresses   hashtrie.Map[K, address[R]]
+	views       refcount.Pool[view[R, K]]
+	latest      refcount.Latest[view[R, K]]
 }
 
 type realm[R, K comparable] struct {
-	name      R
-	world     World[K]
-	cellSize  float32
-	member    rota.Member[R]
-	observers int
-	pinned    bool
-	closed    bool
+	name           R
+	world          World[K]
+	previous, next *realm[R, K] // a closed realm keeps its next, for a loop over Names
+	member         realmschedule.Member[R]
+	observers      int
+	pinned         bool
+	closed         bool
 
-	edited, watched, busy bool   // whether it is in those fields of its Realms
+	edited, watched, busy bool   // whether its Realms has it in the list or the map of that name
 	editedAt              uint64 // the last tick that published it
 }
 
@@ -110,10 +113,16 @@ func (rs *Realms[R, K]) Open(name R, o RealmOptions) error {
 	case rs.realms.Find(name) != nil:
 		return realmError(name, ErrRealmOpen)
 	}
-	r := &realm[R, K]{name: name, cellSize: o.Grid.CellSize, world: World[K]{options: checkOptions(o.Grid)}}
+	r := &realm[R, K]{name: name, previous: rs.last, world: World[K]{options: checkOptions(o.Grid)}}
+	if rs.last == nil {
+		rs.first = r
+	} else {
+		rs.last.next = r
+	}
+	rs.last = r
 	rs.realms.Add(name, r)
-	rs.quiet.Put(name, heldFrame[K]{})
-	rs.rota.Join(&r.member, name, max(o.IdlePeriod, 1), o.DormantAfter)
+	rs.quiet.Put(name, heldVersion[K]{})
+	rs.schedule.Join(&r.member, name, max(o.IdlePeriod, 1), o.DormantAfter)
 	rs.touch(r)
 	return nil
 }
@@ -129,12 +138,38 @@ func (rs *Realms[R, K]) Close(name R) error {
 	if n := r.world.Len(); n > 0 {
 		return realmError(name, fmt.Errorf("%w (bodies: %d)", ErrRealmNotEmpty, n))
 	}
+	rs.unlink(r)
 	rs.realms.Remove(name)
-	rs.framesOf(r).Delete(name)
-	rs.rota.Leave(&r.member)
+	rs.versionsOf(r).Delete(name)
+	rs.schedule.Leave(&r.member)
 	r.closed = true
 	rs.touch(r)
 	return nil
+}
+
+func (rs *Realms[R, K]) unlink(r *realm[R, K]) {
+	if r.previous == nil {
+		rs.first = r.next
+	} else {
+		r.previous.next = r.next
+	}
+	if r.next == nil {
+		rs.last = r.previous
+	} else {
+		r.next.previous = r.previous
+	}
+}
+
+// Names yields the names of the open realms, in the order that they were opened. The loop
+// may close any realm. One that it opens may be yielded or not.
+func (rs *Realms[R, K]) Names() iter.Seq[R] {
+	return func(yield func(R) bool) {
+		for r := rs.first; r != nil; r = r.next {
+			if !r.closed && !yield(r.name) {
+				return
+			}
+		}
+	}
 }
 
 // Pin makes a realm due at every tick whether it is observed or not, or undoes
@@ -143,7 +178,7 @@ func (rs *Realms[R, K]) Pin(name R, pinned bool) error {
 	r, err := rs.realm(name)
 	if err == nil && r.pinned != pinned {
 		r.pinned = pinned
-		rs.rota.Attend(&r.member, plusOrMinus(pinned))
+		rs.schedule.Attend(&r.member, plusOrMinus(pinned))
 	}
 	return err
 }
@@ -169,12 +204,12 @@ func (rs *Realms[R, K]) Info(name R) (RealmInfo, error) {
 	if err != nil {
 		return RealmInfo{}, err
 	}
-	return RealmInfo{Bodies: r.world.Len(), Observers: r.observers, Pinned: r.pinned, Dormant: rs.rota.Asleep(&r.member)}, nil
+	return RealmInfo{Bodies: r.world.Len(), Observers: r.observers, Pinned: r.pinned, Dormant: rs.schedule.Asleep(&r.member)}, nil
 }
 
 func (rs *Realms[R, K]) addObservers(r *realm[R, K], n int) {
 	r.observers += n
-	rs.rota.Attend(&r.member, n)
+	rs.schedule.Attend(&r.member, n)
 }
 
 func plusOrMinus(plus bool) int {

@@ -29,7 +29,10 @@ func (rs *Realms[R, K]) AppendKeys(dst []K, name R) ([]K, error) {
 	if err != nil {
 		return dst, err
 	}
-	return append(append(dst, r.world.moving.Keys()...), r.world.static.Keys()...), nil
+	if r.world.writer == nil {
+		return dst, nil
+	}
+	return r.world.writer.AppendKeys(dst), nil
 }
 
 // Set adds a body to a realm or replaces it. A body that is in another realm is
@@ -54,7 +57,8 @@ func (rs *Realms[R, K]) Set(name R, key K, b Body) error {
 		return nil
 	}
 	rs.depart(key, *h)
-	if h.realm = to; h.observer {
+	h.realm = to
+	if h.observer {
 		rs.addObservers(to, 1)
 	}
 	return nil
@@ -68,6 +72,16 @@ func (rs *Realms[R, K]) Move(key K, bounds geom.AABB) error {
 	}
 	rs.touch(h.realm)
 	return h.realm.world.Move(key, bounds)
+}
+
+// Enclose is [World.Enclose] in the realm that key is in.
+func (rs *Realms[R, K]) Enclose(key K, bounds geom.AABB, margin float32) error {
+	h := rs.homes.Visit(key)
+	if h == nil {
+		return keyError(key, ErrUnknownKey)
+	}
+	rs.touch(h.realm)
+	return h.realm.world.Enclose(key, bounds, margin)
 }
 
 // Teleport moves a body to a box in any realm, and keeps its key and its other
@@ -96,10 +110,8 @@ func (rs *Realms[R, K]) Clear(name R) error {
 	if err != nil {
 		return err
 	}
-	for _, t := range [...]*table[K]{&r.world.moving, &r.world.static} {
-		for keys := t.Keys(); len(keys) > 0; keys = t.Keys() {
-			rs.Remove(keys[len(keys)-1])
-		}
+	for key := range r.world.All() {
+		rs.Remove(key)
 	}
 	return nil
 }

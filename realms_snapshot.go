@@ -1,23 +1,31 @@
 package spatial
 
-import "github.com/spatial/spatial/internal/cow"
+import (
+	"math"
+
+	"github.com/spatial/spatial/internal/generations"
+	"github.com/spatial/spatial/internal/hashtrie"
+	"github.com/spatial/spatial/internal/refcount"
+)
 
 // RealmsSnapshot is a hold on all of a [Realms] as one tick left it, so it has
 // each body in exactly one realm. It never changes, and its hold works as that of
 // a [Snapshot] does. The zero RealmsSnapshot has no realms.
 type RealmsSnapshot[R, K comparable] struct {
-	view *cow.Shared[view[R, K]] // nil before the first tick
+	view *refcount.Shared[view[R, K]] // nil before the first tick
 	hold hold
 }
 
 // view is a set of realms at one tick. It shares with the tick before all that
 // did not change.
 type view[R, K comparable] struct {
-	// Publishing a frame copies a path through its map, so the realms that change
+	// Publishing a realm copies a path through its map, so the realms that change
 	// at every tick have a map to themselves, as shallow as their number allows.
-	busy, quiet cow.Version[R, heldFrame[K]]
-	addresses   cow.Version[K, address[R]]
+	busy, quiet hashtrie.Version[R, heldVersion[K]]
+	addresses   hashtrie.Version[K, address[R]]
 }
+
+func releaseView[R, K comparable](v *refcount.Shared[view[R, K]]) { v.Release((*view[R, K]).reset) }
 
 func (v *view[R, K]) reset() {
 	v.busy.Release()
@@ -26,16 +34,18 @@ func (v *view[R, K]) reset() {
 	*v = view[R, K]{}
 }
 
-// heldFrame and address are the [cow.Holder] values of a view's maps.
+// heldVersion and address are the [hashtrie.Holder] values of a view's maps.
 type (
-	heldFrame[K comparable] struct{ frame *cow.Shared[frame[K]] }
-	address[R comparable]   struct{ realm R }
+	heldVersion[K comparable] struct {
+		version *refcount.Shared[generations.Version[K]]
+	}
+	address[R comparable] struct{ realm R }
 )
 
-func (h heldFrame[K]) Retain()  { h.frame.Retain() }
-func (h heldFrame[K]) Release() { releaseFrame(h.frame) }
-func (address[R]) Retain()      {}
-func (address[R]) Release()     {}
+func (h heldVersion[K]) Retain()  { h.version.Retain() }
+func (h heldVersion[K]) Release() { generations.Release(h.version) }
+func (address[R]) Retain()        {}
+func (address[R]) Release()       {}
 
 // Snapshot returns a new hold on what the last tick published, in constant time.
 // Any goroutine may call it at any time, and it never waits for a rebuild.
@@ -45,15 +55,14 @@ func (rs *Realms[R, K]) Snapshot() RealmsSnapshot[R, K] {
 
 // Retain returns another, independent hold on the same tick.
 func (s RealmsSnapshot[R, K]) Retain() RealmsSnapshot[R, K] {
-	s.hold.check()
-	return RealmsSnapshot[R, K]{s.view.Retain(), newHold()}
+	return RealmsSnapshot[R, K]{retain(s.view, s.hold, releaseView), newHold()}
 }
 
 // Release ends the hold, as [Snapshot.Release] does, for the snapshots that s
 // lent too.
 func (s RealmsSnapshot[R, K]) Release() {
 	if s.hold.end() {
-		s.view.Release((*view[R, K]).reset)
+		releaseView(s.view)
 	}
 }
 
@@ -66,10 +75,14 @@ func (s RealmsSnapshot[R, K]) contents() view[R, K] {
 }
 
 // Len returns the number of bodies in all realms.
-func (s RealmsSnapshot[R, K]) Len() int { return s.contents().addresses.Len() }
+func (s RealmsSnapshot[R, K]) Len() int {
+	defer s.hold.check()
+	return s.contents().addresses.Len()
+}
 
 // RealmOf returns the realm that key is in.
 func (s RealmsSnapshot[R, K]) RealmOf(key K) (name R, ok bool) {
+	defer s.hold.check()
 	a, ok := s.contents().addresses.Get(key)
 	return a.realm, ok
 }
@@ -97,11 +110,15 @@ func (s RealmsSnapshot[R, K]) Home(key K) (realm Snapshot[K], ok bool) {
 	return realm, false
 }
 
+// anyRealm stands for the world of a lent snapshot, so that no World takes it for its own.
+const anyRealm = math.MaxUint64
+
 func (s RealmsSnapshot[R, K]) lend(name R) (Snapshot[K], bool) {
+	defer s.hold.check()
 	v := s.contents()
 	h, ok := v.busy.Get(name)
 	if !ok {
 		h, ok = v.quiet.Get(name)
 	}
-	return Snapshot[K]{frame: h.frame, hold: s.hold, lent: true}, ok
+	return Snapshot[K]{version: h.version, hold: s.hold, world: anyRealm, lent: true}, ok
 }

@@ -23,6 +23,7 @@ type realmsMachine struct {
 	scene     *gen.Scene
 	realms    *spatial.Realms[int, int]
 	open      map[int]*modelRealm
+	names     []int // in the order that they were opened
 	observers map[int]bool
 	published map[int]bodyMap
 	holds     []modelRealmsHold
@@ -55,7 +56,7 @@ func TestRealmsMatchPlainMaps(t *testing.T) {
 		}
 		t.Repeat(map[string]func(*rapid.T){
 			"open": m.openOne, "close": m.closeOne, "clear": m.clear, "pin": m.pin, "observe": m.observe,
-			"set": m.set, "move": m.move, "teleport": m.teleport, "remove": m.remove,
+			"set": m.set, "move": m.move, "enclose": m.enclose, "teleport": m.teleport, "remove": m.remove,
 			"tick": m.tick, "tick again": m.tick, "query": m.query, "": m.compareEdits,
 		})
 	})
@@ -109,7 +110,10 @@ func (m *realmsMachine) openOne(t *rapid.T) {
 	if realm != nil {
 		want = spatial.ErrRealmOpen
 	}
-	apply(t, m.realms.Open(name, o), want, func() { m.open[name] = &modelRealm{options: o, bodies: bodyMap{}} })
+	apply(t, m.realms.Open(name, o), want, func() {
+		m.open[name] = &modelRealm{options: o, bodies: bodyMap{}}
+		m.names = append(m.names, name)
+	})
 }
 
 func (m *realmsMachine) closeOne(t *rapid.T) {
@@ -117,7 +121,10 @@ func (m *realmsMachine) closeOne(t *rapid.T) {
 	if want == nil && len(realm.bodies) > 0 {
 		want = spatial.ErrRealmNotEmpty
 	}
-	apply(t, m.realms.Close(name), want, func() { delete(m.open, name) })
+	apply(t, m.realms.Close(name), want, func() {
+		delete(m.open, name)
+		m.names = without(m.names, []int{name})
+	})
 }
 
 func (m *realmsMachine) clear(t *rapid.T) {
@@ -153,6 +160,17 @@ func (m *realmsMachine) move(t *rapid.T) {
 	name, b, unknown := m.find(key)
 	b.Bounds = drawBody(m.r, m.scene).Bounds
 	apply(t, m.realms.Move(key, b.Bounds), firstError(unknown, refusal(b)), func() { m.put(name, key, b) })
+}
+
+func (m *realmsMachine) enclose(t *rapid.T) {
+	key := m.r.Below(modelKeys)
+	name, b, unknown := m.find(key)
+	old := b.Bounds
+	b.Bounds = gen.Pick(m.r, drawBody(m.r, m.scene).Bounds, old.Grow(-0.25))
+	apply(t, m.realms.Enclose(key, b.Bounds, 0.5), firstError(unknown, refusal(b)), func() {
+		b.Bounds = enclosed(old, b.Bounds, 0.5)
+		m.put(name, key, b)
+	})
 }
 
 func (m *realmsMachine) teleport(t *rapid.T) {
@@ -261,6 +279,7 @@ func (m *realmsMachine) compare(t *rapid.T, hold int) {
 }
 
 func (m *realmsMachine) compareEdits(t *rapid.T) {
+	wantList(t, "Names", slices.Collect(m.realms.Names()), m.names...)
 	bodies := 0
 	for name, realm := range m.open {
 		info, err := m.realms.Info(name)
@@ -397,4 +416,21 @@ func TestReadersSeeATeleportedBodyInOneRealm(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestALoopOverNamesMayCloseRealms(t *testing.T) {
+	var rs spatial.Realms[int, int]
+	for name := range 6 {
+		must(t, rs.Open(name, spatial.RealmOptions{}))
+	}
+	var seen []int
+	for name := range rs.Names() {
+		seen = append(seen, name)
+		if name%3 == 0 {
+			must(t, rs.Close(name))
+			must(t, rs.Close(name+1))
+		}
+	}
+	wantList(t, "seen", seen, 0, 2, 3, 5)
+	wantList(t, "open", slices.Collect(rs.Names()), 2, 5)
 }

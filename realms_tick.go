@@ -2,11 +2,10 @@ package spatial
 
 import (
 	"slices"
-	"sync/atomic"
 
-	"github.com/spatial/spatial/internal/cow"
-	"github.com/spatial/spatial/internal/keyed"
+	"github.com/spatial/spatial/internal/hashtrie"
 	"github.com/spatial/spatial/internal/parallel"
+	"github.com/spatial/spatial/internal/reuse"
 )
 
 // Due is a realm that the caller should simulate now.
@@ -21,26 +20,28 @@ type Due[R comparable] struct {
 // it is due, idle or dormant. It returns the realms that are due, in the order
 // that they were opened. The slice is the caller's until the next Tick.
 //
-// A realm that is neither due nor edited costs nothing. At a steady size Tick
+// A realm that is neither due nor edited costs nothing, and one that is edited costs
+// what a [World] does. At a steady size Tick
 // allocates nothing but a few small objects for its workers, provided that
 // snapshots are released.
 func (rs *Realms[R, K]) Tick() []Due[R] {
 	rs.ticks++
-	rs.tidy()
+	rs.age()
 	if len(rs.edited) > 0 {
 		rs.rebuild()
 		rs.publish()
 	}
 
-	truncate(&rs.due, 0)
-	rs.rota.Advance(func(name R, ticks int) { rs.due.S = append(rs.due.S, Due[R]{name, ticks}) })
-	settle(&rs.due)
+	rs.due.Empty()
+	rs.schedule.Advance(func(name R, ticks int) { rs.due.S = append(rs.due.S, Due[R]{name, ticks}) })
 	return slices.Clip(rs.due.S)
 }
 
+// touch has the next tick publish r.
 func (rs *Realms[R, K]) touch(r *realm[R, K]) {
 	if !r.edited {
-		r.edited, rs.edited = true, append(rs.edited, r)
+		r.edited = true
+		rs.edited = append(rs.edited, r)
 	}
 }
 
@@ -52,83 +53,86 @@ func (rs *Realms[R, K]) rebuild() {
 		}
 		return
 	}
-	var taken atomic.Int64
-	parallel.Do(workers, func(int) {
-		for n := taken.Add(1); n <= int64(len(rs.edited)); n = taken.Add(1) {
-			rs.edited[n-1].tick()
-		}
-	})
+	team := parallel.Start(workers)
+	defer team.Stop()
+	team.Do(len(rs.edited), func(i int) { rs.edited[i].tick() })
 }
 
 // fewBodies is the most that a realm scans in spite of its CellSize. Cells would
-// double its memory and gain nothing. They come back at twice as many, so that a
-// size that wavers allocates nothing.
-const fewBodies = 16
+// double its memory and gain nothing.
+const fewBodies = 32
 
 func (r *realm[R, K]) tick() {
-	if n := r.world.Len(); n <= fewBodies {
-		r.world.setCellSize(0)
-	} else if n > 2*fewBodies {
-		r.world.setCellSize(r.cellSize)
+	options := r.world.options
+	if r.world.Len() <= fewBodies {
+		options.CellSize = 0
 	}
-	r.world.Tick()
+	r.world.tick(options)
 }
+
+// viewBytes is roughly the size of a view, for its pool.
+const viewBytes = 512
 
 func (rs *Realms[R, K]) publish() {
 	for _, r := range rs.edited {
-		if r.edited = false; r.closed {
+		r.edited = false
+		if r.closed {
+			r.trim()
 			continue
 		}
-		again := r.editedAt > 0 // only then can there be an old copy to let go
-		busy := again && r.editedAt+1 == rs.ticks
-		if r.editedAt = rs.ticks; busy != r.busy {
-			rs.framesOf(r).Delete(r.name)
+		if busy := r.editedAt > 0 && r.editedAt+1 == rs.ticks; busy != r.busy {
+			rs.versionsOf(r).Delete(r.name)
 			r.busy = busy
 		}
-		rs.framesOf(r).Put(r.name, heldFrame[K]{r.world.latest.Retain()})
-		if !r.watched && (again || r.world.slack()) {
-			r.watched, rs.watched = true, append(rs.watched, r)
+		r.editedAt = rs.ticks
+		rs.versionsOf(r).Put(r.name, heldVersion[K]{r.world.latest.Retain()})
+		if !r.watched {
+			r.watched = true
+			rs.watched = append(rs.watched, r)
 		}
 	}
 	clear(rs.edited)
 	rs.edited = rs.edited[:0]
 
-	v := rs.views.Take()
+	v := rs.views.Take(viewBytes)
 	v.Value = view[R, K]{rs.busy.Version(), rs.quiet.Version(), rs.addresses.Version()}
-	rs.latest.Swap(v).Release((*view[R, K]).reset)
+	releaseView(rs.latest.Swap(v))
 }
 
-func (rs *Realms[R, K]) framesOf(r *realm[R, K]) *cow.Map[R, heldFrame[K]] {
+func (rs *Realms[R, K]) versionsOf(r *realm[R, K]) *hashtrie.Map[R, heldVersion[K]] {
 	if r.busy {
 		return &rs.busy
 	}
 	return &rs.quiet
 }
 
-// tidy looks at a share of the watched realms. One that is no longer edited never
-// ticks, so it is put to rest. If it has memory to let go, or is in the busy map,
-// it is first made to tick once more.
-func (rs *Realms[R, K]) tidy() {
-	for range (len(rs.watched) + cow.Patience - 1) / cow.Patience {
+// age lets go of memory that has long been unused. A realm that is no longer edited never
+// ticks, so its own leases never run out. Each tick therefore looks at a share of the realms that
+// were edited lately, and trims those that have been left alone for as long as a lease lasts.
+func (rs *Realms[R, K]) age() {
+	for range (len(rs.watched) + reuse.Patience - 1) / reuse.Patience {
 		rs.cursor = (rs.cursor + 1) % len(rs.watched)
-		if r := rs.watched[rs.cursor]; r.closed || !r.edited && rs.ticks-r.editedAt > cow.Patience {
-			r.watched, rs.watched = false, keyed.SwapRemove(rs.watched, rs.cursor)
-			switch {
-			case r.world.slack():
-				r.world.shrink()
-				rs.touch(r)
-			case r.busy:
-				rs.touch(r)
-			default:
-				r.world.rest()
+		if r := rs.watched[rs.cursor]; r.closed || !r.edited && rs.ticks-r.editedAt > reuse.Patience {
+			r.watched = false
+			rs.watched = reuse.SwapRemove(rs.watched, rs.cursor)
+			r.trim()
+			if r.busy {
+				rs.touch(r) // which moves it to the quiet map
 			}
 		}
 	}
 	rs.realms.Age()
 	rs.homes.Age()
-	rs.homes.Regroup()
 	rs.busy.Age()
 	rs.quiet.Age()
 	rs.addresses.Age()
-	rs.views.Age(0)
+	rs.views.Age(viewBytes)
+}
+
+func (r *realm[R, K]) trim() {
+	if r.world.Len() == 0 {
+		r.world.writer = nil
+	} else {
+		r.world.writer.Trim()
+	}
 }

@@ -40,10 +40,15 @@ func callbackQueries(s spatial.Snapshot[int], visit func() bool) map[string]func
 	refine := func(h spatial.Hit[int]) (spatial.Hit[int], bool) { return h, !visit() }
 	all, moving, pairs, overlapping := s.All(), s.Moving(), s.Pairs(), s.Overlapping(rowBox, layers.All())
 	return map[string]func(){
-		"All":           func() { all(func(int, spatial.Body) bool { return visit() }) },
-		"Moving":        func() { moving(func(int, spatial.Body) bool { return visit() }) },
-		"Pairs":         func() { pairs(func(spatial.Pair[int]) bool { return visit() }) },
-		"Overlapping":   func() { overlapping(func(int) bool { return visit() }) },
+		"All":         func() { all(func(int, spatial.Body) bool { return visit() }) },
+		"Moving":      func() { moving(func(int, spatial.Body) bool { return visit() }) },
+		"Pairs":       func() { pairs(func(spatial.Pair[int]) bool { return visit() }) },
+		"Overlapping": func() { overlapping(func(int) bool { return visit() }) },
+		"RayHits":     func() { s.RayHits(rowRay, 99, layers.All())(func(spatial.Hit[int]) bool { return visit() }) },
+		"SweepHits":   func() { s.SweepHits(rowSweep, layers.All())(func(spatial.Hit[int]) bool { return visit() }) },
+		"Neighbors": func() {
+			s.Neighbors(geom.Vec3{}, 99, layers.All())(func(spatial.Neighbor[int]) bool { return visit() })
+		},
 		"RaycastFunc":   func() { s.RaycastFunc(rowRay, 99, layers.All(), refine) },
 		"ShapecastFunc": func() { s.ShapecastFunc(rowSweep, layers.All(), refine) },
 		"NearestFunc": func() {
@@ -62,7 +67,7 @@ func otherQueries(s spatial.Snapshot[int]) map[string]func() {
 		trigger   spatial.Trigger[int]
 		contacts  spatial.Contacts[int]
 	)
-	all, radius := layers.All(), float32(9)
+	all, radius, rays := layers.All(), float32(9), []ray.Ray{rowRay, {}}
 	return map[string]func(){
 		"Retain":            func() { s.Retain().Release() },
 		"Len":               func() { s.Len() },
@@ -73,6 +78,8 @@ func otherQueries(s spatial.Snapshot[int]) map[string]func() {
 		"Raycast":           func() { s.Raycast(rowRay, 99, all) },
 		"RaycastAny":        func() { s.RaycastAny(rowRay, 99, all) },
 		"AppendRaycast":     func() { hits = s.AppendRaycast(hits[:0], rowRay, 99, all) },
+		"AppendClosestHits": func() { hits = s.AppendClosestHits(hits[:0], rays, 99, all) },
+		"AppendSlide":       func() { hits, _ = s.AppendSlide(hits[:0], rowSweep, all) },
 		"Shapecast":         func() { s.Shapecast(rowSweep, all) },
 		"AppendShapecast":   func() { hits = s.AppendShapecast(hits[:0], rowSweep, all) },
 		"Nearest":           func() { s.Nearest(geom.Vec3{}, 99, all) },
@@ -198,8 +205,7 @@ func TestMovingBodiesWinTiesWithScenery(t *testing.T) {
 	wantList(t, "winners", []string{byRay.Key, bySweep.Key, near.Key}, "crate", "crate", "crate")
 }
 
-// The sweep through the scenery is shortened by scaling its motion, which is
-// most likely to change a bit at the ends of the range of float32.
+// A hit in one grid bounds the search of the next, even at the ends of the range of float32.
 func TestShapecastIsExactAtEveryScale(t *testing.T) {
 	r := gen.Seeded(1)
 	scale := func() float32 { return gen.Pick[float32](r, 1, 8, 1e-44, 1e-38, 1e-20, 1e20, 1e38) * r.Fraction() }

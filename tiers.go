@@ -15,10 +15,10 @@ import (
 // The zero Tiers is empty and has the default [tiers.Options]. Between rebuilds,
 // any number of goroutines may query it. At a steady size it allocates nothing.
 type Tiers[K comparable] struct {
-	byIndex  tiers.Map
-	keys     reuse.Of[K]
-	proxies  reuse.Of[hashgrid.Proxy]
-	rebuilds reuse.Rebuilds
+	byIndex        tiers.Map
+	keys, nextKeys reuse.Of[K]
+	proxies        reuse.Of[hashgrid.Proxy]
+	rebuilds       reuse.Rebuilds
 }
 
 // NewTiers returns an empty Tiers. It panics on the same options as [tiers.New].
@@ -45,24 +45,17 @@ func (t *Tiers[K]) Reset() { t.byIndex.Reset() }
 func (t *Tiers[K]) Rebuild(s Snapshot[K], id func(K) uint64) {
 	t.rebuilds.Add()
 	guard := t.rebuilds.Guard()
-	var moving part[K]
-	if parts := s.parts(); len(parts) > 0 && !parts[0].static {
-		moving = parts[0]
-	}
-	proxies := t.proxies.Resize(len(moving.keys))
-	for slot := range proxies {
-		proxies[slot] = hashgrid.Proxy(*moving.grid.Proxy(slot))
-	}
-	for slot, key := range moving.keys {
-		proxies[slot].ID = id(key)
-		s.hold.check()
+	proxies := t.proxies.Resize(countBodies(s.moving()))
+	keys := t.nextKeys.Resize(len(proxies))[:0]
+	for key, b := range s.Moving() {
+		proxies[len(keys)] = hashgrid.Proxy{ID: id(key), Bounds: b.Bounds, Layers: b.Layers}
 		guard.Check()
+		keys = append(keys, key)
 	}
 
 	// Only now does anything change that a query reads, in case id panics.
-	keys := t.keys.Resize(len(moving.keys))
-	copy(keys, moving.keys)
-	clear(keys[len(keys):cap(keys)]) // a removed key may point to anything
+	t.keys, t.nextKeys = t.nextKeys, t.keys
+	clear(t.nextKeys.S) // a removed key may point to anything
 	if err := t.byIndex.Rebuild(proxies); err != nil {
 		panic(err) // a world has the same limit, so this cannot happen
 	}
@@ -85,9 +78,9 @@ func (t *Tiers[K]) Of(s Snapshot[K], key K) (tiers.Tier, error) {
 // [tiers.ErrUnknownTier], and comes with dst as it was.
 func (t *Tiers[K]) AppendBodies(dst []K, tier tiers.Tier) ([]K, error) {
 	var err error
-	dst = t.appendKeys(dst, func(slots []int32) []int32 {
-		slots, err = t.byIndex.AppendBodies(slots, tier)
-		return slots
+	dst = t.appendKeys(dst, func(indices []int32) []int32 {
+		indices, err = t.byIndex.AppendBodies(indices, tier)
+		return indices
 	})
 	return dst, err
 }
@@ -95,18 +88,19 @@ func (t *Tiers[K]) AppendBodies(dst []K, tier tiers.Tier) ([]K, error) {
 // AppendDue appends the key of each moving body that is due at a tick, by the
 // rules of [tiers.Map.AppendDue].
 func (t *Tiers[K]) AppendDue(dst []K, tick uint64) []K {
-	return t.appendKeys(dst, func(slots []int32) []int32 { return t.byIndex.AppendDue(slots, tick) })
+	return t.appendKeys(dst, func(indices []int32) []int32 { return t.byIndex.AppendDue(indices, tick) })
 }
 
-// appendKeys appends the keys of the slots that list appends.
+// appendKeys appends the keys of the indices that list appends.
 func (t *Tiers[K]) appendKeys(dst []K, list func([]int32) []int32) []K {
-	tmp := borrowScratch(len(t.keys.S))
-	defer tmp.giveBack()
-	tmp.slots = reuse.Resize(tmp.slots[:0], len(t.keys.S))
-	slots := list(tmp.slots[:0])
-	dst, added := extend(dst, len(slots))
-	for i, slot := range slots {
-		added[i] = t.keys.S[slot]
+	size := len(t.keys.S)
+	tmp := scratches.Get(size)
+	defer scratches.Put(size, tmp)
+	tmp.indices = reuse.Resize(tmp.indices[:0], size)
+	indices := list(tmp.indices[:0])
+	dst, added := reuse.Extend(dst, len(indices))
+	for n, i := range indices {
+		added[n] = t.keys.S[i]
 	}
 	return dst
 }

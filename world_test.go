@@ -39,7 +39,9 @@ func TestAWorldMatchesAPlainMap(t *testing.T) {
 		m.world = spatial.NewWorld[int](hashgrid.Options{CellSize: gen.Pick(r, 0, r.CellSize(m.scene))})
 		m.sync(t)
 		t.Repeat(map[string]func(*rapid.T){
-			"set": m.set, "move": m.move, "remove": m.remove, "sync": m.sync, "clear": m.clear,
+			"set": m.set, "move": m.move, "enclose": m.enclose, "restore": m.restore,
+			"optimize": func(*rapid.T) { m.world.Optimize() },
+			"remove":   m.remove, "sync": m.sync, "clear": m.clear,
 			"tick": m.tick, "tick again": m.tick, "hold": m.hold, "release": m.release, "query": m.query,
 			"": m.compareEdits,
 		})
@@ -68,6 +70,31 @@ func (m *worldMachine) move(t *rapid.T) {
 	if want == nil {
 		m.edited[key] = b
 	}
+}
+
+func (m *worldMachine) enclose(t *rapid.T) {
+	key, margin := m.key(), gen.Pick(m.r, 0, 0.25, 1, 1e30, gen.Inf, -1, gen.NaN)
+	b, known := m.edited[key]
+	bounds := gen.Pick(m.r, drawBody(m.r, m.scene).Bounds, b.Bounds.Grow(-0.25), b.Bounds)
+	var want error
+	switch {
+	case !known:
+		want = spatial.ErrUnknownKey
+	case !bounds.Valid() || !(margin >= 0):
+		want = hashgrid.ErrInvalidProxy
+	default:
+		b.Bounds = enclosed(b.Bounds, bounds, margin)
+		m.edited[key] = b
+	}
+	wantError(t, m.world.Enclose(key, bounds, margin), want, fmt.Sprint("key ", key))
+}
+
+func (m *worldMachine) restore(t *rapid.T) {
+	h := gen.Pick(m.r, append(slices.Clone(m.holds), modelHold{})...)
+	m.world.Restore(h.snapshot)
+	m.edited, m.published = bodyMap{}, h.bodies
+	maps.Copy(m.edited, h.bodies)
+	m.compare(t, m.world.Snapshot(), m.published)
 }
 
 func (m *worldMachine) remove(*rapid.T) {
@@ -145,6 +172,9 @@ func (m *worldMachine) compare(t *rapid.T, s spatial.Snapshot[int], want bodyMap
 
 func (m *worldMachine) compareEdits(t *rapid.T) {
 	wantList(t, "Len", []int{m.world.Len()}, len(m.edited))
+	if got := maps.Collect(m.world.All()); !maps.Equal(got, m.edited) {
+		t.Fatalf("All gives %v, want %v", got, m.edited)
+	}
 	for key := range m.scene.Proxies {
 		want, ok := m.edited[key]
 		wantList(t, "Get", listOf(m.world.Get(key)), listOf(want, ok)...)
@@ -270,4 +300,77 @@ func checkKeys[K comparable](t *testing.T, gone, crate, floor K) {
 	wantList(t, "AppendPairs", s.AppendPairs(nil), spatial.Pair[K]{A: crate, B: floor})
 	wantList(t, "AppendRaycast", mapped(s.AppendRaycast(nil, rowRay, 99, all), func(h spatial.Hit[K]) K { return h.Key }), crate, floor)
 	wantList(t, "Nearest", listOf(s.Nearest(geom.V(4, 0, 0), 9, all)), spatial.Neighbor[K]{Key: floor, Distance: 1})
+}
+
+func TestEncloseEditsOnlyABodyThatEscapesOrShrinks(t *testing.T) {
+	var w spatial.World[int]
+	must(t, w.Set(0, mover(0, 1)))
+	for _, step := range []struct{ bounds, want geom.AABB }{
+		{span(0, 1), span(0, 1)},
+		{span(0, 9), span(0, 9).Grow(1)},
+		{span(1, 10), span(0, 9).Grow(1)},
+		{span(3, 6), span(0, 9).Grow(1)},
+		{span(3, 5), span(3, 5).Grow(1)},
+	} {
+		must(t, w.Enclose(0, step.bounds, 1))
+		b, _ := ticked(&w).Get(0)
+		wantList(t, fmt.Sprint("the box for ", step.bounds), []geom.AABB{b.Bounds}, step.want)
+	}
+}
+
+func TestRestoreRefusesASnapshotThatIsNotItsOwn(t *testing.T) {
+	w := rowWorld(t, 6)
+	var rs spatial.Realms[int, int]
+	must(t, rs.Open(0, spatial.RealmOptions{}))
+	rs.Tick()
+	lent, err := rs.Snapshot().Realm(0)
+	must(t, err)
+	for _, s := range []spatial.Snapshot[int]{rowWorld(t, 6).Snapshot().Retain(), rowWorld(t, 0).Snapshot(), lent, lent.Retain()} {
+		wantPanic(t, "another world", func() { w.Restore(s) })
+	}
+	released := w.Snapshot()
+	released.Release()
+	wantPanic(t, "after Release", func() { w.Restore(released) })
+	wantList(t, "Len", []int{w.Len(), w.Snapshot().Len()}, 6, 6)
+}
+
+func TestALoopOverAllMayEditTheWorld(t *testing.T) {
+	const bodies = 300
+	w := rowWorld(t, bodies)
+	var seen, want []int
+	for key := range w.All() {
+		if key%10 != 1 {
+			want = append(want, key)
+		}
+	}
+	for key, b := range w.All() {
+		wantList(t, "the body", listOf(w.Get(key)), b)
+		seen = append(seen, key)
+		if key%10 == 0 {
+			w.Remove(key + 1)
+		}
+		must(t, w.Set(-1-key, mover(0, 1)))
+		must(t, w.Move(bodies-1, span(0, float32(key))))
+		must(t, w.Move(key, span(0, 1)))
+		w.Tick()
+	}
+	wantList(t, "keys", slices.DeleteFunc(seen, func(key int) bool { return key%10 == 1 }), want...)
+}
+
+// A sequence that ticks the world, or replaces many keys, makes it move bodies between grids.
+func TestSyncKeepsWhatItNamedWhileBodiesChangePlace(t *testing.T) {
+	const bodies = 600
+	w := rowWorld(t, bodies)
+	must(t, w.Sync(func(yield func(int, spatial.Body) bool) {
+		for key := 0; key < bodies; key += 2 {
+			yield(key, mover(float32(key), float32(key+2+key%4)))
+			if key%7 == 0 {
+				w.Tick()
+			}
+		}
+	}))
+	for key := range bodies {
+		_, got := w.Get(key)
+		wantList(t, fmt.Sprint("whether key ", key, " stayed"), []bool{got}, key%2 == 0 || key%3 == 2)
+	}
 }

@@ -23,6 +23,10 @@ const (
 // Table is a set of fewer than 2^30 numbered keys. The caller supplies the hash of
 // each key, all of whose bits must be well mixed. The zero Table is empty.
 type Table[K comparable] struct {
+	// Dense keeps few places for each key even in a small table, for one that is
+	// seldom searched and often copied.
+	Dense bool
+
 	keys   []K      // by number
 	hashes []uint32 // by number
 
@@ -38,6 +42,16 @@ func (t *Table[K]) Len() int { return len(t.keys) }
 
 // Keys returns the keys by number, as a read-only view.
 func (t *Table[K]) Keys() []K { return t.keys }
+
+// HashOf returns the hash that was given with the key that has a number.
+func (t *Table[K]) HashOf(number int) uint32 { return t.hashes[number] }
+
+// Expect sizes the places for so many keys at once, which spares growing them step by step.
+func (t *Table[K]) Expect(keys int) {
+	if t.leastPlaces(keys) > len(t.places) {
+		t.rehash(keys)
+	}
+}
 
 // Find returns the number of key, or -1 if it is not in t. It writes nothing.
 func (t *Table[K]) Find(key K, hash uint32) int32 {
@@ -56,7 +70,7 @@ func (t *Table[K]) Add(key K, hash uint32) int32 {
 	number := len(t.keys)
 	t.keys = append(t.keys, key)
 	t.hashes = append(t.hashes, hash)
-	if leastPlaces(len(t.keys)) > len(t.places) {
+	if t.leastPlaces(len(t.keys)) > len(t.places) {
 		t.rehash(len(t.keys))
 	} else {
 		t.place(number)
@@ -112,18 +126,25 @@ func (t *Table[K]) Clear() {
 // Reset is Clear that also reserves memory, so that adding up to room keys allocates
 // nothing. Memory that has long been far more than that, or than the keys held, is let go.
 func (t *Table[K]) Reset(room int) {
-	if t.lease.Expired(4*placesFor(max(room, len(t.keys))), reuse.Bytes(t.places)) {
-		*t = Table[K]{}
+	if t.lease.Expired(4*t.placesFor(max(room, len(t.keys))), reuse.Bytes(t.places)) {
+		*t = Table[K]{Dense: t.Dense}
 	}
-	t.places = reuse.Resize(t.places[:0], placesFor(room))
+	t.places = reuse.Resize(t.places[:0], t.placesFor(room))
 	t.Clear()
 	t.keys = reuse.Resize(t.keys, room)[:0]
 	t.hashes = reuse.Resize(t.hashes, room)[:0]
 }
 
+// Drop empties t without touching its places, and keeps its memory.
+func (t *Table[K]) Drop() {
+	clear(t.keys)
+	t.keys, t.hashes, t.places = t.keys[:0], t.hashes[:0], t.places[:0]
+}
+
 // CopyTo makes dst a copy of t, in the memory that dst has.
 func (t *Table[K]) CopyTo(dst *Table[K]) {
 	clear(dst.keys)
+	dst.Dense = t.Dense
 	dst.keys = append(dst.keys[:0], t.keys...)
 	dst.hashes = append(dst.hashes[:0], t.hashes...)
 	dst.places = append(dst.places[:0], t.places...)
@@ -134,16 +155,19 @@ func (t *Table[K]) Bytes() int {
 	return reuse.Bytes(t.keys) + reuse.Bytes(t.hashes) + reuse.Bytes(t.places)
 }
 
-func leastPlaces(keys int) int {
+func (t *Table[K]) leastPlaces(keys int) int {
+	if t.Dense {
+		return densePlaces * keys
+	}
 	return max(densePlaces*keys, min(keys, cachedPlaces/sparsePlaces)*sparsePlaces)
 }
 
 // placesFor rounds leastPlaces up to a power of two.
-func placesFor(keys int) int { return 1 << bits.Len(uint(max(leastPlaces(keys), 1)-1)) }
+func (t *Table[K]) placesFor(keys int) int { return 1 << bits.Len(uint(max(t.leastPlaces(keys), 1)-1)) }
 
 // rehash sizes the places for so many keys, and fills them anew.
 func (t *Table[K]) rehash(keys int) {
-	t.places = reuse.Resize(t.places[:0], placesFor(keys))
+	t.places = reuse.Resize(t.places[:0], t.placesFor(keys))
 	clear(t.places)
 	for number := range t.hashes {
 		t.place(number)

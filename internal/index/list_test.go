@@ -11,6 +11,7 @@ import (
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/index"
 	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/refcount"
 	"github.com/spatial/spatial/internal/testkit/gen"
 	"github.com/spatial/spatial/internal/testkit/oracle"
 	"github.com/spatial/spatial/ray"
@@ -35,12 +36,12 @@ func drawParted(r gen.Rand) *parted {
 		part, proxies := index.Part{Grid: new(index.Grid)}, make([]kernel.Proxy, n)
 		deadOneIn := gen.Pick(r, 0, 1, 2, 20)
 		if deadOneIn > 0 {
-			part.Dead = index.NewTombstones(n)
+			part.Dead = new(index.Tombstones)
 		}
 		for i, proxy := range rest[:n] {
 			proxies[i] = kernel.Proxy(proxy)
 			if deadOneIn > 0 && r.OneIn(deadOneIn) {
-				part.Dead.Add(int32(i))
+				part.Dead.Add(int32(i), new(refcount.Pool[index.TombstonePage]))
 				proxy = hashgrid.Proxy{}
 			}
 			p.scan, p.positions = append(p.scan, proxy), append(p.positions, len(p.list)*index.MaxProxies+i)

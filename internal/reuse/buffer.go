@@ -3,12 +3,15 @@
 // Scratch that has no owner comes from a [Pool].
 package reuse
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 const (
-	// patience is how many uses in a row may leave most of a buffer idle before
+	// Patience is how many uses in a row may leave most of a buffer idle before
 	// it is let go. A scene that pulses over a second keeps its memory.
-	patience = 64
+	Patience = 64
 	// A buffer of up to this many bytes is never worth letting go.
 	trivial = 1024
 )
@@ -23,7 +26,7 @@ func (l *Lease) Expired(needed, held int) bool {
 	if needed >= held/4 || held <= trivial {
 		l.idle = 0
 	}
-	if l.idle <= patience {
+	if l.idle <= Patience {
 		return false
 	}
 	l.idle = 0
@@ -39,6 +42,23 @@ func Resize[T any](s []T, n int) []T {
 	grown := make([]T, n, n+n/8)
 	copy(grown, s)
 	return grown
+}
+
+// Extend makes s longer by n, and returns it and its new part.
+func Extend[T any](s []T, n int) (all, added []T) {
+	all = slices.Grow(s, n)[:len(s)+n]
+	return all, all[len(s):]
+}
+
+// Clone returns a copy of s that shares no array with it, even if it is empty.
+func Clone[T any](s []T) []T { return append([]T(nil), s...) }
+
+// SwapRemove removes s[i] by moving the last element there.
+func SwapRemove[T any](s []T, i int) []T {
+	last := len(s) - 1
+	s[i] = s[last]
+	clear(s[last:])
+	return s[:last]
 }
 
 // Bytes returns the size of the array behind s.
@@ -65,8 +85,12 @@ func (b *Of[T]) Resize(n int) []T {
 }
 
 // Empty sets S to length 0, for a buffer that is filled by appending. The length that it
-// had counts as the size of its last use.
-func (b *Of[T]) Empty() { b.S = b.Resize(len(b.S))[:0] }
+// had counts as the size of its last use. It zeroes what S held, so that what that points
+// to can be collected.
+func (b *Of[T]) Empty() {
+	clear(b.S)
+	b.S = b.Resize(len(b.S))[:0]
+}
 
 // Bytes returns the size of the array behind S.
 func (b *Of[T]) Bytes() int { return Bytes(b.S) }

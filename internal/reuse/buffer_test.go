@@ -24,14 +24,14 @@ func TestALeaseExpiresOnlyAfterALongRunOfIdleUses(t *testing.T) {
 		held   int
 		want   []int
 	}{
-		"idle":      {func(int) int { return held/4 - 1 }, held, []int{patience + 1, 2 * (patience + 1)}},
+		"idle":      {func(int) int { return held/4 - 1 }, held, []int{Patience + 1, 2 * (Patience + 1)}},
 		"a quarter": {func(int) int { return held / 4 }, held, nil},
 		"trivial":   {func(int) int { return 0 }, trivial, nil},
-		"pulsing":   {func(use int) int { return use % (patience + 1) / patience * held }, held, nil},
+		"pulsing":   {func(use int) int { return use % (Patience + 1) / Patience * held }, held, nil},
 	} {
 		var lease Lease
 		var expired []int
-		for use := 1; use <= 3*patience; use++ {
+		for use := 1; use <= 3*Patience; use++ {
 			if lease.Expired(c.needed(use), c.held) {
 				expired = append(expired, use)
 			}
@@ -46,7 +46,7 @@ func TestOfLetsGoOfAnArrayThatStaysTooBig(t *testing.T) {
 	var b Of[int64]
 	b.Resize(10_000)
 	big := b.Bytes()
-	for range patience {
+	for range Patience {
 		b.Resize(8)
 	}
 	if big < 80_000 || b.Bytes() != big {

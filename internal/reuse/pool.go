@@ -10,8 +10,11 @@ import (
 // gone, nor take it from one that recurs. The zero Pool is empty.
 type Pool[T any] struct{ classes [bits.UintSize / 2]sync.Pool }
 
-// class returns the pool for a size, which is not negative. Each spans a factor of four.
-func (p *Pool[T]) class(size int) *sync.Pool { return &p.classes[bits.Len(uint(size))/2] }
+// SizeClass sorts sizes, which are not negative, into classes that each span a factor of
+// four. A [Lease] allows as much, so memory that stays in its class is never let go.
+func SizeClass(size int) int { return bits.Len(uint(size)) / 2 }
+
+func (p *Pool[T]) class(size int) *sync.Pool { return &p.classes[SizeClass(size)] }
 
 // Get returns a value that served a job of about this size, or else a zero one.
 func (p *Pool[T]) Get(size int) *T {
