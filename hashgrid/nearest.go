@@ -23,16 +23,14 @@ func (g *Grid) Nearest(p geom.Vec3, maxDistance float32, mask layers.Mask) (Neig
 
 // NearestFunc is [Grid.Nearest] among the proxies that accept takes. It passes
 // them to accept in the order of [Grid.AppendNearest], until it takes one.
-func (g *Grid) NearestFunc(p geom.Vec3, maxDistance float32, mask layers.Mask, accept func(Neighbor) bool) (best Neighbor, found bool) {
+func (g *Grid) NearestFunc(p geom.Vec3, maxDistance float32, mask layers.Mask, accept func(Neighbor) bool) (Neighbor, bool) {
 	guard := g.grid.Rebuilds.Guard()
-	g.grid.List().EachNeighbor(p, &maxDistance, mask, func(n index.Neighbor) bool {
-		if accept(Neighbor(n)) {
-			best, found = Neighbor(n), true
-		}
+	best, found := g.grid.List().FirstNeighbor(p, maxDistance, mask, func(n index.Neighbor) bool {
+		accepted := accept(Neighbor(n))
 		guard.Check()
-		return !found
+		return accepted
 	})
-	return best, found
+	return Neighbor(best), found
 }
 
 // AppendNearest appends the k proxies closest to p, or as many as there are, by

@@ -54,7 +54,7 @@ func (l List) EachHit(cast *Cast, bound *float32, visit func(Hit) bool) {
 	var c castSearch
 	r := Ranking{among: l.Len()}
 	c.cast, c.ranking = cast, &r
-	r.inOrder(bound, func() { c.search(l, *bound) }, func(found kernel.Ranked) bool {
+	r.inOrder(l, fewExpected, bound, func() { c.search(l, *bound) }, func(found kernel.Ranked) bool {
 		return found.Measure() <= *bound && visit(l.Hit(cast, found))
 	})
 }

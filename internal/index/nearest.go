@@ -33,11 +33,7 @@ func (l List) RankNearest(r *Ranking, p geom.Vec3, k int, maxDistance float32, m
 // EachNeighbor passes visit the proxies within *bound of p, nearest first, until visit
 // returns false. It may lower *bound, which spares the search what lies beyond.
 func (l List) EachNeighbor(p geom.Vec3, bound *float32, mask layers.Mask, visit func(Neighbor) bool) {
-	r := Ranking{among: l.Len()}
-	s := nearestSearch{target: kernel.Target{Point: p, Mask: mask}, ranking: &r}
-	r.inOrder(bound, func() { s.search(l) }, func(found kernel.Ranked) bool {
-		return found.Measure() <= *bound && visit(l.Neighbor(found))
-	})
+	l.eachNeighbor(p, manyExpected, bound, mask, visit)
 }
 
 // Neighbor describes a result of RankNearest.

@@ -2,7 +2,6 @@ package index
 
 import (
 	"math"
-	"math/bits"
 
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/internal/reuse"
@@ -25,8 +24,6 @@ type Ranking struct {
 	few   [fewRanked]kernel.Ranked
 	many  *rankedList // in place of few, and in no order
 }
-
-type rankedList struct{ items []kernel.Ranked }
 
 var rankedLists reuse.Pool[rankedList]
 
@@ -127,37 +124,18 @@ func (r *Ranking) tighten() {
 	}
 }
 
+// trim sorts the long list, and keeps its k best.
 func (r *Ranking) trim() {
 	list := r.many.items
 	if len(list) == r.count {
 		return
 	}
-	list = list[:orderBest(list, r.k, 2*bits.Len(uint(len(list))))]
+	list = list[:r.many.order(list, r.k)]
 	if len(list) >= r.k {
 		list = list[:r.k]
 		r.bound = list[r.k-1].Measure()
 	}
 	r.many.items, r.count = list, len(list)
-}
-
-// orderBest sorts at least the k best of list into its front, each once, and returns
-// how many it sorted. It splits a long list around a pivot, at most depth times.
-func orderBest(list []kernel.Ranked, k, depth int) int {
-	if len(list) <= kernel.MaxOrder || depth == 0 {
-		return kernel.Best.Order(list)
-	}
-	a, b, c := list[len(list)/4].Key, list[len(list)/2].Key, list[len(list)*3/4].Key
-	pivot, low := max(min(a, b), min(max(a, b), c)), 0
-	for i, item := range list {
-		list[i], list[low] = list[low], item
-		low += int((item.Key - pivot) >> 63)
-	}
-	n := orderBest(list[:low], k, depth-1)
-	if n >= k {
-		return n
-	}
-	rest := list[low:]
-	return n + copy(list[n:], rest[:orderBest(rest, k-n, depth-1)])
 }
 
 // Results returns the kept items, best first.
@@ -167,26 +145,4 @@ func (r *Ranking) Results() []kernel.Ranked {
 	}
 	r.trim()
 	return r.many.items
-}
-
-// inOrder passes each item that search offers to visit, once and best first, until
-// visit returns false. It searches within *bound, which visit may lower, for a few
-// items at a time and more in each round, so stopping early saves the rest.
-func (r *Ranking) inOrder(bound *float32, search func(), visit func(kernel.Ranked) (more bool)) {
-	defer r.Release()
-	for k := 2; ; k = min(4*k, math.MaxInt32/4) {
-		r.Release()
-		r.reset(k, *bound)
-		search()
-		for _, item := range r.Results() {
-			if !visit(item) {
-				return
-			}
-			r.floor = item.Key + 1
-			r.passed++
-		}
-		if r.count < k {
-			return
-		}
-	}
 }
