@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -312,6 +311,7 @@ func asleepHeat(scene scenes.Recipe, awake float64, waking bool) heat {
 			faster("world-bullet", script, "Bullet", script.by("bullet"), 0),
 			faster("world-jolt", script, "Jolt", script.by("jolt"), 0),
 		)),
+		when(isPile, table("peers", faster("world-enclose", job("script@enclose"), "Bullet", script.by("bullet"), 2))),
 		table("ticks",
 			inUnits,
 			dearer("world-slowest", script.reading(slowest), "a tick with everything awake", script.on(scene.Asleep(1, false)), onlyIf(awake < 1, 1.5)),
@@ -401,13 +401,19 @@ func extremes() []heat {
 // interfaces times each feature through each type that has it, against a Grid.
 func interfaces() (all []heat) {
 	common := []string{
-		"box", "sphere", "box-count", "box-range", "ray", "ray-any", "ray-func", "ray-all",
-		"sweep", "sweep-all", "nearest", "nearest8", "refuse-all",
+		"box", "sphere", "box-count", "box-range", "ray", "ray-any", "ray-func", "ray-all", "ray8", "ray-range",
+		"sweep", "sweep-all", "sweep-range", "nearest", "nearest8", "neighbors8", "neighbors-all", "refuse-all",
 	}
+	few := []string{"box", "ray", "batch", "sweep", "nearest8"}
 	through := func(index string, target float64, features ...string) (contests []contest) {
 		for _, f := range features {
-			name := fmt.Sprint(f, "@", index)
-			contests = append(contests, dearer(name, job(name), "a Grid's", job(f), target))
+			name, base := f+"@"+index, job(f)
+			if index == "optimized-snapshot" {
+				base = job(f + "@optimized")
+			}
+			t := dearer(name, job(name), "a Grid's", base, target)
+			t.sameCount = index != "grid64" // in float64, a grazing cast may be judged differently
+			contests = append(contests, t)
 		}
 		return table(index, contests...)
 	}
@@ -416,9 +422,11 @@ func interfaces() (all []heat) {
 			otherShapes(),
 			turnedShapes(),
 			through("world", 2, "tick"),
-			through("realms", 2, "tick"),
-			through("snapshot", 1.3, common...),
+			through("realm", 2, "tick"),
+			through("snapshot", 1.3, slices.Concat(common, []string{"cone", "capsule", "oriented", "frustum-tenth", "slide", "batch"})...),
+			through("realm", 1.3, few...),
 			through("optimized", noSlower, slices.Concat(common, []string{"slide", "batch"})...),
+			through("optimized-snapshot", 1.3, few...),
 			through("grid64", 3, slices.Concat([]string{"tick"}, common)...),
 			table("iterators and callbacks",
 				dearer("box-range", job("box-range"), "AppendOverlapping", box, 0).agreeing(),

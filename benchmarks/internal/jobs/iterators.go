@@ -44,6 +44,9 @@ func loopsOfSnapshot(in spatial.Snapshot[uint64]) loops32 {
 	all := layers.All()
 	return loops32{
 		overlapping: func(v geom.Volume) int { return take(in.Overlapping(v, all), everything) },
+		rayHits:     func(r ray.Ray, maxT float32, most int) int { return take(in.RayHits(r, maxT, all), most) },
+		sweepHits:   func(s shapecast.Sweep, most int) int { return take(in.SweepHits(s, all), most) },
+		neighbors:   func(p geom.Vec3, most int) int { return take(in.Neighbors(p, Unlimited, all), most) },
 	}
 }
 
@@ -52,6 +55,9 @@ func loopsOfGrid64(in *grid64.Grid) loops64 {
 	all := layers.All()
 	return loops64{
 		overlapping: func(v grid64.Volume) int { return take(in.Overlapping(v, all), everything) },
+		rayHits:     func(r grid64.Ray, maxT float64, most int) int { return take(in.RayHits(r, maxT, all), most) },
+		sweepHits:   func(s grid64.Sweep, most int) int { return take(in.SweepHits(s, all), most) },
+		neighbors:   func(p grid64.Vec3, most int) int { return take(in.Neighbors(p, float64(Unlimited), all), most) },
 	}
 }
 

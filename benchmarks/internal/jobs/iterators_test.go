@@ -12,7 +12,7 @@ import (
 func TestLoopsDoNotAllocate(t *testing.T) {
 	s := NewSubject(scenes.Uniform(1000).Build(1))
 	ask := s.questions32()
-	for name, loop := range map[string]loops32{"Grid": loopsOfGrid(s.grid())} {
+	for name, loop := range map[string]loops32{"Grid": loopsOfGrid(s.grid()), "Snapshot": loopsOfSnapshot(s.played().Snapshot())} {
 		allocations := testing.AllocsPerRun(10, func() {
 			loop.overlapping(ask.boxes[0])
 			loop.rayHits(ask.rays[0].ray, ask.rays[0].maxT, 8)

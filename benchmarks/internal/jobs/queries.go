@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/spatial/spatial"
 	"github.com/spatial/spatial/benchmarks/internal/gopeers"
 	"github.com/spatial/spatial/benchmarks/internal/timing"
 	"github.com/spatial/spatial/geom"
@@ -23,13 +24,20 @@ var indexes = map[string]func(*Subject) queries{
 	"grid":     func(s *Subject) queries { return s.gridQueries(s.grid()) },
 	"centers":  func(s *Subject) queries { return s.gridQueries(Index(Centers(s.last()))) },
 	"layered":  func(s *Subject) queries { return s.gridQueries(Index(withRareLayer(s.last()))) },
-	"snapshot": func(s *Subject) queries { return s.worldQueries(s.played()) },
+	"snapshot": func(s *Subject) queries { return s.snapshotQueries(s.played().Snapshot()) },
+	"realm":    func(s *Subject) queries { return s.snapshotQueries(theRealm(s.newRealms().Snapshot())) },
 	"workers":  func(s *Subject) queries { return s.gridQueries(indexWith(twoWorkers, s.last())) },
 
 	"optimized":         func(s *Subject) queries { return s.gridQueries(optimized(Index(s.last()))) },
 	"optimized-centers": func(s *Subject) queries { return s.gridQueries(optimized(Index(Centers(s.last())))) },
 	"optimized-layered": func(s *Subject) queries { return s.gridQueries(optimized(Index(withRareLayer(s.last())))) },
 	"optimized-workers": func(s *Subject) queries { return s.gridQueries(optimized(indexWith(twoWorkers, s.last()))) },
+	"optimized-snapshot": func(s *Subject) queries {
+		w := newWorld(s.last(), s.Len())
+		w.Optimize()
+		w.Tick()
+		return s.snapshotQueries(w.Snapshot())
+	},
 
 	"grid64": (*Subject).grid64Queries,
 	"across": (*Subject).acrossQueries,
@@ -185,9 +193,8 @@ func (s *Subject) gridQueries(g *hashgrid.Grid) queries {
 	return allQueries(s, g, loopsOfGrid(g), func(h hashgrid.Hit) float32 { return h.T })
 }
 
-func (s *Subject) worldQueries(w *world) queries {
-	snapshot := w.Snapshot()
-	return commonQueries(snapshot, loopsOfSnapshot(snapshot), s.questions32())
+func (s *Subject) snapshotQueries(snapshot spatial.Snapshot[uint64]) queries {
+	return allQueries(s, snapshot, loopsOfSnapshot(snapshot), func(h spatial.Hit[uint64]) float32 { return h.T })
 }
 
 // batch times casting all the rays in one call. They must share a maxT, so a ray that is

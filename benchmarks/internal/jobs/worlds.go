@@ -53,19 +53,31 @@ func (s *Subject) worldTick() Result {
 	})
 }
 
+const realmName = "realm"
+
+// newRealms returns realms of which one holds the scene, after their first tick.
+func (s *Subject) newRealms() *spatial.Realms[string, uint64] {
+	realms := new(spatial.Realms[string, uint64])
+	Must(realms.Open(realmName, spatial.RealmOptions{}))
+	Must(realms.Pin(realmName, true))
+	fill(func(key uint64, b spatial.Body) error { return realms.Set(realmName, key, b) }, s.last(), s.Static)
+	realms.Tick()
+	return realms
+}
+
+func theRealm(snapshot spatial.RealmsSnapshot[string, uint64]) spatial.Snapshot[uint64] {
+	realm, err := snapshot.Realm(realmName)
+	Must(err)
+	return realm
+}
+
 func (s *Subject) realmsTick() Result {
-	const name = "realm"
-	var realms spatial.Realms[string, uint64]
-	Must(realms.Open(name, spatial.RealmOptions{}))
-	Must(realms.Pin(name, true))
-	fill(func(key uint64, b spatial.Body) error { return realms.Set(name, key, b) }, s.last(), s.Static)
+	realms := s.newRealms()
 	return s.keyedTick(realms.Move, func(dst []spatial.Pair[uint64]) []spatial.Pair[uint64] {
 		realms.Tick()
 		snapshot := realms.Snapshot()
 		defer snapshot.Release()
-		realm, err := snapshot.Realm(name)
-		Must(err)
-		return realm.AppendPairs(dst)
+		return theRealm(snapshot).AppendPairs(dst)
 	})
 }
 
@@ -73,6 +85,16 @@ func (s *Subject) moveScript() (r Result) {
 	r, s.world = s.playScript(func(w *world, edits []scenes.Edit) {
 		for i := range edits {
 			Must(w.Move(uint64(edits[i].Index), edits[i].Bounds))
+		}
+	})
+	return r
+}
+
+func (s *Subject) encloseScript() Result {
+	const margin = 0.05 // Bullet's default
+	r, _ := s.playScript(func(w *world, edits []scenes.Edit) {
+		for i := range edits {
+			Must(w.Enclose(uint64(edits[i].Index), edits[i].Bounds, margin))
 		}
 	})
 	return r
