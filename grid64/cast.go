@@ -24,9 +24,12 @@ func (g *Grid) Raycast(r Ray, maxT float64, mask layers.Mask) (Hit, bool) {
 	return g.closest(r.sweep(), maxT, mask, asItIs)
 }
 
-// RaycastAny reports whether [Grid.Raycast] would hit.
-func (g *Grid) RaycastAny(r Ray, maxT float64, mask layers.Mask) bool {
-	_, found := g.Raycast(r, maxT, mask)
+// RaycastAny reports whether [Grid.Raycast] would hit, and stops at the first hit that it finds.
+func (g *Grid) RaycastAny(r Ray, maxT float64, mask layers.Mask) (found bool) {
+	g.eachHit(r.sweep(), &maxT, mask, anyOne, func(Hit) bool {
+		found = true
+		return false
+	})
 	return found
 }
 
@@ -38,7 +41,7 @@ func (g *Grid) AppendRaycast(dst []Hit, r Ray, maxT float64, mask layers.Mask) [
 // RayHits yields what [Grid.AppendRaycast] appends, in the same order. It searches as the
 // loop goes, so stopping early saves the rest.
 func (g *Grid) RayHits(r Ray, maxT float64, mask layers.Mask) iter.Seq[Hit] {
-	return func(yield func(Hit) bool) { g.yieldHits(r.sweep(), maxT, mask, yield) }
+	return func(yield func(Hit) bool) { g.eachHit(r.sweep(), &maxT, mask, 1, yield) }
 }
 
 // RaycastFunc returns the closest hit within maxT on the caller's exact shapes.
@@ -60,7 +63,10 @@ func (g *Grid) AppendShapecast(dst []Hit, s Sweep, mask layers.Mask) []Hit {
 
 // SweepHits is [Grid.RayHits] for a moving box.
 func (g *Grid) SweepHits(s Sweep, mask layers.Mask) iter.Seq[Hit] {
-	return func(yield func(Hit) bool) { g.yieldHits(s, 1, mask, yield) }
+	return func(yield func(Hit) bool) {
+		maxT := 1.0
+		g.eachHit(s, &maxT, mask, 1, yield)
+	}
 }
 
 // ShapecastFunc is [Grid.RaycastFunc] for a moving box.
@@ -72,48 +78,41 @@ func asItIs(h Hit) (Hit, bool) { return h, true }
 
 func (g *Grid) closest(s Sweep, maxT float64, mask layers.Mask, refine func(Hit) (Hit, bool)) (best Hit, found bool) {
 	beatsBest := func(h *Hit) bool { return !found || h.T < best.T || h.T == best.T && h.Index < best.Index }
-	maxT = min(maxT, math.MaxFloat64)
 	guard := g.rebuilds.Guard()
-	g.eachHit(s, maxT, mask, 1, func(h Hit) float64 {
+	g.eachHit(s, &maxT, mask, 1, func(h Hit) bool {
 		if !beatsBest(&h) {
-			return stop
+			return false
 		}
 		onBox := h.T
 		refined, ok := refine(h)
 		guard.Check()
 		h.T, h.Normal = max(onBox, refined.T), refined.Normal
-		if ok && h.T <= maxT && beatsBest(&h) {
-			best, found, maxT = h, true, h.T
-			if h.T == onBox { // it beats every later box too
-				return stop
-			}
+		if !ok || !(h.T <= min(maxT, math.MaxFloat64)) || !beatsBest(&h) {
+			return true
 		}
-		return maxT
+		best, found, maxT = h, true, h.T
+		return h.T > onBox // otherwise it beats every later box too
 	})
 	return best, found
 }
 
 func (g *Grid) appendHits(dst []Hit, s Sweep, maxT float64, mask layers.Mask) []Hit {
-	g.eachHit(s, maxT, mask, math.MaxInt, func(h Hit) float64 {
+	g.eachHit(s, &maxT, mask, math.MaxInt, func(h Hit) bool {
 		dst = append(dst, h)
-		return maxT
+		return true
 	})
 	return dst
 }
 
-func (g *Grid) yieldHits(s Sweep, maxT float64, mask layers.Mask, yield func(Hit) bool) {
-	g.eachHit(s, maxT, mask, 1, func(h Hit) float64 { return boundIf(yield(h)) })
-}
-
-// eachHit is [search.run] for the hits within maxT.
-func (g *Grid) eachHit(sweep Sweep, maxT float64, mask layers.Mask, wanted int, visit func(Hit) float64) {
+// eachHit is [search.run] for the hits within *maxT.
+func (g *Grid) eachHit(sweep Sweep, maxT *float64, mask layers.Mask, wanted int, yield func(Hit) bool) {
 	if !sweep.valid() {
 		return
 	}
-	s := g.newSearch(min(maxT, math.MaxFloat64), mask)
-	s.cast, s.query = castQuery{sweep, s.bound}, &s.cast
-	s.run(wanted, func(c candidate) float64 {
-		return visit(Hit{g.proxies.S[c.entry].ID, int(c.entry), c.measure, sweep.normal(int(c.axis))})
+	s := g.newSearch(mask, wanted)
+	s.cast, s.query = castQuery{sweep, min(*maxT, math.MaxFloat64)}, &s.cast
+	s.run(maxT, func(c candidate) bool {
+		return yield(Hit{g.proxies.S[c.entry].ID, int(c.entry), c.measure, sweep.normal(int(c.axis))})
 	})
 }
 
@@ -125,7 +124,7 @@ type castQuery struct {
 
 func (q *castQuery) measure(b *AABB) (t float64, axis int) {
 	enter, leave, axis := q.interval(b)
-	if enter > leave {
+	if enter > leave || enter > q.maxT {
 		return math.NaN(), axis
 	}
 	return enter, axis
@@ -151,7 +150,7 @@ func (q *castQuery) propose(s *search, r *region, from, to int) (rest float64) {
 		if rank == to {
 			rest = start + float64((float64(h.T)-shareSlack)*(end-start))
 		} else if rank >= from {
-			s.offer(entry(h.ID))
+			s.proposed = append(s.proposed, entry(h.ID))
 		}
 		rank++
 		return rank <= to
@@ -159,28 +158,34 @@ func (q *castQuery) propose(s *search, r *region, from, to int) (rest float64) {
 	return rest
 }
 
-// sweep maps the part of s between two times, padded so that whatever s hits at
-// some fraction of that part, the result overlaps at the same fraction.
-//
-// At the time t of a hit, the predicate's subtraction and division misplace a face
-// by at most 2^-52·|t·speed|, and by 2^-1074·|speed| where t underflows. Moving the
-// box to the start errs by as much again. Once mapped, only faces within
-// 1+|motion| of the origin matter, and each rounding to float32 moves one by at most
-// 2^-24 of that. The padding is several times the sum.
+// The padding of a cast is several times the sum of two errors.
+const (
+	// At the time t of a hit, the predicate's subtraction and division misplace a face by at
+	// most 2^-52·|t·speed|, and by 2^-1074·|speed| where t underflows. Adding leastTime to t
+	// covers that. Moving the box to the start of a part errs by as much again.
+	travelPad = 0x1p-49
+	leastTime = 0x1p-1022
+	// After the transform, only faces within 1+|motion| of the origin matter, and each
+	// rounding to float32 moves one by at most 2^-24 of that.
+	roundingPad = 0x1p-21
+)
+
+// sweep transforms the part of s between two times. It pads the box, so that whatever s
+// hits at some share of that part, the result overlaps at the same share.
 func (t *transform) sweep(s *Sweep, from, to float64) (geom.AABB, geom.Vec3) {
 	start := s.Motion.Scale(from)
 	lo, hi := t.moved(s.Box.Min, start).array(), t.moved(s.Box.Max, start).array()
 	motion := s.Motion.Scale(to - from).Scale(t.scale).array()
 	for a, speed := range s.Motion.array() {
-		travel := float64(math.Abs(speed)*(to+0x1p-1022)) * t.scale
-		pad := float64(travel*0x1p-49) + float64((1+math.Abs(motion[a]))*0x1p-21)
+		travel := float64(math.Abs(speed)*(to+leastTime)) * t.scale
+		pad := float64(travel*travelPad) + float64((1+math.Abs(motion[a]))*roundingPad)
 		if pad < 1 {
 			lo[a], hi[a] = lo[a]-pad, hi[a]+pad
 		} else { // from so far away, this axis tells nothing apart
 			lo[a], hi[a], motion[a] = -outside, outside, 0
 		}
 	}
-	const beyondReach = 0x1p22 // of any motion whose padding is under 1
+	const beyondReach = 2 / roundingPad // of any motion whose padding is under 1
 	vec := func(v [3]float64) geom.Vec3 { return narrow(Vec3{v[0], v[1], v[2]}, beyondReach) }
 	return geom.AABB{Min: vec(lo), Max: vec(hi)}, vec(motion)
 }

@@ -42,6 +42,13 @@ func (key binKey) crowded(count int32) bool {
 	return count > sliverCrowd || count > crowd && key&speck != 0
 }
 
+// parts reports whether two slivers start at different places on an axis where they are thin.
+// Only then can a region tell them apart, so the tiles of a floor are no crowd.
+func (key binKey) parts(p, q *Vec3) bool {
+	const field = 1<<fieldBits - 1
+	return key&field != 0 && p.X != q.X || key>>fieldBits&field != 0 && p.Y != q.Y || key>>(2*fieldBits) != 0 && p.Z != q.Z
+}
+
 // binOf returns the bin of a box within the region's bounds, or noBin unless it is a speck
 // or a sliver.
 func (t *transform) binOf(b *AABB) binKey {
@@ -59,9 +66,9 @@ func speckField(at float64) binKey {
 }
 
 // sliverField is the leading bits of a position as a float32, or 0 on an axis where the
-// box needs no help. A flat box has no thickness to lose.
+// box needs no help.
 func sliverField(at, size float64) binKey {
-	if size == 0 || size >= math.Abs(at)*sliverShare {
+	if size >= math.Abs(at)*sliverShare {
 		return 0
 	}
 	return binKey(math.Float32bits(float32(at)) >> (32 - fieldBits))
@@ -71,6 +78,7 @@ func sliverField(at, size float64) binKey {
 type bins struct {
 	table  hashtable.Table[binKey] // numbers the bins
 	counts reuse.Of[int32]         // of each bin, until it is crowded; then the entry of its region
+	firsts reuse.Of[int32]         // the index of the first box in each bin
 	binned reuse.Of[binned]
 }
 
@@ -84,6 +92,7 @@ type binned struct {
 func (b *bins) reserve(n int) {
 	b.table.Reset(n)
 	b.counts.Resize(n)
+	b.firsts.Resize(n)
 	b.binned.Resize(n)
 }
 
@@ -91,7 +100,7 @@ func (b *bins) reserve(n int) {
 // returns those that are in a bin, and the others, which it moves to the front of members.
 func (g *Grid) findCrowds(members []int32, t *transform) (small []binned, own []int32) {
 	b, proxies := &g.builder.bins, g.proxies.S
-	own, small, counts := members[:0], b.binned.S[:0], b.counts.S[:0]
+	own, small, counts, firsts := members[:0], b.binned.S[:0], b.counts.S[:0], b.firsts.S[:0]
 	thin := speckSize / t.scale
 	lastKey, bin := noBin, int32(0) // neighbors in the input tend to share a bin
 	for _, i := range members {
@@ -108,7 +117,7 @@ func (g *Grid) findCrowds(members []int32, t *transform) (small []binned, own []
 			lastKey, bin = key, b.table.Find(key, hash)
 			if bin < 0 {
 				bin = b.table.Add(key, hash)
-				counts = append(counts, 0)
+				counts, firsts = append(counts, 0), append(firsts, i)
 			}
 		}
 		if e := entry(counts[bin]); e.isRegion() {
@@ -117,7 +126,9 @@ func (g *Grid) findCrowds(members []int32, t *transform) (small []binned, own []
 			continue
 		}
 		small = append(small, binned{i, bin})
-		counts[bin]++
+		if key&speck != 0 || key.parts(&p.Bounds.Min, &proxies[firsts[bin]].Bounds.Min) {
+			counts[bin]++
+		}
 		if key.crowded(counts[bin]) {
 			counts[bin] = int32(^entry(len(g.regions.S)))
 			g.addRegion(summary{}, nil)

@@ -366,19 +366,15 @@ func TestFiltersStaySharp(t *testing.T) {
 	for name, proxies := range layouts(4000) {
 		var g Grid
 		mustRebuild(t, &g, proxies)
-		candidates := 0
-		for _, r := range g.regions.S {
-			candidates += len(index.Part{Grid: r.grid}.AppendPairs(nil))
-		}
-		if pairs := len(g.AppendPairs(nil)); candidates > 2*pairs+len(proxies) || len(g.regions.S) > len(proxies)/crowd {
-			t.Errorf("%s: %d candidates in %d regions for %d pairs", name, candidates, len(g.regions.S), pairs)
+		if n, pairs := candidates(&g), len(g.AppendPairs(nil)); n > 2*pairs+len(proxies) || len(g.regions.S) > len(proxies)/crowd {
+			t.Errorf("%s: %d candidates in %d regions for %d pairs", name, n, len(g.regions.S), pairs)
 		}
 	}
 }
 
 func TestAppendPairsKeepsNoFalseCandidates(t *testing.T) {
-	proxies := columns(200)
-	for i := range proxies { // sheets, which only X tells apart
+	proxies := columns(sliverCrowd) // too few for regions of their own
+	for i := range proxies {        // sheets, which only X tells apart
 		proxies[i].Bounds.Min.Z, proxies[i].Bounds.Max.Z = -1e10, 1e10
 	}
 	want := (len(scanPairs(proxies, proxies)) - len(proxies)) / 2
@@ -460,4 +456,76 @@ func TestWorkersDoNotChangeTheOrderOfPairs(t *testing.T) {
 	if !slices.Equal(shared.AppendPairs(nil), alone.AppendPairs(nil)) {
 		t.Error("the pairs differ")
 	}
+}
+
+func TestSliversGetRegionsOfTheirOwnAndMatchAScan(t *testing.T) {
+	w := &world{Rand: gen.Seeded(5)}
+	for name, half := range map[string]Vec3{
+		"columns": V(0.5, 1e10, 0.5), "segments": V(0, 1e10, 0), "sheets": V(0.01, 1e10, 1e10), "flat sheets": V(0, 1e10, 1e10),
+	} {
+		proxies := columns(3 * sliverCrowd)
+		for i := range proxies {
+			proxies[i].Bounds = Box(proxies[i].Bounds.Center(), half)
+		}
+		proxies = append(proxies, proxies[0], Proxy{Bounds: Box(V(1e12, 0, 0), V(1e9, 1, 30)), Layers: layers.Of(0)})
+		var g Grid
+		mustRebuild(t, &g, proxies)
+		want := scanPairs(proxies, proxies)
+		got := g.AppendPairsWith(nil, &g)
+		hashgrid.SortPairs(got)
+		same(t, name, got, want)
+		got = g.AppendPairs(nil)
+		hashgrid.SortPairs(got)
+		same(t, name, got, slices.DeleteFunc(want, func(p Pair) bool { return p.A >= p.B }))
+		if n := candidates(&g); n > len(got)+len(proxies) {
+			t.Errorf("%s: %d candidates for %d pairs", name, n, len(got))
+		}
+		r := Ray{V(1e12-1, 5, 0), V(1, 0, 1)}
+		sameSequence(t, w, g.RayHits(r, inf, layers.All()),
+			scanHits(proxies, layers.All(), func(b AABB) (float64, Vec3, bool) { return r.Intersect(b, inf) }))
+	}
+}
+
+func TestTheTilesOfFloorsAreNoCrowd(t *testing.T) {
+	var proxies []Proxy
+	for i := range 4 * sliverCrowd {
+		proxies = append(proxies, Proxy{Bounds: Box(V(float64(i/2), float64(i%2), 0), V(1, 0, 1)), Layers: layers.Of(0)})
+	}
+	var g Grid
+	mustRebuild(t, &g, proxies)
+	same(t, "regions", []int{len(g.regions.S)}, []int{1})
+}
+
+// A candidate with a region costs a search of it.
+func TestMasksRuleOutWholeRegions(t *testing.T) {
+	for name, ignores := range map[string][2]layers.Mask{
+		"the big ignore the small": {layers.Of(0, 1), layers.Of(0)},
+		"the small ignore the big": {layers.Of(1), layers.Of(0, 1)},
+	} {
+		proxies := clusters(9, 2*crowd, 1e12)
+		for i := range proxies {
+			proxies[i].Ignores = ignores[1]
+		}
+		// The last cluster lies on the corner of eight bins, so its regions overlap each other.
+		for _, p := range clusters(1, 32*crowd, 0) {
+			p.Bounds, p.Ignores = p.Bounds.Translate(V(1, 1, 1).Scale(0x1p32-0.07)), ignores[1]
+			proxies = append(proxies, p)
+		}
+		for range 20 {
+			proxies = append(proxies, Proxy{Bounds: Point(Vec3{}).Grow(0x1.8p42), Layers: layers.Of(1), Ignores: ignores[0]})
+		}
+		var g Grid
+		mustRebuild(t, &g, proxies)
+		if n := candidates(&g); n != 0 || len(g.regions.S) < 1+9+8 {
+			t.Errorf("%s: %d candidates in %d regions", name, n, len(g.regions.S))
+		}
+	}
+}
+
+// candidates returns how many pairs the float32 grids of g propose.
+func candidates(g *Grid) (n int) {
+	for _, r := range g.regions.S {
+		n += len(index.Part{Grid: r.grid}.AppendPairs(nil))
+	}
+	return n
 }

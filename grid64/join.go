@@ -28,7 +28,7 @@ const probeBatch = 2048
 // With more, the grid's order gains, because each batch is then in one place.
 const cachedEntries = 16384
 
-// joinScratch is the memory of one step of a join.
+// joinScratch is the memory of one step of a join. Each step down borrows its own.
 type joinScratch struct {
 	probes   []entry
 	pairs    []index.Pair
@@ -62,20 +62,17 @@ func (j *join) regions(from, target *region, emit emitter) bool {
 		s.probes = probes[:0]
 		return len(probes) == 0 || j.lookUp(probes, target, emit)
 	}
-	take := func(e entry) bool {
+	scan := from.grid.Len() <= cachedEntries && target.Bounds.Contains(from.origin)
+	return from.each(scan, from.box(&target.Bounds), target.sees(), func(e entry) bool {
 		switch {
-		case !j.probes.proxyOf(e).sees().Overlaps(target.Layers):
+		case !j.probes.proxyOf(e).pairs(&target.Proxy):
 			return true
 		case e.isRegion():
 			return j.regions(j.probes.region(e), target, emit)
 		}
 		s.probes = append(s.probes, e)
 		return len(s.probes) < probeBatch || flush()
-	}
-	if from.grid.Len() <= cachedEntries && target.Bounds.Contains(from.origin) {
-		return j.probes.scanEntries(from, &target.Bounds, target.sees(), take) && flush()
-	}
-	return j.probes.eachEntry(from, &target.Bounds, target.sees(), take) && flush()
+	}) && flush()
 }
 
 // within emits the pairs between the entries of r.
@@ -109,10 +106,13 @@ func (j *join) lookUp(probes []entry, r *region, emit emitter) bool {
 	}
 
 	// The probes of a small cluster meet few entries, and need no grid.
-	near := make([]entry, 0, fewEntries+1)
-	few := j.targets.eachEntry(r, &all.Bounds, all.sees(), func(e entry) bool {
-		near = append(near, e)
-		return len(near) <= fewEntries
+	near, proposed := make([]entry, 0, fewEntries+1), 0
+	few := r.each(r.grid.Len() <= fewEntries, r.box(&all.Bounds), all.sees(), func(e entry) bool {
+		if all.pairs(j.targets.proxyOf(e)) {
+			near = append(near, e)
+		}
+		proposed++
+		return proposed <= fewEntries
 	})
 	if !few {
 		return j.joinGrids(s, probes, all.Bounds.Union(r.Bounds), r, emit) && j.descend(s, emit)

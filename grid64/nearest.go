@@ -4,6 +4,7 @@ import (
 	"iter"
 	"math"
 
+	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/index"
 	"github.com/spatial/spatial/layers"
 )
@@ -58,10 +59,10 @@ func (g *Grid) eachNeighbor(p Vec3, maxDistance float64, mask layers.Mask, wante
 	if !p.Finite() {
 		return
 	}
-	s := g.newSearch(maxDistance, mask)
+	s := g.newSearch(mask, wanted)
 	s.point, s.query = pointQuery{p}, &s.point
-	s.run(wanted, func(c candidate) float64 {
-		return boundIf(yield(Neighbor{g.proxies.S[c.entry].ID, int(c.entry), c.measure}))
+	s.run(&maxDistance, func(c candidate) bool {
+		return yield(Neighbor{g.proxies.S[c.entry].ID, int(c.entry), c.measure})
 	})
 }
 
@@ -80,33 +81,50 @@ const (
 	wideSlack = 0x1p-48
 )
 
-// propose ranks the entries of r by a float32 distance. For one that is d away, that is at
-// most ((d·(1+wideSlack) - skipped)·scale + slack)·(1+narrowSlack).
-func (q *pointQuery) propose(s *search, r *region, from, to int) (rest float64) {
-	start, skipped, slack := r.moved(q.point, Vec3{}), 0.0, narrowSlack
-	if away := r.Bounds.distance(&q.point); away*r.scale > standoff {
-		// From afar, float32 distances would all be equal, so come closer along the
-		// line to the region. A box that is d deep along that line is at least
-		// away+d from the point, and at most standoff+d+6/standoff from the new one.
-		edge := r.Bounds.Closest(q.point)
-		line := q.point.Sub(edge)
-		start = r.moved(edge, Vec3{}).Add(Vec3{line.X / away, line.Y / away, line.Z / away}.Scale(standoff))
-		skipped, slack = away, standoff+6/standoff
-	}
-	beyond := float64(s.bound*(1+wideSlack)) - skipped
-	bound := min((float64(beyond*r.scale)+slack)*(1+narrowSlack), 2*standoff)
+// A viewpoint is where a float32 search of a region starts, for a point. An entry that is
+// d from the point is at most limit(d) from there.
+type viewpoint struct {
+	start                 geom.Vec3
+	scale, skipped, slack float64
+}
 
+// viewpoint needs the bounds of r, and their distance from p, to be finite.
+func (r *region) viewpoint(p Vec3) viewpoint {
+	away := r.Bounds.distance(&p)
+	if away*r.scale <= standoff {
+		return viewpoint{narrow(r.moved(p, Vec3{}), 2*standoff), r.scale, 0, narrowSlack}
+	}
+	// From afar, float32 distances would all be equal, so come closer along the line to the
+	// region. A box that is d deep along that line is at least away+d from p, and at most
+	// standoff+d+6/standoff from the new point.
+	edge := r.Bounds.Closest(p)
+	line := p.Sub(edge)
+	start := r.moved(edge, Vec3{}).Add(Vec3{line.X / away, line.Y / away, line.Z / away}.Scale(standoff))
+	return viewpoint{narrow(start, 2*standoff), r.scale, away, standoff + 6/standoff}
+}
+
+func (v *viewpoint) limit(distance float64) float32 {
+	beyond := float64(distance*(1+wideSlack)) - v.skipped
+	return float32(min((float64(beyond*v.scale)+v.slack)*(1+narrowSlack), 2*standoff))
+}
+
+// least is the inverse of limit: how far from the point an entry must be, to be so far from start.
+func (v *viewpoint) least(narrowed float32) float64 {
+	beyond := float64((float64(narrowed)/(1+narrowSlack) - v.slack) / v.scale)
+	return min(beyond+v.skipped, math.MaxFloat64) / (1 + wideSlack)
+}
+
+func (q *pointQuery) propose(s *search, r *region, from, to int) (rest float64) {
+	v, list := r.viewpoint(q.point), r.grid.List()
 	var ranking index.Ranking
 	defer ranking.Release()
-	list := r.grid.List()
-	list.RankNearest(&ranking, narrow(start, 2*standoff), to+1, float32(bound), s.mask)
+	list.RankNearest(&ranking, v.start, to+1, v.limit(s.bound), s.mask)
 	ranked := ranking.Results()
 	for _, found := range ranked[min(from, len(ranked)):min(to, len(ranked))] {
-		s.offer(entry(list.Neighbor(found).ID))
+		s.proposed = append(s.proposed, entry(list.Neighbor(found).ID))
 	}
 	if len(ranked) <= to {
 		return math.NaN()
 	}
-	beyond = float64((float64(ranked[to].Measure())/(1+narrowSlack) - slack) / r.scale)
-	return min(beyond+skipped, math.MaxFloat64) / (1 + wideSlack)
+	return v.least(ranked[to].Measure())
 }

@@ -1,6 +1,8 @@
 package grid64
 
 import (
+	"math"
+
 	"github.com/spatial/spatial/internal/index"
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/layers"
@@ -38,6 +40,12 @@ func (r *region) entry(index int) entry {
 
 // fewEntries is the most that are quicker to test one by one than to search a grid for.
 const fewEntries = 16
+
+// scanned reports whether a cast or a search from a point, which reaches r at a measure,
+// tests all of its entries. It must if a number that it would transform is infinite.
+func (r *region) scanned(measure float64) bool {
+	return r.grid.Len() <= fewEntries || !r.Bounds.finite() || math.IsInf(measure, 1)
+}
 
 func (g *Grid) region(e entry) *region { return &g.regions.S[^e] }
 

@@ -2,8 +2,8 @@ package grid64
 
 import (
 	"iter"
-	"math"
 
+	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/layers"
 )
 
@@ -37,15 +37,18 @@ func (g *Grid) CountOverlapping(v Volume, mask layers.Mask) (count int) {
 // eachOverlapping calls no method of v, which would move the caller's value to the heap.
 func (g *Grid) eachOverlapping(v Volume, mask layers.Mask, yield func(uint64) bool) {
 	switch v := v.(type) {
-	case AABB:
-		g.eachID(root, &v, nil, mask, yield)
 	case *AABB:
-		box := *notNil(v)
-		g.eachID(root, &box, nil, mask, yield)
-	case Sphere:
-		g.eachInSphere(v, mask, yield)
+		g.eachOverlapping(*notNil(v), mask, yield)
 	case *Sphere:
-		g.eachInSphere(*notNil(v), mask, yield)
+		g.eachOverlapping(*notNil(v), mask, yield)
+	case AABB:
+		if len(g.regions.S) > 0 && v.valid() {
+			g.eachInBox(root, &v, mask, yield)
+		}
+	case Sphere:
+		if len(g.regions.S) > 0 && v.Center.Finite() {
+			g.eachInSphere(root, &v, mask, yield)
+		}
 	default:
 		panic("grid64: a Volume must be an AABB or a Sphere, or a pointer to one")
 	}
@@ -58,51 +61,51 @@ func notNil[V Volume](v *V) *V {
 	return v
 }
 
-func (g *Grid) eachInSphere(s Sphere, mask layers.Mask, yield func(uint64) bool) {
-	// A gap up to half an ulp past the radius rounds down to it.
-	box := Point(s.Center).Grow(math.Nextafter(s.Radius, math.Inf(1)))
-	g.eachID(root, &box, &s, mask, yield)
-}
-
-// eachID yields the ID of each proxy in or under a region that overlaps box, and sphere
-// too unless that is nil. It reports whether to go on.
-func (g *Grid) eachID(region entry, box *AABB, sphere *Sphere, mask layers.Mask, yield func(uint64) bool) bool {
-	if len(g.regions.S) == 0 || !box.valid() {
+// eachInBox yields the ID of each proxy at or under e that overlaps a valid box and shares a
+// layer with mask. It reports whether to go on.
+func (g *Grid) eachInBox(e entry, box *AABB, mask layers.Mask, yield func(uint64) bool) bool {
+	switch p := g.proxyOf(e); {
+	case !p.Bounds.meets(box) || !p.Layers.Overlaps(mask):
 		return true
+	case !e.isRegion():
+		return yield(p.ID)
 	}
-	return g.eachEntry(g.region(region), box, mask, func(e entry) bool {
-		switch p := g.proxyOf(e); {
-		case sphere != nil && !sphere.Overlaps(p.Bounds):
-			return true
-		case e.isRegion():
-			return g.eachID(e, box, sphere, mask, yield)
-		default:
-			return yield(p.ID)
-		}
-	})
+	r := g.region(e)
+	return r.each(r.grid.Len() <= fewEntries, r.box(box), mask, func(e entry) bool { return g.eachInBox(e, box, mask, yield) })
 }
 
-// eachEntry yields each entry of r that overlaps a valid box and shares a layer with mask.
-// It reports whether to go on.
-func (g *Grid) eachEntry(r *region, box *AABB, mask layers.Mask, yield func(entry) bool) bool {
-	if r.grid.Len() <= fewEntries {
-		return g.scanEntries(r, box, mask, yield)
+// eachInSphere is eachInBox for a sphere with a finite center.
+func (g *Grid) eachInSphere(e entry, s *Sphere, mask layers.Mask, yield func(uint64) bool) bool {
+	p := g.proxyOf(e)
+	away := p.Bounds.distance(&s.Center)
+	switch {
+	case !(away <= s.Radius) || !p.Layers.Overlaps(mask):
+		return true
+	case !e.isRegion():
+		return yield(p.ID)
 	}
+	r := g.region(e)
+	var narrowed geom.Sphere
+	if !r.scanned(away) {
+		v := r.viewpoint(s.Center)
+		narrowed = geom.Sphere{Center: v.start, Radius: v.limit(s.Radius)}
+	}
+	return r.each(r.scanned(away), narrowed, mask, func(e entry) bool { return g.eachInSphere(e, s, mask, yield) })
+}
+
+// each yields the entries that the grid of r finds in a volume, or all of them if scan is
+// set. It reports whether to go on.
+func (r *region) each(scan bool, v geom.Volume, mask layers.Mask, yield func(entry) bool) bool {
 	more := true
-	r.grid.List().EachID(r.box(box), mask, func(id uint64) bool {
-		more = !g.proxyOf(entry(id)).Bounds.meets(box) || yield(entry(id))
+	if scan {
+		for i := 0; more && i < r.grid.Len(); i++ {
+			more = yield(r.entry(i))
+		}
+		return more
+	}
+	r.grid.List().EachID(v, mask, func(id uint64) bool {
+		more = yield(entry(id))
 		return more
 	})
 	return more
-}
-
-// scanEntries is eachEntry without the grid.
-func (g *Grid) scanEntries(r *region, box *AABB, mask layers.Mask, yield func(entry) bool) bool {
-	for i := range r.grid.Len() {
-		e := r.entry(i)
-		if p := g.proxyOf(e); p.Bounds.meets(box) && p.Layers.Overlaps(mask) && !yield(e) {
-			return false
-		}
-	}
-	return true
 }
