@@ -251,7 +251,7 @@ public:
 private:
     // internal/timing has the same rules for Go. A measurement lasts enoughSeconds and has
     // enoughSamples, unless those would take over slowSeconds.
-    static constexpr double enoughSeconds = 0.1, slowSeconds = 0.5, giveUpSeconds = 20;
+    static constexpr double enoughSeconds = 0.06, slowSeconds = 0.5, giveUpSeconds = 20;
     static constexpr size_t enoughSamples = 5;
 
     // A variant is clearly behind if the least of samplesToJudge samples, of which the first warms

@@ -23,6 +23,7 @@ import (
 	"runtime/pprof"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spatial/spatial/benchmarks/internal/jobs"
 	"github.com/spatial/spatial/benchmarks/internal/meshes"
@@ -107,7 +108,7 @@ func compare(o options, suites []suite, rounds int, results string) error {
 	}
 	// An interrupt ends the run between measurements, so that no scene file is left
 	// behind, and the figures so far are reported.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
 
 	fmt.Printf("kernel %s, seed %d\n", jobs.Index(nil).Stats().Kernel, o.seed)

@@ -312,11 +312,11 @@ func asleepHeat(scene scenes.Recipe, awake float64, waking bool) heat {
 			faster("world-jolt", script, "Jolt", script.by("jolt"), 0),
 		)),
 		when(isPile, table("peers", faster("world-enclose", job("script@enclose"), "Bullet", script.by("bullet"), 2))),
-		table("ticks",
-			inUnits,
-			dearer("world-slowest", script.reading(slowest), "a tick with everything awake", script.on(scene.Asleep(1, false)), onlyIf(awake < 1, 1.5)),
-		),
-		table("queries", query("box"), query("ray"), query("nearest8")),
+		table("ticks", inUnits),
+		when(awake < 1, table("ticks",
+			dearer("world-slowest", script.reading(slowest), "a tick with everything awake", script.on(scene.Asleep(1, false)), 1.5),
+		)),
+		when(awake < 1, table("queries", query("box"), query("ray"), query("nearest8"))),
 	)}
 }
 

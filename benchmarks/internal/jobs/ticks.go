@@ -70,11 +70,12 @@ func (s *Subject) bestCellsTick() Result {
 // a factor of 2, so that the cell size and the table size both change. It returns the
 // median tick, and the 99th percentile as the slowest, both for each proxy.
 func (s *Subject) swingingTick() Result {
-	samples := leastOfPlays(func(record func(nanoseconds float64)) {
+	const ticks = 2600 // two of the slowest swing
+	samples := leastOfPlays(3, func(record func(nanoseconds float64)) {
 		var g hashgrid.Grid
 		var proxies []hashgrid.Proxy
 		var pairs []hashgrid.Pair
-		for tick := range 3000 {
+		for tick := range ticks {
 			swing := func(period float64) float64 { return math.Sin(2 * math.Pi * float64(tick) / period) }
 			scale := float32(math.Pow(4, swing(700)))
 			population := float64(s.Len()) * (0.75 + 0.25*swing(1100))
@@ -92,16 +93,18 @@ func (s *Subject) swingingTick() Result {
 	return Result{Nanoseconds: timing.Quantile(samples, 0.5), Slowest: timing.Quantile(samples, 0.99)}
 }
 
-// leastOfPlays plays the same ticks twice from the start, and returns the lesser time of
-// each. A slow tick of the library's comes at the same place in both plays, and a pause
-// of the machine's does not.
-func leastOfPlays(play func(record func(nanoseconds float64))) (least []float64) {
+// leastOfPlays plays the same ticks several times from the start, and returns the least
+// time of each. A slow tick of the library's comes at the same place in every play, and a
+// pause of the machine's does not.
+func leastOfPlays(plays int, play func(record func(nanoseconds float64))) (least []float64) {
 	play(func(nanoseconds float64) { least = append(least, nanoseconds) })
-	tick := 0
-	play(func(nanoseconds float64) {
-		least[tick] = min(least[tick], nanoseconds)
-		tick++
-	})
+	for range plays - 1 {
+		tick := 0
+		play(func(nanoseconds float64) {
+			least[tick] = min(least[tick], nanoseconds)
+			tick++
+		})
+	}
 	return least
 }
 

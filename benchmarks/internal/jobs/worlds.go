@@ -113,9 +113,12 @@ func (s *Subject) playScript(apply func(*world, []scenes.Edit)) (r Result, w *wo
 		}
 		return n
 	}
-	total := 0.0
-	least := leastOfPlays(func(record func(nanoseconds float64)) {
-		w, r.Count, total = newWorld(s.Last(), s.Static), 0, 0
+	plays, total := 2, 0.0
+	if len(s.Script[0]) == s.Len()-s.Static {
+		plays = 1 // with everything awake, the ticks are long and all alike
+	}
+	least := leastOfPlays(plays, func(record func(nanoseconds float64)) {
+		w, r.Count = newWorld(s.Last(), s.Static), 0
 		var contacts spatial.Contacts[uint64]
 		for tick, edits := range s.Script {
 			if tick == scenes.WarmUpTicks/2 {
@@ -138,7 +141,7 @@ func (s *Subject) playScript(apply func(*world, []scenes.Edit)) (r Result, w *wo
 			}
 		}
 	})
-	r.Nanoseconds, r.Slowest = total/float64(len(least)), slices.Max(least)
+	r.Nanoseconds, r.Slowest = total/float64(plays*len(least)), slices.Max(least)
 	return r, w
 }
 

@@ -10,7 +10,7 @@ import (
 
 // A measurement lasts for enough and has enoughSamples, unless those would take longer than slow.
 const (
-	enough        = float64(100 * time.Millisecond)
+	enough        = float64(60 * time.Millisecond)
 	slow          = float64(500 * time.Millisecond)
 	enoughSamples = 5
 )
