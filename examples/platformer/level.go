@@ -48,6 +48,8 @@ func (p plan) count(mark rune) int { return strings.Count(string(p), string(mark
 // A tile is a unit square. Y points down, as the lines of a plan do.
 type tile struct{ x, y int }
 
+var up = geom.V(0, -1, 0)
+
 func tileAt(p geom.Vec3) tile { return tile{int(p.X), int(p.Y)} }
 
 func (t tile) bounds() geom.AABB {

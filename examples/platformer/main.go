@@ -2,7 +2,7 @@
 // draws where it has been.
 //
 // The tiles and the coins are bodies in a spatial.World (level.go). The character
-// moves and slides by sweeping its box, and keeps a skin (move.go).
+// slides along the walls with one call of AppendSlide for each frame (move.go).
 package main
 
 import (

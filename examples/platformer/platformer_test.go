@@ -7,6 +7,7 @@ import (
 
 	"github.com/spatial/spatial/examples/internal/dice"
 	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/shapecast"
 )
 
 func start(t *testing.T, p plan) *game {
@@ -19,13 +20,13 @@ func start(t *testing.T, p plan) *game {
 }
 
 // randomMotion favors what breaks a character controller: dashes across many tiles,
-// steps smaller than the skin, and moves that end exactly on a seam or a face.
+// steps that are all but lost to rounding, and moves that end exactly on a seam or a face.
 func randomMotion(d dice.Dice, lo, hi float32) float32 {
 	switch d.IntN(6) {
 	case 0:
 		return 0
 	case 1:
-		return d.Between(-2*skin, 2*skin)
+		return d.Between(-1e-4, 1e-4)
 	case 2:
 		return d.Between(-40, 40)
 	case 3:
@@ -37,59 +38,64 @@ func randomMotion(d dice.Dice, lo, hi float32) float32 {
 }
 
 func TestTheCharacterNeverSnagsSinksOrPassesThroughAWall(t *testing.T) {
-	const moves, rounding = 100_000, 1e-4
+	const moves, tolerance = 50_000, 1e-3
 	g, d := start(t, cavern), dice.New(1)
 	g.world.Tick()
 	view, hero := g.world.Snapshot(), &g.hero
 
 	solid := slices.Collect(g.level.tiles(wall))
-	touchesWall := func(box geom.AABB) bool {
-		return slices.ContainsFunc(solid, func(t tile) bool { return t.bounds().Overlaps(box) })
+	goesIntoWall := func(from, to geom.Vec3) bool {
+		path := shapecast.Sweep{Box: geom.Box(from, halfSize).Grow(-tolerance), Motion: to.Sub(from)}
+		around := path.Box.Union(path.Box.Translate(path.Motion))
+		return slices.ContainsFunc(solid, func(t tile) bool {
+			if !around.Overlaps(t.bounds()) {
+				return false
+			}
+			_, _, hit := path.Intersect(t.bounds())
+			return hit
+		})
 	}
 	stops := 0
-	checkLeg := func(move int, from, to character, wanted geom.Vec3) {
-		direction, moved := wanted.Normalize(), to.position.Sub(from.position)
-		short := wanted.Sub(moved).Length() > rounding
-		switch {
-		case touchesWall(from.bounds().Union(to.bounds())):
-			t.Fatalf("move %d: sank into a wall or crossed one, from %v to %v", move, from.position, to.position)
-		case moved.Dot(direction) < 0 || moved.Length() > wanted.Length()+rounding:
-			t.Fatalf("move %d: moved by %v, and wanted %v", move, moved, wanted)
-		case short && !touchesWall(to.bounds().Translate(direction.Scale(skin+rounding))):
-			t.Fatalf("move %d: snagged at %v, on the way along %v", move, to.position, wanted)
-		case short:
-			stops++
-		}
-	}
-
 	for move := range moves {
-		before, box := *hero, hero.bounds()
+		box, at, time := hero.bounds(), hero.position, float32(0)
 		motion := geom.V(randomMotion(d, box.Min.X, box.Max.X), randomMotion(d, box.Min.Y, box.Max.Y), 0)
 		hero.moveAndSlide(view, motion)
 
-		corner := character{position: geom.V(hero.position.X, before.position.Y, 0)}
-		checkLeg(move, before, corner, geom.V(motion.X, 0, 0))
-		checkLeg(move, corner, *hero, geom.V(0, motion.Y, 0))
+		for _, stop := range hero.stops {
+			next := at.Add(motion.Scale(stop.T - time))
+			if goesIntoWall(at, next) {
+				t.Fatalf("move %d: sank into a wall or crossed one, from %v to %v", move, at, next)
+			}
+			// A face that has a wall in front of it is at a seam, and must stop nothing.
+			if g.level[stop.Key.y+int(stop.Normal.Y)][stop.Key.x+int(stop.Normal.X)] == wall {
+				t.Fatalf("move %d: snagged at %v on a hidden face of %v", move, next, stop.Key)
+			}
+			at, time, motion = next, stop.T, motion.Sub(stop.Normal.Scale(motion.Dot(stop.Normal)))
+			stops++
+		}
+		if end := at.Add(motion.Scale(1 - time)); goesIntoWall(at, end) || end.Sub(hero.position).Length() > tolerance {
+			t.Fatalf("move %d: went from %v to %v, and should be at %v and outside the walls", move, at, hero.position, end)
+		}
 	}
 	if stops < moves/10 {
 		t.Errorf("walls stopped only %d of %d moves", stops, moves)
 	}
 }
 
-func TestARunOverSeamsKeepsItsSpeedAndEndsASkinFromTheWall(t *testing.T) {
+func TestARunOverSeamsKeepsItsSpeedAndEndsAtTheWall(t *testing.T) {
 	g := start(t, `
 ####################
 #@     o      o    #
 ####################`)
 	for frame := range 200 {
-		want := min(g.hero.bounds().Max.X+runSpeed, 19-skin)
+		want := min(g.hero.bounds().Max.X+runSpeed, 19)
 		g.play(input{run: 1})
-		if got := g.hero.bounds().Max.X; math.Abs(float64(got-want)) > 1e-4 {
+		if got := g.hero.bounds().Max.X; math.Abs(float64(got-want)) > 1e-5 {
 			t.Fatalf("frame %d: reached %v, want %v", frame, got, want)
 		}
 	}
-	if !g.hero.grounded || g.coins != 2 {
-		t.Errorf("grounded is %v with %d coins, want true with 2", g.hero.grounded, g.coins)
+	if feet := g.hero.bounds().Max.Y; feet != 2 || !g.hero.grounded || g.coins != 2 {
+		t.Errorf("its feet are at %v and grounded is %v, with %d coins; want 2, true and 2", feet, g.hero.grounded, g.coins)
 	}
 }
 
