@@ -15,8 +15,8 @@ type Sweep struct {
 }
 
 // Intersect returns the first t at which the moving box touches b. Starting in
-// or on b is a hit at 0, so a character that slides over tiles keeps a thin
-// skin between itself and the floor.
+// or on b is a hit at 0, whichever way the box moves. To move a character along a
+// floor, use [github.com/spatial/spatial/hashgrid.Grid.AppendSlide].
 //
 // The normal points out of the face of b that is met; at an edge or a corner,
 // X comes before Y and Y before Z. It is zero if the box begins inside, or
