@@ -30,7 +30,7 @@ func nowhere() AABB {
 // Valid reports whether b holds a finite point. A box is invalid if it has a
 // NaN, is inverted, or lies wholly at infinity.
 func (b AABB) Valid() bool {
-	// At infinity, the difference is NaN.
+	// If both faces are at the same infinity, their difference is NaN, which fails too.
 	return b.Max.X-b.Min.X >= 0 && b.Max.Y-b.Min.Y >= 0 && b.Max.Z-b.Min.Z >= 0
 }
 

@@ -25,7 +25,7 @@ type Frustum struct {
 	bounds AABB
 }
 
-// ClipDepth is the range of depth that a projection maps the visible onto.
+// ClipDepth is the range of depths that a projection gives to what the camera sees.
 type ClipDepth int
 
 // The zero ClipDepth is neither of these, because no default is safe: the wrong
@@ -65,14 +65,17 @@ func FrustumFromMatrix(viewProj [16]float32, depth ClipDepth) Frustum {
 	if depth != DepthNegOneToOne && depth != DepthZeroToOne {
 		panic(fmt.Sprintf("geom: ClipDepth %d is neither DepthNegOneToOne nor DepthZeroToOne", depth))
 	}
+	// A point is visible where -w <= x <= w in clip space, and likewise for y and z.
 	var clip [6]inequality
 	for i := range 4 {
 		column := viewProj[4*i:]
 		x, y, z, w := float64(column[0]), float64(column[1]), float64(column[2]), float64(column[3])
-		if math.IsNaN((x + y + z + w) * 0) {
+		if math.IsNaN((x + y + z + w) * 0) { // an element is NaN or infinite
 			return Frustum{}
 		}
-		clip[0][i], clip[1][i], clip[2][i], clip[3][i], clip[4][i], clip[5][i] = w+x, w-x, w+y, w-y, w+z, w-z
+		clip[0][i], clip[1][i] = w+x, w-x
+		clip[2][i], clip[3][i] = w+y, w-y
+		clip[4][i], clip[5][i] = w+z, w-z
 		if depth == DepthZeroToOne {
 			clip[4][i] = z
 		}

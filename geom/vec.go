@@ -38,8 +38,8 @@ func (v Vec3) Cross(w Vec3) Vec3 {
 	}
 }
 
-// Length returns the length of v, with the same bits on every CPU. The squares
-// neither overflow nor vanish.
+// Length returns the length of v, with the same bits on every CPU. It works in
+// float64, so the squares neither overflow nor underflow.
 func (v Vec3) Length() float32 { return float32(v.length()) }
 
 // Normalize returns the vector of length 1 that points along a finite v. The
@@ -56,5 +56,6 @@ func (v Vec3) length() float64 { return exact.Length(float64(v.X), float64(v.Y),
 
 // Finite reports whether no component of v is NaN or infinite.
 func (v Vec3) Finite() bool {
+	// A number less itself is 0 if it is finite, and otherwise NaN.
 	return (v.X-v.X)+(v.Y-v.Y)+(v.Z-v.Z) == 0
 }

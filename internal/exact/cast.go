@@ -16,15 +16,17 @@ func (c *Cast) Intersect(lo, hi Vec, maxT float32) (t float32, normal Vec, ok bo
 	return t, c.Normal(axis), true
 }
 
-// Contact is Intersect for a finite maxT, with the axis of the normal. The t is rounded
-// before it is compared with maxT, so a hit is still a hit when its own t is the limit.
+// Contact is Intersect for a finite maxT, and returns the normal's axis in place of the normal.
+// It rounds t before comparing it with maxT, so that a cast whose limit is the t of an earlier
+// hit finds that hit again.
 func (c *Cast) Contact(lo, hi *Vec, maxT float32) (t float32, axis int, ok bool) {
 	enter, leave, axis := c.Interval(lo, hi)
 	return float32(enter), axis, enter <= leave && float32(enter) <= maxT
 }
 
-// Interval is [Interval] for c and a valid box. Every step rounds monotonically, so
-// the interval of a box holds that of each box inside it.
+// Interval returns the times at which c first and last touches the valid box from lo to hi,
+// as the function [Interval] does. It rounds monotonically, so the interval of a box contains
+// that of each box inside it.
 func (c *Cast) Interval(lo, hi *Vec) (enter, leave float64, axis int) {
 	var near, far, speed [3]float64
 	setOffset(&near, lo, &c.Max)
@@ -33,14 +35,17 @@ func (c *Cast) Interval(lo, hi *Vec) (enter, leave float64, axis int) {
 	return Interval(&near, &far, &speed)
 }
 
-// Normal is [Normal] for the motion of c.
+// Normal returns the unit vector that opposes c's motion on an axis, or zero for NoAxis.
 func (c *Cast) Normal(axis int) Vec {
 	speed := [3]float64{float64(c.Motion.X), float64(c.Motion.Y), float64(c.Motion.Z)}
 	x, y, z := Normal(&speed, axis)
 	return Vec{x, y, z}
 }
 
-// setOffset writes in place because copying an array that was just filled stalls the CPU.
+// setOffset sets offset to the vector between two points. It writes in place, because copying
+// an array that was just filled stalls the CPU.
 func setOffset(offset *[3]float64, to, from *Vec) {
-	offset[0], offset[1], offset[2] = float64(to.X)-float64(from.X), float64(to.Y)-float64(from.Y), float64(to.Z)-float64(from.Z)
+	offset[0] = float64(to.X) - float64(from.X)
+	offset[1] = float64(to.Y) - float64(from.Y)
+	offset[2] = float64(to.Z) - float64(from.Z)
 }

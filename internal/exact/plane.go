@@ -1,13 +1,15 @@
 package exact
 
-// Admits reports whether normal·p + d is not negative at the corner p that takes hi
-// where normal is positive and lo where it is negative. So it tells whether any of
-// the box from lo to hi is inside, and with the corners exchanged, whether all is.
-// In float64 the products are exact and nothing overflows, so fusing changes no bit.
+// Admits reports whether any of the box from lo to hi is in the half-space where
+// normal·p + d >= 0. It tests the corner that lies farthest along the normal. With lo and hi
+// exchanged it tests the opposite corner, and so reports whether all of the box is inside.
+//
+// In float64 the products are exact and nothing overflows, so only the sums round.
 func Admits(normal Vec, d float32, lo, hi Vec) bool {
 	return !(term(normal.X, lo.X, hi.X)+term(normal.Y, lo.Y, hi.Y)+term(normal.Z, lo.Z, hi.Z)+float64(d) < 0)
 }
 
+// term returns the greatest value of normal·x, for x from lo to hi.
 func term(normal, lo, hi float32) float64 {
 	switch {
 	case normal > 0:

@@ -22,8 +22,8 @@ func bit(condition bool) int {
 	return 0
 }
 
-// lesser and greater are min and max for numbers that are not NaN. They are quicker
-// than the built-in functions, which must also order NaNs and signed zeros.
+// lesser and greater are min and max for numbers that are not NaN. They branch, so
+// they are quicker than the built-in functions where the same side nearly always wins.
 
 func lesser(a, b float64) float64 {
 	if a < b {

@@ -10,14 +10,22 @@ func Length(x, y, z float64) float64 {
 	return math.Sqrt(float64(x*x) + float64(y*y) + float64(z*z))
 }
 
-// WideLength is [Length] for components whose squares may overflow or vanish,
-// which those of a float32 never do. Scaling by a power of two changes no
-// rounding, so the result never falls as a component grows.
+const (
+	// The square of a number between 1/safeToSquare and safeToSquare is a normal float64,
+	// with room to spare for a sum.
+	safeToSquare = 0x1p400
+	// Multiplying or dividing by rescale brings the square of any other number into range.
+	rescale = 0x1p600
+)
+
+// WideLength is [Length] for any float64 components, whose squares may overflow or
+// underflow. It scales them by a power of two first. That changes no rounding, so the
+// result never falls as a component grows.
 func WideLength(x, y, z float64) float64 {
-	scale := 0x1p600
-	if largest := max(math.Abs(x), math.Abs(y), math.Abs(z)); largest > 0x1p400 {
-		scale = 0x1p-600
-	} else if largest >= 0x1p-400 {
+	scale := rescale
+	if largest := max(math.Abs(x), math.Abs(y), math.Abs(z)); largest > safeToSquare {
+		scale = 1 / rescale
+	} else if largest >= 1/safeToSquare {
 		return Length(x, y, z)
 	}
 	return Length(x*scale, y*scale, z*scale) / scale
@@ -40,9 +48,11 @@ func span(lo, hi, speed float64) (enter, leave float64) {
 // NoAxis is the axis of a contact that has no normal.
 const NoAxis = 3
 
-// Interval returns the first and last t >= 0 at which motion·t lies between lo
-// and hi on every axis. If there is none, enter is after leave. It also returns
-// the first axis that is entered at that time, or NoAxis if all were before 0.
+// Interval is the slab test. It returns the first and last t >= 0 at which the point
+// motion·t lies between lo and hi on every axis. If there is no such t, enter is after leave.
+//
+// It also returns the axis of the face through which the point enters, and the lowest on a
+// tie. That is NoAxis if the point was already inside just before t = 0.
 func Interval(lo, hi, motion *[3]float64) (enter, leave float64, axis int) {
 	enter, leave = math.Inf(-1), math.Inf(1)
 	for a, speed := range motion {

@@ -2,34 +2,35 @@ package exact
 
 import "math"
 
-// Sketch is a wedge to float32 precision. It is quicker to make and to test than
-// a [Wedge], and decides all but the boxes that graze it.
+// Sketch is a wedge in float32, for the vector pass of a cone. It is quicker to make and to
+// test than a [Wedge], and decides every box but those that graze it.
 //
-// A footprint's reach in a direction is the greatest dot product of that with an
-// offset from the apex. Its depth is its greatest reach along Normals if the
-// wedge is concave, and otherwise its least along Normals and the four axes. The
-// Wedge reaches the footprint when the depth is not negative, give or take
-// [SketchError] times the greatest reach along an axis, or when it is within
-// [Tiny] of the apex.
+// The pass works out how deep a box's footprint is in the wedge. The footprint's reach in a
+// direction is how far its farthest corner lies that way from the apex.
+//
+//   - In a concave wedge, the depth is the greater of the reaches along the two Normals.
+//   - In a convex one, it is the least of those two and of the reaches along each way of u
+//     and v in which the whole wedge lies.
+//
+// The Wedge reaches the footprint if the depth is not negative, or if the footprint is within
+// [Tiny] of the apex. The error of a depth is at most [SketchError] times the footprint's
+// greatest reach along an axis.
 type Sketch struct {
 	Normals [2][2]float32 // the u and v of each edge's inward normal
-	// Floors raise the reach along -u, +u, -v and +v. Each is +Inf, which leaves
-	// that axis out, unless the whole wedge lies that way. Then it is -Inf. An axis
-	// that is a close call is all but a normal, so either choice will do.
+	// Floors are lower limits on the reaches along -u, +u, -v and +v, which select among them
+	// without a branch. A floor is -Inf if the whole wedge lies that way, so that the reach
+	// counts, and otherwise +Inf. Where rounding could decide either way, that direction
+	// is almost one of the Normals, so the choice does not matter.
 	Floors  [2][2]float32
 	Up      int32 // the vertical axis; u and v are the others, in order
 	Concave int32 // -1 if it is, and otherwise 0
 }
 
-const (
-	// SketchError allows 64 roundings, where working out a depth takes fewer than 8.
-	SketchError = 0x1p-18
-	// Tiny is the distance from the apex within which there is no direction.
-	Tiny = tiny
-)
+// SketchError allows 64 roundings of a float32. Working out a depth takes fewer than 8.
+const SketchError = 0x1p-18
 
-// Set sketches what [New] would return, unless that is the whole circle, which it
-// reports. The last bits of a sketch may differ between CPUs.
+// Set sketches the wedge that [NewWedge] would return. If that is the whole circle, it only
+// reports so. The last bits of a sketch may differ between CPUs, which changes no answer.
 func (s *Sketch) Set(facing, up Vec, fovDegrees float32) (whole bool) {
 	vertical := largest(up)
 	u, v := vertical.flatten(facing)
@@ -51,7 +52,8 @@ func (s *Sketch) Set(facing, up Vec, fovDegrees float32) (whole bool) {
 	return false
 }
 
-// floors returns the Floors of an axis on which the edges are middle ± spread.
+// floors returns the two Floors of an axis on which the components of the edges are
+// middle - spread and middle + spread.
 func floors(middle, spread float64) (back, forth float32) {
 	return float32(math.Copysign(math.Inf(1), spread+middle)), float32(math.Copysign(math.Inf(1), spread-middle))
 }
