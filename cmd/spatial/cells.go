@@ -9,7 +9,8 @@ import (
 	"github.com/spatial/spatial/hashgrid"
 )
 
-// extent is a box whose axes have numbers, and whose sums cannot overflow.
+// extent is a box whose axes can be indexed. It is in float64, so that sums of
+// its coordinates cannot overflow.
 type extent struct{ lo, hi [3]float64 }
 
 func extentOf(b geom.AABB) extent { return extent{coordinates(b.Min), coordinates(b.Max)} }
@@ -27,7 +28,7 @@ func (e extent) overlaps(other extent) bool {
 	return true
 }
 
-// cell is part of one level, and the boxes that reach into it.
+// cell is one cell of a level, with the number of boxes that reach into it.
 type cell struct {
 	extent
 	size  float64
@@ -53,7 +54,8 @@ func occupiedCells(g *hashgrid.Grid) []cell {
 			k := key{level, [3]int64{first[0] + n%counts[0], first[1] + n/counts[0]%counts[1], first[2] + n/counts[0]/counts[1]}}
 			position, known := positions[k]
 			if !known {
-				position, cells = len(cells), append(cells, cell{extent: l.cellAt(k.at), size: l.size})
+				position = len(cells)
+				cells = append(cells, cell{extent: l.cellAt(k.at), size: l.size})
 				positions[k] = position
 			}
 			cells[position].boxes++
@@ -70,8 +72,13 @@ type lattice struct {
 	undivided [3]bool // one cell spans the bounds
 }
 
-// latticesOf takes an axis for undivided if cutting it alone would give a level
-// more entries than it has. Rounding is allowed a tenth more.
+// roundingSlack allows for the grid, which works in float32, placing some boxes
+// in fewer cells than this file does.
+const roundingSlack = 1.1
+
+// latticesOf works out the cells of each level. A grid may leave an axis uncut,
+// and its statistics do not say so. An axis must be such a one if cutting it
+// alone would give the level more entries than it has.
 func latticesOf(g *hashgrid.Grid) []lattice {
 	levels := g.Stats().Levels
 	lattices, entries := make([]lattice, len(levels)), make([][3]float64, len(levels))
@@ -90,12 +97,13 @@ func latticesOf(g *hashgrid.Grid) []lattice {
 		_, counts := l.cover(e)
 		for axis, count := range counts {
 			entries[level][axis] += float64(count)
-			l.bounds.lo[axis], l.bounds.hi[axis] = min(l.bounds.lo[axis], e.lo[axis]), max(l.bounds.hi[axis], e.hi[axis])
+			l.bounds.lo[axis] = min(l.bounds.lo[axis], e.lo[axis])
+			l.bounds.hi[axis] = max(l.bounds.hi[axis], e.hi[axis])
 		}
 	}
 	for i, l := range levels {
 		for axis, count := range entries[i] {
-			lattices[i].undivided[axis] = count > 1.1*float64(l.Entries)
+			lattices[i].undivided[axis] = count > roundingSlack*float64(l.Entries)
 		}
 	}
 	return lattices
@@ -105,7 +113,8 @@ func latticesOf(g *hashgrid.Grid) []lattice {
 func (l *lattice) cover(e extent) (first, counts [3]int64) {
 	for axis := range 3 {
 		at := func(x float64) int64 { return int64(min(max(math.Floor((x-l.origin[axis])/l.size), -1<<52), 1<<52)) }
-		if counts[axis] = 1; !l.undivided[axis] {
+		counts[axis] = 1
+		if !l.undivided[axis] {
 			first[axis] = at(e.lo[axis])
 			counts[axis] = at(e.hi[axis]) - first[axis] + 1
 		}

@@ -19,9 +19,11 @@ import (
 const defaultScene = "uniform-100k"
 
 // bytesPerFace is about the most memory that the process holds for each face of
-// a large mesh, counting the file's vertices, the grid and the garbage.
-const bytesPerFace = 250
+// a large mesh, counting the file's vertices, the grid, the scratch of Optimize
+// and the garbage.
+const bytesPerFace = 500
 
+// settings is what the command line asks for.
 type settings struct {
 	files   []string // at most one
 	scene   scenes.Recipe
@@ -35,7 +37,8 @@ func (s *settings) flags() *flag.FlagSet {
 	flags.SetOutput(io.Discard)
 	flags.Func("scene", "run the built-in scene of this `name` (default "+defaultScene+")", func(name string) error {
 		var known bool
-		if s.scene, known = scenes.Named(name); !known {
+		s.scene, known = scenes.Named(name)
+		if !known {
 			return errors.New("the scenes are" + sceneList())
 		}
 		return nil
@@ -74,8 +77,10 @@ func parseArgs(args []string) (settings, error) {
 		if err := flags.Parse(args); err != nil {
 			return s, err
 		}
-		if args = flags.Args(); len(args) > 0 {
-			s.files, args = append(s.files, args[0]), args[1:]
+		args = flags.Args()
+		if len(args) > 0 {
+			s.files = append(s.files, args[0])
+			args = args[1:]
 		}
 	}
 	switch {

@@ -15,7 +15,12 @@ import (
 	"github.com/spatial/spatial/hashgrid"
 )
 
-const margin, lineHeight, letterWidth = 20, 18, 7
+// The layout of the picture, in pixels.
+const (
+	margin      = 20
+	lineHeight  = 18
+	letterWidth = 7
+)
 
 var (
 	paper          = color.RGBA{255, 255, 255, 255}
@@ -42,7 +47,12 @@ func savePicture(path string, r report, g *hashgrid.Grid) error {
 
 // drawPicture puts the boxes on the left and the cells on the right, each over its legend.
 func drawPicture(r report, g *hashgrid.Grid) *image.RGBA {
-	const left, right, width, top = margin, 2*margin + panelSide, 3*margin + 2*panelSide, margin + 3*lineHeight
+	const (
+		left  = margin
+		right = left + panelSide + margin
+		width = right + panelSide + margin
+		top   = margin + 3*lineHeight
+	)
 	v := newView(g)
 	var advice []string
 	for _, a := range r.Advice {
@@ -61,7 +71,8 @@ func drawPicture(r report, g *hashgrid.Grid) *image.RGBA {
 	c.write(left, top-lineHeight, "Boxes")
 	boxes, hidden, deepest := drawBoxes(v, g, r.Oversized > 0)
 	c.paste(left, top, boxes)
-	c.key(c.key(left, legend, depthShade(1, 1), "darker where more lie behind, up to "+grouped(deepest)+" a pixel"), legend, oversizedColor, grouped(r.Oversized)+" oversized")
+	x := c.key(left, legend, depthShade(1, 1), "darker where more lie behind, up to "+grouped(deepest)+" a pixel")
+	c.key(x, legend, oversizedColor, grouped(r.Oversized)+" oversized")
 	if hidden > 0 {
 		c.write(left, legend+lineHeight, "Outside the picture: "+grouped(hidden))
 	}
@@ -69,7 +80,7 @@ func drawPicture(r report, g *hashgrid.Grid) *image.RGBA {
 	c.write(right, top-lineHeight, cellsTitle(r.Levels))
 	cells := occupiedCells(g)
 	c.paste(right, top, drawCells(v, cells))
-	x := right
+	x = right
 	for i, shade := range heat {
 		x = c.key(x, legend, shade, grouped(1<<(2*i))+"+")
 	}
@@ -99,7 +110,8 @@ func cellsTitle(levels []level) string {
 // drawBoxes shades each pixel by the boxes behind it, and outlines the oversized
 // ones. It also returns how many boxes miss the panel, and the most behind a pixel.
 func drawBoxes(v view, g *hashgrid.Grid, anyOversized bool) (c canvas, hidden, deepest int) {
-	// Each box marks its corners, and running sums fill it in, whatever its area.
+	// Each box adds 1 or -1 at its four corners. Prefix sums along the rows and then
+	// the columns turn those into counts, so a large box costs no more than a small one.
 	stride := v.size.X + 1
 	depth := make([]int, stride*(v.size.Y+1))
 	oversized := map[image.Rectangle]bool{}
@@ -136,21 +148,27 @@ func drawBoxes(v view, g *hashgrid.Grid, anyOversized bool) (c canvas, hidden, d
 	return c, hidden, deepest
 }
 
+// depthShade goes from light gray for one box to nearly black for the deepest
+// pixel, on a logarithmic scale. A scene only a few boxes deep stays light.
 func depthShade(depth, deepest int) color.RGBA {
 	gray := uint8(185 - 165*math.Log(float64(depth))/math.Log(float64(max(deepest, 8))))
 	return color.RGBA{gray, gray, gray + 15, 255}
 }
 
-// drawCells paints fine cells over coarse ones, and of one size the fullest last.
-// Costly cells go over all of those.
+// drawCells paints the cells from back to front. Costly cells are in front, so that
+// nothing hides them. Among the rest, finer cells cover coarser ones, and fuller
+// cells cover emptier ones of their size.
 func drawCells(v view, cells []cell) canvas {
-	const costly = 256
+	const (
+		costly      = 256 // boxes in a cell, where the colors turn to orange
+		leastToRule = 6   // pixels; a narrower cell would be all outline
+	)
 	slices.SortStableFunc(cells, func(a, b cell) int {
 		return cmp.Or(cmp.Compare(max(a.boxes, costly-1), max(b.boxes, costly-1)), cmp.Compare(b.size, a.size), cmp.Compare(a.boxes, b.boxes))
 	})
 	c := newCanvas(v.size)
 	for _, cell := range cells {
-		if r := v.pixels(cell.extent); r.Dx() < 6 {
+		if r := v.pixels(cell.extent); r.Dx() < leastToRule {
 			c.fill(image.Rectangle{r.Min, r.Max.Add(image.Pt(1, 1))}, heatOf(cell.boxes))
 		} else {
 			c.fill(r, heatOf(cell.boxes))

@@ -8,12 +8,21 @@ import (
 	"github.com/spatial/spatial/hashgrid"
 )
 
-const panelSide = 560 // in pixels
+const (
+	panelSide = 560 // in pixels
+	// roomAround is how much wider than the scene a panel is, to leave a border.
+	roomAround = 1.06
+	// A few stray boxes can stretch an axis until the rest are a speck. They are
+	// left out of view if they make it strayFactor times as long as the rest need.
+	strayFactor = 3
+	// One box in strayShare may be a stray, half of them at each end.
+	strayShare = 100
+)
 
 // view maps a scene onto a panel, looking along its thinnest axis.
 type view struct {
-	extent              // what the panel shows
-	along, across, down int
+	extent                  // what the panel shows
+	along, across, down int // the axis of the line of sight, and those of the panel
 	size                image.Point
 }
 
@@ -27,11 +36,11 @@ func newView(g *hashgrid.Grid) view {
 	v.across, v.down = [3]int{2, 0, 0}[v.along], [3]int{1, 2, 1}[v.along]
 
 	// Pixels are square, and the panel is at least a third as high as it is wide.
-	width := 1.06 * max(v.side(v.across), v.side(v.down))
+	width := roomAround * max(v.side(v.across), v.side(v.down))
 	if width == 0 {
 		width = 1 + math.Abs(v.lo[v.across]) + math.Abs(v.lo[v.down])
 	}
-	height := max(1.06*v.side(v.down), width/3)
+	height := max(roomAround*v.side(v.down), width/3)
 	for axis, side := range map[int]float64{v.across: width, v.down: height} {
 		middle := (v.lo[axis] + v.hi[axis]) / 2
 		v.lo[axis], v.hi[axis] = middle-side/2, middle+side/2
@@ -40,8 +49,7 @@ func newView(g *hashgrid.Grid) view {
 	return v
 }
 
-// bulk returns the extent of the boxes, less the outermost hundredth on an axis
-// where those would leave the rest a speck. It looks at one box in every step.
+// bulk returns the finite extent of the boxes, without any strays. It looks at one box in every step.
 func bulk(g *hashgrid.Grid, step int) extent {
 	var all, most extent
 	faces := make([]float64, 0, 2*(g.Len()/step+1))
@@ -51,24 +59,27 @@ func bulk(g *hashgrid.Grid, step int) extent {
 			e := extentOf(g.Proxy(i).Bounds)
 			faces = append(faces, e.lo[axis], e.hi[axis])
 		}
-		if faces = slices.DeleteFunc(faces, func(x float64) bool { return math.IsInf(x, 0) }); len(faces) == 0 {
+		faces = slices.DeleteFunc(faces, func(x float64) bool { return math.IsInf(x, 0) })
+		if len(faces) == 0 {
 			continue
 		}
 		slices.Sort(faces)
-		last, trim := len(faces)-1, len(faces)/200
-		all.lo[axis], all.hi[axis], most.lo[axis], most.hi[axis] = faces[0], faces[last], faces[trim], faces[last-trim]
+		last, trim := len(faces)-1, len(faces)/strayShare/2
+		all.lo[axis], all.hi[axis] = faces[0], faces[last]
+		most.lo[axis], most.hi[axis] = faces[trim], faces[last-trim]
 	}
 	widest := max(most.side(0), most.side(1), most.side(2))
 	for axis := range 3 {
-		if widest > 0 && all.side(axis) > 3*widest {
+		if widest > 0 && all.side(axis) > strayFactor*widest {
 			all.lo[axis], all.hi[axis] = most.lo[axis], most.hi[axis]
 		}
 	}
 	return all
 }
 
-// pixels returns what e covers: at least a pixel, and at most two past the panel.
-// Y points up, and Z toward the viewer of a map.
+// pixels returns the rectangle that e covers, which is at least one pixel. It is
+// cut off two pixels outside the panel, where an outline of it does not show.
+// Y points up the panel. In a view from above, Z points down it.
 func (v view) pixels(e extent) image.Rectangle {
 	at := func(x float64, axis, pixels int) int {
 		share := (x - v.lo[axis]) / v.side(axis)
