@@ -39,6 +39,11 @@ func Awkward() []Recipe {
 		{Name: "points", layout: points},
 		{Name: "tall", layout: tall},
 		{Name: "plates", layout: plates},
+		{Name: "columns", layout: colonnade(1e6, func(d dice) vec { return d.cube(-1e7, 1e7) })},
+		{Name: "columns-short", layout: colonnade(1000, func(d dice) vec { return d.ground(500).add(vec{0, d.between(1100, 3000), 0}) })},
+		{Name: "pipes", layout: pipes},
+		{Name: "knot", layout: knot},
+		{Name: "forest", layout: forest},
 	}
 	for i := range recipes {
 		recipes[i].Size, recipes[i].stream = 100_000, 100
@@ -244,3 +249,57 @@ func plates(d dice, n int) layout {
 	l.unit = 0.01
 	return l
 }
+
+// colonnade is tall columns on a plain, and one small cube for each hundred of them. The
+// cubes keep the columns from all overlapping on their long axis.
+func colonnade(halfHeight float64, cubeAt func(dice) vec) func(dice, int) layout {
+	return func(d dice, n int) layout {
+		return bodies(n, func(i int) body {
+			if i%101 == 100 {
+				return body{center: cubeAt(d), half: splat(0.5)}
+			}
+			return body{center: d.ground(3.5 * math.Sqrt(float64(n))), half: vec{0.5, halfHeight, 0.5}}
+		})
+	}
+}
+
+// pipes is a plant of thin pipes of any length that cross on all three axes, and one small
+// fitting for every four. With 200,000 boxes it is 100 wide, and a pipe is up to 50 long.
+func pipes(d dice, n int) layout {
+	side := 100 * math.Cbrt(float64(n)/200_000)
+	l := bodies(n, func(i int) body {
+		half := d.cube(0.02, 0.1)
+		if i%5 != 0 {
+			half = splat(0.015)
+			half[d.IntN(3)] = d.between(0.015, min(25, side/4))
+		}
+		return body{center: d.cube(-side/2, side/2), half: half}
+	})
+	l.unit = 0.2
+	return l
+}
+
+// knot is a thin gas around one tight knot of grains. The knot has just enough of them to
+// cost more than all the rest if they share a cell, and so few that a sample sees a dozen.
+func knot(d dice, n int) layout {
+	every := int(math.Sqrt(float64(n)))/8 + 1
+	return bodies(n, func(i int) body {
+		if i%every == 1 {
+			return d.gas(n/every + 1).scaled(1e-3)
+		}
+		return d.gas(n).spread(10)
+	})
+}
+
+// forest is parallel rods whose lengths differ tenfold, at all heights. No size of cubic
+// cell suits more than a few of them.
+func forest(d dice, n int) layout {
+	reach := 15 * math.Cbrt(float64(n))
+	return bodies(n, func(int) body {
+		half := vec{0.5, 250, 0.5}.scale(math.Pow(10, d.Float64()))
+		return body{center: d.cube(-3*reach, 3*reach), half: half}
+	})
+}
+
+// spread moves b so many times as far from the origin.
+func (b body) spread(k float64) body { return body{b.center.scale(k), b.half, b.velocity} }

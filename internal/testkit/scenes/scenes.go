@@ -5,7 +5,8 @@
 //     plainest of them at any size;
 //   - [Surfaces] are triangle meshes in empty space, as game levels are, and
 //     [OfFaces] asks the same kind of queries of a real mesh;
-//   - the [Awkward] layouts are meant to hurt a grid;
+//   - the [Awkward] layouts are meant to hurt a grid, the [Masked] ones have crowds that
+//     ignore each other, and a [Mixture] is a random scene of either sort;
 //   - [Recipe.Asleep] puts most bodies of a scene to sleep;
 //   - [Particles] are bare points.
 //
@@ -36,9 +37,9 @@ type Recipe struct {
 	layout func(d dice, n int) layout
 }
 
-// Named returns the recipe of that name among [Standard], [Surfaces] and [Awkward].
+// Named returns the recipe of that name among [Standard], [Surfaces], [Awkward] and [Masked].
 func Named(name string) (Recipe, bool) {
-	for _, r := range slices.Concat(Standard(), Surfaces(), Awkward()) {
+	for _, r := range slices.Concat(Standard(), Surfaces(), Awkward(), Masked()) {
 		if r.Name == name {
 			return r, true
 		}
@@ -56,7 +57,7 @@ func (r Recipe) WithSize(n int) Recipe {
 func (r Recipe) Build(seed uint64) *Scene {
 	d := dice{rand.New(rand.NewPCG(seed, r.stream))}
 	l := r.layout(d, r.Size)
-	s := &Scene{Name: r.Name, Static: len(l.static), bodies: slices.Concat(l.static, l.moving), faces: l.faces}
+	s := &Scene{Name: r.Name, Static: len(l.static), bodies: slices.Concat(l.static, l.moving), faces: l.faces, masks: l.masks}
 	if l.faces != nil {
 		s.Frames, s.Queries = 2, l.queries // a tick needs two frames, though nothing moves
 		return s
@@ -89,6 +90,7 @@ type Scene struct {
 	Script  [][]Edit // only from [Recipe.Asleep]: for each tick after frame 0, the bodies that move
 	bodies  []body
 	faces   []geom.AABB // a scene has either bodies, or faces that are the same in every frame
+	masks   masker
 }
 
 // Query is a small box and a ray near one of a scene's moving bodies.
@@ -103,12 +105,16 @@ type Query struct {
 func (s *Scene) Len() int { return len(s.bodies) + len(s.faces) }
 
 // AppendFrame appends to dst every box at a frame, which may be past s.Frames.
-// Each proxy is on layer 0 and has its index in the scene as its ID.
+// Each proxy has its index in the scene as its ID. It is on layer 0, except in [Masked] scenes.
 func (s *Scene) AppendFrame(dst []hashgrid.Proxy, frame int) []hashgrid.Proxy {
 	dst = slices.Grow(dst, s.Len())
 	on := layers.Of(0)
 	for i, b := range s.bodies {
-		dst = append(dst, hashgrid.Proxy{ID: uint64(i), Bounds: b.at(frame), Layers: on})
+		p := hashgrid.Proxy{ID: uint64(i), Bounds: b.at(frame), Layers: on}
+		if s.masks != nil {
+			p.Layers, p.Ignores = s.masks(i)
+		}
+		dst = append(dst, p)
 	}
 	for i, face := range s.faces {
 		dst = append(dst, hashgrid.Proxy{ID: uint64(i), Bounds: face, Layers: on})
@@ -139,6 +145,7 @@ type layout struct {
 	flat           bool    // a ground world, where rays run nearly level
 	rayLift        float64 // when set, rays start this high and aim downward
 	sleep          sleep   // when set, the scene gets a script
+	masks          masker  // when set, not every box pairs with every other
 
 	// A layout of faces has no bodies, and brings its own queries.
 	faces   []geom.AABB
