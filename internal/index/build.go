@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/spatial/spatial/internal/kernel"
@@ -89,21 +90,28 @@ func (g *Grid) buildLevels(proxies []kernel.Proxy) (inCells, kept int) {
 	b.begin(g, proxies)
 	defer b.end()
 
-	for byHand := g.options.CellSize != 0; ; byHand = false {
-		least, most := g.options.CellSize, float32(math.MaxFloat32)
-		if byHand {
-			most = least
-		}
-		p := choosePlan(b.proxies, least, most)
-		if len(g.levels) >= maxLevels-lastLevels {
+	least, most := g.options.CellSize, cmp.Or(g.options.CellSize, math.MaxFloat32)
+	for attempt := 1; ; attempt++ {
+		p := choosePlan(b.proxies, len(g.levels), least, most)
+		last := attempt > maxLevels-lastLevels
+		if last {
 			p.Stretch()
 		}
-		took, passed := b.addLevel(p, inCells)
+		took, passed := b.addLevel(&p, inCells)
+		if took > 0 && least != most && !last {
+			if better, found := b.check(&p, least); found {
+				g.dropLevel()
+				took, passed = b.addLevel(&better, inCells)
+			}
+		}
+		least, most = g.options.CellSize, math.MaxFloat32
+		if took > 0 {
+			b.group()
+		} else {
+			least = min(2*p.CellSize, most) // the cells were too small for any proxy
+		}
 		inCells += took
-		// If an automatic size took no proxy, another level would not either. A size set by
-		// hand may just be too small.
-		stuck := took == 0 && !byHand
-		if stuck || passed <= fewLeftOver || len(g.levels) == maxLevels {
+		if passed <= fewLeftOver || attempt == maxLevels {
 			return inCells, inCells + passed
 		}
 		b.takeRest(g.items[inCells : inCells+passed])
@@ -113,13 +121,22 @@ func (g *Grid) buildLevels(proxies []kernel.Proxy) (inCells, kept int) {
 // nextLevel adds a level, which keeps the buffers that it had in earlier rebuilds.
 func (s *storage) nextLevel() *level {
 	s.levels = reuse.Resize(s.levels, len(s.levels)+1)
-	return &s.levels[len(s.levels)-1]
+	l := &s.levels[len(s.levels)-1]
+	l.groups.reset()
+	return l
+}
+
+// dropLevel takes back the last level and its entries.
+func (s *storage) dropLevel() {
+	end := int(s.levels[len(s.levels)-1].starts[0]) + kernel.Padding
+	s.entries.Words, s.entries.Slots = s.entries.Words[:end], s.entries.Slots[:end]
+	s.levels = s.levels[:len(s.levels)-1]
 }
 
 // SuggestCellSize returns the size that a grid with default options would choose for its
 // finest level.
 func SuggestCellSize(proxies []kernel.Proxy) float32 {
-	return choosePlan(proxies, 0, math.MaxFloat32).CellSize
+	return choosePlan(proxies, 0, 0, math.MaxFloat32).CellSize
 }
 
 // builder makes the levels of a grid, one at a time. It holds the scratch memory.
@@ -143,6 +160,10 @@ type builder struct {
 	taken      []kernel.Tally // the blocks of the level
 	binOf      []int32        // each block of the census
 	workers    []worker
+	crowds     []crowdedBucket
+	sorter     groupSorter
+
+	work Work // of this rebuild
 }
 
 // worker is one goroutine's part of a level. Each takes a consecutive range of
@@ -159,6 +180,7 @@ type worker struct {
 
 func (b *builder) begin(g *Grid, proxies []kernel.Proxy) {
 	b.grid, b.proxies, b.rest.indices = g, proxies, b.rest.indices[:0]
+	b.work = Work{}
 	b.teamSize = workersFor(len(proxies), g.options.Workers)
 	if b.teamSize > 1 {
 		b.team = parallel.Start(b.teamSize)
@@ -176,7 +198,7 @@ func (b *builder) end() {
 // addLevel stores the proxies from a slot on: first those that suit p, as a new
 // level, then those that it passes on, and last the invalid ones. It returns the
 // first two counts. If it takes none, there is no level.
-func (b *builder) addLevel(p plan, from int) (took, passed int) {
+func (b *builder) addLevel(p *plan, from int) (took, passed int) {
 	g := b.grid
 	b.workers = reuse.Resize(b.workers[:cap(b.workers)], workersFor(len(b.proxies), b.teamSize))
 	b.level = g.nextLevel()
@@ -184,11 +206,13 @@ func (b *builder) addLevel(p plan, from int) (took, passed int) {
 	for ; ; p.Reach = p.Reach.Shorter() {
 		b.classifier = p.Classifier()
 		took, passed = b.gather(from)
+		b.work.Sorted += len(b.proxies)
 		if took == 0 {
 			g.levels = g.levels[:len(g.levels)-1]
 			return 0, passed
 		}
 		if b.fill() {
+			b.work.Entries += b.level.entries()
 			return took, passed
 		}
 	}
@@ -216,7 +240,8 @@ func (b *builder) each(step func(b *builder, part share)) {
 
 func (b *builder) bytes() int {
 	total := reuse.Bytes(b.rest.proxies) + reuse.Bytes(b.rest.indices) + reuse.Bytes(b.blockIDs) +
-		b.census.Bytes() + reuse.Bytes(b.taken) + reuse.Bytes(b.binOf) + reuse.Bytes(b.workers)
+		b.census.Bytes() + reuse.Bytes(b.taken) + reuse.Bytes(b.binOf) + reuse.Bytes(b.workers) + reuse.Bytes(b.crowds) +
+		b.sorter.classes.Bytes() + reuse.Bytes(b.sorter.entries)
 	for _, w := range b.workers[:cap(b.workers)] {
 		total += w.census.Bytes() + reuse.Bytes(w.binOf) + reuse.Bytes(w.bins) + w.records.Bytes() + reuse.Bytes(w.cursors)
 	}

@@ -49,6 +49,7 @@ type level struct {
 	cell.Layout
 	cellSize float32
 	starts   []uint32     // the first entry of each bucket, and the end of the last
+	groups   groups       // within the buckets, if their masks call for any
 	tree     tree         // over the items
 	wideRoot kernel.Child // of the same tree, in the form that casts and nearest searches take
 	rare     layers.Mask  // the layers that few of its items are on, or none

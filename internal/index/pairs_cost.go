@@ -3,57 +3,95 @@ package index
 import (
 	"math"
 
-	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/cell"
+	"github.com/spatial/spatial/internal/kernel"
 )
 
-// crossJoin returns the join with A in a and B in b, in its cheaper direction.
-// It returns false if they can have no pair.
+// crossJoin returns the join with A in a and B in b, in its cheaper direction. It returns
+// false if they can have no pair.
 func crossJoin(a, b side) (join, bool) {
 	if !a.root().Bounds.Overlaps(b.root().Bounds) {
 		return join{}, false
 	}
-	fewer, more := min(a.root().Len(), b.root().Len()), max(a.root().Len(), b.root().Len())
-	// Enough to meet a crowd, and few enough to cost little beside either direction.
+	j := join{probe: a, target: b}
+	if b.root().Len() < a.root().Len() {
+		j = j.reversed()
+	}
+	fewer, more := j.probe.root().Len(), j.target.root().Len()
+	// These are enough to meet a crowd, and few enough to cost little beside either direction.
 	samples := 1 + min(fewer/16, int(math.Sqrt(float64(more)))/2)
-	if b.probeCost(a, samples) < a.probeCost(b, samples) {
-		return join{probe: b, target: a, swapped: true}, true
+	// The side with fewer items is usually the one to look up. The other need not be tried
+	// if merely finding the cells of its items would cost more.
+	if cost := j.estimate(samples); cost > locateCost*float64(more) {
+		if other := j.reversed(); other.estimate(samples) < cost {
+			return other, true
+		}
 	}
-	return join{probe: a, target: b}, true
+	return j, true
 }
 
-// probeCost estimates the cost of looking up s in target, from evenly spaced items.
-func (s side) probeCost(target side, samples int) float64 {
-	items, total := s.root(), 0.0
+func (j *join) reversed() join { return join{probe: j.target, target: j.probe, swapped: !j.swapped} }
+
+// estimate returns the cost of j, from a number of evenly spaced items of the probe. It sets
+// byMasks if that can spare any tests.
+func (j *join) estimate(samples int) float64 {
+	probe := j.probe.root()
+	j.byMasks = j.target.groups.exist()
+	var w Work
 	for i := range samples {
-		total += target.lookupCost(&s.Grid.items[int(items.From)+items.Len()/samples*i].Bounds)
+		item := &j.probe.Grid.items[int(probe.From)+probe.Len()*(2*i+1)/(2*samples)]
+		if masksOf(&item.Proxy).pairWith(j.target.anyMasks()) {
+			j.target.addLookup(&w, item)
+		} else {
+			j.byMasks = true
+			w.Located++
+		}
 	}
-	return total * float64(items.Len())
+	return w.Cost() * float64(probe.Len()) / float64(samples)
 }
 
-// lookupCost estimates the cost of finding what a box overlaps, in items scanned.
-func (s side) lookupCost(box *geom.AABB) float64 {
-	const (
-		perBox         = 3  // finding its cells
-		perCell        = 6  // making a record, and reaching its bucket
-		entriesPerItem = 6  // words that are compared in the time of one item
-		perCandidate   = 4  // testing a pair of real boxes
-		perNode        = 10 // of the tree
-		perSearch      = 20 // starting a box query
-	)
-	scan := float64(perSearch + s.root().Len())
-	if !s.hasCells() {
-		return scan
+// addLookup adds to w about what it takes to find the pairs of an item in s.
+func (s side) addLookup(w *Work, item *kernel.Item) {
+	var q cell.Box
+	if s.hasCells() {
+		w.Located++
+		s.Cover(&q, &item.Bounds)
+		if !q.Clip(&s.Bounds) {
+			return
+		}
+		if q.Widest() <= cell.MaxSpan {
+			w.BoxTests += s.addCells(w, &q, masksOf(&item.Proxy))
+			return
+		}
+	}
+	region := regionOf(item)
+	w.BoxTests += s.addQuery(w, &region)
+}
+
+// addQuery adds to w about what a box query of s takes, and returns about how many items it finds.
+func (s side) addQuery(w *Work, r *kernel.Region) (found int) {
+	w.Queries++
+	if !r.Touches(&s.root().Bounds, s.root().Layers) {
+		return 0
 	}
 	var q cell.Box
-	if s.Cover(&q, box); !q.Clip(&s.Bounds) {
-		return perBox
+	if s.hasCells() {
+		s.Cover(&q, &r.Box)
+		if q.Clip(&s.Bounds) && s.walkable(&q) {
+			// A query does not look at groups.
+			return s.addCells(w, &q, masks{})
+		}
 	}
-	if q.Widest() > cell.MaxSpan && !s.walkable(&q) { // so it goes by the tree
-		nodes, items := s.tree.Effort(box)
-		return float64(perSearch + perNode*nodes + items)
-	}
-	// The middle cell stands for them all.
+	nodes, items := s.tree.Effort(&r.Box)
+	w.Nodes += nodes
+	w.Scanned += items
+	return 0 // they are few beside those that it scans
+}
+
+// addCells adds to w about what it takes to compare a box with the entries in its cells, and
+// returns about how many it meets. The middle cell stands for them all. Unless m is zero, only
+// the groups that it can pair with count.
+func (s side) addCells(w *Work, q *cell.Box, m masks) (met int) {
 	var middle [3]int32
 	var probe cell.Probe
 	for a := range middle {
@@ -61,14 +99,27 @@ func (s side) lookupCost(box *geom.AABB) float64 {
 		probe += q.AxisProbe(a, middle[a])
 	}
 	key := s.Key(middle[0], middle[1], middle[2])
-	bucket := s.Bucket(key)
-	words := s.Grid.entries.Words[s.starts[bucket]:s.starts[bucket+1]]
-	each := perCell + len(words)/entriesPerItem + perCandidate*meeting(probe+cell.TagProbe(s.Tag(key)), words)
-	return perBox + min(float64(q.Cells()*float64(each)), scan)
+	probe += cell.TagProbe(s.Tag(key))
+	bucket, cells := s.Bucket(key), int(q.Cells())
+	w.Visits += cells
+	compare := func(from, to uint32) {
+		w.WordTests += cells * int(to-from)
+		met += cells * meeting(probe, s.Grid.entries.Words[from:to])
+	}
+	if g := &s.groups; g.exist() && m != (masks{}) {
+		for i := g.first[bucket]; i < g.first[bucket+1]; i++ {
+			if m.pairWith(g.masks[i]) {
+				compare(g.starts[i], g.starts[i+1])
+			}
+		}
+	} else {
+		compare(s.starts[bucket], s.starts[bucket+1])
+	}
+	return min(met, s.root().Len())
 }
 
-// meeting estimates how many words a probe meets. That is most of them if their boxes
-// are too small for the cell to tell apart.
+// meeting estimates how many words a probe meets. That is most of them if their boxes are
+// too small for the cell to tell apart.
 func meeting(probe cell.Probe, words []cell.Word) (met int) {
 	const samples = 16 // so that a crowded bucket is as quick to judge as any
 	for i, step := 0, 1+len(words)/samples; i < len(words); i += step {

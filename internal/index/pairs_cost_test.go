@@ -23,7 +23,7 @@ func scattered(t *testing.T, n int, half geom.Vec3, reach, cellSize float32, str
 	g := new(Grid)
 	g.Rebuild(proxies, Options{CellSize: cellSize})
 	if len(g.levels) != 1 {
-		t.Fatalf("%d levels", len(g.levels))
+		t.Fatalf("%d boxes have %d levels", n, len(g.levels))
 	}
 	return side{Part{Grid: g}, &g.levels[0]}
 }
@@ -35,7 +35,7 @@ func TestAJoinGoesTheCheapWay(t *testing.T) {
 		"long rods would search a hashed level by its tree": {
 			scattered(t, 20_000, grain, 20, 4, geom.V(1e4, 0, 0)), scattered(t, 500, geom.V(0.1, 30, 0.1), 10, 32),
 		},
-		"every word of a blurred cell would pass": {scattered(t, 2000, grain, 20, 1e5), scattered(t, 30, grain, 20, 4)},
+		"every word of a blurred cell would pass": {scattered(t, 2000, grain, 20, 1e5), scattered(t, 30, grain, 10, 4)},
 	} {
 		for _, order := range [][2]side{{c.probe, c.target}, {c.target, c.probe}} {
 			if j, ok := crossJoin(order[0], order[1]); !ok || j.probe != c.probe {

@@ -3,84 +3,125 @@ package index
 import (
 	"math"
 
+	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/cell"
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/oversized"
 )
 
+// A plan chooses the cells of one level, from a sample of the proxies that no level has
+// taken yet. It depends on those proxies alone, and is the same on every CPU.
+//
+//   - plan_sample.go draws the sample, and measures each box and the gaps to its neighbors.
+//   - plan_cost.go chooses the cells that save the most work. It gets their shapes from
+//     plan_shape.go, and tries their sizes in plan_ladder.go.
+//   - This file places those cells in space.
+//   - plan_check.go compares the finished level with the plan, and corrects it.
+
 // plan is how a level divides space.
 type plan struct {
-	CellSize   float32
+	CellSize   float32 // the shortest side of a cell
 	Frame      cell.Frame
 	Reach      oversized.Reach
 	BlockShift uint32
 	Radius     [3]int32 // how far from the origin the level takes proxies, in quanta
 
-	lengths, extents [3]float32 // of a cell, and of the sample from the origin
+	lengths [3]float32 // of a cell
+	extents [3]float32 // how far the sample reaches from the origin
 }
+
+// choosePlan plans a level for proxies, with a cell size between least and most. Making
+// them equal fixes the size.
+func choosePlan(proxies []kernel.Proxy, earlier int, least, most float32) plan {
+	s := samples.Get().(*sample)
+	defer samples.Put(s)
+	s.draw(proxies)
+	s.earlier = earlier
+	if len(s.boxes) == 0 {
+		s.add(&kernel.Proxy{}) // any plan will do, since there may be nothing to index
+	}
+	return s.plan(s.choose(), least, most)
+}
+
+// plan places the cells of a choice, after it has brought their size between least and most.
+func (s *sample) plan(c choice, least, most float32) plan {
+	p := plan{CellSize: max(min(max(c.size, least), most), cell.MinSize), Reach: c.reach}
+	if p.CellSize != c.size {
+		p.Reach = c.view.reachFor(p.CellSize)
+	}
+	anchor := s.anchor(c.view, p.CellSize, p.Reach)
+	var origin [3]float32
+	for a, axis := range s.axes {
+		length := p.CellSize
+		if stretch := c.view.stretch[a]; stretch > 1 {
+			length = max(length, c.size*stretch)
+		}
+		origin[a], p.lengths[a] = s.divide(a, length, anchor)
+		p.extents[a] = min(max(axis.max-origin[a], origin[a]-axis.min), math.MaxFloat32)
+	}
+	p.Frame = cell.NewFrame(origin, p.lengths)
+	p.Radius = s.radius(c, &p.Frame)
+
+	p.BlockShift = kernel.MinBlockShift + s.flatShift(c.size)
+	// A block should hold hundreds of proxies even when the cells are forced to be small.
+	for size := p.CellSize; 2*size <= c.size && p.BlockShift < maxBlockShift; size *= 2 {
+		p.BlockShift++
+	}
+	return p
+}
+
+// maxBlockShift makes one block as wide as a level can reach.
+const maxBlockShift = 30
 
 // Stretch lengthens the cells on any axis on which the sample reaches past the horizon.
 // That crowds the boxes near zero, where a float32 is finer, so it is a last resort.
-func (l *plan) Stretch() {
-	const cells = cell.Horizon / cell.Quanta / 2 // the scene is larger than its sample
-	for a, extent := range l.extents {
-		l.lengths[a] = max(l.lengths[a], extent/cells)
+func (p *plan) Stretch() {
+	// The sample gets half of the horizon, because the whole scene reaches further.
+	const cells = cell.Horizon / cell.Quanta / 2
+	for a, extent := range p.extents {
+		p.lengths[a] = max(p.lengths[a], extent/cells)
 	}
-	l.Frame = cell.NewFrame(l.Frame.Origin, l.lengths)
-	l.Radius = l.Frame.Within
+	p.Frame = cell.NewFrame(p.Frame.Origin, p.lengths)
+	p.Radius = p.Frame.Within
 }
 
-// Classifier returns the level in the form that the kernels take.
-func (l *plan) Classifier() kernel.Classifier {
-	s := kernel.Classifier{Frame: l.Frame, Reach: int32(l.Reach) * cell.Quanta, Shift: l.BlockShift}
-	s.Within = l.Radius
-	return s
+// Classifier returns the plan in the form that the kernels take.
+func (p *plan) Classifier() kernel.Classifier {
+	c := kernel.Classifier{Frame: p.Frame, Reach: int32(p.Reach) * cell.Quanta, Shift: p.BlockShift}
+	c.Within = p.Radius
+	return c
 }
 
-// choosePlan plans the finest level for proxies, with a cell size between least and
-// most. Making them equal fixes the size.
-func choosePlan(proxies []kernel.Proxy, least, most float32) plan {
-	s := samples.Get().(*sample)
-	defer samples.Put(s)
-	l := plan{Reach: oversized.Longest, BlockShift: kernel.MinBlockShift}
-	natural := float32(1)
-	if s.draw(proxies, float64(len(proxies)), nil); len(s.boxes) > 0 {
-		natural = s.naturalSize(proxies)
-	}
-	l.CellSize = max(min(max(natural, least), most), cell.MinSize)
-
-	var origin [3]float32
-	l.lengths = [3]float32{l.CellSize, l.CellSize, l.CellSize}
-	if len(s.boxes) > 0 {
-		l.Reach = s.fit(l.CellSize).reach
-		anchor := s.anchor(l.CellSize, longestSide(l.CellSize, l.Reach))
-		for a, at := range [3]float32{anchor.X, anchor.Y, anchor.Z} {
-			origin[a], l.lengths[a] = s.axes[a].divide(l.CellSize, at)
-			l.extents[a] = min(max(s.axes[a].max-origin[a], origin[a]-s.axes[a].min), math.MaxFloat32)
+// anchor returns a box that fits cells of the given size, and if possible has
+// a neighbor within one. A level reaches only so far from its origin, so the origin must
+// lie among the proxies that the level was planned for.
+func (s *sample) anchor(v *view, size float32, reach oversized.Reach) *geom.AABB {
+	anchor, closest := &s.boxes[0], noGap+1
+	for i := range v.boxes {
+		if b := &v.boxes[i]; b.fits(size, reach) && b.gaps[0] < closest {
+			anchor, closest = &s.boxes[i], b.gaps[0]
+		}
+		if closest < rungOf(size) {
+			break
 		}
 	}
-	l.Frame = cell.NewFrame(origin, l.lengths)
-	l.Radius = s.radius(&l.Frame, natural)
-
-	if len(s.boxes) > 0 {
-		l.BlockShift += s.flatShift(natural)
-	}
-	// A block holds hundreds of proxies even when the cells are forced to be small.
-	for size := l.CellSize; 2*size <= natural && l.BlockShift < 30; size *= 2 {
-		l.BlockShift++
-	}
-	return l
+	return anchor
 }
 
-// divide returns where a cell begins on the axis, and how long cells are there.
-// A thin scene is centered in as few layers of cells as will hold it, and a
-// shared axis has a single layer, however long that must be.
-func (a *axis) divide(size, anchor float32) (origin, length float32) {
-	// The whole scene is a little larger than its sample.
-	span := float64((float64(a.max) - float64(a.min)) * 1.05)
+// sceneOverSample is how much wider than its sample a thin scene is taken to be. The
+// extremes of 32 even draws fall short of the true ones by about this much.
+const sceneOverSample = 1.05
+
+// divide returns where a cell begins on an axis, and how long cells are there. A thin scene
+// is centered in as few cells as will hold it, and a shared axis has a single cell, however
+// long that must be. Any other axis has the anchor in the middle of a cell, so that a sheet
+// of boxes like it does not lie on the face between two.
+func (s *sample) divide(a int, size float32, anchor *geom.AABB) (origin, length float32) {
+	lo, hi := float64(s.axes[a].min), float64(s.axes[a].max)
+	span := float64((hi - lo) * sceneOverSample)
 	length = size
-	if a.shared && span > float64(size) {
-		length = float32(math.Inf(1))
+	if s.axes[a].shared && span > float64(size) {
+		length = infinity
 		if span <= math.MaxFloat32 {
 			length = float32(span)
 		}
@@ -89,60 +130,63 @@ func (a *axis) divide(size, anchor float32) (origin, length float32) {
 		return 0, length
 	}
 	count := max(math.Ceil(float64(float32(span/float64(length)))), 1)
-	start := (float64(a.min) + float64(a.max) - float64(count*float64(length))) / 2
-	if !(count <= cell.MaxSpan && math.Abs(start) <= math.MaxFloat32) {
-		return anchor, length
+	if !(count <= cell.MaxSpan) || int(count)%2 == 0 && s.mostCross(a, (lo+hi)/2) {
+		lo, hi, count = float64(coordinates(anchor.Min)[a]), float64(coordinates(anchor.Max)[a]), 1
 	}
-	return float32(start), length
+	if start := (lo + hi - float64(count*float64(length))) / 2; math.Abs(start) <= math.MaxFloat32 {
+		return float32(start), length
+	}
+	return float32(min(max(lo, -math.MaxFloat32), math.MaxFloat32)), length
 }
 
-// radius returns how far from the origin of f the level should reach. That is as far
-// as it can, unless the boxes with close neighbors are in one place and a quarter of all
-// are far from it. The census would pass those on as lonely, but counting their blocks
-// one by one took a quarter of the tick of nested gases.
-func (s *sample) radius(f *cell.Frame, size float32) [3]int32 {
-	distance := func(i int) (d [3]int32) {
-		var q cell.Box
-		f.Cover(&q, &s.boxes[i])
-		for a := range d {
-			d[a] = max(-q.Min[a], q.Max[a])
+// mostCross reports whether most boxes reach across a coordinate on an axis. The first two
+// groups are enough to tell.
+func (s *sample) mostCross(a int, at float64) bool {
+	some, crossing := s.boxes[:min(len(s.boxes), 2*kernel.Group)], 0
+	for i := range some {
+		if float64(coordinates(some[i].Min)[a]) <= at && at <= float64(coordinates(some[i].Max)[a]) {
+			crossing++
 		}
-		return d
 	}
-	// Below this, the census fits the cache and costs less than this search.
-	const fewBoxes = 256
-	if len(s.boxes) < fewBoxes {
+	return 2*crossing > len(some)
+}
+
+// radius returns how far from the origin of f the level should take proxies. That is as
+// far as it can, unless the boxes that suit the cells are in one place, and many that are
+// too lonely for them lie elsewhere. The census would pass those on too, but only after
+// counting a block for each, which can take a quarter of a tick.
+func (s *sample) radius(c choice, f *cell.Frame) [3]int32 {
+	if lonelyShare*c.lonely < len(s.boxes) && !s.crowd {
 		return f.Within
 	}
 	var radius [3]int32
-	crowded := 0
-	for i := range s.boxes {
-		if int(s.nearest[i]) < rungOf(size) {
-			crowded++
-			for a, d := range distance(i) {
-				radius[a] = max(radius[a], min(2*d+cell.MaxSpan*cell.Quanta, f.Within[a]))
+	for i := range c.view.boxes {
+		if b := &c.view.boxes[i]; b.fits(c.size, c.reach) && !b.lonely(c.size) {
+			var q cell.Box
+			f.Cover(&q, &s.boxes[i])
+			for a := range radius {
+				// Twice the distance allows for the boxes that the sample missed.
+				distance := max(-q.Min[a], q.Max[a])
+				radius[a] = max(radius[a], min(2*distance+cell.MaxSpan*cell.Quanta, f.Within[a]))
 			}
 		}
 	}
-	far := 0
-	for i := range s.sides {
-		if d := distance(i); d[0] > radius[0] || d[1] > radius[1] || d[2] > radius[2] {
-			far++
-		}
-	}
-	if crowded < kernel.Group || 4*far < len(s.sides) {
+	if radius == [3]int32{} {
 		return f.Within
 	}
 	return radius
 }
 
-// flatShift returns how many times to double the blocks of a flat scene. Once gives
-// them as many cells as a cube has. If the scene is mostly empty, three doublings spare
-// the census and the tree most of its lonely blocks: a quarter of the crowd scene's tick.
+// flatShift returns how many times to double the side of a block, in a scene that has a
+// shared axis. Doubling it once gives a flat block as many cells as a cubic one has. If the
+// scene is mostly empty, three doublings gather its lonely proxies into few blocks, which
+// saves a quarter of the tick of towns on a plain.
 func (s *sample) flatShift(size float32) uint32 {
 	flat, cells := false, 1.0
 	for _, a := range s.axes {
-		if flat = flat || a.shared; !a.shared {
+		if a.shared {
+			flat = true
+		} else {
 			cells *= 1 + (float64(a.max)-float64(a.min))/float64(size)
 		}
 	}

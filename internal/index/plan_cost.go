@@ -2,155 +2,165 @@ package index
 
 import (
 	"math"
-	"slices"
 
-	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/cell"
-	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/oversized"
 )
 
-// Cell sizes are tried on a ladder with four rungs to each doubling. A rung is
-// the top bits of a float32, so no logarithm is needed, whose last bit could
-// differ between CPUs.
+// Costs are in the units of work.go, where making an entry costs 1. Those here were fitted to
+// the standard scenes at hand-set sizes, which "make compare JOBS=cell-size" repeats, and to
+// the mixtures of benchmarks/cmd/cliffs.
 const (
-	rungShift = 21
-	perOctave = 4
-	rungs     = 255 * perOctave
-)
-
-func rungOf(size float32) int { return int(math.Float32bits(size) >> rungShift) }
-func sizeAt(rung int) float32 { return math.Float32frombits(uint32(rung) << rungShift) }
-
-// What a tick spends on each proxy, in entries made. They were fitted to ticks of the
-// standard scenes at hand-set sizes, which "make compare JOBS=cell-size" repeats.
-const (
-	testCost   = 0.008
-	blurCost   = 0.25 // of a neighbor too close for words to tell apart: half a test on the real boxes
+	// testCost is for each neighbor within half a cell. The two boxes share one word test.
+	testCost = wordTestCost / 2
+	// blurCost is for each neighbor within a quantum. Words cannot tell the two apart, so
+	// they share a test of their real boxes.
+	blurCost = boxTestCost / 2
+	// fewBlurred is how many of those a box has for free. One chance pair in a sample can
+	// stand for several, and small clumps, such as ragdolls, are best left in cells large
+	// enough to span the room between them.
+	fewBlurred = 8
+	// bucketCost is for visiting a bucket, and is shared among its entries.
 	bucketCost = 6.0
-	passOnCost = 10.0 // sorting a proxy again, its own level, and joining that with this one
+	// passOnCost is for each box that goes on to a later level. It is sorted again, and
+	// looked up in this level.
+	passOnCost = sortCost + locateCost + visitCost
+	// laterTests is how many times as much its tests cost there as they would in a level that
+	// suited it exactly. It shares that level with larger boxes, and the smaller ones of this
+	// level must be looked up in it.
+	laterTests = 3
+	// wideVisitCost is for each cell that a long box crosses in another level. It goes by a
+	// box query, which is several times slower than a batch of lookups.
+	wideVisitCost = 4 * visitCost
+	// lonelyCost is for a box that has its cell to itself.
+	lonelyCost = 2.0
+	// levelCost is for each box of the scene, if any at all goes on. It stands for the
+	// queries, since each of them searches every level.
+	levelCost = 1.5
+	// ordinaryCost is the most that a box of an ordinary scene costs. Below it, no other
+	// shape of cell or shorter reach is worth the time that it takes to try.
+	ordinaryCost = 6.0
 )
 
-// maxMeanCells is the mean number of cells past which the largest proxies are
-// better off in a coarser level. It is half of the budget, so that a sample
-// seldom misjudges it.
-const maxMeanCells = 4
+// A neighbor counts for tests if its gap is at least withinHalfCell rungs below the cell
+// size, and for blur if it is withinQuantum below. A rung rounds down, hence the 1.
+const (
+	withinHalfCell = octave + 1
+	withinQuantum  = cell.Bits*octave + 1
+)
 
-// fewBlurred is how many neighbors within a quantum a proxy has for free. Parting so
-// few takes more levels, and every query pays for each. At 8, the strays scene gains one.
-const fewBlurred = 16
-
-// estimate is what a tick would cost at one cell size.
-type estimate struct {
+// choice is one way to make a level.
+type choice struct {
+	view  *view // for the shape of the cells
 	size  float32
-	taken float64 // the share of the proxies that fit
-	cost  float64 // for each of those
-	tests float64 // the part of that cost that only grows with the size
+	reach oversized.Reach
+
+	taken  int     // boxes of the sample that suit the level
+	lonely int     // boxes that are short enough for it, but too far from any other
+	cost   float64 // of each box that is taken
+	saving float64 // on all of those, compared with passing them on
 }
 
-// total is the cost for each proxy, with those that go on to another level.
-func (e estimate) total() float64 {
-	// Tests count double, because a crowd that the sample missed can only make more.
-	return 2*e.tests + float64(e.taken*(e.cost-e.tests)) + float64((1-e.taken)*passOnCost)
-}
-
-// estimates yields an estimate for each size that could be worth trying, from the smallest.
-func (s *sample) estimates(yield func(estimate) bool) {
-	whole := len(s.tallies) - 1
-	// With fewer close pairs than this the estimate is noise, and cells are too empty.
-	enough := max(4*s.tallies[whole].pairs/s.population, 1)
-	// The reported pairs that do not touch.
-	withGap := len(s.nearest)*kernel.Shares - int(s.tallies[whole].near[rungs])
-	var near [8]int // the pairs within half a cell, in each tally
-	blurred := 0    // and within a quantum, in the whole
-	for gap := int(slices.Min(s.nearest)); gap+perOctave+1 < rungs; gap++ {
-		for i := range s.tallies {
-			near[i] += int(s.tallies[i].near[gap])
-		}
-		if quantum := gap - (cell.Bits-1)*perOctave; quantum >= 0 {
-			blurred += int(s.tallies[whole].near[quantum])
-		}
-		if float64(near[whole]) < enough {
-			continue
-		}
-		size, share := sizeAt(gap+perOctave+1), s.tallies[whole].share(near[whole])
-		for i := whole - 1; i >= 0 && near[i] >= kernel.Group; i-- {
-			// A smaller tally is noisier, so it counts only where it plainly differs: a count
-			// of 8 is off by a third or so.
-			if part := s.tallies[i].share(near[i]); part > 1.5*share {
-				share = part
-			}
-		}
-		f := s.fit(size)
-		if f.share == 0 {
-			continue
-		}
-		neighbors := float64(s.population * share)
-		tests := float64(testCost * float64(neighbors*math.Sqrt(f.cells)))
-		tests += float64(blurCost * max(float64(s.population*s.tallies[whole].share(blurred))-fewBlurred, 0))
-		// Once a cell spans nearly every gap, a larger one only blurs its words.
-		spansAll := float64(near[whole]) > 0.95*float64(withGap)
-		if !yield(estimate{size, f.share, f.cells + tests + bucketCost/(1+neighbors), tests}) || spansAll && f.cells <= maxMeanCells {
-			return
-		}
+// choose returns the level that saves the most. Each box has a price, which is what it would
+// cost in a later level that suits it. A level saves that price on each box that it takes,
+// less what the box costs there. So a level takes all that it can hold cheaply, and does not
+// pass on what would be as costly anywhere else.
+func (s *sample) choose() choice {
+	s.views, s.prices, s.shares = s.views[:0], s.prices[:0], s.shares[:0]
+	for range s.boxes {
+		s.prices, s.shares = append(s.prices, infinity), append(s.shares, 1)
 	}
-}
+	s.lowerPrices(s.addView([3]float32{1, 1, 1}))
+	s.addStretchedViews()
 
-// cheapestSize returns the first size at which the cost has a minimum, unless a larger
-// one costs less in total. A scene of several scales has a minimum for each.
-func (s *sample) cheapestSize() (size float32, cost float64) {
-	// Without this margin, a cost that only levels off would draw the size up for ever.
-	const progress = 0.995
-	best, worse := estimate{cost: math.Inf(1)}, 0
-	for e := range s.estimates {
-		switch settled := worse >= perOctave-1; {
-		case !settled && e.cost < progress*best.cost:
-			best, worse = e, 0
-		case e.total() < progress*best.total():
-			best = e
-		case settled && 1+2*e.tests > best.total(): // no larger size can total less
-			return best.size, best.cost
-		default:
-			worse++
+	best := choice{view: &s.views[0], reach: oversized.Longest, saving: math.Inf(-1)}
+	for reach := oversized.Longest; reach >= oversized.Shortest; reach = reach.Shorter() {
+		for i := range s.views {
+			s.climb(&s.views[i], reach, &best)
+		}
+		if best.cost <= ordinaryCost && 3*best.taken >= len(s.boxes) {
+			break
 		}
 	}
 	if best.size == 0 {
-		return s.fallbackSize(), 0
+		best.size = s.heapSize()
 	}
-	return best.size, best.cost
+	// If some boxes are too long for this level there will be another, and that is the place
+	// for any nearly as long that the sample missed.
+	fitting := best.taken + best.lonely
+	for best.taken > 0 && fitting < len(s.boxes) && best.reach > oversized.Shortest && best.view.fitting(best.size, best.reach.Shorter()) >= fitting {
+		best.reach = best.reach.Shorter()
+	}
+	return best
 }
 
-// naturalSize returns the cheapest size for the kind of box that the level is to
-// take, and narrows the sample to that kind. A level can leave an axis undivided,
-// which suits boxes that are all infinite on it, or nearly so.
-func (s *sample) naturalSize(proxies []kernel.Proxy) float32 {
-	// Ordinary scenes cost 2 to 5.
-	const dear = 10
-	s.endless, _ = s.narrow(proxies, endlessAxes)
-	s.measure()
-	size, cost := s.cheapestSize()
-	if cost <= dear || s.endless != 0 {
-		return size
+// fitting returns how many boxes are short enough for a level.
+func (v *view) fitting(size float32, reach oversized.Reach) (count int) {
+	for i := range v.boxes {
+		if v.boxes[i].fits(size, reach) {
+			count++
+		}
 	}
-	if _, mixed := s.narrow(proxies, longAxes); !mixed {
-		return size
-	}
-	s.measure()
-	if finer, _ := s.cheapestSize(); finer < size {
-		return finer
-	}
-	// Larger cells would take the other kinds too, however crowded those are.
-	s.draw(proxies, float64(len(proxies)), nil)
-	s.narrow(proxies, endlessAxes)
-	s.measure()
-	return size
+	return count
 }
 
-// fallbackSize is for boxes that nearly all overlap, which no size can part.
-func (s *sample) fallbackSize() float32 {
+// ownSize returns the size of cell in which b makes two or three entries, whether it is a
+// cube, a plate or a rod.
+func (b *sampled) ownSize() rung { return rungOf(b.side.X+b.side.Y+b.side.Z) - 1 }
+
+// lowerPrices lowers the price of each box to its cost in the cells of v, at the size that
+// suits it best.
+func (s *sample) lowerPrices(v *view) {
+	for i := range v.boxes {
+		b := &v.boxes[i]
+		size := max(b.ownSize(), smallestRung)
+		if size > topRung {
+			continue
+		}
+		entries, tests := s.costOf(b, size, s.shares[i])
+		// Masks change the plan only for a box that has many neighbors of about its own size.
+		if tests > entries && v == &s.views[0] {
+			s.shares[i] = s.pairingShare(i, size.length()/2)
+			entries, tests = s.costOf(b, size, s.shares[i])
+		}
+		for {
+			s.prices[i] = min(s.prices[i], entries+float32(laterTests*tests)+v.surcharge)
+			// Cells of half the size would about double the entries.
+			size -= octave
+			if tests <= entries || size < b.fitsFrom(oversized.Longest) {
+				break
+			}
+			entries, tests = s.costOf(b, size, s.shares[i])
+		}
+	}
+}
+
+// costOf returns what b costs in cells of one size, if it can pair with a share of its neighbors.
+func (s *sample) costOf(b *sampled, size rung, share float32) (entries, tests float32) {
+	entries = b.cells(size.length())
+	if b.gaps[0] > size-withinHalfCell {
+		return entries, 0
+	}
+	sum := step{taken: 1, ignoring: 1 - share}
+	s.eachNeighbor(b, size-withinHalfCell, func(gap rung, count float32) {
+		pairing := float32(share * count)
+		sum.pairing += pairing
+		sum.ignored += count - pairing
+		if gap <= size-withinQuantum {
+			sum.blurred += pairing
+		}
+	})
+	return entries, float32(sum.tests(s.population / float64(s.compared)))
+}
+
+var smallestRung = rungOf(cell.MinSize)
+
+// heapSize returns a cell size for boxes that all overlap, which no size can part. It is
+// twice their longest finite side.
+func (s *sample) heapSize() float32 {
 	size := float32(0)
 	for _, b := range s.boxes {
-		for _, side := range [3]float32{b.Max.X - b.Min.X, b.Max.Y - b.Min.Y, b.Max.Z - b.Min.Z} {
+		for _, side := range coordinates(b.Max.Sub(b.Min)) {
 			if side > size && side <= math.MaxFloat32 {
 				size = side
 			}
@@ -162,34 +172,23 @@ func (s *sample) fallbackSize() float32 {
 	return min(2*size, math.MaxFloat32)
 }
 
-// fitting is how the sample fits cells of one size.
-type fitting struct {
-	reach oversized.Reach // the longest that keeps to maxMeanCells
-	share float64         // of the boxes that are within it
-	cells float64         // that each of those covers
-}
+// mostCells is the mean number of cells past which the largest proxies are better off in a
+// coarser level. It is half of oversized.Budget, so that a sample seldom misjudges that.
+const mostCells = 4
 
-func (s *sample) fit(size float32) (f fitting) {
-	inverse := 1 / size
-	for f.reach = oversized.Longest; ; f.reach = f.reach.Shorter() {
-		limit, total, count := longestSide(size, f.reach), float32(0), 0
-		for _, side := range s.sides {
-			if fits(side, limit) {
-				side = side.Scale(inverse)
-				total += float32((1 + side.X) * (1 + side.Y) * (1 + side.Z))
-				count++
+// reachFor returns the longest reach that keeps to mostCells, for a size that was set by hand.
+func (v *view) reachFor(size float32) oversized.Reach {
+	reach := oversized.Longest
+	for ; reach > oversized.Shortest; reach = reach.Shorter() {
+		var excess float32
+		for i := range v.boxes {
+			if b := &v.boxes[i]; b.fits(size, reach) {
+				excess += b.cells(size) - mostCells
 			}
 		}
-		f.share, f.cells = float64(count)/float64(len(s.sides)), float64(total)/float64(max(count, 1))
-		if f.cells <= maxMeanCells || f.reach == oversized.Shortest {
-			return f
+		if excess <= 0 {
+			break
 		}
 	}
-}
-
-// longestSide is short of the reach by enough that rounding cannot matter.
-func longestSide(size float32, reach oversized.Reach) float32 { return 0.98 * float32(reach) * size }
-
-func fits(side geom.Vec3, limit float32) bool {
-	return side.X <= limit && side.Y <= limit && side.Z <= limit
+	return reach
 }

@@ -8,203 +8,297 @@ import (
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/internal/reuse"
+	"github.com/spatial/spatial/oversized"
 )
 
-// sample is a fixed pseudo-random draw of a level's boxes.
+// A rung is a length on a ladder that has four rungs to each doubling. It is the top bits
+// of a float32, so no logarithm is needed, whose last bit could differ between CPUs.
+type rung int32
+
+const (
+	rungShift      = 21
+	octave    rung = 4
+	topRung        = 255*octave - 1 // the largest finite length
+	noGap          = topRung + 1
+)
+
+var infinity = float32(math.Inf(1))
+
+func rungOf(length float32) rung { return rung(math.Float32bits(length) << 1 >> (rungShift + 1)) }
+
+func (r rung) length() float32 { return math.Float32frombits(uint32(r) << rungShift) }
+
+// sample is a fixed pseudo-random draw of boxes, and the scratch memory of a plan.
 type sample struct {
 	boxes      []geom.AABB
-	population float64 // the proxies that they stand for
-	endless    uint    // bit a is set if they are infinite on axis a
+	masks      []masks // of each box
+	population float64 // the number of proxies that they stand for
+	earlier    int     // how many levels have been made before this one
+	crowd      bool    // they were drawn from overfull buckets, and not from all the proxies
+	axes       [3]axis
 
-	groups []kernel.Boxes // the boxes again, with the last repeated to fill a group
-	axes   [3]axis
-	// The sides of the first boxes, which are read on every rung and need not be as many.
-	sides []geom.Vec3
-
-	// A box reports only its few nearest neighbors, so in a crowd the whole sample
-	// tells too low a density. Its first boxes alone have fewer to report. There is a
-	// tally of its first groups, of four times as many, and so on, and then of all.
-	tallies []tally
-	nearest []uint32 // the lowest rung on which each box has a neighbor
-}
-
-// tally counts pairs of boxes by the gap between them.
-type tally struct {
-	near  [rungs + 1]uint16 // on each rung of the ladder; the last is for those with no gap
-	pairs float64           // that were compared
-	room  float64           // the most that could be reported
-}
-
-// share estimates what part of all pairs are close, given how many were reported.
-// The fuller the room, the more were not.
-func (t *tally) share(reported int) float64 {
-	n := float64(reported)
-	return n / (n + float64(t.pairs*(1-n/t.room)))
-}
-
-// firstGroups is how many groups are in the first tally.
-const firstGroups = 8
-
-// axis describes the sample along one axis.
-type axis struct {
-	min, max float32
-	shared   bool // dividing the axis would part no two boxes
+	groups   []kernel.Boxes // the boxes in the form that is compared
+	compared float32        // how many others each box is compared with
+	views    []view         // the first is for cubic cells
+	prices   []float32      // what each box is expected to cost in a later level
+	shares   []float32      // of its neighbors that each box can pair with
+	ladder   [noGap + 1]step
 }
 
 var samples = sync.Pool{New: func() any { return new(sample) }}
 
-// draw picks about 2√n of the n proxies that are wanted. Comparing all of those
-// costs the same small share of a rebuild at any n, and finds about two pairs in one
-// cell for each proxy that a cell holds. It draws with replacement because an even
-// spacing would find no close pairs in sorted input.
-func (s *sample) draw(proxies []kernel.Proxy, n float64, wanted func(*geom.AABB) bool) {
-	// A small input can hide no costly crowd, and the rest of its plan is a tenth of its tick.
-	const smallSaving = 64
-	size := max(2*int(math.Sqrt(n))-smallSaving, 4*kernel.Group) &^ (kernel.Group - 1)
-	s.boxes = s.boxes[:0]
-	// An eighth of those that are wanted is enough, and a random read costs several
-	// in order. The limit ignores n, so a second draw meets all that the first did.
-	state, draws, maxDraws := uint64(0), 0, len(proxies)/8+512
-	for ; len(s.boxes) < size && draws < maxDraws && len(proxies) > 0; draws++ {
-		state = state*6364136223846793005 + 1442695040888963407
-		at, _ := bits.Mul64(state, uint64(len(proxies)))
-		if p := &proxies[at]; p.Indexable() && (wanted == nil || wanted(&p.Bounds)) {
-			s.boxes = append(s.boxes, p.Bounds)
+// axis describes the sample along one axis.
+type axis struct {
+	min, max float32
+	shared   bool // all the boxes overlap on it, so dividing it would part none
+}
+
+// view is the sample as seen by cells of one shape. Each axis is shrunk by as much as the
+// cells are stretched on it, which makes them cubes.
+type view struct {
+	stretch [3]float32 // a power of two, or infinity for an axis that is not divided
+	boxes   []sampled
+	// surcharge is what joining other levels to these cells costs, for each box in them.
+	surcharge float32
+}
+
+// sampled is one box of a view.
+type sampled struct {
+	side    geom.Vec3 // 0 on an axis that is not divided
+	longest float32
+	// The distances to a few near neighbors, from the nearest, or noGap. The distance between
+	// two boxes is their widest gap on any axis. Boxes that overlap are not counted, since
+	// no cells could part them.
+	gaps [kernel.Shares]rung
+}
+
+// sampleSize returns how many of n boxes to draw, which is about 2√n. Comparing all of
+// those costs the same small share of a rebuild at any n. It finds about two pairs in one
+// cell for each proxy that a cell holds.
+func sampleSize(n int) int {
+	// A small rebuild can afford less, because the rest of its plan is a tenth of its time.
+	const smallSaving, least = 64, 4 * kernel.Group
+	return max(2*int(math.Sqrt(float64(n)))-smallSaving, least) &^ (kernel.Group - 1)
+}
+
+// dice is a fixed pseudo-random sequence. An even spacing would not do, since it finds no
+// close pairs in sorted input.
+type dice uint64
+
+// below returns the next number, which is less than n. The constants are Knuth's, for MMIX.
+func (d *dice) below(n int) int {
+	*d = *d*6364136223846793005 + 1442695040888963407
+	at, _ := bits.Mul64(uint64(*d), uint64(n))
+	return int(at)
+}
+
+// draw makes s a sample of the proxies that can be indexed.
+func (s *sample) draw(proxies []kernel.Proxy) {
+	s.boxes, s.masks, s.crowd = s.boxes[:0], s.masks[:0], false
+	// Where nearly every slot is empty, give up before the search costs as much as the
+	// rebuild. A read at random costs about eight in order.
+	size, mostDraws := sampleSize(len(proxies)), len(proxies)/8+512
+	var d dice
+	draws := 0
+	for ; len(s.boxes) < size && draws < mostDraws && len(proxies) > 0; draws++ {
+		if p := &proxies[d.below(len(proxies))]; p.Indexable() {
+			s.add(p)
 		}
 	}
 	s.population = float64(len(proxies)) * float64(len(s.boxes)) / float64(max(draws, 1))
 }
 
-// narrow makes the sample one of a single kind of box, and returns that kind and whether
-// there was any other. A kind is the set of axes along which a box is long. The one with
-// the fewest goes first, because a level that leaves an axis undivided would take it too,
-// and crowd it.
-func (s *sample) narrow(proxies []kernel.Proxy, kindOf func(*geom.AABB) uint) (kind uint, mixed bool) {
-	var counts [8]int
-	for i := range s.boxes {
-		counts[kindOf(&s.boxes[i])]++
+func (s *sample) add(p *kernel.Proxy) {
+	s.boxes, s.masks = append(s.boxes, p.Bounds), append(s.masks, masksOf(p))
+}
+
+// pairingShare estimates the share of its neighbors that box i can pair with, from the next
+// few boxes of the sample that are within a distance of it.
+func (s *sample) pairingShare(i int, distance float32) float32 {
+	const mostTried, enough = 32, 8
+	if s.masks[i].accepts == math.MaxUint32 {
+		return 1
 	}
-	for _, kind = range [8]uint{0, 1, 2, 4, 3, 5, 6, 7} {
-		if counts[kind] > 0 {
-			break
+	around, near, pairing := s.boxes[i].Grow(distance), 0, 0
+	for k := 1; k <= mostTried && near < enough; k++ {
+		if j := (i + k) % len(s.boxes); around.Overlaps(s.boxes[j]) {
+			near++
+			if s.masks[i].pairWith(s.masks[j]) {
+				pairing++
+			}
 		}
 	}
-	if mixed = counts[kind] < len(s.boxes); mixed {
-		n := s.population * float64(counts[kind]) / float64(len(s.boxes))
-		s.draw(proxies, n, func(b *geom.AABB) bool { return kindOf(b) == kind })
+	if near == 0 {
+		return 1
 	}
-	return kind, mixed
+	return float32(pairing) / float32(near)
 }
 
-func axesOver(side geom.Vec3, limit float32) (axes uint) {
-	if side.X > limit {
-		axes |= 1
-	}
-	if side.Y > limit {
-		axes |= 2
-	}
-	if side.Z > limit {
-		axes |= 4
-	}
-	return axes
-}
+// addView measures the sample for cells that are stretched by some factors.
+func (s *sample) addView(stretch [3]float32) *view {
+	s.views = reuse.Resize(s.views, len(s.views)+1)
+	v := &s.views[len(s.views)-1]
+	*v = view{stretch: stretch, boxes: reuse.Resize(v.boxes[:0], len(s.boxes))}
 
-func endlessAxes(b *geom.AABB) uint { return axesOver(b.Max.Sub(b.Min), math.MaxFloat32) }
-
-// longAxes tells the directions of beams and plates apart. Other boxes have none.
-func longAxes(b *geom.AABB) uint {
-	if endlessAxes(b) != 0 {
-		return 7
-	}
-	side := b.Max.Sub(b.Min)
-	return axesOver(side, max(side.X, side.Y, side.Z)/16) % 7
-}
-
-// measure fills in all that follows from the boxes, of which there are some.
-func (s *sample) measure() {
-	s.groups = reuse.Resize(s.groups, (len(s.boxes)+kernel.Group-1)/kernel.Group)
-	for i := range len(s.groups) * kernel.Group {
+	count := (len(s.boxes) + kernel.Group - 1) / kernel.Group
+	s.groups = reuse.Resize(s.groups[:0], count)
+	for i := range count * kernel.Group {
 		s.groups[i/kernel.Group].Set(i%kernel.Group, &s.boxes[min(i, len(s.boxes)-1)])
 	}
 	for a := range s.axes {
-		s.measureAxis(a)
+		if len(s.views) == 1 {
+			s.measureAxis(a)
+		}
+		if stretch[a] > 1 {
+			s.shrink(a, 1/stretch[a])
+		}
 	}
-	// A mean of 16 is within a rung of the truth, and the budget catches what they miss.
-	s.sides = reuse.Resize(s.sides, min(len(s.boxes), 12+len(s.boxes)/8))
-	for i := range s.sides {
-		s.sides[i] = s.dividedSides(i)
+	for i := range v.boxes {
+		v.boxes[i].side = s.sideOf(i)
+		v.boxes[i].longest = longestOf(v.boxes[i].side)
 	}
 
-	var all tally
-	s.tallies, s.nearest = s.tallies[:0], s.nearest[:0]
+	// Each group is compared with the half of the sample that follows it, going round from
+	// the end to the beginning. That meets each pair about once.
+	others := max(count/2, 1)
+	s.groups, s.compared = append(s.groups, s.groups[:others]...), float32(others*kernel.Group)
 	var gaps [kernel.Shares][kernel.Group]uint32
-	for i := range s.groups {
-		kernel.Best.Gaps(&gaps, &s.groups[i], s.groups[:i])
-		all.pairs, all.room = all.pairs+float64(i*kernel.Group*kernel.Group), float64(i*kernel.Group*kernel.Shares)
-		for j := range kernel.Group {
-			nearest := uint32(rungs)
-			for share := range gaps {
-				rung := min(gaps[share][j]>>rungShift, rungs)
-				all.near[rung]++
-				nearest = min(nearest, rung)
-			}
-			s.nearest = append(s.nearest, nearest)
+	for i := range v.boxes {
+		group, j := i/kernel.Group, i%kernel.Group
+		if j == 0 {
+			kernel.Best.Gaps(&gaps, &s.groups[group], s.groups[group+1:][:others])
 		}
-		if i+1 == firstGroups<<(2*len(s.tallies)) || i+1 == len(s.groups) {
-			s.tallies = append(s.tallies, all)
-		}
+		v.boxes[i].gaps = sortedRungs(gaps[0][j], gaps[1][j], gaps[2][j], gaps[3][j])
 	}
+	return v
+}
+
+// sortedRungs returns the rungs of four gaps, which are in the form that kernel.Gaps gives.
+func sortedRungs(a, b, c, d uint32) [kernel.Shares]rung {
+	a, b, c, d = min(a, b), max(a, b), min(c, d), max(c, d)
+	a, c, b, d = min(a, c), max(a, c), min(b, d), max(b, d)
+	b, c = min(b, c), max(b, c)
+	of := func(gap uint32) rung { return min(rung(gap>>rungShift), noGap) }
+	return [kernel.Shares]rung{of(a), of(b), of(c), of(d)}
 }
 
 func (s *sample) measureAxis(a int) {
-	first := &s.groups[0]
-	lowest, highest, lastStart, firstEnd := first.Min[a][0], first.Max[a][0], first.Min[a][0], first.Max[a][0]
+	lowest, highest, lastStart, firstEnd := infinity, -infinity, -infinity, infinity
 	for i := range s.groups {
-		for j, lo := range &s.groups[i].Min[a] {
-			hi := s.groups[i].Max[a][j]
-			if lo < lowest {
-				lowest = lo
+		for j, start := range &s.groups[i].Min[a] {
+			end := s.groups[i].Max[a][j]
+			// These branches are well predicted, and cost less than min and max do.
+			if start < lowest {
+				lowest = start
 			}
-			if lo > lastStart {
-				lastStart = lo
+			if start > lastStart {
+				lastStart = start
 			}
-			if hi > highest {
-				highest = hi
+			if end > highest {
+				highest = end
 			}
-			if hi < firstEnd {
-				firstEnd = hi
-			}
-		}
-	}
-	s.axes[a] = axis{lowest, highest, lastStart <= firstEnd || s.endless>>a&1 != 0}
-}
-
-// dividedSides returns the size of box i on the axes that are divided, and 0 on the others.
-func (s *sample) dividedSides(i int) geom.Vec3 {
-	side := s.boxes[i].Max.Sub(s.boxes[i].Min)
-	if s.axes[0].shared {
-		side.X = 0
-	}
-	if s.axes[1].shared {
-		side.Y = 0
-	}
-	if s.axes[2].shared {
-		side.Z = 0
-	}
-	return side
-}
-
-// anchor returns a corner of a box that cells of the given size suit: one that fits,
-// and if possible has a neighbor. A level reaches only so far from its origin, so
-// that must lie among the proxies that it was planned for.
-func (s *sample) anchor(size, reach float32) geom.Vec3 {
-	corner := geom.Vec3{}
-	for i := len(s.boxes) - 1; i >= 0; i-- {
-		if fits(s.dividedSides(i), reach) {
-			if corner = s.boxes[i].Min; int(s.nearest[i]) < rungOf(size) {
-				break
+			if end < firstEnd {
+				firstEnd = end
 			}
 		}
 	}
-	return corner
+	s.axes[a] = axis{lowest, highest, lastStart <= firstEnd}
 }
+
+// shrink multiplies the groups by a factor on one axis. A factor of 0 makes even infinity 0.
+func (s *sample) shrink(a int, factor float32) {
+	for i := range s.groups {
+		g := &s.groups[i]
+		for j := range kernel.Group {
+			g.Min[a][j] *= factor
+			g.Max[a][j] *= factor
+			if factor == 0 {
+				g.Min[a][j], g.Max[a][j] = 0, 0
+			}
+		}
+	}
+}
+
+// sideOf returns the size of box i of the groups, but 0 on an axis that is shared.
+func (s *sample) sideOf(i int) geom.Vec3 {
+	g, j := &s.groups[i/kernel.Group], i%kernel.Group
+	along := func(a int) float32 {
+		if s.axes[a].shared {
+			return 0
+		}
+		return g.Max[a][j] - g.Min[a][j]
+	}
+	return geom.V(along(0), along(1), along(2))
+}
+
+// longestOf returns the largest of three lengths. Their bits are quicker to compare.
+func longestOf(side geom.Vec3) float32 {
+	return math.Float32frombits(max(math.Float32bits(side.X)<<1, math.Float32bits(side.Y)<<1, math.Float32bits(side.Z)<<1) >> 1)
+}
+
+// usableReach is the share of its reach that a level is sure to take, however the corners
+// of a box are rounded to quanta. That can add one quantum to the 128 of a cell.
+const usableReach = 0.98
+
+// fits reports whether b is short enough for a level.
+func (b *sampled) fits(size float32, reach oversized.Reach) bool {
+	return b.longest <= float32(usableReach*float32(reach))*size && b.longest <= math.MaxFloat32
+}
+
+// fitsFrom returns the smallest cell size at which b fits.
+func (b *sampled) fitsFrom(reach oversized.Reach) rung {
+	if b.longest > math.MaxFloat32 {
+		return noGap
+	}
+	return max(rungOf(b.longest/float32(usableReach*float32(reach)))+1, smallestRung)
+}
+
+// cells returns how many cells of some size b covers, on average over its positions.
+func (b *sampled) cells(size float32) float32 {
+	return float32((1 + b.side.X/size) * (1 + b.side.Y/size) * (1 + b.side.Z/size))
+}
+
+// lonelyOctaves says when a level would find a box alone in its block, and pass it on:
+// when its nearest neighbor in the sample is over 2^5 cells away. The true nearest is
+// several times closer, and a block is four cells wide.
+const lonelyOctaves = 5
+
+// companyFrom returns the smallest cell size at which b is not lonely.
+func (b *sampled) companyFrom() rung {
+	if b.gaps[0] == noGap { // it overlaps all that it was compared with
+		return 0
+	}
+	return b.gaps[0] - lonelyOctaves*octave
+}
+
+func (b *sampled) lonely(size float32) bool { return rungOf(size) < b.companyFrom() }
+
+// timesCounted is how many neighbors each of the gaps stands for. The others are dealt into
+// four shares, and a gap is the least in its share. By the time that k shares have a
+// neighbor within some distance, each new one lands in a new share only 4-k times in 4.
+var timesCounted = [kernel.Shares]float32{4.0 / 4, 4.0 / 3, 4.0 / 2, 4.0 / 1}
+
+// rungsToDouble is how fast the number of neighbors is taken to grow beyond the last gap.
+// It takes four rungs along a line, two on a surface, and fewer in a volume.
+const rungsToDouble = 3
+
+// eachNeighbor calls visit with ever larger distances, up to a limit, and with how many of
+// the boxes that b was compared with lie at about that distance.
+func (s *sample) eachNeighbor(b *sampled, limit rung, visit func(gap rung, count float32)) {
+	gap, total := rung(0), float32(0)
+	for k := 0; total < s.compared; k++ {
+		count := total
+		if k < len(b.gaps) {
+			gap, count = b.gaps[k], timesCounted[k]
+		} else {
+			gap += rungsToDouble
+		}
+		if gap > limit {
+			return
+		}
+		visit(gap, min(count, s.compared-total))
+		total += count
+	}
+}
+
+func coordinates(v geom.Vec3) [3]float32 { return [3]float32{v.X, v.Y, v.Z} }

@@ -28,7 +28,9 @@ func gas(n int, half, room, center geom.Vec3) []kernel.Proxy {
 
 func cube(side float32) geom.Vec3 { return geom.V(side, side, side) }
 
-func choose(proxies []kernel.Proxy) index.Plan { return index.ChoosePlan(proxies, 0, math.MaxFloat32) }
+func choose(proxies []kernel.Proxy) index.Plan {
+	return index.ChoosePlan(proxies, 0, 0, math.MaxFloat32)
+}
 
 // cellsEach returns the mean number of cells that the proxies cover, and how many do not fit.
 func cellsEach(l index.Plan, proxies []kernel.Proxy) (cells float64, unfit int) {
@@ -55,13 +57,13 @@ func TestAnyInputGetsASoundPlanThatDependsOnNothingElse(t *testing.T) {
 		}
 		least := gen.Pick(r, 0, r.CellSize(scene))
 		most := gen.Pick(r, math.MaxFloat32, max(least, r.CellSize(scene)))
-		l := index.ChoosePlan(proxies, least, most)
+		l := index.ChoosePlan(proxies, 0, least, most)
 		if !(l.CellSize >= max(least, cell.MinSize) && l.CellSize <= max(most, cell.MinSize)) ||
 			l.Reach < oversized.Shortest || l.Reach > oversized.Longest ||
 			l.BlockShift < kernel.MinBlockShift || l.BlockShift > 30 || !geom.FromArray(l.Frame.Origin).Finite() {
 			t.Fatalf("between %v and %v, got %+v", least, most, l)
 		}
-		if choose(other); index.ChoosePlan(proxies, least, most) != l {
+		if choose(other); index.ChoosePlan(proxies, 0, least, most) != l {
 			t.Fatalf("%+v changed after another scene", l)
 		}
 	})

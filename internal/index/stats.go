@@ -67,7 +67,7 @@ func (s *storage) bytes() int {
 	total := reuse.Bytes(s.items) + reuse.Bytes(s.slots) + reuse.Bytes(s.levels) + reuse.Bytes(s.nodes) + reuse.Bytes(s.runLayers) +
 		reuse.Bytes(s.entries.Words) + reuse.Bytes(s.entries.Slots)
 	for _, l := range s.levels[:cap(s.levels)] {
-		total += reuse.Bytes(l.starts) + reuse.Bytes(l.tree)
+		total += reuse.Bytes(l.starts) + reuse.Bytes(l.tree) + l.groups.bytes()
 	}
 	if s.builder != nil {
 		total += s.builder.bytes()

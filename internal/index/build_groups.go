@@ -1,0 +1,216 @@
+package index
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/spatial/spatial/internal/cell"
+	"github.com/spatial/spatial/internal/hashtable"
+	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/internal/reuse"
+)
+
+// Words know nothing of layers, so a crowd that ignores itself would cost a test for each
+// overlap. This file sorts the entries of such a bucket into groups that have the same masks.
+// The pair search then skips any two groups that cannot pair. Other searches see the same
+// bucket as before, in another order.
+
+// masks is the layers that a proxy is on, and those that it does not ignore. For several
+// proxies it is the union of theirs.
+type masks struct{ on, accepts uint32 }
+
+func masksOf(p *kernel.Proxy) masks { return masks{p.Layers.Bits(), ^p.Ignores.Bits()} }
+
+// pairWith reports whether a proxy of m may pair with one of o.
+func (m masks) pairWith(o masks) bool { return min(m.on&o.accepts, o.on&m.accepts) != 0 }
+
+func (m masks) union(o masks) masks { return masks{m.on | o.on, m.accepts | o.accepts} }
+
+// groups divides the buckets of a level. It is empty if no bucket was sorted. Otherwise a
+// bucket that was not sorted is one group.
+type groups struct {
+	first  []uint32 // the first group of each bucket, and the end of the last
+	starts []uint32 // the first entry of each group, and the end of the last
+	masks  []masks  // of each group
+}
+
+func (g *groups) exist() bool { return len(g.first) != 0 }
+
+func (g *groups) reset() { g.first, g.starts, g.masks = g.first[:0], g.starts[:0], g.masks[:0] }
+
+func (g *groups) bytes() int {
+	return reuse.Bytes(g.first) + reuse.Bytes(g.starts) + reuse.Bytes(g.masks)
+}
+
+// anyMasks returns masks that cover every item of l, as far as is known without reading them.
+func (l *level) anyMasks() masks { return masks{l.root().Layers.Bits(), math.MaxUint32} }
+
+// addUnsorted makes one group of each bucket before end that has none yet, and begins the
+// groups of bucket end.
+func (l *level) addUnsorted(end int) {
+	g := &l.groups
+	for bucket := len(g.first); bucket < end; bucket++ {
+		g.first = append(g.first, uint32(len(g.masks)))
+		g.starts, g.masks = append(g.starts, l.starts[bucket]), append(g.masks, l.anyMasks())
+	}
+	g.first = append(g.first, uint32(len(g.masks)))
+}
+
+const (
+	// fewToGroup is the most entries whose tests cost less than sorting them could save.
+	fewToGroup = 16
+	// A bucket is sorted if each entry meets about ignoredDepth others that it cannot pair
+	// with, since half as many tests cost as much as the sort. It is also sorted if each
+	// meets anyDepth of any kind, because a proxy of another level or grid that ignores them
+	// would meet as many. Sorting then adds little to the cost of the bucket's own pairs.
+	ignoredDepth, anyDepth = 8, 32
+	// entriesPerDraw is how many entries there are for each pair that is drawn to judge that.
+	// Each drawn pair that meets then stands for a depth of this much.
+	entriesPerDraw = 4
+)
+
+// group sorts the crowded buckets of the level that was just made.
+func (b *builder) group() {
+	l, g := b.level, b.grid
+	few := uint32(fewToGroup)
+	if !l.seemsMasked(g.items) {
+		few = overfull
+	}
+	for bucket, end := range l.starts[1:] {
+		start := l.starts[bucket]
+		if end-start <= few {
+			continue
+		}
+		words, slots := g.entries.Words[start:end], g.entries.Slots[start:end]
+		if end-start <= overfull && !deep(words, slots, g.items) {
+			continue
+		}
+		b.work.Grouped += len(slots)
+		found := b.sorter.sort(words, slots, g.items)
+		if len(found) == 1 && found[0].masks == l.anyMasks() {
+			continue
+		}
+		l.addUnsorted(bucket)
+		for _, group := range found {
+			l.groups.starts, l.groups.masks = append(l.groups.starts, start), append(l.groups.masks, group.masks)
+			start += group.count
+		}
+	}
+	if l.groups.exist() {
+		l.addUnsorted(len(l.starts) - 1)
+		l.groups.starts = append(l.groups.starts, l.starts[len(l.starts)-1])
+	}
+}
+
+// seemsMasked reports whether any of a few items of l ignores a layer, or is not on all the
+// layers of the level. If none does, too few are left to waste many tests, unless they fill
+// a bucket. That spares most scenes from having their buckets judged.
+func (l *level) seemsMasked(items []kernel.Item) bool {
+	const draws = 64
+	var d dice
+	for range min(draws, l.root().Len()/8+1) {
+		if masksOf(&items[int(l.root().From)+d.below(l.root().Len())].Proxy) != l.anyMasks() {
+			return true
+		}
+	}
+	return false
+}
+
+// deep reports whether enough entries of a bucket overlap for it to be worth sorting.
+func deep(words []cell.Word, slots []int32, items []kernel.Item) bool {
+	var d dice
+	met, ignored := 0, 0
+	for i := 0; i < len(words); i += entriesPerDraw {
+		if j := d.below(len(words)); words[i].Probe().Meets(words[j]) && i != j {
+			met++
+			if !masksOf(&items[slots[i]].Proxy).pairWith(masksOf(&items[slots[j]].Proxy)) {
+				ignored++
+			}
+		}
+	}
+	return entriesPerDraw*ignored >= ignoredDepth || entriesPerDraw*met >= anyDepth
+}
+
+// maxGroups bounds the groups of a bucket, since the pair search looks at every two of them.
+// It is the number of classes that roughClass has.
+const maxGroups = 65
+
+// groupSorter sorts the entries of one bucket by their masks.
+type groupSorter struct {
+	classes hashtable.Table[masks]
+	groups  [maxGroups]groupCount
+	entries []groupedEntry
+}
+
+type groupCount struct {
+	masks masks
+	count uint32
+}
+
+type groupedEntry struct {
+	word  cell.Word
+	slot  int32
+	group int32
+}
+
+// sort orders the entries by group, and returns the groups. They last until the next call.
+func (s *groupSorter) sort(words []cell.Word, slots []int32, items []kernel.Item) []groupCount {
+	s.entries = reuse.Resize(s.entries[:0], len(slots))
+	found := s.count(words, slots, items, false)
+	if found == nil {
+		found = s.count(words, slots, items, true)
+	}
+	if len(found) == 1 {
+		return found
+	}
+	var next [maxGroups]uint32
+	for i, group := range found[:len(found)-1] {
+		next[i+1] = next[i] + group.count
+	}
+	for _, e := range s.entries {
+		words[next[e.group]], slots[next[e.group]] = e.word, e.slot
+		next[e.group]++
+	}
+	return found
+}
+
+// count copies the entries, and numbers their groups in order of appearance. A group has
+// equal masks, or if rough is set, an equal roughClass. It returns nil if there are too many.
+func (s *groupSorter) count(words []cell.Word, slots []int32, items []kernel.Item, rough bool) []groupCount {
+	s.classes.Reset(0)
+	found := s.groups[:0]
+	var last masks // no proxy has these, since each is on some layer
+	var group int32
+	for i, slot := range slots {
+		if m := masksOf(&items[slot].Proxy); m != last {
+			class := m
+			if rough {
+				class = m.roughClass()
+			}
+			hash := hashtable.Hash(uint64(class.on)<<32 | uint64(class.accepts))
+			if group = s.classes.Find(class, hash); group < 0 {
+				if len(found) == maxGroups {
+					return nil
+				}
+				group, found = s.classes.Add(class, hash), append(found, groupCount{})
+			}
+			found[group].masks, last = found[group].masks.union(m), m
+		}
+		found[group].count++
+		s.entries[i] = groupedEntry{words[i], slot, group}
+	}
+	return found
+}
+
+// roughClass is for a bucket that has too many different masks. Proxies that can pair with
+// their like are classed by the lowest layer on which they do, so all of a class pair with
+// each other. The rest are classed by their lowest layer, which they all ignore.
+func (m masks) roughClass() masks {
+	if m.accepts == 0 {
+		return masks{}
+	}
+	if both := m.on & m.accepts; both != 0 {
+		return masks{accepts: 1 << bits.TrailingZeros32(both)}
+	}
+	return masks{on: 1 << bits.TrailingZeros32(m.on)}
+}

@@ -1,0 +1,122 @@
+package index
+
+import (
+	"math"
+	"sort"
+
+	"github.com/spatial/spatial/internal/kernel"
+)
+
+// A sample can miss a crowd, but the finished level cannot: the sizes of its buckets say
+// how many tests the pair search will make. This file checks them before any is made.
+
+const (
+	// overfull is the most entries that a bucket may have without being looked at. A bucket
+	// of an ordinary level has 30, and the fullest about 200.
+	overfull = 256
+	// checkedPairs is how many pairs of entries are drawn to see what their tests cost.
+	checkedPairs = 128
+	// redoCost is what it costs for each proxy to give up a level and make two instead, in
+	// the units of plan_cost.go.
+	redoCost = 5
+)
+
+// crowdedBucket is an overfull bucket, in a list of them.
+type crowdedBucket struct {
+	start, count int     // its entries
+	before       int     // the entries of the earlier buckets of the list
+	tests        float64 // that it and the earlier ones make
+}
+
+// check looks for a crowd in the level that was just made by a plan. If the crowd would cost
+// far more than making the level again, and other cells would part it, check returns a plan
+// for the crowd alone. A heap of boxes that really overlap has no better plan.
+func (b *builder) check(made *plan, least float32) (better plan, found bool) {
+	budget := redoCost * float64(len(b.proxies))
+	crowds := b.listCrowds()
+	if len(crowds) == 0 {
+		return better, false
+	}
+	last := crowds[len(crowds)-1]
+	if 2*blurCost*last.tests <= budget {
+		return better, false
+	}
+	// Tests of boxes that really overlap would be made in any cells, and those of boxes that
+	// ignore each other will not be made at all.
+	apart, blurred := b.drawPairs(crowds)
+	wasted := float64(2 * last.tests * (float64(testCost*apart) + float64(blurCost*blurred)))
+	if wasted <= budget {
+		return better, false
+	}
+
+	s := samples.Get().(*sample)
+	defer samples.Put(s)
+	b.drawCrowd(s, crowds)
+	c := s.choose()
+	better = s.plan(c, least, math.MaxFloat32)
+	remaining := float64(c.cost * s.population)
+	return better, wasted-remaining > budget && better.finerThan(made)
+}
+
+// finerThan reports whether the cells of p are at most half as long as those of q on some axis.
+func (p *plan) finerThan(q *plan) bool {
+	return 2*p.lengths[0] <= q.lengths[0] || 2*p.lengths[1] <= q.lengths[1] || 2*p.lengths[2] <= q.lengths[2]
+}
+
+// listCrowds lists the overfull buckets of the level.
+func (b *builder) listCrowds() []crowdedBucket {
+	// In a small level, fewer can cost as much as all the rest: c boxes in one quantum
+	// make c²/2 tests of real boxes.
+	most := uint32(min(overfull, math.Sqrt(redoCost/blurCost*float64(len(b.proxies)))))
+	b.crowds = b.crowds[:0]
+	var next crowdedBucket
+	starts := b.level.starts
+	for i, end := range starts[1:] {
+		if count := end - starts[i]; count > most {
+			next = crowdedBucket{int(starts[i]), int(count), next.before + next.count, next.tests + float64(float64(count)*float64(count-1)/2)}
+			b.crowds = append(b.crowds, next)
+		}
+	}
+	return b.crowds
+}
+
+// drawPairs draws some of the tests that the crowded buckets make. It returns the share
+// that are of boxes that could pair but do not overlap, and the share that are of such boxes
+// and that the words fail to rule out.
+func (b *builder) drawPairs(crowds []crowdedBucket) (apart, blurred float64) {
+	var d dice
+	e, items := &b.grid.entries, b.grid.items
+	for k := range checkedPairs {
+		c := crowdAt(crowds, k, checkedPairs)
+		i, j := c.start+d.below(c.count), c.start+d.below(c.count)
+		p, q := &items[e.Slots[i]].Proxy, &items[e.Slots[j]].Proxy
+		if !p.Bounds.Overlaps(q.Bounds) && masksOf(p).pairWith(masksOf(q)) {
+			apart++
+			if e.Words[i].Probe().Meets(e.Words[j]) {
+				blurred++
+			}
+		}
+	}
+	return apart / checkedPairs, blurred / checkedPairs
+}
+
+// crowdAt returns the bucket that makes the kth of n evenly spaced tests.
+func crowdAt(crowds []crowdedBucket, k, n int) *crowdedBucket {
+	test := crowds[len(crowds)-1].tests * (float64(k) + 0.5) / float64(n)
+	return &crowds[sort.Search(len(crowds)-1, func(i int) bool { return crowds[i].tests >= test })]
+}
+
+// drawCrowd makes s a sample of the proxies in the crowded buckets.
+func (b *builder) drawCrowd(s *sample, crowds []crowdedBucket) {
+	last := crowds[len(crowds)-1]
+	entries := last.before + last.count
+	s.boxes, s.masks, s.crowd = s.boxes[:0], s.masks[:0], true
+	s.earlier = 0
+	s.population = float64(entries) * float64(b.level.root().Len()) / float64(b.level.entries())
+	var d dice
+	for range sampleSize(entries) + 4*kernel.Group {
+		at := d.below(entries)
+		c := &crowds[sort.Search(len(crowds), func(i int) bool { return crowds[i].before > at })-1]
+		s.add(&b.grid.items[b.grid.entries.Slots[c.start+at-c.before]].Proxy)
+	}
+}
