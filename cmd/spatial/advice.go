@@ -51,7 +51,7 @@ func advise(r report, collapsed collapse, cellSize float32, g *hashgrid.Grid) []
 			formatPoint(deepestPoint(g, occupiedCells(g))), r.pairs())
 	case factor < farCellFactor && r.FullestCell >= manyTestsABox: // a larger factor explains it
 		if cells := occupiedCells(g); testsIn(cells) >= manyTestsABox*float64(r.Boxes) {
-			say("Many boxes crowd the same cells without touching, near %s: one cell holds %s, and every two of them are tested. Long, thin boxes that are staggered do this at any cell size. Cut them into shorter pieces.",
+			say("Many boxes crowd the same cells without touching, near %s: one cell holds %s, and every two of them are tested. Long, thin boxes that cross each other do this at any cell size. Cut them into shorter pieces.",
 				formatPoint(deepestPoint(g, cells)), grouped(r.FullestCell))
 		}
 	}

@@ -188,8 +188,13 @@ func TestCrowdingIsBlamedOnTheBoxesOnlyAtAGoodCellSize(t *testing.T) {
 	}
 	var needles strings.Builder
 	for i := range 30_000 {
-		x, y, z := i*37%101, float64(i%173)/2, float64(i/173)/2
-		fmt.Fprintf(&needles, "v %d %g %g\nv %d %[2]g %[3]g\nf -1 -2 -2\n", x, y, z, x+50)
+		// They cross on all three axes, in lanes that never meet.
+		var from [3]int
+		axis := i % 3
+		from[(axis+1)%3], from[(axis+2)%3] = i/3%100*2, i/300*2+1
+		to := from
+		to[axis] = 200
+		fmt.Fprintf(&needles, "v %d %d %d\nv %d %d %d\nf -1 -2 -2\n", from[0], from[1], from[2], to[0], to[1], to[2])
 	}
 	if _, stdout, _ := run(needles.String(), "-json", "-"); !strings.Contains(stdout, crowding) {
 		t.Errorf("want %q in %s", crowding, stdout)
