@@ -106,7 +106,7 @@ func (s Snapshot[K]) Get(key K) (b Body, ok bool) {
 	if len(s.parts()) == 0 {
 		return b, false
 	}
-	part, i := s.version.Value.Find(key)
+	part, i := s.version.Value.Find(nil, key)
 	if part != nil {
 		b.from(part.Proxy(i), part.Static())
 	}

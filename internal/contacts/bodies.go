@@ -6,51 +6,58 @@ import (
 	"github.com/spatial/spatial/internal/reuse"
 )
 
-// body is what the tracker remembers of a key.
-type body[K comparable] struct {
-	key   K
-	stamp generations.Stamp
-	place generations.Place // in the old version, until the pairs that ended have been sorted
-}
-
 // seenPart is what the tracker remembers of a part.
-type seenPart struct {
-	id     generations.Stamp
-	bodies []Body // by index
-	dead   index.SeenTombstones
+type seenPart[K comparable] struct {
+	id   generations.Stamp
+	dead index.SeenTombstones
+
+	// By index.
+	keys   []K
+	stamps []generations.Stamp
+	bodies []Body // 0 where there is none
 }
 
 // changes is how a version differs from the last one.
-type changes struct {
-	changed [partNumbers][]int32 // the indices of the new and the edited bodies, in each part
-	removed []Body
-	moved   []move
+type changes[K comparable] struct {
+	changed  [partNumbers][]int32 // the indices of the new and the edited bodies, in each part
+	removed  []Body
+	departed []departure[K]
 
 	// In a part that has mostly changed, all the bodies count as changed, because its own grid
 	// then serves to find their pairs.
 	whole      [partNumbers]bool
 	everything bool // every moving part is whole, so every contact has a changed body
 
-	// While comparing: the bodies that are not where they were, the places that have a body
-	// that was not there, and the indices whose tombstones differ.
-	departed []Body
-	arrived  []generations.Place
-	marked   []int32
+	// While comparing: the places that have a body that was not there, and the indices whose
+	// tombstones differ.
+	arrived []generations.Place
+	marked  []int32
 }
 
-type move struct {
-	body Body
-	to   generations.Place
+// departure is a body that is not where it was.
+type departure[K comparable] struct {
+	key   K
+	stamp generations.Stamp
+	body  Body
+	to    generations.Place // unless it was removed
 }
 
-// compare makes t.seen describe v, and fills t.changes.
+func (c *changes[K]) any() bool {
+	n := len(c.removed)
+	for _, changed := range &c.changed {
+		n += len(changed)
+	}
+	return n > 0
+}
+
+// compare makes t.seen describe v, and fills t.changes. It leaves t.places as they were.
 func (t *Tracker[K]) compare(v *generations.Version[K]) {
 	c := &t.changes
-	c.departed, c.arrived, c.moved = c.departed[:0], c.arrived[:0], c.moved[:0]
 	var parts [partNumbers]*generations.Part[K]
 	for i := range v.Parts {
 		parts[v.Parts[i].Number] = &v.Parts[i]
 	}
+	c.arrived = c.arrived[:0]
 	for number, p := range parts {
 		c.changed[number] = c.changed[number][:0]
 		t.comparePart(&t.seen[number], p)
@@ -59,7 +66,7 @@ func (t *Tracker[K]) compare(v *generations.Version[K]) {
 	for _, place := range c.arrived {
 		number, i := place.Split()
 		if b := &t.seen[number].bodies[i]; *b == 0 {
-			*b = t.add(body[K]{parts[number].Keys[i], parts[number].Stamps()[i], place})
+			*b = t.add(parts[number].Keys[i], place)
 			c.changed[number] = append(c.changed[number], i)
 		}
 	}
@@ -80,7 +87,7 @@ func mostlyChanged(changed, live int) bool {
 }
 
 // comparePart compares p, which may be nil, with the part that had its number.
-func (t *Tracker[K]) comparePart(seen *seenPart, p *generations.Part[K]) {
+func (t *Tracker[K]) comparePart(seen *seenPart[K], p *generations.Part[K]) {
 	c := &t.changes
 	if p == nil {
 		t.truncate(seen, 0)
@@ -94,42 +101,49 @@ func (t *Tracker[K]) comparePart(seen *seenPart, p *generations.Part[K]) {
 		}
 		return
 	}
-	seen.id = p.ID()
 	kept := min(len(seen.bodies), len(p.Keys))
 	t.truncate(seen, kept)
+	seen.id = p.ID()
+	seen.keys = append(seen.keys, p.Keys[kept:]...)
+	seen.stamps = append(seen.stamps, p.Stamps()[kept:]...)
 	seen.bodies = reuse.Resize(seen.bodies, len(p.Keys))
 	clear(seen.bodies[kept:])
 	t.compareIndices(seen, p, 0, len(p.Keys))
 }
 
 // truncate shortens seen to n indices. The bodies of the others have departed.
-func (t *Tracker[K]) truncate(seen *seenPart, n int) {
-	for _, b := range seen.bodies[n:] {
-		if b != 0 {
-			t.changes.departed = append(t.changes.departed, b)
-		}
+func (t *Tracker[K]) truncate(seen *seenPart[K], n int) {
+	for i := n; i < len(seen.bodies); i++ {
+		t.depart(seen, i)
 	}
-	seen.bodies = seen.bodies[:n]
+	clear(seen.keys[n:])
+	seen.keys, seen.stamps, seen.bodies = seen.keys[:n], seen.stamps[:n], seen.bodies[:n]
+}
+
+func (t *Tracker[K]) depart(seen *seenPart[K], i int) {
+	if b := seen.bodies[i]; b != 0 {
+		t.changes.departed = append(t.changes.departed, departure[K]{key: seen.keys[i], stamp: seen.stamps[i], body: b})
+		seen.bodies[i] = 0
+	}
 }
 
 // compareIndices compares the bodies at some indices of p with those that were there.
-func (t *Tracker[K]) compareIndices(seen *seenPart, p *generations.Part[K], from, to int) {
+func (t *Tracker[K]) compareIndices(seen *seenPart[K], p *generations.Part[K], from, to int) {
 	c := &t.changes
 	changed, dead := c.changed[p.Number], p.Dead()
-	keys, stamps, numbers := p.Keys[:to], p.Stamps()[:to], seen.bodies[:to]
+	keys, stamps := p.Keys[:to], p.Stamps()[:to]
+	oldKeys, oldStamps, bodies := seen.keys[:to], seen.stamps[:to], seen.bodies[:to]
 	for i := from; i < to; i++ {
 		alive := !stamps[i].Hole() && (dead == nil || !dead.Has(int32(i)))
-		if number := numbers[i]; number != 0 {
-			if b := &t.bodies[number]; alive && b.key == keys[i] {
-				if b.stamp != stamps[i] {
-					b.stamp = stamps[i]
-					changed = append(changed, int32(i))
-				}
-				continue
+		if alive && bodies[i] != 0 && oldKeys[i] == keys[i] {
+			if oldStamps[i] != stamps[i] {
+				oldStamps[i] = stamps[i]
+				changed = append(changed, int32(i))
 			}
-			c.departed = append(c.departed, number)
-			numbers[i] = 0
+			continue
 		}
+		t.depart(seen, i)
+		oldKeys[i], oldStamps[i] = keys[i], stamps[i]
 		if alive {
 			c.arrived = append(c.arrived, generations.PlaceOf(p.Number, int32(i)))
 		}
@@ -137,34 +151,43 @@ func (t *Tracker[K]) compareIndices(seen *seenPart, p *generations.Part[K], from
 	c.changed[p.Number] = changed
 }
 
-// follow finds where each departed body has gone, if anywhere. A merge keeps bodies in order,
-// so it first looks just after the last one.
+// follow finds where each departed body has gone, if anywhere.
 func (t *Tracker[K]) follow(v *generations.Version[K]) {
 	c := &t.changes
 	var last *generations.Part[K]
 	var next int32
-	for _, number := range c.departed {
-		b := &t.bodies[number]
+	for n := range c.departed {
+		d := &c.departed[n]
 		p, i := last, next
-		if p == nil || int(i) >= len(p.Keys) || p.Keys[i] != b.key || !p.Alive(i) {
-			p, i = v.Find(b.key)
+		// A merge keeps bodies in order, so this one is likely to be just after the last.
+		if p == nil || int(i) >= len(p.Keys) || p.Keys[i] != d.key || !p.Alive(i) {
+			p, i = v.Find(last, d.key)
 		}
 		if p == nil {
-			c.removed = append(c.removed, number)
+			c.removed = append(c.removed, d.body)
 			continue
 		}
 		last, next = p, i+1
-		t.seen[p.Number].bodies[i] = number
-		c.moved = append(c.moved, move{number, generations.PlaceOf(p.Number, i)})
-		if stamp := p.Stamps()[i]; stamp != b.stamp {
-			b.stamp = stamp
+		t.seen[p.Number].bodies[i] = d.body
+		d.to = generations.PlaceOf(p.Number, i)
+		if p.Stamps()[i] != d.stamp {
 			c.changed[p.Number] = append(c.changed[p.Number], i)
 		}
 	}
 }
 
-// changedBodies appends the bodies that have changed or been removed. It may append 0 too.
-func (t *Tracker[K]) changedBodies(dst []Body) []Body {
+// move gives the departed bodies their new places.
+func (t *Tracker[K]) move() {
+	c := &t.changes
+	for n := range c.departed {
+		t.places[c.departed[n].body] = c.departed[n].to
+	}
+	clear(c.departed)
+	c.departed = c.departed[:0]
+}
+
+// appendChanged appends the bodies that have changed or been removed. It may append 0 too.
+func (t *Tracker[K]) appendChanged(dst []Body) []Body {
 	c := &t.changes
 	for number := range t.seen {
 		if c.whole[number] {
@@ -179,27 +202,26 @@ func (t *Tracker[K]) changedBodies(dst []Body) []Body {
 }
 
 // add gives a body a number.
-func (t *Tracker[K]) add(b body[K]) Body {
-	if last := len(t.free) - 1; last >= 0 {
-		number := t.free[last]
-		t.free = t.free[:last]
-		t.bodies[number] = b
-		return number
+func (t *Tracker[K]) add(key K, place generations.Place) Body {
+	for len(t.free) == 0 {
+		if len(t.keys) > 0 { // 0 is no body
+			t.free = append(t.free, Body(len(t.keys)))
+		}
+		t.keys = append(t.keys, *new(K))
+		t.places = append(t.places, 0)
+		t.resting.addBody()
 	}
-	if len(t.bodies) == 0 {
-		t.bodies = append(t.bodies, body[K]{})
-		t.graph.addBody()
-	}
-	t.bodies = append(t.bodies, b)
-	t.graph.addBody()
-	return Body(len(t.bodies) - 1)
+	b := t.free[len(t.free)-1]
+	t.free = t.free[:len(t.free)-1]
+	t.keys[b], t.places[b] = key, place
+	return b
 }
 
 // forgetRemoved frees the numbers of the bodies that the last update found removed. Its events
 // needed their keys until now.
 func (t *Tracker[K]) forgetRemoved() {
-	for _, number := range t.changes.removed {
-		t.bodies[number] = body[K]{}
+	for _, b := range t.changes.removed {
+		t.keys[b] = *new(K)
 	}
 	t.free = append(t.free, t.changes.removed...)
 	t.changes.removed = t.changes.removed[:0]

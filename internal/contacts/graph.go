@@ -1,14 +1,19 @@
 package contacts
 
-// graph holds the contacts, and for each body a doubly linked list of its own. Adding or
+// graph holds the resting contacts, and for each body a doubly linked list of its own. Adding or
 // removing one takes constant time, even for a floor that has thousands.
 type graph struct {
 	// A contact is two ends, at an even position and the next, for A and for B. So the other
 	// end of e is e^1. The first two ends are no contact: 0 stands for none, and may be written to.
 	ends     []end
-	first    []int32 // by Body: its first end
-	free     int32   // an unused contact, whose next is another
+	nodes    []node // by Body
+	free     int32  // an unused contact, whose next is another
 	contacts int
+}
+
+type node struct {
+	first   int32 // of its ends
+	changed bool  // only while an update is matching
 }
 
 type end struct {
@@ -16,7 +21,7 @@ type end struct {
 	next, previous int32
 }
 
-func (g *graph) addBody() { g.first = append(g.first, 0) }
+func (g *graph) addBody() { g.nodes = append(g.nodes, node{}) }
 
 // pair returns the contact that has an end.
 func (g *graph) pair(e int32) Pair { return Pair{g.ends[e&^1].body, g.ends[e|1].body} }
@@ -39,10 +44,10 @@ func (g *graph) link(p Pair) {
 }
 
 func (g *graph) push(e int32, b Body) {
-	next := g.first[b]
+	next := g.nodes[b].first
 	g.ends[e] = end{body: b, next: next}
 	g.ends[next].previous = e
-	g.first[b] = e
+	g.nodes[b].first = e
 }
 
 // unlink removes the contact that has an end.
@@ -60,7 +65,7 @@ func (g *graph) pull(e int32) {
 	g.ends[e] = end{}
 	g.ends[old.next].previous = old.previous
 	if old.previous == 0 {
-		g.first[old.body] = old.next
+		g.nodes[old.body].first = old.next
 	} else {
 		g.ends[old.previous].next = old.next
 	}
@@ -81,7 +86,7 @@ func (g *graph) appendAll(dst []Pair) []Pair {
 func (g *graph) appendEnds(dst []int32, bodies []Body) []int32 {
 	at := len(dst)
 	for _, b := range bodies {
-		if e := g.first[b]; e != 0 {
+		if e := g.nodes[b].first; e != 0 {
 			dst = append(dst, e)
 		}
 	}

@@ -37,12 +37,29 @@ func (t *table[K]) addFrom(other *table[K], i int32) {
 	t.add(other.keys.Keys()[i], other.keys.HashOf(int(i)), &other.proxies[i], other.stamps[i], other.notes[i].named)
 }
 
-// addLive appends the bodies of a part, in order.
+// addLive appends the bodies of a part, in order, to a table that has room for them. Each
+// loop is bare, so that its cache misses overlap.
 func (t *table[K]) addLive(p *Part[K]) {
+	const batch = 256
+	var live [batch]int32
 	g := &p.generation.Value
-	for i, key := range p.Keys {
-		if p.Alive(int32(i)) {
-			t.add(key, g.keys.Value.HashOf(i), g.grid.Proxy(i), g.stamps[i], g.notes[i].named)
+	for start := 0; start < len(p.Keys); start += batch {
+		n := 0
+		for i := int32(start); int(i) < min(start+batch, len(p.Keys)); i++ {
+			live[n%batch] = i
+			if p.Alive(i) {
+				n++
+			}
+		}
+		var proxies []kernel.Proxy
+		t.proxies, proxies = reuse.Extend(t.proxies, n)
+		for k, i := range live[:n] {
+			proxies[k] = *g.grid.Proxy(int(i))
+		}
+		for _, i := range live[:n] {
+			t.stamps = append(t.stamps, g.stamps[i])
+			t.notes = append(t.notes, note{named: g.notes[i].named})
+			t.keys.Add(p.Keys[i], g.keys.Value.HashOf(int(i)))
 		}
 	}
 }

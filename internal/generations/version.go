@@ -144,9 +144,15 @@ func (v *Version[K]) reset() {
 	*v = Version[K]{Parts: releaseFrom(v.Parts, 0), List: v.List[:0]}
 }
 
-// Find returns the part and the index of the body that has key, or a nil part.
-func (v *Version[K]) Find(key K) (*Part[K], int32) {
+// Find returns the part and the index of the body that has key, or a nil part. It looks
+// first in the part that is likely, unless that is nil.
+func (v *Version[K]) Find(likely *Part[K], key K) (*Part[K], int32) {
 	hash := keymap.Hash(key)
+	if likely != nil {
+		if i := likely.find(key, hash); i >= 0 {
+			return likely, i
+		}
+	}
 	for n := range v.Parts {
 		if i := v.Parts[n].find(key, hash); i >= 0 {
 			return &v.Parts[n], i
