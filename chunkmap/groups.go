@@ -5,23 +5,34 @@ import (
 	"github.com/spatial/spatial/internal/reuse"
 )
 
-// groups lists the indices of a slice of small keys, key by key.
+// groups is a counting sort. For each value of a small key, it lists the indices at which
+// a slice has that key.
 type groups struct {
-	starts  reuse.Of[int32]
+	starts  reuse.Of[int32] // of each key's run in indices, and then the end of the last
 	indices reuse.Of[int32]
 }
 
-// rebuild counts, then fills. Every key must be below n.
+// rebuild sorts keys, all of which are below n.
 func (g *groups) rebuild(keys []int32, n int) {
-	// Each key's cursor is one place after its start, and so ends as the next key's start.
-	starts := g.starts.Resize(n + 1)
-	clear(starts)
-	cursors := starts[1:]
+	g.reserve(len(keys), n)
+	g.fill(keys)
+}
+
+// reserve is the first half of rebuild, for so many keys.
+func (g *groups) reserve(keys, n int) {
+	g.starts.Resize(n + 1)
+	g.indices.Resize(keys)
+}
+
+// fill is the second half of rebuild.
+func (g *groups) fill(keys []int32) {
+	// The cursor of a key is kept in the start of the next key, which is where it ends up.
+	clear(g.starts.S)
+	cursors, indices := g.starts.S[1:], g.indices.S
 	for _, key := range keys {
 		cursors[key]++
 	}
 	radix.CountsToStarts(cursors)
-	indices := g.indices.Resize(len(keys))
 	for i, key := range keys {
 		at := cursors[key]
 		indices[at] = int32(i)

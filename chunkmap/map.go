@@ -11,6 +11,7 @@ package chunkmap
 import (
 	"fmt"
 	"math"
+	"sync"
 
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/chunkset"
@@ -25,9 +26,12 @@ import (
 type Map struct {
 	_       reuse.NoCopy
 	chunkOf reuse.Of[int32]
-	members groups
 	chunks  chunkset.Set
 	numbers reuse.Of[int32] // of each chunk, by its ID in chunks
+
+	// A schedule needs no members, so they are listed by the first call that asks for them.
+	listed  sync.Once
+	members groups
 }
 
 // Rebuild puts each proxy in the chunk CoordOf(Bounds.Center(), size), whatever
@@ -57,7 +61,8 @@ func (m *Map) partition(proxies []hashgrid.Proxy, size float32) {
 	for i, id := range chunkOf {
 		chunkOf[i] = numbers[id]
 	}
-	m.members.rebuild(chunkOf, m.Len())
+	m.listed = sync.Once{}
+	m.members.reserve(len(chunkOf), m.Len())
 }
 
 // Len returns the number of chunks that hold a proxy.
@@ -69,7 +74,10 @@ func (m *Map) Coord(chunk int) Coord { return Coord(m.chunks.Coord(chunk)) }
 // Members returns the indices of the proxies in a chunk, ascending. The slice lasts
 // until the next rebuild, and each call returns the same one. Nothing else reads it, so
 // the caller may sort or overwrite it.
-func (m *Map) Members(chunk int) []int32 { return m.members.of(chunk) }
+func (m *Map) Members(chunk int) []int32 {
+	m.listed.Do(func() { m.members.fill(m.chunkOf.S) })
+	return m.members.of(chunk)
+}
 
 // ChunkOf returns the chunk that holds the proxy at an index of the rebuilt slice.
 func (m *Map) ChunkOf(proxy int) int { return int(m.chunkOf.S[proxy]) }

@@ -4,9 +4,11 @@ package chunkset
 
 import (
 	"math/bits"
+	"unsafe"
 
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/hashtable"
+	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/internal/radix"
 	"github.com/spatial/spatial/internal/reuse"
 )
@@ -32,14 +34,24 @@ type Set struct {
 // unusual: not finite, or so far away that its chunk may have been clamped.
 func (s *Set) Rebuild(ids []int32, proxies []hashgrid.Proxy, size float32) (unusual bool) {
 	s.table.Reset(len(proxies))
-	var coords [batch]Coord
-	var hashes [batch]uint32
-	for start := 0; start < len(proxies); start += batch {
-		end := min(start+batch, len(proxies))
-		if locateCenters(coords[:], hashes[:], proxies[start:end], size) {
-			unusual = true
+	rest := unsafe.Slice((*kernel.Proxy)(unsafe.SliceData(proxies)), len(proxies))
+	var x, y, z [batch]int32
+	for ; len(rest) > 0; rest = rest[min(batch, len(rest)):] {
+		some, numbers := rest[:min(batch, len(rest))], ids[len(proxies)-len(rest):]
+		kernel.Best.LocateChunks(x[:], y[:], z[:], some, size)
+		for i := range some {
+			// A float32 sum that does not overflow gives the same center as Center does.
+			c := Coord{x[i], y[i], z[i]}
+			if c.X == kernel.NoChunk || c.Y == kernel.NoChunk || c.Z == kernel.NoChunk {
+				c, unusual = CoordOf(some[i].Bounds.Center(), size), true
+			}
+			hash := hashtable.Hash3(c.X, c.Y, c.Z)
+			id := s.table.Find(c, hash)
+			if id < 0 {
+				id = s.table.Add(c, hash)
+			}
+			numbers[i] = id
 		}
-		s.table.Number(ids[start:end], coords[:end-start], hashes[:])
 	}
 	s.rank(s.ids.Resize(len(proxies))[:s.Len()])
 	return unusual

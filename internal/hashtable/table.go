@@ -12,11 +12,11 @@ import (
 )
 
 const (
-	// A collision costs a mispredicted branch, so a table that fits in the first-level
+	// A collision costs a mispredicted branch, so a table that fits in the second-level
 	// cache (cachedPlaces of 4 bytes) keeps sparsePlaces places for each key. A larger
 	// one loses more to cache misses, and keeps densePlaces.
-	cachedPlaces = 1 << 13
-	sparsePlaces = 16
+	cachedPlaces = 1 << 16
+	sparsePlaces = 8
 	densePlaces  = 2
 )
 
@@ -76,18 +76,6 @@ func (t *Table[K]) Add(key K, hash uint32) int32 {
 		t.place(number)
 	}
 	return int32(number)
-}
-
-// Number sets numbers[i] to the number of keys[i], and adds the keys that are new.
-func (t *Table[K]) Number(numbers []int32, keys []K, hashes []uint32) {
-	numbers, hashes = numbers[:len(keys)], hashes[:len(keys)]
-	for i, hash := range hashes {
-		number := t.Find(keys[i], hash)
-		if number < 0 {
-			number = t.Add(keys[i], hash)
-		}
-		numbers[i] = number
-	}
 }
 
 // Remove removes the key that has a number, and gives that number to the last key.

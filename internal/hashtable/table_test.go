@@ -20,20 +20,15 @@ func TestATableNumbersKeysAsASliceDoesWhateverTheHash(t *testing.T) {
 		var table Table[uint64]
 		var want []uint64
 		t.Repeat(map[string]func(*rapid.T){
-			"number": func(t *rapid.T) {
-				keys := rapid.SliceOf(genKey).Draw(t, "keys")
-				numbers, hashed := make([]int32, len(keys)), make([]uint32, len(keys))
-				for i, key := range keys {
-					hashed[i] = hash(key)
-				}
-				table.Number(numbers, keys, hashed)
-				for i, key := range keys {
-					if !slices.Contains(want, key) {
-						want = append(want, key)
+			"add": func(t *rapid.T) {
+				for _, key := range rapid.SliceOf(genKey).Draw(t, "keys") {
+					if slices.Contains(want, key) {
+						continue
 					}
-					if want[numbers[i]] != key {
-						t.Fatalf("key %d got number %d in %v", key, numbers[i], want)
+					if number := table.Add(key, hash(key)); int(number) != len(want) {
+						t.Fatalf("key %d got number %d after %v", key, number, want)
 					}
+					want = append(want, key)
 				}
 			},
 			"remove": func(t *rapid.T) {

@@ -6163,6 +6163,85 @@ DATA constant101<>+16(SB)/8, $0x3a83126f3a83126f
 DATA constant101<>+24(SB)/8, $0x3a83126f3a83126f
 GLOBL constant101<>(SB), RODATA|NOPTR, $32
 
+// func locateChunksAVX2(x []int32, y []int32, z []int32, proxies []Proxy, width float32)
+// Requires: AVX, MMX+
+TEXT ·locateChunksAVX2(SB), $0-100
+	MOVQ         x_base+0(FP), AX
+	MOVQ         y_base+24(FP), CX
+	MOVQ         z_base+48(FP), DX
+	MOVQ         proxies_base+72(FP), BX
+	XORL         SI, SI
+	VBROADCASTSS width+96(FP), Y0
+	VMOVUPS      constant57<>+0(SB), Y1
+	MOVQ         proxies_len+80(FP), DI
+	CMPQ         SI, DI
+	JGE          group_done
+
+group:
+	PREFETCHT0     3072(BX)
+	PREFETCHT0     3136(BX)
+	PREFETCHT0     3200(BX)
+	PREFETCHT0     3264(BX)
+	PREFETCHT0     3328(BX)
+	VBROADCASTF128 8(BX), Y2
+	VINSERTF128    $0x01, 168(BX), Y2, Y2
+	VBROADCASTF128 48(BX), Y3
+	VINSERTF128    $0x01, 208(BX), Y3, Y3
+	VBROADCASTF128 88(BX), Y4
+	VINSERTF128    $0x01, 248(BX), Y4, Y4
+	VBROADCASTF128 128(BX), Y5
+	VINSERTF128    $0x01, 288(BX), Y5, Y5
+	VUNPCKLPS      Y3, Y2, Y6
+	VUNPCKHPS      Y3, Y2, Y2
+	VUNPCKLPS      Y5, Y4, Y3
+	VUNPCKHPS      Y5, Y4, Y4
+	VUNPCKLPD      Y3, Y6, Y5
+	VUNPCKHPD      Y3, Y6, Y3
+	VUNPCKLPD      Y4, Y2, Y6
+	VUNPCKHPD      Y4, Y2, Y2
+	VBROADCASTF128 20(BX), Y2
+	VINSERTF128    $0x01, 180(BX), Y2, Y2
+	VBROADCASTF128 60(BX), Y4
+	VINSERTF128    $0x01, 220(BX), Y4, Y4
+	VBROADCASTF128 100(BX), Y7
+	VINSERTF128    $0x01, 260(BX), Y7, Y7
+	VBROADCASTF128 140(BX), Y8
+	VINSERTF128    $0x01, 300(BX), Y8, Y8
+	VUNPCKLPS      Y4, Y2, Y9
+	VUNPCKHPS      Y4, Y2, Y2
+	VUNPCKLPS      Y8, Y7, Y4
+	VUNPCKHPS      Y8, Y7, Y7
+	VUNPCKLPD      Y4, Y9, Y8
+	VUNPCKHPD      Y4, Y9, Y4
+	VUNPCKLPD      Y7, Y2, Y9
+	VUNPCKHPD      Y7, Y2, Y2
+	VADDPS         Y8, Y5, Y2
+	VMULPS         Y1, Y2, Y2
+	VDIVPS         Y0, Y2, Y2
+	VROUNDPS       $0x09, Y2, Y2
+	VCVTTPS2DQ     Y2, Y2
+	VMOVDQU        Y2, (AX)(SI*4)
+	VADDPS         Y4, Y3, Y2
+	VMULPS         Y1, Y2, Y2
+	VDIVPS         Y0, Y2, Y2
+	VROUNDPS       $0x09, Y2, Y2
+	VCVTTPS2DQ     Y2, Y2
+	VMOVDQU        Y2, (CX)(SI*4)
+	VADDPS         Y9, Y6, Y2
+	VMULPS         Y1, Y2, Y2
+	VDIVPS         Y0, Y2, Y2
+	VROUNDPS       $0x09, Y2, Y2
+	VCVTTPS2DQ     Y2, Y2
+	VMOVDQU        Y2, (DX)(SI*4)
+	ADDQ           $0x00000140, BX
+	ADDQ           $0x08, SI
+	CMPQ           SI, DI
+	JLT            group
+
+group_done:
+	VZEROUPPER
+	RET
+
 // func boundParticlesAVX2(box *geom.AABB, points []geom.Vec3)
 // Requires: AVX, AVX2, MMX+
 TEXT ·boundParticlesAVX2(SB), $0-32

@@ -411,6 +411,31 @@ func (best native) Gather(d *NearDescent, nodes []Node, items []Item) {
 func gatherAVX2(d *NearDescent, nodes []Node, items []Item)
 
 //go:noinline
+func (best native) LocateChunks(x []int32, y []int32, z []int32, proxies []Proxy, width float32) {
+	if !hasAVX2 {
+		best.Portable.LocateChunks(x, y, z, proxies, width)
+		return
+	}
+	if size := len(proxies); size > MaxElements {
+		for i := 0; i < size; i += MaxElements {
+			j := min(i+MaxElements, size)
+			best.LocateChunks(x[i:j], y[i:j], z[i:j], proxies[i:j], width)
+		}
+		return
+	}
+	size := len(proxies)
+	i, j := 0, size&^7
+	locateChunksAVX2(x[i:j], y[i:j], z[i:j], proxies[i:j], width)
+	if j < size {
+		i, j = j, size
+		best.Portable.LocateChunks(x[i:j], y[i:j], z[i:j], proxies[i:j], width)
+	}
+}
+
+//go:noescape
+func locateChunksAVX2(x []int32, y []int32, z []int32, proxies []Proxy, width float32)
+
+//go:noinline
 func (best native) BoundParticles(box *geom.AABB, points []geom.Vec3) {
 	if !hasAVX2 {
 		best.Portable.BoundParticles(box, points)

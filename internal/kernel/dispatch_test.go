@@ -36,6 +36,7 @@ type Passes interface {
 	KeepInSphere(found *Slots, n int, items []Item, s *geom.Sphere, mask layers.Mask) (kept int)
 	ListNeighbors(out []int32, ends []uint32, p *Particles, first int, s *ParticleSearch)
 	Locate(r *Records, wide []int32, at *Located, items []Item, from int, to int, l *cell.Layout)
+	LocateChunks(x []int32, y []int32, z []int32, proxies []Proxy, width float32)
 	LocateParticles(buckets []uint32, points []geom.Vec3, t *ParticleTable)
 	Match(out *Slots, e *Entries, runs []Run) (n int, done int)
 	MatchBeam(out *[CastBatch]int32, e *Entries, cells []BeamCell, b *Beam) (n int, done int)
@@ -85,6 +86,7 @@ var VectorPasses = map[string]map[string]bool{
 		"Descend":         false,
 		"DescendEach":     true,
 		"Gather":          false,
+		"LocateChunks":    true,
 		"BoundParticles":  true,
 		"LocateParticles": true,
 		"GatherParticles": true,

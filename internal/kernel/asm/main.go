@@ -56,6 +56,8 @@ func main() {
 	gather()
 	weighCuts()
 
+	locateChunks()
+
 	boundParticles()
 	locateParticles()
 	gatherParticles()

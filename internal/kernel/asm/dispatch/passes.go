@@ -46,6 +46,9 @@ var passes = []pass{
 	{name: "DescendEach", forms: avx2, size: "len(casts)", least: "1"},
 	{name: "Gather", forms: avx2, resumes: "d, nodes, items"},
 
+	// chunks
+	{name: "LocateChunks", forms: avx2, size: "len(proxies)", part: "x[i:j], y[i:j], z[i:j], proxies[i:j], width", eights: true},
+
 	// particles
 	{name: "BoundParticles", forms: avx2, size: "len(points)", part: "box, points[i:j]", eights: true},
 	{name: "LocateParticles", forms: avx2, size: "len(points)", part: "buckets[i:j], points[i:j], t", eights: true},
