@@ -45,7 +45,7 @@ type worker struct {
 
 func (w *worker) begin(s *search) {
 	w.search, w.cloud = s, s.cloud
-	w.test = kernel.ParticleSearch{ParticleMetric: s.cloud.metric(), LaterOnly: s.goal != listByIndex}
+	w.test = kernel.ParticleSearch{ParticleMetric: s.cloud.metric(), LaterOnly: s.goal != listAll}
 	w.mostHeld, w.pageUsed = 0, 0
 }
 
@@ -168,21 +168,16 @@ func (w *worker) list(from, to int) {
 func (w *worker) turnPage(longest int) {
 	points := min(w.cloud.kept, pageSize)
 	size := max(min(points*points, pageSize), listsPerPage*longest+kernel.Padding)
-	w.page, w.pageNumber = w.search.out.pages.claim(1 << bits.Len(uint(size-1)))
+	w.page, w.pageNumber = w.search.pages.claim(1 << bits.Len(uint(size-1)))
 	w.pageUsed = 0
 }
 
 // record says where the lists that were just written are, beginning with that of a slot.
 func (w *worker) record(slot int, ends []uint32) {
-	lists, base := w.search.out.lists.S, uint32(w.pageUsed)
-	indexes := w.cloud.sorted.Index[slot:][:len(ends)]
+	lists, base := w.search.bySlot.S[slot:][:len(ends)], uint32(w.pageUsed)
 	page, from := w.pageNumber, base
 	for i, end := range ends {
-		at := slot + i
-		if !w.test.LaterOnly {
-			at = int(indexes[i])
-		}
-		lists[at] = kernel.ParticleList{Page: page, From: from, To: base + end}
+		lists[i] = kernel.ParticleList{Page: page, From: from, To: base + end}
 		from = base + end
 	}
 }

@@ -26,11 +26,24 @@ func (l *Lists) Of(point int) []int32 {
 // Fill replaces the contents of l with the neighbors of each point. At a steady size it
 // allocates nothing.
 func (c *Cloud) Fill(l *Lists) {
-	s := c.beginSearch(listByIndex, l)
+	l.pages.reset()
+	s := c.beginSearch(listAll, &l.pages)
 	defer s.end()
-	s.run()
+	s.byIndex = l.lists.Resize(c.points)
+	s.eachBatch((*search).fillBatch)
 	for _, index := range c.sorted.Index[c.kept:c.points] {
-		l.lists.S[index] = kernel.ParticleList{}
+		s.byIndex[index] = kernel.ParticleList{}
+	}
+}
+
+// fillBatch finds the lists of one batch, and then files them by index. Those writes miss the
+// cache, so they have a loop of their own, in which the misses overlap.
+func (s *search) fillBatch(worker, batch int) {
+	s.searchBatch(worker, batch)
+	b := s.batches.S[batch]
+	byIndex, lists := s.byIndex, s.bySlot.S[b.from:b.to]
+	for i, index := range s.cloud.sorted.Index[b.from:b.to] {
+		byIndex[index] = lists[i]
 	}
 }
 

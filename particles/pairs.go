@@ -11,9 +11,9 @@ import (
 // AppendPairs appends to dst each pair of points that are near each other, once, with the
 // lower index in A. At a steady size it allocates only to grow dst.
 func (c *Cloud) AppendPairs(dst []hashgrid.Pair) []hashgrid.Pair {
-	s := c.beginSearch(listLaterBySlot, nil)
+	s := c.beginSearch(listLater, nil)
 	defer s.end()
-	s.run()
+	s.eachBatch((*search).searchBatch)
 
 	// The lengths of the lists say where the pairs of each batch begin.
 	total := 0
@@ -25,15 +25,15 @@ func (c *Cloud) AppendPairs(dst []hashgrid.Pair) []hashgrid.Pair {
 	dst = slices.Grow(dst, total)[:old+total]
 	// The conversion compiles only while the two types of pair agree.
 	s.pairs = unsafe.Slice((*kernel.Pair)(unsafe.SliceData(dst[old:])), total)
-	share(s.team, len(s.batches.S), s, (*search).writePairs)
+	s.eachBatch((*search).writePairs)
 	return dst
 }
 
 // writePairs turns the lists of one batch into pairs.
 func (s *search) writePairs(_, batch int) {
 	b := s.batches.S[batch]
-	pairs, pages := s.pairs[b.firstPair:][:b.found], s.out.pages.all
-	owners, lists := s.cloud.sorted.Index[b.from:b.to], s.out.lists.S[b.from:b.to]
+	pairs, pages := s.pairs[b.firstPair:][:b.found], s.pages.all
+	owners, lists := s.cloud.sorted.Index[b.from:b.to], s.bySlot.S[b.from:b.to]
 
 	// The vector pass writes past its last pair, where the next batch has its own. So the last
 	// few lists go to the portable pass, which does not.

@@ -1,6 +1,7 @@
 package particles
 
 import (
+	"cmp"
 	"slices"
 	"sync/atomic"
 
@@ -16,9 +17,9 @@ const batchSize = 256
 type goal uint8
 
 const (
-	listByIndex     goal = iota // all the neighbors of each point
-	listLaterBySlot             // those in later slots, so that each pair is listed once
-	countPairs                  // only the number of pairs, until it passes a limit
+	listAll    goal = iota // the neighbors of each point
+	listLater              // only those in later slots, so that each pair is listed once
+	countPairs             // only the number of pairs, until it passes a limit
 )
 
 // search is the state of one pass over a cloud. The buckets are cut into batches, which do
@@ -26,9 +27,12 @@ const (
 type search struct {
 	cloud *Cloud
 	goal  goal
-	out   *Lists
-	own   Lists         // for the goals that have no lists of the caller's
-	pairs []kernel.Pair // where AppendPairs writes
+
+	pages    *pages // where the lists go
+	ownPages pages  // for the goals that have no Lists of the caller's
+	bySlot   reuse.Of[kernel.ParticleList]
+	byIndex  []kernel.ParticleList // where Fill writes
+	pairs    []kernel.Pair         // where AppendPairs writes
 
 	team    *parallel.Team
 	workers []worker
@@ -46,15 +50,13 @@ type batch struct {
 
 var searches reuse.Pool[search]
 
-// beginSearch returns a search that fills out, or its own lists if that is nil. Call end when done.
-func (c *Cloud) beginSearch(g goal, out *Lists) *search {
+// beginSearch returns a search that writes to the given pages, or to its own if they are nil.
+// Call end when done.
+func (c *Cloud) beginSearch(g goal, to *pages) *search {
 	s := searches.Get(c.points)
-	s.cloud, s.goal, s.out = c, g, out
-	if out == nil {
-		s.out = &s.own
-	}
-	s.out.lists.Resize(c.points)
-	s.out.pages.reset()
+	s.cloud, s.goal, s.pages = c, g, cmp.Or(to, &s.ownPages)
+	s.ownPages.reset() // even if they go unused, so that in time they are let go
+	s.bySlot.Resize(c.kept)
 	s.batches.Resize((c.kept + batchSize - 1) / batchSize)
 	s.allowance.Store(0)
 
@@ -74,11 +76,15 @@ func (s *search) end() {
 		s.workers[i].end()
 	}
 	size := s.cloud.points
-	s.cloud, s.out, s.pairs, s.team = nil, nil, nil, nil
+	s.cloud, s.pages, s.team = nil, nil, nil
+	s.byIndex, s.pairs = nil, nil
 	searches.Put(size, s)
 }
 
-func (s *search) run() { share(s.team, len(s.batches.S), s, (*search).searchBatch) }
+// eachBatch shares a step among the workers.
+func (s *search) eachBatch(step func(s *search, worker, batch int)) {
+	share(s.team, len(s.batches.S), s, step)
+}
 
 func (s *search) searchBatch(worker, number int) {
 	c := s.cloud
@@ -103,6 +109,6 @@ func (c *Cloud) exceeds(limit int64) bool {
 	s := c.beginSearch(countPairs, nil)
 	defer s.end()
 	s.allowance.Store(limit / 2)
-	s.run()
+	s.eachBatch((*search).searchBatch)
 	return s.allowance.Load() < 0
 }
