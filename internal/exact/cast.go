@@ -37,9 +37,8 @@ func (c *Cast) Interval(lo, hi *Vec) (enter, leave float64, axis int) {
 
 // Normal returns the unit vector that opposes c's motion on an axis, or zero for NoAxis.
 func (c *Cast) Normal(axis int) Vec {
-	speed := [3]float64{float64(c.Motion.X), float64(c.Motion.Y), float64(c.Motion.Z)}
-	x, y, z := Normal(&speed, axis)
-	return Vec{x, y, z}
+	backward := math.Float32bits(c.Motion.X)>>31 | math.Float32bits(c.Motion.Y)>>31<<1 | math.Float32bits(c.Motion.Z)>>31<<2
+	return normals[axis&NoAxis][backward>>(axis&NoAxis)&1]
 }
 
 // setOffset sets offset to the vector between two points. It writes in place, because copying

@@ -70,7 +70,9 @@ func Interval(lo, hi, motion *[3]float64) (enter, leave float64, axis int) {
 
 // Normal returns the unit vector that opposes motion on an axis, or zero for NoAxis.
 func Normal(motion *[3]float64, axis int) (x, y, z float32) {
-	var normal [NoAxis + 1]float32
-	normal[axis] = float32(math.Copysign(1, -motion[min(axis, 2)]))
-	return normal[0], normal[1], normal[2]
+	normal := &normals[axis][math.Float64bits(motion[min(axis, 2)])>>63]
+	return normal.X, normal.Y, normal.Z
 }
+
+// normals has the normal on each axis for a forward motion, and for a backward one.
+var normals = [NoAxis + 1][2]Vec{{{X: -1}, {X: 1}}, {{Y: -1}, {Y: 1}}, {{Z: -1}, {Z: 1}}}

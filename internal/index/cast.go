@@ -87,9 +87,6 @@ func (l List) Hit(cast *Cast, r kernel.Ranked) Hit {
 }
 
 const (
-	// cellBatch is the most cells that go to the kernel at once. A hit in the first of them makes
-	// the rest a waste, so a batch also ends once it has entryBatch entries.
-	cellBatch, entryBatch = 8, 128
 	// hitBatch is how many items are tested against one bound.
 	hitBatch = 8
 	// itemsPerWalk is how many items get the exact test in the time of the longest walk.
@@ -106,10 +103,10 @@ type castSearch struct {
 	ranking *Ranking
 	work    work
 
-	part  Part    // that is being searched
-	base  uint64  // what that part adds to a key
-	level *level  // whose tree is being descended, unless that is the optimized tree
-	from  float64 // the time up to which the cells of that level have been walked
+	part        Part    // that is being searched
+	base        uint64  // what that part adds to a key
+	level, step int     // the level that is being searched, and the way to the next
+	from        float64 // the time up to which the cells of that level have been walked
 
 	hits [hitBatch]kernel.Ranked
 }
@@ -141,58 +138,74 @@ func (c *castSearch) searchPart(byTree bool) {
 
 // searchLevels walks the cells of each level from the start of the cast. Most casts end there.
 // What is left of a long one goes by the level's tree, which skips empty space.
-//
-// The first hit bounds the walks in the other levels. Among small boxes, that is likely to be one
-// of them. From empty space it is likely to be a wall, so then the coarse levels go first.
 func (c *castSearch) searchLevels() {
-	g := c.part.Grid
-	at, step := 0, 1
-	if len(g.levels) > 1 && g.levels[1].hasCells() && g.startOf(&c.cast.Box.Min) == inEmptySpace {
-		at, step = len(g.levels)-1, -1
-	}
-	for ; uint(at) < uint(len(g.levels)) && c.bound >= 0; at += step {
-		l := &g.levels[at]
-		if !c.cast.Mask.Overlaps(l.root().Layers) {
-			continue
-		}
-		if l.root().Len() <= hitBatch {
-			c.scan(l.root())
-		} else if from, done := c.walkCells(l, 0, math.MaxFloat64); !done {
-			c.level, c.from = l, from
-			c.descend(l.wideRoot)
-		}
+	var w walk
+	for c.firstLevel(&w); c.nextCells(&w); {
+		c.intersect(c.matchCells(&w))
 	}
 }
 
-// walkCells offers the hits on l between two times. If it cannot reach the end, it
-// returns how far it got.
-func (c *castSearch) walkCells(l *level, from, to float64) (reached float64, done bool) {
-	var w walk
-	var room [cellBatch]kernel.BeamCell
-	var slots [kernel.CastBatch]int32
-	if !l.hasCells() || !kernel.Best.Aim(&w.beam, c.cast, &l.Layout, from) {
-		return from, false
+// firstLevel puts w before the first level. The first hit bounds the walks in the other levels.
+// Among small boxes, that is likely to be one of them. From empty space it is likely to be a wall,
+// so then the coarse levels go first.
+func (c *castSearch) firstLevel(w *walk) {
+	g := c.part.Grid
+	w.level, c.level, c.step = nil, -1, 1
+	if len(g.levels) > 1 && g.levels[1].hasCells() && g.startOf(&c.cast.Box.Min) == inEmptySpace {
+		c.level, c.step = len(g.levels), -1
 	}
-	w.begin()
-	reached, done = to, true
-	// The first cells are the likeliest to end the search, so batches start small.
-	for batch := 1; w.until(c.until(to)); batch = min(2*batch, cellBatch) {
-		if w.done() {
-			if at, interrupted := w.interrupted(); interrupted {
-				reached, done = at, false
+}
+
+// nextCells lists the next cells to look in, and reports whether there are any. When the walk in
+// one level ends, it finishes that level and starts on the next.
+func (c *castSearch) nextCells(w *walk) bool {
+	levels := c.part.Grid.levels
+	for c.bound >= 0 {
+		if w.level != nil {
+			if w.listCells(c.until(math.MaxFloat64)) {
+				return true
 			}
+			if from, done := c.endWalk(w); !done {
+				c.descendLevel(from)
+			}
+		}
+		c.level += c.step
+		if uint(c.level) >= uint(len(levels)) {
 			break
 		}
-		for cells := room[:w.fill(room[:batch], &l.Table, l.starts)]; len(cells) > 0; {
-			found, matched := kernel.Best.MatchBeam(&slots, &c.part.Grid.entries, cells, &w.beam)
-			cells = cells[matched:]
-			if found > 0 {
-				c.intersect(slots[:found])
-			}
+		switch l := &levels[c.level]; {
+		case c.bound < 0 || !c.cast.Mask.Overlaps(l.root().Layers):
+		case l.root().Len() <= hitBatch:
+			c.scan(l.root())
+		case !w.begin(c.cast, l, 0):
+			c.descendLevel(0)
 		}
 	}
+	return false
+}
+
+// matchCells returns the slots of the items in the listed cells that the cast might hit. If they
+// are too many to return at once, it gives the first of them the exact test.
+func (c *castSearch) matchCells(w *walk) []int32 {
+	for cells := w.listed[:w.count]; ; {
+		found, matched := kernel.Best.MatchBeam(&w.slots, &c.part.Grid.entries, cells, &w.beam)
+		cells = cells[matched:]
+		if len(cells) == 0 {
+			return w.slots[:found]
+		}
+		c.intersect(w.slots[:found])
+	}
+}
+
+// endWalk reports whether a walk that has no more cells went as far as it had to. If not, it
+// returns how far it got.
+func (c *castSearch) endWalk(w *walk) (reached float64, done bool) {
 	c.work += castStartWork + castCellWork*work(w.cells) + entryWork*work(w.entries)
-	return reached, done
+	w.level = nil
+	if w.beam.Limit < maxWalk {
+		return 0, true
+	}
+	return w.beam.Start + maxWalk/w.beam.Rate, false
 }
 
 // until returns the last exact time that can round to within the bound, or an earlier limit.
@@ -202,6 +215,12 @@ func (c *castSearch) until(limit float64) float64 {
 		return t
 	}
 	return limit
+}
+
+// descendLevel offers the hits on the current level from a time on.
+func (c *castSearch) descendLevel(from float64) {
+	c.from = from
+	c.descend(c.part.Grid.levels[c.level].wideRoot)
 }
 
 // descend offers the hits under a node of a wide tree, the nearer children first.
@@ -242,7 +261,7 @@ func (c *castSearch) takeLeaves(d *kernel.CastDescent, root kernel.Child) (more 
 		} else if child := d.Pop(); child == kernel.Bottom {
 			return false
 		} else if child >= kernel.RunLeaf {
-			c.searchLeaf(c.level, &c.level.tree[child-kernel.RunLeaf])
+			c.searchLeaf(int(child - kernel.RunLeaf))
 		} else {
 			c.descend(child) // the stack is full, so this node gets a new one
 		}
@@ -258,15 +277,21 @@ func (c *castSearch) takeLeaves(d *kernel.CastDescent, root kernel.Child) (more 
 	return true
 }
 
-// searchLeaf walks through the cells of a leaf, unless it is quicker to scan its items.
-func (c *castSearch) searchLeaf(l *level, n *node) {
+// searchLeaf walks through the cells of a leaf of the current level, unless it is quicker to scan its items.
+func (c *castSearch) searchLeaf(leaf int) {
+	l := &c.part.Grid.levels[c.level]
+	n := &l.tree[leaf]
 	from, to, _ := c.cast.Exact().Interval((*exact.Vec)(&n.Bounds.Min), (*exact.Vec)(&n.Bounds.Max))
 	from = max(from, c.from)
 	if from > c.until(to) {
 		return
 	}
-	for spent := itemsPerWalk; spent < n.Len(); spent += itemsPerWalk {
-		reached, done := c.walkCells(l, from, to)
+	var w walk
+	for spent := itemsPerWalk; spent < n.Len() && w.begin(c.cast, l, from); spent += itemsPerWalk {
+		for w.listCells(c.until(to)) {
+			c.intersect(c.matchCells(&w))
+		}
+		reached, done := c.endWalk(&w)
 		if done {
 			return
 		}
@@ -293,6 +318,9 @@ func (c *castSearch) scan(n *node) {
 
 // intersect gives some items the exact test, and keeps the hits that matter. Every route ends here.
 func (c *castSearch) intersect(slots []int32) {
+	if len(slots) == 0 {
+		return
+	}
 	c.work += castCallWork + castItemWork*work(len(slots))
 	if c.part.Dead != nil {
 		slots = liveSlots(slots, c.part.Grid.items, c.part.Dead)

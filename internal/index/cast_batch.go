@@ -42,12 +42,18 @@ func (l List) castRays(hits []Hit, rays []ray.Ray, maxT float32, mask layers.Mas
 	b := rayBatches.Get().(*rayBatch)
 	b.list, b.hits, b.rays, b.maxT, b.mask = l, hits, rays, min(maxT, math.MaxFloat32), mask
 	for i, at := 0, l.largest(); i < len(l); i, at = i+1, l.after(at) {
-		b.part, b.next = at, 0
-		b.castInTurns()
+		b.part, b.grid = at, l[at].Grid
+		if b.grid.optimized.forBatches != 0 {
+			b.descendInTurns()
+		}
+		if b.grid.optimized.forBatches != anywhere {
+			b.walkInTurns()
+		}
 	}
-	b.list, b.hits, b.rays = nil, nil, nil
+	b.list, b.grid, b.hits, b.rays = nil, nil, nil, nil
 	for i := range b.lanes {
-		b.lanes[i].search.part, b.lanes[i].search.level = Part{}, nil
+		r := &b.lanes[i]
+		r.search.part, r.walk.level = Part{}, nil
 	}
 	rayBatches.Put(b)
 }
@@ -56,10 +62,14 @@ func (l List) castRays(hits []Hit, rays []ray.Ray, maxT float32, mask layers.Mas
 // next turn of its ray.
 const raysAtOnce = 16
 
+// walksAtOnce is the same for the levels, where a turn is longer.
+const walksAtOnce = 3
+
 // rayBatch is many rays on their way through one part of a list.
 type rayBatch struct {
 	list List
 	part int
+	grid *Grid // of that part
 	hits []Hit
 	rays []ray.Ray
 	maxT float32
@@ -79,15 +89,15 @@ type rayLane struct {
 	cast    Cast
 	search  castSearch
 	descent kernel.CastDescent
+	walk    walk
+	found   []int32 // by the walk, and not yet tested
 }
 
-// load starts r on the next ray that should go down the optimized tree, and reports whether there
-// is one. It casts the rays before that one through the levels.
-func (b *rayBatch) load(r *rayLane) bool {
-	g := b.list[b.part].Grid
+// load gives r the next ray that takes one of the two routes, and reports whether there is one.
+func (b *rayBatch) load(r *rayLane, byTree bool) bool {
 	for ; b.next < len(b.rays) && b.maxT >= 0; b.next++ {
 		shot := &b.rays[b.next]
-		if !shot.Origin.Finite() || !shot.Dir.Finite() {
+		if !shot.Origin.Finite() || !shot.Dir.Finite() || b.grid.takesTree(b.grid.optimized.forBatches, &shot.Origin) != byTree {
 			continue
 		}
 		r.ray, r.cast.Box.Min, r.cast.Box.Max, r.cast.Motion, r.cast.Mask = b.next, shot.Origin, shot.Origin, shot.Dir, b.mask
@@ -97,14 +107,14 @@ func (b *rayBatch) load(r *rayLane) bool {
 		if before := b.hits[b.next].T; before < c.bound {
 			c.bound = before
 		}
-		if g.takesTree(g.optimized.forBatches, &shot.Origin) {
+		if byTree {
 			r.descent.Aim(&r.cast)
-			c.begin(&r.descent, g.optimized.root, true)
-			b.next++
-			return true
+			c.begin(&r.descent, b.grid.optimized.root, true)
+		} else {
+			c.firstLevel(&r.walk)
 		}
-		c.searchLevels()
-		b.store(r)
+		b.next++
+		return true
 	}
 	return false
 }
@@ -117,13 +127,47 @@ func (b *rayBatch) store(r *rayLane) {
 	}
 }
 
-// castInTurns takes several rays down an optimized tree together, one node each in turn, so
-// that their waits for memory overlap.
-func (b *rayBatch) castInTurns() {
-	g, n := b.list[b.part].Grid, 0
-	for ; n < raysAtOnce && b.load(&b.lanes[n]); n++ {
+// start loads the first rays of one route, and returns how many lanes are active.
+func (b *rayBatch) start(byTree bool, lanes int) (n int) {
+	for b.next = 0; n < lanes && b.load(&b.lanes[n], byTree); n++ {
 		b.active[n], b.descents[n] = &b.lanes[n], &b.lanes[n].descent
 	}
+	return n
+}
+
+// walkInTurns takes several rays through the levels together. A ray's turn ends when it has found
+// items to test, which arrive from memory while the others have their turns.
+func (b *rayBatch) walkInTurns() {
+	for n := b.start(false, walksAtOnce); n > 0; {
+		for i := n - 1; i >= 0; i-- {
+			if !b.walkOn(b.active[i]) {
+				n--
+				b.active[i] = b.active[n]
+			}
+		}
+	}
+}
+
+// walkOn is one turn of a lane. It returns false when there are no more rays for it.
+func (b *rayBatch) walkOn(r *rayLane) bool {
+	r.search.intersect(r.found)
+	for r.found = nil; len(r.found) == 0; {
+		if r.search.nextCells(&r.walk) {
+			r.found = r.search.matchCells(&r.walk)
+			continue
+		}
+		b.store(r)
+		if !b.load(r, false) {
+			return false
+		}
+	}
+	kernel.Best.Prefetch(b.grid.items, r.found)
+	return true
+}
+
+// descendInTurns takes several rays down the optimized tree together, one node each in turn.
+func (b *rayBatch) descendInTurns() {
+	g, n := b.grid, b.start(true, raysAtOnce)
 	for n > 0 {
 		// From the last lane down, so that one that ends can be replaced by the last.
 		for stopped := kernel.Best.DescendEach(b.descents[:n], g.nodes, g.items); stopped != 0; {
@@ -134,7 +178,7 @@ func (b *rayBatch) castInTurns() {
 				continue
 			}
 			b.store(r)
-			if !b.load(r) {
+			if !b.load(r, true) {
 				n--
 				b.active[i], b.descents[i] = b.active[n], b.descents[n]
 			}

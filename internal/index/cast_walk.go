@@ -11,6 +11,10 @@ import (
 // the integers of its beam lose less than a third of a quantum.
 const maxWalk = 32 * cell.Quanta * kernel.MinPulses
 
+// cellBatch is the most cells that go to the kernel at once. A hit in the first of them makes the
+// rest a waste, so a batch also ends once it has entryBatch entries.
+const cellBatch, entryBatch = 8, 128
+
 // walk visits each cell of a grid level that a moving box can touch, when it first
 // does. A ray is a moving point. The range of cells under the box only ever
 // advances, so the cost follows the volume that is swept.
@@ -18,12 +22,16 @@ const maxWalk = 32 * cell.Quanta * kernel.MinPulses
 // The box is padded by more than any rounding, and crossings are counted in
 // integers, so a grazing hit is found at every cell size.
 type walk struct {
-	beam kernel.Beam
+	level *level // nil unless the walk has begun
+	beam  kernel.Beam
 
 	inOneCell int64 // the pulse from which the box is in the cell of its leading corner alone
 	sheet     sheet
 
-	cells, entries int // that it has come to so far
+	listed         [cellBatch]kernel.BeamCell // the cells to look in next
+	count, batch   int                        // how many those are, and the most that they may be next time
+	slots          [kernel.CastBatch]int32    // what was found in them
+	cells, entries int                        // that it has come to so far
 }
 
 // sheet is what is left to visit of the cells that one crossing added. They are a
@@ -33,39 +41,41 @@ type sheet struct {
 	row, across, down     kernel.Place
 }
 
-// begin puts the walk before the first cell of its newly aimed beam.
-func (w *walk) begin() {
+// begin puts the walk before the first cell of l that a cast is in from a time on. It returns false
+// if there can be no walk, because the level has no cells or the cast is too wide for them.
+func (w *walk) begin(cast *Cast, l *level, from float64) bool {
+	if !l.hasCells() || !kernel.Best.Aim(&w.beam, cast, &l.Layout, from) {
+		return false
+	}
+	w.level, w.batch, w.cells, w.entries = l, 1, 0, 0
 	w.inOneCell, w.sheet.left, w.sheet.column, w.sheet.row = math.MinInt64, 1, 0, w.beam.At
+	return true
 }
 
-// until makes the walk end by a time. It reports whether there is any walk before then.
-func (w *walk) until(t float64) bool {
+// listCells lists the next cells that the cast enters by a time, and reports whether there are any.
+// If there are none and the beam's limit is at least maxWalk, the walk ended before that time.
+func (w *walk) listCells(until float64) bool {
 	b := &w.beam
-	if b.End < t {
-		t = b.End
+	if b.End < until {
+		until = b.End
 	}
-	pulses := (t - b.Start) * b.Rate
+	if !(until >= b.Start) {
+		b.Limit = 0
+		return false
+	}
+	pulses := (until - b.Start) * b.Rate
 	if pulses > maxWalk {
 		pulses = maxWalk
 	}
-	b.Limit = int64(pulses) + 3
-	return t >= b.Start
+	b.Limit = int64(pulses) + 3 // the last two bits of a crossing's time are its axis
+	w.count = w.fill(w.listed[:w.batch], &w.level.Table, w.level.starts)
+	// The first cells are the likeliest to end the search, so batches start small.
+	w.batch = min(2*w.batch, cellBatch)
+	return w.count > 0
 }
-
-// done reports whether the walk has no more cells.
-func (w *walk) done() bool { return w.sheet.left == 0 && w.soonest() > w.beam.Limit }
 
 // soonest returns the pulse of the next crossing. Its last two bits are the axis.
 func (w *walk) soonest() int64 { return min(w.beam.Next[0], w.beam.Next[1], w.beam.Next[2]) }
-
-// interrupted reports whether the walk ends before the time given to until and the
-// far side of the level, and if so, the time from which to start it again.
-func (w *walk) interrupted() (at float64, ok bool) {
-	if w.beam.Limit < maxWalk {
-		return 0, false
-	}
-	return w.beam.Start + maxWalk/w.beam.Rate, true
-}
 
 // fill fills cells with the next cells whose buckets are not empty, and returns
 // how many it found before the walk ended.

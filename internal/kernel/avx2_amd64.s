@@ -3948,7 +3948,7 @@ DATA constant58<>+24(SB)/8, $0x7f7fffff7f7fffff
 GLOBL constant58<>(SB), RODATA|NOPTR, $32
 
 // func aimAVX2(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, BMI
 TEXT ·aimAVX2(SB), $0-33
 	MOVQ         b+0(FP), AX
 	MOVQ         c+8(FP), CX
@@ -4095,7 +4095,7 @@ started:
 	VPBLENDD     $0x08, constant80<>+0(SB), Y4, Y3
 	VCMPPD       $0x00, Y5, Y1, Y1
 	VMOVMSKPD    Y1, CX
-	BSFL         CX, CX
+	TZCNTL       CX, CX
 	VMOVQ        CX, X1
 	VPBROADCASTD X1, Y1
 	VMOVUPS      constant81<>+0(SB), Y4
@@ -4503,7 +4503,7 @@ DATA constant88<>+24(SB)/8, $0xff00000000000000
 GLOBL constant88<>(SB), RODATA|NOPTR, $32
 
 // func intersectAVX2(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int, closest int)
-// Requires: AVX, AVX2, CMOV, MMX+
+// Requires: AVX, AVX2, BMI, CMOV, MMX+
 TEXT ·intersectAVX2(SB), $0-104
 	MOVQ out_base+0(FP), AX
 	MOVQ slots_base+24(FP), CX
@@ -4571,7 +4571,7 @@ slot:
 	VCMPPD     $0x00, Y5, Y6, Y6
 	VMOVMSKPD  Y6, R12
 	ORL        $0x08, R12
-	BSFL       R12, R12
+	TZCNTL     R12, R12
 	MOVQ       SI, R13
 	IMUL3Q     $0x10, R13, R13
 	ADDQ       AX, R13
@@ -5836,6 +5836,29 @@ done:
 	SUBQ    DI, 88(AX)
 	VMOVDQU Y1, 20(AX)
 	VZEROUPPER
+	RET
+
+// func prefetchAVX2(items []Item, slots []int32)
+// Requires: MMX+
+TEXT ·prefetchAVX2(SB), $0-48
+	MOVQ items_base+0(FP), AX
+	MOVQ slots_base+24(FP), CX
+	MOVQ slots_len+32(FP), DX
+	XORL BX, BX
+	CMPQ BX, DX
+	JGE  prefetch_done
+
+prefetch:
+	MOVL       (CX)(BX*4), SI
+	IMUL3Q     $0x30, SI, SI
+	ADDQ       AX, SI
+	PREFETCHT0 (SI)
+	PREFETCHT0 40(SI)
+	ADDQ       $0x01, BX
+	CMPQ       BX, DX
+	JLT        prefetch
+
+prefetch_done:
 	RET
 
 // func weighCutsAVX2(out *Cuts, boxes []TreeBox, step int, bins int)

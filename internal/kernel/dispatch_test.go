@@ -43,6 +43,7 @@ type Passes interface {
 	Measure(out []Ranked, slots []int32, items []Item, t *Target, least uint64, most uint64) (n int)
 	Order(results []Ranked) (n int)
 	PairNeighbors(out []Pair, owners []int32, lists []ParticleList, pages [][]int32)
+	Prefetch(items []Item, slots []int32)
 	Scan(out []int32, items []Item, from int, to int, r *Region) (n int)
 	Scatter(items []Item, slots []int32, proxies []Proxy, first int, ids []int32, binOf []int32, bins []Bin)
 	Select(out *[EstimateBatch]int32, e *Estimates, above Square, upTo Square) (n int)
@@ -85,6 +86,7 @@ var VectorPasses = map[string]map[string]bool{
 		"WeighCuts":       true,
 		"Descend":         false,
 		"DescendEach":     true,
+		"Prefetch":        true,
 		"Gather":          false,
 		"LocateChunks":    true,
 		"BoundParticles":  true,

@@ -339,3 +339,7 @@ func (d *NearDescent) keepLeast(keys []int32) {
 func (d *NearDescent) gap(lo, hi, p float32) float32 {
 	return math.Float32frombits(uint32(max(order(lo-p), order(p-hi), 0))) * d.Scale
 }
+
+// Prefetch asks for the items in some slots to be brought into the cache. Go has no way to ask
+// without waiting, so the portable form does nothing.
+func (Portable) Prefetch(items []Item, slots []int32) {}

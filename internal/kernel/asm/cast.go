@@ -63,7 +63,7 @@ func aim() {
 	weight := withTime(narrow(mulD(speed, vec(VDIVPD, fastest, load(doubles(kernel.MaxWeight))))), math.Float32bits(kernel.MaxWeight))
 	axis := GP64()
 	VMOVMSKPD(vec(VCMPPD, same, fastest, speed), axis.As32())
-	BSFL(axis.As32(), axis.As32())
+	TZCNTL(axis.As32(), axis.As32())
 	first := spread(axis)
 	entered := blend(load(constant(0, 0, 1, 1, 2, 2, 0, 3)), first, 1<<kernel.LimitTest)
 	left := blend(load(constant(1, 2, 0, 2, 0, 1, 3, 0)), first, 2<<kernel.LimitTest)
@@ -152,7 +152,7 @@ func intersect() {
 		VCVTPD2PSX(enter.AsX(), t)
 		VMOVMSKPD(vec(VCMPPD, same, enter, from), axis.As32())
 		ORL(U8(1<<exact.NoAxis), axis.As32())
-		BSFL(axis.As32(), axis.As32())
+		TZCNTL(axis.As32(), axis.As32())
 
 		result := load64(n)
 		IMUL3Q(U8(unsafe.Sizeof(r)), result, result)

@@ -376,3 +376,9 @@ func weighCuts() {
 	}
 	finish()
 }
+
+func prefetch() {
+	Implement("prefetchAVX2")
+	prefetchSlots(data("items"), data("slots"), length("slots"))
+	RET()
+}

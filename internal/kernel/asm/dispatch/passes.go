@@ -44,6 +44,7 @@ var passes = []pass{
 	{name: "WeighCuts", forms: avx2, size: "len(boxes)/step"},
 	{name: "Descend", forms: avx2, resumes: "d, nodes, items"},
 	{name: "DescendEach", forms: avx2, size: "len(casts)", least: "1"},
+	{name: "Prefetch", forms: avx2, size: "len(slots)"},
 	{name: "Gather", forms: avx2, resumes: "d, nodes, items"},
 
 	// chunks
