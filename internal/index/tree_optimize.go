@@ -16,18 +16,19 @@ func (g *Grid) Optimize() {
 	}
 	s := splitters.Get(g.kept)
 	defer splitters.Put(g.kept, s)
-	s.boxes, s.tree = reuse.Resize(s.boxes[:0], g.kept), s.tree[:0]
+	// A leaf has five or six boxes on average, and a tree has two nodes for each leaf.
+	s.boxes, s.tree = reuse.Resize(s.boxes[:0], g.kept), reuse.Resize(s.tree[:0], g.kept*2/5)[:0]
 	for slot := range s.boxes {
 		s.boxes[slot].Set(&g.items[slot].Bounds, int32(slot))
 	}
 	s.split(g.items, 0, g.kept, maxDepth)
 	s.tree.Refit()
 
-	// The nodes grow in the scratch, so that the grid holds little more than it needs.
-	w := widener{s.tree, append(s.nodes[:0], g.nodes...), s.boxes, g.items}
+	// Nearly every binary leaf becomes a wide node, and about a seventh as many lie above those.
+	leaves := (len(s.tree) + 1) / 2
+	w := widener{s.tree, reuse.Resize(g.nodes, len(g.nodes)+leaves+leaves/8+1)[:len(g.nodes)], s.boxes, g.items}
 	g.optimized = optimizedTree{built: true, root: w.add(0)}
-	s.nodes, g.nodes = w.nodes, reuse.Resize(g.nodes, len(w.nodes))
-	copy(g.nodes, s.nodes)
+	g.nodes = w.nodes
 	g.chooseRoutes()
 }
 
@@ -36,7 +37,6 @@ type splitter struct {
 	boxes []kernel.TreeBox
 	tree  tree // whose runs are of boxes, not slots
 	cuts  kernel.Cuts
-	nodes []kernel.Node
 }
 
 var splitters reuse.Pool[splitter]
