@@ -169,31 +169,18 @@ func (w *World[K]) Set(key K, b Body) error {
 		writer.Add(key, b.Static)
 	}
 	p := writer.Edit()
-	setBounds(p, &b.Bounds)
+	generations.SetBounds(p, &b.Bounds)
 	p.Layers, p.Ignores = b.Layers, b.Ignores
 	writer.Name()
 	return nil
-}
-
-// setBounds copies one corner at a time. The box was just stored float by float, and a wider
-// load would wait for those stores to finish.
-func setBounds(p *kernel.Proxy, bounds *geom.AABB) {
-	p.Bounds.Min, p.Bounds.Max = bounds.Min, bounds.Max
 }
 
 // Move gives a body a new box and keeps its other fields. It is no edit if the box is the
 // same. An error names the key and changes nothing. It wraps [ErrUnknownKey] or
 // [hashgrid.ErrInvalidProxy].
 func (w *World[K]) Move(key K, bounds geom.AABB) error {
-	if w.writer == nil || !bounds.Valid() {
+	if w.writer == nil || !bounds.Valid() || !w.writer.Move(key, &bounds) {
 		return w.moveError(key, bounds)
-	}
-	old := w.writer.Visit(key)
-	if old == nil {
-		return keyError(key, ErrUnknownKey)
-	}
-	if old.Bounds != bounds {
-		setBounds(w.writer.Edit(), &bounds)
 	}
 	return nil
 }

@@ -80,6 +80,6 @@ func (h *half[K]) restore(parts []Part[K]) {
 			continue
 		}
 		h.hot, h.holes = p, len(p.Keys)-p.Live
-		h.table.load(&p.generation.Value)
+		h.table.load(&p)
 	}
 }

@@ -3,6 +3,7 @@ package generations
 import (
 	"slices"
 
+	"github.com/spatial/spatial/internal/index"
 	"github.com/spatial/spatial/internal/refcount"
 	"github.com/spatial/spatial/internal/reuse"
 )
@@ -26,7 +27,9 @@ const (
 	maxOlder = 3
 	// A part takes in the newer ones as soon as they have 1/mergeRatio of its bodies.
 	mergeRatio = 4
-	// Joining a hot proxy with one more part costs about 1/buildsPerJoin as much as merging one.
+	// A merge leaves about one hole for so many bodies, rather than close the gaps.
+	livePerHole = 4
+	// Joining a hot proxy with one more part costs about 1/joinsPerBuild as much as merging one.
 	joinsPerBuild = 4
 )
 
@@ -83,7 +86,7 @@ func (w *Writer[K]) optimizeHalf(h *half[K]) {
 	if h.live <= FewBodies {
 		return
 	}
-	part := w.buildOlder(w.takeAll(h))
+	part := w.buildOlder(w.takeAll(h), h.live)
 	part.generation.Value.grid.Optimize()
 	part.optimized = true
 	h.clear()
@@ -97,6 +100,7 @@ func (w *Writer[K]) retire(h *half[K]) {
 	retired := h.hot
 	h.hot = Part[K]{}
 	awake := w.borrowTable(len(h.edited))
+	awake.Value.keys.Expect(len(h.edited))
 	for _, i := range h.edited {
 		if !h.table.stamps[i].Hole() {
 			awake.Value.addFrom(&h.table, i)
@@ -177,7 +181,7 @@ func (w *Writer[K]) build(t *table[K], sameKeys *generation[K]) Part[K] {
 		options.CellSize = 0 // a cell size that was set for the world would cost these a level
 	}
 	g.grid.Rebuild(t.proxies, options)
-	return Part[K]{Keys: g.keys.Value.Keys(), Live: t.len(), generation: shared}
+	return Part[K]{Keys: g.keys.Value.Keys(), generation: shared}
 }
 
 // chargeRent records that so many proxies were built, or the like, because the older parts
@@ -226,23 +230,37 @@ func (h *half[K]) mergeFrom() int {
 }
 
 // mergeParts replaces the older parts from a position on with one generation of their bodies.
+//
+// If it can, it leaves the bodies of the oldest at their indices, and those that woke and fell
+// asleep again return to theirs. Then their keys are not hashed again, the notes still predict
+// visits, and a tracker of contacts finds them where they were.
 func (w *Writer[K]) mergeParts(h *half[K], from int) {
-	live := 0
-	for i := from; i < len(h.older); i++ {
-		live += h.older[i].Live
+	oldest, parts, newer := &h.older[from], h.older[from:], 0
+	for i := range parts[1:] {
+		newer += parts[1+i].Live
 	}
-	all := w.borrowTable(live)
-	for i := from; i < len(h.older); i++ {
-		all.Value.addLive(&h.older[i])
+	live, most := oldest.Live+newer, len(oldest.Keys)+newer
+	var all *refcount.Shared[table[K]]
+	if dead := len(oldest.Keys) - oldest.Live; dead <= newer+oldest.Live/livePerHole && most <= index.MaxProxies {
+		all = w.borrowTable(most)
+		all.Value.load(oldest)
+		parts = parts[1:]
+	} else {
+		all = w.borrowTable(live)
+		all.Value.keys.Expect(live)
 	}
-	h.older = append(releaseFrom(h.older, from), w.buildOlder(all))
+	for i := range parts {
+		all.Value.addLive(&parts[i])
+	}
+	h.older = append(releaseFrom(h.older, from), w.buildOlder(all, live))
 	h.chargeRent(live)
 }
 
 // buildOlder returns a new generation of a borrowed table, and gives that back.
-func (w *Writer[K]) buildOlder(t *refcount.Shared[table[K]]) Part[K] {
+func (w *Writer[K]) buildOlder(t *refcount.Shared[table[K]], live int) Part[K] {
 	w.renumber(&t.Value)
 	part := w.build(&t.Value, nil)
+	part.Live = live
 	part.generation.Value.keepNotes(&t.Value)
 	t.Release((*table[K]).empty)
 	return part

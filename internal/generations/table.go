@@ -24,6 +24,12 @@ type note struct {
 
 func (t *table[K]) len() int { return len(t.proxies) }
 
+// has reports whether the body of key is at an index, which may be out of range.
+func (t *table[K]) has(i int32, key K) bool {
+	keys := t.keys.Keys()
+	return uint(i) < uint(len(keys)) && keys[i] == key && !t.stamps[i].Hole()
+}
+
 // add appends a body, whose key t must not have, and returns its index.
 func (t *table[K]) add(key K, hash uint32, p *kernel.Proxy, stamp Stamp, named uint32) int32 {
 	t.proxies = append(t.proxies, *p)
@@ -37,38 +43,32 @@ func (t *table[K]) addFrom(other *table[K], i int32) {
 	t.add(other.keys.Keys()[i], other.keys.HashOf(int(i)), &other.proxies[i], other.stamps[i], other.notes[i].named)
 }
 
-// addLive appends the bodies of a part, in order, to a table that has room for them. Each
-// loop is bare, so that its cache misses overlap.
+// addLive adds the bodies of a part, in order. One whose key has a hole fills that.
 func (t *table[K]) addLive(p *Part[K]) {
-	const batch = 256
-	var live [batch]int32
 	g := &p.generation.Value
-	for start := 0; start < len(p.Keys); start += batch {
-		n := 0
-		for i := int32(start); int(i) < min(start+batch, len(p.Keys)); i++ {
-			live[n%batch] = i
-			if p.Alive(i) {
-				n++
-			}
+	for i, key := range p.Keys {
+		if !p.Alive(int32(i)) {
+			continue
 		}
-		var proxies []kernel.Proxy
-		t.proxies, proxies = reuse.Extend(t.proxies, n)
-		for k, i := range live[:n] {
-			proxies[k] = *g.grid.Proxy(int(i))
-		}
-		for _, i := range live[:n] {
-			t.stamps = append(t.stamps, g.stamps[i])
-			t.notes = append(t.notes, note{named: g.notes[i].named})
-			t.keys.Add(p.Keys[i], g.keys.Value.HashOf(int(i)))
+		hash, proxy, named := g.keys.Value.HashOf(i), g.grid.Proxy(i), g.notes[i].named
+		if hole := t.keys.Find(key, hash); hole >= 0 {
+			t.proxies[hole], t.stamps[hole], t.notes[hole].named = *proxy, g.stamps[i], named
+		} else {
+			t.add(key, hash, proxy, g.stamps[i], named)
 		}
 	}
+}
+
+// makeHole removes the body at an index, but not its key.
+func (t *table[K]) makeHole(i int32) {
+	t.proxies[i] = kernel.Proxy{}
+	t.stamps[i] |= 1
 }
 
 // reserve makes room in t, which is empty, for n bodies.
 func (t *table[K]) reserve(n int) {
 	t.keys.Dense = true
 	t.keys.Reset(n)
-	t.keys.Expect(n)
 	t.proxies = reuse.Resize(t.proxies, n)[:0]
 	t.stamps = reuse.Resize(t.stamps, n)[:0]
 	t.notes = reuse.Resize(t.notes, n)[:0]
@@ -94,14 +94,23 @@ func (g *generation[K]) keepNotes(t *table[K]) {
 	copy(g.notes, t.notes)
 }
 
-// load makes t the table that g was built from, holes and all.
-func (t *table[K]) load(g *generation[K]) {
+// load makes t the table that the generation of p was built from, with a hole for each of its
+// tombstones too.
+func (t *table[K]) load(p *Part[K]) {
+	g := &p.generation.Value
 	g.keys.Value.CopyTo(&t.keys)
 	t.stamps = append(t.stamps[:0], g.stamps...)
-	t.proxies = reuse.Resize(t.proxies[:0], len(t.stamps))
-	for i := range t.proxies {
-		t.proxies[i] = *g.grid.Proxy(i)
-	}
 	t.notes = reuse.Resize(t.notes[:0], len(t.stamps))
 	clear(t.notes)
+	if !p.hot {
+		copy(t.notes, g.notes)
+	}
+	t.proxies = reuse.Resize(t.proxies[:0], len(t.stamps))
+	proxies := t.proxies
+	for i := range proxies {
+		proxies[i] = *g.grid.Proxy(i)
+	}
+	for i := range p.Dead().All {
+		t.makeHole(i)
+	}
 }

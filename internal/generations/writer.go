@@ -3,6 +3,7 @@ package generations
 import (
 	"slices"
 
+	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/index"
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/internal/keymap"
@@ -64,7 +65,7 @@ func (w *Writer[K]) Count(static bool) int { return w.half(static).live }
 func (w *Writer[K]) at(p Place, key K) (*kernel.Proxy, *note) {
 	h, number, i := w.split(p)
 	if number == tableNumber {
-		if keys := h.table.keys.Keys(); int(i) < len(keys) && keys[i] == key && !h.table.stamps[i].Hole() {
+		if h.table.has(i, key) {
 			return &h.table.proxies[i], &h.table.notes[i]
 		}
 	} else if number < len(h.older) {
@@ -167,6 +168,32 @@ func (w *Writer[K]) Edit() *kernel.Proxy {
 	return &h.table.proxies[i]
 }
 
+// Move gives the body of key a box, unless it has that one. It reports whether there is a body.
+func (w *Writer[K]) Move(key K, bounds *geom.AABB) bool {
+	// This is Visit and Edit for the usual case, a body that is awake and was expected.
+	h, number, i := w.split(w.guess)
+	if t := &h.table; number == tableNumber && t.has(i, key) {
+		w.current = w.guess
+		w.guess += 1 + t.notes[i].skip
+		if p := &t.proxies[i]; p.Bounds != *bounds {
+			SetBounds(p, bounds)
+			h.touch(i, w.now)
+		}
+		return true
+	}
+	old := w.Visit(key)
+	if old != nil && old.Bounds != *bounds {
+		SetBounds(w.Edit(), bounds)
+	}
+	return old != nil
+}
+
+// SetBounds copies one corner at a time. The box was just stored float by float, and a wider
+// load would wait for those stores to finish.
+func SetBounds(p *kernel.Proxy, bounds *geom.AABB) {
+	p.Bounds.Min, p.Bounds.Max = bounds.Min, bounds.Max
+}
+
 // wake moves the current body from an older part to the table, and returns its index there.
 func (w *Writer[K]) wake(h *half[K], from *Part[K], i int32) int32 {
 	g := &from.generation.Value
@@ -239,7 +266,7 @@ func (w *Writer[K]) Remove(p Place) {
 		return
 	}
 	h.touch(i, w.now)
-	h.table.proxies[i], h.table.stamps[i] = kernel.Proxy{}, w.now|1
+	h.table.makeHole(i)
 	h.holes++
 }
 

@@ -48,6 +48,19 @@ func (t *Tombstones) bit(index int32) int {
 // Has reports whether the proxy at index is dead.
 func (t *Tombstones) Has(index int32) bool { return t.bit(index) != 0 }
 
+// All yields the index of each dead proxy.
+func (t *Tombstones) All(yield func(int32) bool) {
+	for number := 0; t != nil && number < len(t.pages); number++ {
+		for i, word := range &t.page(number).words {
+			for ; word != 0; word &= word - 1 {
+				if !yield(int32(number*pageProxies + 64*i + bits.TrailingZeros64(word))) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // Add marks the proxy at index. If its page is shared, it first makes a copy from spares.
 func (t *Tombstones) Add(index int32, spares *refcount.Pool[TombstonePage]) {
 	number := int(index / pageProxies)
