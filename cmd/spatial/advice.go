@@ -7,6 +7,7 @@ import (
 
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
+	"github.com/spatial/spatial/layers"
 )
 
 // Past these, a cause is worth a user's attention. The standard scenes stay below them.
@@ -49,7 +50,9 @@ func advise(r report, collapsed collapse, cellSize float32, g *hashgrid.Grid) []
 	case r.Pairs/r.Boxes >= manyPairsABox || hasHeap(r):
 		say("Many boxes overlap at one spot, near %s. The scene has %s pairs, and no cell size can make those fewer. Look for duplicates, bodies left at a default position, or a fan of triangles around one vertex. If you do not need those pairs, have the boxes ignore each other's layer.",
 			formatPoint(deepestPoint(g, occupiedCells(g))), r.pairs())
-	case factor < farCellFactor && r.FullestCell >= manyTestsABox: // a larger factor explains it
+	case factor >= farCellFactor:
+		// The cell size explains any crowding.
+	case r.FullestCell >= manyTestsABox && !anyIgnores(g):
 		if cells := occupiedCells(g); testsIn(cells) >= manyTestsABox*float64(r.Boxes) {
 			say("Many boxes crowd the same cells without touching, near %s: one cell holds %s, and every two of them are tested. Long, thin boxes that cross each other do this at any cell size. Cut them into shorter pieces.",
 				formatPoint(deepestPoint(g, cells)), grouped(r.FullestCell))
@@ -69,6 +72,17 @@ func float32Step(p geom.Vec3) float32 {
 func hasHeap(r report) bool {
 	share := float64(r.Pairs) / (float64(r.FullestCell) * float64(r.FullestCell) / 2)
 	return r.Pairs/r.Boxes >= heapPairsABox && share >= 0.5 && share <= 2
+}
+
+// anyIgnores reports whether some box ignores a layer. The grid does not test boxes
+// that ignore each other, so a full cell is then no sign of many tests.
+func anyIgnores(g *hashgrid.Grid) bool {
+	for i := range g.Len() {
+		if g.Proxy(i).Ignores != (layers.Mask{}) {
+			return true
+		}
+	}
+	return false
 }
 
 // testsIn counts the pairs of boxes that share a cell.

@@ -111,7 +111,7 @@ reads standard input. With no file, it runs a built-in scene.
 
 func sceneList() string {
 	list := ""
-	for row := range slices.Chunk(slices.Concat(scenes.Standard(), scenes.Surfaces(), scenes.Awkward()), 4) {
+	for row := range slices.Chunk(slices.Concat(scenes.Standard(), scenes.Surfaces(), scenes.Awkward(), scenes.Masked()), 4) {
 		list += "\n "
 		for _, r := range row {
 			list += " " + r.Name

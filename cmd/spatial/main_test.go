@@ -201,6 +201,12 @@ func TestCrowdingIsBlamedOnTheBoxesOnlyAtAGoodCellSize(t *testing.T) {
 	}
 }
 
+func TestACrowdThatIgnoresItselfNeedsNoAdvice(t *testing.T) {
+	if _, stdout, _ := run("", "-json", "-scene", "bullets"); !strings.Contains(stdout, `"advice": []`) {
+		t.Errorf("got %s", stdout)
+	}
+}
+
 func TestDrawnCellsHoldAboutTheGridsEntries(t *testing.T) {
 	for _, recipe := range scenes.Awkward() {
 		var g hashgrid.Grid
