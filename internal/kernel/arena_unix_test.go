@@ -13,7 +13,7 @@ import (
 
 // newArena returns memory between two pages that fault when they are read or written.
 func newArena(t *testing.T) []byte {
-	guard := os.Getpagesize()
+	guard := max(os.Getpagesize(), 1<<16) // larger than any struct that a pass takes
 	all, err := syscall.Mmap(-1, 0, guard+arenaSize+guard, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
 	if err != nil {
 		t.Fatal(err)

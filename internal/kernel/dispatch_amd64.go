@@ -399,18 +399,6 @@ func (best native) DescendEach(casts []*CastDescent, nodes []Node, items []Item)
 func descendEachAVX2(casts []*CastDescent, nodes []Node, items []Item) (stopped uint32)
 
 //go:noinline
-func (best native) Prefetch(items []Item, slots []int32) {
-	if !hasAVX2 || len(slots) > MaxElements {
-		best.Portable.Prefetch(items, slots)
-		return
-	}
-	prefetchAVX2(items, slots)
-}
-
-//go:noescape
-func prefetchAVX2(items []Item, slots []int32)
-
-//go:noinline
 func (best native) Gather(d *NearDescent, nodes []Node, items []Item) {
 	if !hasAVX2 {
 		best.Portable.Gather(d, nodes, items)
@@ -421,6 +409,18 @@ func (best native) Gather(d *NearDescent, nodes []Node, items []Item) {
 
 //go:noescape
 func gatherAVX2(d *NearDescent, nodes []Node, items []Item)
+
+//go:noinline
+func (best native) Prefetch(items []Item, slots []int32) {
+	if !hasAVX2 || len(slots) > MaxElements {
+		best.Portable.Prefetch(items, slots)
+		return
+	}
+	prefetchAVX2(items, slots)
+}
+
+//go:noescape
+func prefetchAVX2(items []Item, slots []int32)
 
 //go:noinline
 func (best native) LocateChunks(x []int32, y []int32, z []int32, proxies []Proxy, width float32) {

@@ -5,7 +5,9 @@
 package kernel
 
 import (
+	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/cell"
+	"github.com/spatial/spatial/layers"
 )
 
 //go:noinline
@@ -149,6 +151,17 @@ func (best native) Scan(out []int32, items []Item, from int, to int, r *Region) 
 //go:noescape
 func scanNEON(out []int32, items []Item, from int, to int, r *Region) (n int)
 
+func (best native) KeepInSphere(found *Slots, n int, items []Item, s *geom.Sphere, mask layers.Mask) (kept int) {
+	return keepInSphereNEON(found, n, items, s, mask)
+}
+
+//go:noescape
+func keepInSphereNEON(found *Slots, n int, items []Item, s *geom.Sphere, mask layers.Mask) (kept int)
+
+func (best native) KeepInCone(found *Slots, n int, items []Item, c *geom.Cone, mask layers.Mask) (kept int) {
+	return keepInConeNEON(found, n, items, c, mask)
+}
+
 //go:noinline
 func (best native) MatchBeam(out *[CastBatch]int32, e *Entries, cells []BeamCell, b *Beam) (n int, done int) {
 	return matchBeamNEON(out, e, cells[:min(len(cells), maxRuns)], b)
@@ -156,3 +169,87 @@ func (best native) MatchBeam(out *[CastBatch]int32, e *Entries, cells []BeamCell
 
 //go:noescape
 func matchBeamNEON(out *[CastBatch]int32, e *Entries, cells []BeamCell, b *Beam) (n int, done int)
+
+//go:noinline
+func (best native) Estimate(out *Estimates, e *Entries, cells []NearCell, limit Square) (done int) {
+	return estimateNEON(out, e, cells[:min(len(cells), maxRuns)], int32(limit))
+}
+
+//go:noescape
+func estimateNEON(out *Estimates, e *Entries, cells []NearCell, limit int32) (done int)
+
+func (best native) Cutoff(e *Estimates, k int) (square Square) {
+	return Square(cutoffNEON(e, k))
+}
+
+//go:noescape
+func cutoffNEON(e *Estimates, k int) (square int32)
+
+func (best native) Select(out *[EstimateBatch]int32, e *Estimates, above Square, upTo Square) (n int) {
+	return selectNEON(out, e, int32(above), int32(upTo))
+}
+
+//go:noescape
+func selectNEON(out *[EstimateBatch]int32, e *Estimates, above int32, upTo int32) (n int)
+
+//go:noinline
+func (best native) Measure(out []Ranked, slots []int32, items []Item, t *Target, least uint64, most uint64) (n int) {
+	if len(slots) > MaxElements {
+		return best.Portable.Measure(out, slots, items, t, least, most)
+	}
+	return measureNEON(out, slots, items, t, least, most)
+}
+
+//go:noescape
+func measureNEON(out []Ranked, slots []int32, items []Item, t *Target, least uint64, most uint64) (n int)
+
+//go:noinline
+func (best native) WeighCuts(out *Cuts, boxes []TreeBox, step int, bins int) {
+	if len(boxes)/step > MaxElements {
+		best.Portable.WeighCuts(out, boxes, step, bins)
+		return
+	}
+	weighCutsNEON(out, boxes, step, bins)
+}
+
+//go:noescape
+func weighCutsNEON(out *Cuts, boxes []TreeBox, step int, bins int)
+
+//go:noinline
+func (best native) Descend(d *CastDescent, nodes []Node, items []Item) {
+	descendNEON(d, nodes, items)
+}
+
+//go:noescape
+func descendNEON(d *CastDescent, nodes []Node, items []Item)
+
+//go:noinline
+func (best native) DescendEach(casts []*CastDescent, nodes []Node, items []Item) (stopped uint32) {
+	if len(casts) < 1 || len(casts) > MaxElements {
+		return best.Portable.DescendEach(casts, nodes, items)
+	}
+	return descendEachNEON(casts, nodes, items)
+}
+
+//go:noescape
+func descendEachNEON(casts []*CastDescent, nodes []Node, items []Item) (stopped uint32)
+
+//go:noinline
+func (best native) Gather(d *NearDescent, nodes []Node, items []Item) {
+	gatherNEON(d, nodes, items)
+}
+
+//go:noescape
+func gatherNEON(d *NearDescent, nodes []Node, items []Item)
+
+//go:noinline
+func (best native) ListNeighbors(out []int32, ends []uint32, p *Particles, first int, s *ParticleSearch) {
+	if len(ends)*(1+s.Count/particlesPerElement) > MaxElements {
+		best.Portable.ListNeighbors(out, ends, p, first, s)
+		return
+	}
+	listNeighborsNEON(out, ends, p, first, s)
+}
+
+//go:noescape
+func listNeighborsNEON(out []int32, ends []uint32, p *Particles, first int, s *ParticleSearch)

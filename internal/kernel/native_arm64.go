@@ -51,3 +51,6 @@ func init() {
 		}
 	}
 }
+
+// cutLimits has the constants of WeighCuts, since the assembly sees only those that are integers.
+var cutLimits = [4]float32{BinShortfall, MaxBinScale, MaxSide, Girth}

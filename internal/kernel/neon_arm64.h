@@ -18,14 +18,32 @@
 #define ENCODE(opcode, m, n, d) WORD $((opcode) | (m)<<16 | (n)<<5 | (d))
 
 // Instructions on four floats.
+#define FADD4(m, n, d)  ENCODE(0x4E20D400, m, n, d)
 #define FSUB4(m, n, d)  ENCODE(0x4EA0D400, m, n, d)
 #define FMUL4(m, n, d)  ENCODE(0x6E20DC00, m, n, d)
 #define FMIN4(m, n, d)  ENCODE(0x4EA0F400, m, n, d)
 #define FMAX4(m, n, d)  ENCODE(0x4E20F400, m, n, d)
+#define FDIV4(m, n, d)  ENCODE(0x6E20FC00, m, n, d)
+#define FABD4(m, n, d)  ENCODE(0x6EA0D400, m, n, d) // the magnitude of the difference
+#define FMINNM4(m, n, d) ENCODE(0x4EA0C400, m, n, d) // ignores a NaN
+#define FMAXNM4(m, n, d) ENCODE(0x4E20C400, m, n, d)
+#define FADDP4(m, n, d) ENCODE(0x6E20D400, m, n, d) // the sums of neighbors in n, then in m
+#define FMAXP4(m, n, d) ENCODE(0x6E20F400, m, n, d)
+#define FMINV4(n, d)    ENCODE(0x6EB0F800, 0, n, d) // the least of all lanes
+#define FMAXV4(n, d)    ENCODE(0x6E30F800, 0, n, d)
+#define FCMGE4(m, n, d) ENCODE(0x6E20E400, m, n, d)
 #define FCMGT4(m, n, d) ENCODE(0x6EA0E400, m, n, d)
 #define FCMGEZ4(n, d)   ENCODE(0x6EA0C800, 0, n, d) // n >= 0
 #define FNEG4(n, d)     ENCODE(0x6EA0F800, 0, n, d)
 #define FCVTMS4(n, d)   ENCODE(0x4E21B800, 0, n, d) // floor, as an integer
+#define SCVTF4(n, d)    ENCODE(0x4E21D800, 0, n, d) // from an integer
+
+// Instructions on two float64s. FCVTL widens the first half of a vector, or with _2 the second.
+#define FSUB2(m, n, d) ENCODE(0x4EE0D400, m, n, d)
+#define FMUL2(m, n, d) ENCODE(0x6E60DC00, m, n, d)
+#define FADDP2(n, d)   ENCODE(0x7E70D800, 0, n, d) // the sum of both lanes
+#define FCVTL(n, d)    ENCODE(0x0E617800, 0, n, d)
+#define FCVTL_2(n, d)  ENCODE(0x4E617800, 0, n, d)
 
 // Instructions on four integers.
 #define ADD4(m, n, d)     ENCODE(0x4EA08400, m, n, d)
@@ -36,6 +54,10 @@
 #define SMIN4(m, n, d)    ENCODE(0x4EA06C00, m, n, d)
 #define SMAX4(m, n, d)    ENCODE(0x4EA06400, m, n, d)
 #define UMIN4(m, n, d)    ENCODE(0x6EA06C00, m, n, d)
+#define SMAXV4(n, d)      ENCODE(0x4EB0A800, 0, n, d) // the greatest of all lanes
+#define ADDV4(n, d)       ENCODE(0x4EB1B800, 0, n, d) // the sum of all lanes
+#define CMGT4(m, n, d)    ENCODE(0x4EA03400, m, n, d)
+#define CMHI4(m, n, d)    ENCODE(0x6EA03400, m, n, d) // unsigned
 #define USHL4(m, n, d)    ENCODE(0x6EA04400, m, n, d) // to the right where m is negative
 #define SHL4(bits, n, d)  ENCODE(0x4F005400, 32+(bits), n, d)
 #define SLI4(bits, n, d)  ENCODE(0x6F005400, 32+(bits), n, d) // keeps the low bits of d
@@ -45,6 +67,7 @@
 #define AND4(m, n, d)     ENCODE(0x4E201C00, m, n, d)
 #define BIC4(m, n, d)     ENCODE(0x4E601C00, m, n, d) // n &^ m
 #define ORR4(m, n, d)     ENCODE(0x4EA01C00, m, n, d)
+#define ORN4(m, n, d)     ENCODE(0x4EE01C00, m, n, d) // n | ^m
 #define EOR4(m, n, d)     ENCODE(0x6E201C00, m, n, d)
 #define BIT4(m, n, d)     ENCODE(0x6EA01C00, m, n, d) // copies n where m is set
 #define ZERO4(d)          ENCODE(0x4F000400, 0, 0, d)
@@ -56,10 +79,23 @@
 #define CMTST8(m, n, d)  ENCODE(0x4E608C00, m, n, d)
 #define UMAXP8(m, n, d)  ENCODE(0x6E60A400, m, n, d) // the greater of neighbors in n, then in m
 #define UADDLV8(n, d)    ENCODE(0x6E703800, 0, n, d) // the sum of all lanes
+#define UQSUB16(m, n, d) ENCODE(0x6E202C00, m, n, d)
 #define MUL16(m, n, d)   ENCODE(0x4E209C00, m, n, d)
 #define TBL16(m, n, d)   ENCODE(0x4E000000, m, n, d) // the bytes of n that m lists
 #define TBL32(m, n, d)   ENCODE(0x4E002000, m, n, d) // the same, of n and n+1
 #define TBL64(m, n, d)   ENCODE(0x4E006000, m, n, d) // and of n to n+3
+
+// Shuffles, with the lanes that they give when n is 0123 and m is 4567.
+#define UZP1(m, n, d)    ENCODE(0x4E801800, m, n, d) // 0246
+#define UZP2(m, n, d)    ENCODE(0x4E805800, m, n, d) // 1357
+#define TRN1(m, n, d)    ENCODE(0x4E802800, m, n, d) // 0426
+#define TRN2(m, n, d)    ENCODE(0x4E806800, m, n, d) // 1537
+#define ZIP1(m, n, d)    ENCODE(0x4E803800, m, n, d) // 0415
+#define ZIP2(m, n, d)    ENCODE(0x4E807800, m, n, d) // 2637
+#define LOWS(m, n, d)    ENCODE(0x4EC03800, m, n, d) // 0145
+#define HIGHS(m, n, d)   ENCODE(0x4EC07800, m, n, d) // 2367
+#define REV64(n, d)      ENCODE(0x4EA00800, 0, n, d) // 1032
+#define LANE(lane, n, d) ENCODE(0x4E000400, (lane)<<3 | 4, n, d) // that lane four times
 
 // Instructions that change the width of lanes, named for how many they write. The
 // narrow side is the first half of a vector, or with _2 the second.
@@ -88,13 +124,19 @@
 #define XYZ   0xffffffffffff
 #define SIGNS 0x8000800080008000
 
-// A CCMP whose condition fails sets the flags to a constant. These mean equal and higher.
+// A CCMP whose condition fails sets the flags to a constant. These mean equal, higher and lower.
 #define FLAG_EQ 4
 #define FLAG_HI 2
+#define FLAG_LO 0
 
 // SPREAD puts a constant in all four lanes.
 #define SPREAD(value, d) \
 	MOVD $(value), rTemp \
+	DUP4(d)
+
+// LOAD_SPREAD puts a 32-bit field in all four lanes.
+#define LOAD_SPREAD(from, d) \
+	MOVWU from, rTemp \
 	DUP4(d)
 
 // LOAD_AXES loads three elements, and clears the fourth lane.

@@ -1,4 +1,4 @@
-// What the NEON passes for pairs, volumes and casts share: the first part compares a
+// What the NEON passes for the four searches share: the first part compares a
 // probe with entries, and the second tests the real box of an item.
 
 #include "neon_arm64.h"
@@ -110,3 +110,31 @@
 	NARROW(vItemLo, vItemLo, vItemLo)               \
 	FMOVD F(vItemLo), rTemp                         \
 	TST   $XYZ, rTemp
+
+// LOAD_POINT loads the point for DISTANCE: as float32s, and then as float64s. It reads the four
+// bytes after the point too.
+#define vPoint   11
+#define vPointXY 12
+#define vPointZ  13
+
+#define LOAD_POINT(from) \
+	FMOVQ from, F(vPoint)   \
+	FCVTL(vPoint, vPointXY) \
+	FCVTL_2(vPoint, vPointZ)
+
+// DISTANCE is Target.Distance for rItem, and leaves it in vItemLo. The closest point of a box
+// is exact in float32.
+#define DISTANCE \
+	LOAD_BOX(Proxy_Bounds, rItem, vItemLo, vItemHi) \
+	FMAX4(vPoint, vItemLo, vItemLo)                 \
+	FMIN4(vItemHi, vItemLo, vItemLo)                \
+	FCVTL_2(vItemLo, vItemHi)                       \
+	FCVTL(vItemLo, vItemLo)                         \
+	FSUB2(vPointXY, vItemLo, vItemLo)               \
+	FSUB2(vPointZ, vItemHi, vItemHi)                \
+	FMUL2(vItemLo, vItemLo, vItemLo)                \
+	FMUL2(vItemHi, vItemHi, vItemHi)                \
+	FADDP2(vItemLo, vItemLo)                        \
+	FADDD  F(vItemHi), F(vItemLo)                   \
+	FSQRTD F(vItemLo), F(vItemLo)                   \
+	FCVTDS F(vItemLo), F(vItemLo)

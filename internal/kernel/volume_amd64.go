@@ -3,8 +3,6 @@
 package kernel
 
 import (
-	"math"
-
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/exact"
 	"github.com/spatial/spatial/layers"
@@ -30,17 +28,6 @@ func keepInConeAVX2(found *Slots, n int, items []Item, c *geom.Cone, mask layers
 	n, doubts := guessInConeAVX2(found, n, items, &s, &w, mask.Bits())
 	if doubts != 0 {
 		return settle(found[:n], items, c.Overlaps)
-	}
-	return n
-}
-
-// settle gives the exact test to the slots that a guess marked with their top bit.
-func settle(slots []int32, items []Item, overlaps func(geom.AABB) bool) (n int) {
-	for _, marked := range slots {
-		if slot := marked & math.MaxInt32; slot == marked || overlaps(items[slot].Bounds) {
-			slots[n] = slot
-			n++
-		}
 	}
 	return n
 }

@@ -219,3 +219,124 @@ more:
 	BLT  item
 	MOVD rCount, n+72(FP)
 	RET
+
+// BEGIN_KEEPING prepares to narrow down the slots in rSlots, in place.
+#define BEGIN_KEEPING \
+	MOVD rSlots, rOut           \
+	MOVD $Item__size, rItemSize \
+	MOVD ZR, rCount
+
+#define vRadius 14
+
+// func keepInSphereNEON(found *Slots, n int, items []Item, s *geom.Sphere, mask layers.Mask) (kept int)
+TEXT ·keepInSphereNEON(SB), NOSPLIT, $0-64
+	MOVD  found+0(FP), rSlots
+	MOVD  n+8(FP), rLeft
+	MOVD  items_base+16(FP), rItems
+	MOVD  s+40(FP), rRegion
+	MOVWU mask_bits+48(FP), rMask
+	BEGIN_KEEPING
+	CBZ   rLeft, done
+	LOAD_POINT((rRegion))
+	LANE(3, vPoint, vRadius)
+
+slot:
+	MOVW.P 4(rSlots), rSlot
+	MADD   rItemSize, rItems, rSlot, rItem
+	MOVW   rSlot, (rOut)(rCount<<2)
+	MOVWU  Proxy_Layers(rItem), rLayers
+	AND    rMask, rLayers
+	DISTANCE
+	FCMPS  F(vRadius), F(vItemLo)
+	CCMPW  LS, rLayers, $0, $FLAG_EQ
+	CINC   NE, rCount, rCount
+	SUB    $1, rLeft
+	CBNZ   rLeft, slot
+
+done:
+	MOVD rCount, kept+56(FP)
+	RET
+
+#define rWedge   R9
+#define rDoubts  R10
+#define rDoubt   R11
+#define rInside  R12
+#define rConcave R13
+
+// The first five are the vectors of a wedgeLanes.
+#define vFaces    15
+#define vApex     16
+#define vNormals  17
+#define vNormals2 18
+#define vFloors   19
+#define vError    20
+#define vAtApex   21
+#define vBackward 22 // the signs of the reaches along -u and -v
+#define vReaches  4
+#define vDepth    5
+#define vEdges    6
+#define vMargin   7
+
+// func guessInWedgeNEON(found *Slots, n int, items []Item, w *wedgeLanes) (kept, doubts int)
+TEXT ·guessInWedgeNEON(SB), NOSPLIT, $0-64
+	MOVD  found+0(FP), rSlots
+	MOVD  n+8(FP), rLeft
+	MOVD  items_base+16(FP), rItems
+	MOVD  w+40(FP), rWedge
+	BEGIN_KEEPING
+	MOVD  ZR, rDoubts
+	VLD1  (rWedge), [X32(vFaces), X32(vApex), X32(vNormals), X32(vNormals2)]
+	FMOVQ wedgeLanes_floors(rWedge), F(vFloors)
+	FMOVS wedgeLanes_margin(rWedge), F(vError)
+	FMOVS wedgeLanes_atApex(rWedge), F(vAtApex)
+	MOVW  wedgeLanes_concave(rWedge), rConcave
+	MOVD  $0x80000000, rTemp
+	DUP2(vBackward)
+	ZERO4(vZero)
+
+slot:
+	MOVW.P 4(rSlots), rSlot
+	MADD   rItemSize, rItems, rSlot, rItem
+	LOAD_BOX(Proxy_Bounds, rItem, vItemLo, vItemHi)
+	TBL32(vFaces, vItemLo, vReaches)
+	FSUB4(vApex, vReaches, vReaches)
+	EOR4(vBackward, vReaches, vReaches)
+
+	// This is the depth that exact.Sketch describes. A NaN spreads to it.
+	FMUL4(vNormals, vReaches, vEdges)
+	FMUL4(vNormals2, vReaches, vDepth)
+	FMAXP4(vDepth, vEdges, vEdges)
+	FADDP4(vEdges, vEdges, vEdges)
+	FMAX4(vFloors, vReaches, vDepth)
+	FMIN4(vEdges, vDepth, vDepth)
+	FMINV4(vDepth, vDepth)
+	FMAXV4(vEdges, vEdges)
+	CMP    $0, rConcave
+	FCSELS EQ, F(vDepth), F(vEdges), F(vDepth)
+	FMAXV4(vReaches, vMargin)
+	FMULS  F(vError), F(vMargin)
+
+	// Sum the squared gaps between the apex and the box.
+	FMIN4(vZero, vReaches, vReaches)
+	FMUL4(vReaches, vReaches, vReaches)
+	FADDP4(vReaches, vReaches, vReaches)
+	FADDP4(vReaches, vReaches, vReaches)
+
+	// GT is false for a NaN, so that such an item is neither surely inside nor surely outside.
+	FCMPS  F(vMargin), F(vDepth)
+	CSET   GT, rInside
+	FNEGS  F(vMargin), F(vMargin)
+	FCMPS  F(vDepth), F(vMargin)
+	FCCMPS GT, F(vAtApex), F(vReaches), $FLAG_EQ
+	CSET   LE, rTemp
+	BIC    rInside, rTemp, rDoubt
+	ORR    rDoubt, rDoubts
+	ORR    rDoubt<<31, rSlot
+	MOVW   rSlot, (rOut)(rCount<<2)
+	ADD    rTemp, rCount
+	SUB    $1, rLeft
+	CBNZ   rLeft, slot
+
+	MOVD rCount, kept+48(FP)
+	MOVD rDoubts, doubts+56(FP)
+	RET

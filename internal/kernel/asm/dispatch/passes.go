@@ -22,8 +22,8 @@ var passes = []pass{
 	{name: "Match", forms: avx2 | neon, resumes: "out, e, runs[:min(len(runs), maxRuns)]"},
 	{name: "Filter", forms: avx2 | neon, size: "len(slots)"},
 	{name: "Scan", forms: avx2 | neon, size: "to-from", part: "out[n:], items, from+i, from+j, r"},
-	{name: "KeepInSphere", forms: avx2, fixed: true},
-	{name: "KeepInCone", forms: avx2, fixed: true},
+	{name: "KeepInSphere", forms: avx2 | neon, fixed: true},
+	{name: "KeepInCone", forms: avx2 | neon, fixed: true},
 	{name: "KeepInFrustum", forms: avx2, fixed: true},
 	{name: "KeepInCapsule", forms: avx2, fixed: true},
 	{name: "KeepInSlabs", forms: avx2, fixed: true},
@@ -34,18 +34,18 @@ var passes = []pass{
 	{name: "Intersect", forms: avx2, size: "len(slots)"},
 
 	// nearest
-	{name: "Estimate", forms: avx2, resumes: "out, e, cells[:min(len(cells), maxRuns)], limit"},
-	{name: "Cutoff", forms: avx2, fixed: true},
-	{name: "Select", forms: avx2, fixed: true},
-	{name: "Measure", forms: avx2, size: "len(slots)"},
+	{name: "Estimate", forms: avx2 | neon, resumes: "out, e, cells[:min(len(cells), maxRuns)], limit"},
+	{name: "Cutoff", forms: avx2 | neon, fixed: true},
+	{name: "Select", forms: avx2 | neon, fixed: true},
+	{name: "Measure", forms: avx2 | neon, size: "len(slots)"},
 	{name: "Order", forms: avx2, size: "len(results)", least: "MinOrder", most: "MaxOrder"},
 
 	// tree
-	{name: "WeighCuts", forms: avx2, size: "len(boxes)/step"},
-	{name: "Descend", forms: avx2, resumes: "d, nodes, items"},
-	{name: "DescendEach", forms: avx2, size: "len(casts)", least: "1"},
+	{name: "WeighCuts", forms: avx2 | neon, size: "len(boxes)/step"},
+	{name: "Descend", forms: avx2 | neon, resumes: "d, nodes, items"},
+	{name: "DescendEach", forms: avx2 | neon, size: "len(casts)", least: "1"},
+	{name: "Gather", forms: avx2 | neon, resumes: "d, nodes, items"},
 	{name: "Prefetch", forms: avx2, size: "len(slots)"},
-	{name: "Gather", forms: avx2, resumes: "d, nodes, items"},
 
 	// chunks
 	{name: "LocateChunks", forms: avx2, size: "len(proxies)", part: "x[i:j], y[i:j], z[i:j], proxies[i:j], width", eights: true},
@@ -54,7 +54,7 @@ var passes = []pass{
 	{name: "BoundParticles", forms: avx2, size: "len(points)", part: "box, points[i:j]", eights: true},
 	{name: "LocateParticles", forms: avx2, size: "len(points)", part: "buckets[i:j], points[i:j], t", eights: true},
 	{name: "GatherParticles", forms: avx2, size: "len(runs) + count/particlesPerElement"},
-	{name: "ListNeighbors", forms: avx2, size: "len(ends) * (1 + s.Count/particlesPerElement)"},
+	{name: "ListNeighbors", forms: avx2 | neon, size: "len(ends) * (1 + s.Count/particlesPerElement)"},
 	{name: "PairNeighbors", forms: avx2, size: "len(lists) + len(out)/particlesPerElement"},
 }
 
