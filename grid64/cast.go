@@ -21,15 +21,12 @@ type Hit struct {
 // Raycast returns the closest hit within maxT on a proxy that shares a layer with
 // mask. A tie goes to the lower index.
 func (g *Grid) Raycast(r Ray, maxT float64, mask layers.Mask) (Hit, bool) {
-	return g.closest(r.sweep(), maxT, mask, asItIs)
+	return g.firstHit(r.sweep(), maxT, mask, firstOne)
 }
 
 // RaycastAny reports whether [Grid.Raycast] would hit, and stops at the first hit that it finds.
-func (g *Grid) RaycastAny(r Ray, maxT float64, mask layers.Mask) (found bool) {
-	g.eachHit(r.sweep(), &maxT, mask, anyOne, func(Hit) bool {
-		found = true
-		return false
-	})
+func (g *Grid) RaycastAny(r Ray, maxT float64, mask layers.Mask) bool {
+	_, found := g.firstHit(r.sweep(), maxT, mask, anyOne)
 	return found
 }
 
@@ -50,11 +47,13 @@ func (g *Grid) RayHits(r Ray, maxT float64, mask layers.Mask) iter.Seq[Hit] {
 // one that it has accepted. It returns the true hit or false. Only T and Normal are taken
 // from that: a T below the box's is raised to it, and a NaN rejects the hit.
 func (g *Grid) RaycastFunc(r Ray, maxT float64, mask layers.Mask, refine func(Hit) (Hit, bool)) (Hit, bool) {
-	return g.closest(r.sweep(), maxT, mask, refine)
+	return g.closestRefined(r.sweep(), maxT, mask, refine)
 }
 
 // Shapecast is [Grid.Raycast] for a moving box.
-func (g *Grid) Shapecast(s Sweep, mask layers.Mask) (Hit, bool) { return g.closest(s, 1, mask, asItIs) }
+func (g *Grid) Shapecast(s Sweep, mask layers.Mask) (Hit, bool) {
+	return g.firstHit(s, 1, mask, firstOne)
+}
 
 // AppendShapecast is [Grid.AppendRaycast] for a moving box.
 func (g *Grid) AppendShapecast(dst []Hit, s Sweep, mask layers.Mask) []Hit {
@@ -71,12 +70,18 @@ func (g *Grid) SweepHits(s Sweep, mask layers.Mask) iter.Seq[Hit] {
 
 // ShapecastFunc is [Grid.RaycastFunc] for a moving box.
 func (g *Grid) ShapecastFunc(s Sweep, mask layers.Mask, refine func(Hit) (Hit, bool)) (Hit, bool) {
-	return g.closest(s, 1, mask, refine)
+	return g.closestRefined(s, 1, mask, refine)
 }
 
-func asItIs(h Hit) (Hit, bool) { return h, true }
+func (g *Grid) firstHit(s Sweep, maxT float64, mask layers.Mask, wanted int) (first Hit, found bool) {
+	g.eachHit(s, &maxT, mask, wanted, func(h Hit) bool {
+		first, found = h, true
+		return false
+	})
+	return first, found
+}
 
-func (g *Grid) closest(s Sweep, maxT float64, mask layers.Mask, refine func(Hit) (Hit, bool)) (best Hit, found bool) {
+func (g *Grid) closestRefined(s Sweep, maxT float64, mask layers.Mask, refine func(Hit) (Hit, bool)) (best Hit, found bool) {
 	beatsBest := func(h *Hit) bool { return !found || h.T < best.T || h.T == best.T && h.Index < best.Index }
 	guard := g.rebuilds.Guard()
 	g.eachHit(s, &maxT, mask, 1, func(h Hit) bool {
@@ -145,17 +150,11 @@ func (q *castQuery) propose(s *search, r *region, from, to int) (rest float64) {
 		bound = float32(min((s.bound-start)/(end-start)+shareSlack, 1))
 	}
 
-	rank, rest := 0, math.NaN()
-	r.grid.List().EachHit(&cast, &bound, func(h index.Hit) bool {
-		if rank == to {
-			rest = start + float64((float64(h.T)-shareSlack)*(end-start))
-		} else if rank >= from {
-			s.proposed = append(s.proposed, entry(h.ID))
-		}
-		rank++
-		return rank <= to
-	})
-	return rest
+	var ranking index.Ranking
+	defer ranking.Release()
+	r.grid.List().RankFirstHits(&ranking, &cast, to+1, bound)
+	share := float64(s.take(r, ranking.Results(), from, to))
+	return start + float64((share-shareSlack)*(end-start))
 }
 
 // The padding of a cast is several times the sum of two errors.

@@ -191,7 +191,10 @@ func (s Sweep) intersect(b AABB, maxT float64) (t float64, normal Vec3, ok bool)
 // interval is [exact.Interval] for valid boxes. Every step rounds monotonically,
 // so the interval of a box holds that of each box inside it.
 func (s *Sweep) interval(b *AABB) (enter, leave float64, axis int) {
-	lo, hi, motion := b.Min.Sub(s.Box.Max).array(), b.Max.Sub(s.Box.Min).array(), s.Motion.array()
+	var lo, hi, motion [3]float64 // filled in place: copying an array that was just written stalls
+	lo[0], lo[1], lo[2] = b.Min.X-s.Box.Max.X, b.Min.Y-s.Box.Max.Y, b.Min.Z-s.Box.Max.Z
+	hi[0], hi[1], hi[2] = b.Max.X-s.Box.Min.X, b.Max.Y-s.Box.Min.Y, b.Max.Z-s.Box.Min.Z
+	motion[0], motion[1], motion[2] = s.Motion.X, s.Motion.Y, s.Motion.Z
 	return exact.Interval(&lo, &hi, &motion)
 }
 

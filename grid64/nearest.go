@@ -115,16 +115,9 @@ func (v *viewpoint) least(narrowed float32) float64 {
 }
 
 func (q *pointQuery) propose(s *search, r *region, from, to int) (rest float64) {
-	v, list := r.viewpoint(q.point), r.grid.List()
+	v := r.viewpoint(q.point)
 	var ranking index.Ranking
 	defer ranking.Release()
-	list.RankNearest(&ranking, v.start, to+1, v.limit(s.bound), s.mask)
-	ranked := ranking.Results()
-	for _, found := range ranked[min(from, len(ranked)):min(to, len(ranked))] {
-		s.proposed = append(s.proposed, entry(list.Neighbor(found).ID))
-	}
-	if len(ranked) <= to {
-		return math.NaN()
-	}
-	return v.least(ranked[to].Measure())
+	r.grid.List().RankNearest(&ranking, v.start, to+1, v.limit(s.bound), s.mask)
+	return v.least(s.take(r, ranking.Results(), from, to))
 }

@@ -1,6 +1,9 @@
 package grid64
 
 import (
+	"math"
+
+	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/internal/reuse"
 	"github.com/spatial/spatial/layers"
 )
@@ -15,7 +18,7 @@ type search struct {
 	grid     *Grid
 	mask     layers.Mask
 	bound    float64 // no larger measure matters
-	wanted   int     // how many proxies the caller is likely to take, or anyOne
+	wanted   int     // how many proxies the caller is likely to take, or firstOne or anyOne
 	queue    queue
 	proposed []entry
 
@@ -24,8 +27,11 @@ type search struct {
 	point pointQuery
 }
 
-// anyOne is what a caller wants who takes the first proxy found, and ignores its measure.
-const anyOne = 0
+// Two kinds of caller take a single proxy, whatever it is.
+const (
+	firstOne = 0  // so any proxy that is found becomes the bound
+	anyOne   = -1 // and ignores its measure, so any proxy that is found ends the search
+)
 
 // query is what differs between a cast and a nearest search.
 type query interface {
@@ -57,7 +63,7 @@ func (s *search) run(bound *float64, visit func(candidate) bool) {
 	if len(g.regions.S) > 0 {
 		s.offer()
 	}
-	for guard := g.rebuilds.Guard(); !s.queue.empty(); s.bound = *bound {
+	for guard := g.rebuilds.Guard(); !s.queue.empty(); s.bound = min(s.bound, *bound) {
 		switch c := s.queue.pop(); {
 		case c.measure > s.bound:
 			return
@@ -104,6 +110,18 @@ func (s *search) open(c candidate) {
 	}
 }
 
+// take proposes a range of what the grid of r has ranked. It returns the float32 measure of
+// the next, or NaN if there is none.
+func (s *search) take(r *region, ranked []kernel.Ranked, from, to int) (next float32) {
+	for _, found := range ranked[min(from, len(ranked)):min(to, len(ranked))] {
+		s.proposed = append(s.proposed, r.entry(int(int32(found.Key)))) // a key ends in an index
+	}
+	if len(ranked) <= to {
+		return float32(math.NaN())
+	}
+	return ranked[to].Measure()
+}
+
 // offer queues the proposed entries that are on a layer of the mask and within the bound. The
 // first loop is short, so that the waits for memory overlap.
 func (s *search) offer() {
@@ -114,11 +132,16 @@ func (s *search) offer() {
 		}
 	}
 	for _, e := range masked {
-		if measure, axis := s.query.measure(&s.grid.proxyOf(e).Bounds); measure <= s.bound {
-			if s.wanted == anyOne && !e.isRegion() {
-				measure = -1 // it need not wait for anything
-			}
-			s.queue.push(candidate{measure: measure, entry: e, axis: int32(axis)})
+		measure, axis := s.query.measure(&s.grid.proxyOf(e).Bounds)
+		if !(measure <= s.bound) {
+			continue
 		}
+		if s.wanted <= firstOne && !e.isRegion() {
+			if s.wanted == anyOne {
+				measure = -1 // before everything else
+			}
+			s.bound = measure
+		}
+		s.queue.push(candidate{measure: measure, entry: e, axis: int32(axis)})
 	}
 }

@@ -41,10 +41,15 @@ func (l List) AnyHit(cast *Cast, maxT float32) bool {
 
 // RankHits fills r, which is new, with every hit of cast within maxT.
 func (l List) RankHits(r *Ranking, cast *Cast, maxT float32) {
+	l.RankFirstHits(r, cast, math.MaxInt, maxT)
+}
+
+// RankFirstHits is RankHits for only the first k > 0 hits.
+func (l List) RankFirstHits(r *Ranking, cast *Cast, k int, maxT float32) {
 	var c castSearch
 	c.cast, c.ranking = cast, r
 	r.among = l.Len()
-	r.reset(math.MaxInt, maxT)
+	r.reset(k, maxT)
 	c.search(l, maxT)
 }
 
