@@ -8,23 +8,25 @@ import (
 )
 
 const (
-	// borderWaves is the most waves that crossing pairs take. The last is one
-	// batch, of whatever fits in no other.
+	// borderWaves is the most waves that crossing pairs take, so that a body can have a bit
+	// for each. The last is a single batch, of the pairs that fit in no earlier wave.
 	borderWaves = 31
 	lastWave    = borderWaves - 1
-	// hubPairs is how many crossing pairs set a body apart from its neighbors.
+	// hubPairs is how many more crossing pairs mark a body as far larger than its partner.
+	// A ball in a dense pile touches about twelve others.
 	hubPairs = 16
 )
 
-// border schedules the pairs that cross chunks.
+// border schedules the crossing pairs: those whose bodies are in different chunks. It is a
+// greedy graph coloring, in which the colors are waves.
 //
-// Each pair has a home, which is one of its two chunks, and a batch is the pairs
-// of one home in one wave. Homes take turns, and each of their pairs joins the
-// first wave in which no earlier home has used either body. Conflicts are thus
-// between bodies, not chunks: most pairs fit in one wave, and only those near
-// the edges and corners of a chunk wait.
+// Each pair is given one of its two chunks as its home, and a batch is the pairs of one home
+// in one wave. The homes are taken in order, and each of their pairs joins the first wave in
+// which no earlier home has used either body. Most pairs fit in one wave, and only those
+// near the edges and corners of a chunk need a later one.
 type border struct {
-	bodies  reuse.Of[uint32] // for each body, its crossing pairs; later, a bit for each wave that uses it
+	counts  reuse.Of[int32]  // of each body's crossing pairs
+	used    reuse.Of[uint32] // for each body, a bit for each wave that uses it
 	homes   reuse.Of[int32]  // of each crossing pair
 	byHome  groups
 	waves   reuse.Of[int32] // of each crossing pair, in byHome's order
@@ -37,7 +39,7 @@ func (b *border) rebuild(m *Map, moving []hashgrid.Pair, crossing []int32) (batc
 	b.chooseHomes(m.chunkOf.S, moving, crossing)
 	b.byHome.rebuild(b.homes.S, m.Len())
 
-	used := b.bodies.S
+	used := b.used.Resize(len(m.chunkOf.S))
 	clear(used)
 	waves := b.waves.Resize(len(crossing))
 	for home := 0; len(waves) > 0; home++ {
@@ -69,7 +71,7 @@ func (b *border) rebuild(m *Map, moving []hashgrid.Pair, crossing []int32) (batc
 // crossing pairs than the other. The pairs of a huge body then share one batch,
 // and do not need a wave for every chunk that it touches.
 func (b *border) chooseHomes(chunkOf []int32, moving []hashgrid.Pair, crossing []int32) {
-	counts := b.bodies.Resize(len(chunkOf))
+	counts := b.counts.Resize(len(chunkOf))
 	clear(counts)
 	for _, i := range crossing {
 		counts[moving[i].A]++
@@ -78,10 +80,10 @@ func (b *border) chooseHomes(chunkOf []int32, moving []hashgrid.Pair, crossing [
 	homes := b.homes.Resize(len(crossing))
 	for at, i := range crossing {
 		p := moving[i]
-		switch rankA, rankB := counts[p.A]/hubPairs, counts[p.B]/hubPairs; {
-		case rankA == rankB:
+		switch hubA, hubB := counts[p.A]/hubPairs, counts[p.B]/hubPairs; {
+		case hubA == hubB:
 			homes[at] = min(chunkOf[p.A], chunkOf[p.B])
-		case rankA > rankB:
+		case hubA > hubB:
 			homes[at] = chunkOf[p.A]
 		default:
 			homes[at] = chunkOf[p.B]

@@ -54,6 +54,8 @@ func (m *Map) Rebuild(proxies []hashgrid.Proxy, size float32) error {
 func (m *Map) partition(proxies []hashgrid.Proxy, size float32) {
 	chunkOf := m.chunkOf.Resize(len(proxies))
 	m.chunks.Rebuild(chunkOf, proxies, size)
+
+	// The set's IDs follow the order of the proxies. Replace them with ranks, which do not.
 	numbers := m.numbers.Resize(len(proxies))
 	for number := range m.Len() {
 		numbers[m.chunks.ID(number)] = int32(number)

@@ -80,7 +80,8 @@ func (s *Schedule) Rebuild(m *Map, moving, static []hashgrid.Pair) {
 	s.copied.reset(len(moving) + len(static))
 }
 
-// keyMoving gives each pair the chunk of its two bodies, or crossing if they differ.
+// keyMoving sets the key of each pair to the chunk of its two bodies, or to crossing if they
+// are in different ones.
 func keyMoving(keys []int32, pairs []hashgrid.Pair, chunkOf []int32, crossing int32) {
 	keys = keys[:len(pairs)]
 	for i, p := range pairs {
@@ -95,7 +96,7 @@ func keyMoving(keys []int32, pairs []hashgrid.Pair, chunkOf []int32, crossing in
 	}
 }
 
-// keyStatic gives each pair the chunk of its one body.
+// keyStatic sets the key of each pair to the chunk of its one body.
 func keyStatic(keys []int32, pairs []hashgrid.Pair, chunkOf []int32) {
 	for i, p := range pairs {
 		if uint(p.A) >= uint(len(chunkOf)) {

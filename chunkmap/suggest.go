@@ -11,14 +11,19 @@ import (
 )
 
 const (
+	// The sample has at least minSample centers, and samplePerChunk for each chunk, so that
+	// chance changes the load of a chunk by only about a quarter.
 	minSample      = 4096
 	samplePerChunk = 16
-	// The bits of a positive float32 grow with its logarithm, which lets sizes be
-	// searched by ratio in integers, alike on every CPU.
-	octave    = 1 << 23
-	sizeStep  = octave / 32
-	leastSize = octave     // the smallest normal float32
-	mostSize  = 0x7F7FFFFF // the largest finite one
+
+	// A size is handled as the bits of a positive float32, which grow with its logarithm. So
+	// sizes can be searched by ratio in integers, alike on every CPU.
+	octave    = 1 << 23     // doubles a size
+	sizeStep  = octave / 32 // changes it by about 2%
+	leastSize = octave      // the smallest normal float32
+	mostSize  = 0x7F7FFFFF  // the largest finite one
+	// precision is the ratio of a float32 to the step between it and the next.
+	precision = 24 * octave
 )
 
 // SuggestSize returns a positive, finite size that divides proxies into about the
@@ -38,9 +43,10 @@ func SuggestSize(proxies []hashgrid.Proxy, chunks int) float32 {
 	}
 	t := trial{points: points, want: float64(min(chunks, len(points)))}
 
-	// Below the precision of a typical center, coordinates would only clamp.
+	// Bisect for the size that gives the wanted number of loaded chunks. One below the
+	// precision of a typical center would divide nothing further.
 	typical, farthest := reach(points[len(points)/2]), reach(points[len(points)-1])
-	small := max(typical, leastSize+24*octave) - 24*octave
+	small := max(typical, leastSize+precision) - precision
 	large := min(farthest+octave, mostSize)
 	for small+sizeStep < large {
 		middle := small + (large-small)/2
@@ -51,7 +57,8 @@ func SuggestSize(proxies []hashgrid.Proxy, chunks int) float32 {
 		}
 	}
 
-	// Chunks are aligned to the origin, so a size nearby may leave fewer slivers.
+	// Chunks are aligned to the origin, so a size nearby may leave fewer of them nearly empty
+	// at the edges of the scene. An even load counts twice as much as the number of chunks.
 	best, bestMisfit := large, math.Inf(1)
 	for size := min(large+octave/2, mostSize); size >= max(large, leastSize+octave/4)-octave/4; size -= sizeStep {
 		occupied, loaded := t.count(size)
@@ -62,8 +69,8 @@ func SuggestSize(proxies []hashgrid.Proxy, chunks int) float32 {
 	return math.Float32frombits(max(best, leastSize))
 }
 
-// sampleCenters returns up to n finite centers as points, by distance from the
-// origin. Equal centers count once, since no size divides them.
+// sampleCenters returns a reservoir sample of up to n finite centers, as points in order of
+// their reach. Equal centers count once, since no size divides them.
 func sampleCenters(proxies []hashgrid.Proxy, n int) []hashgrid.Proxy {
 	points := make([]hashgrid.Proxy, 0, min(n, len(proxies)))
 	random, seen := rand.NewPCG(1, 2), uint64(0)
@@ -102,8 +109,9 @@ type trial struct {
 	chunks Map
 }
 
-// count returns how many chunks are occupied at the size with the given bits, and
-// how many equally loaded chunks would give a point as many companions.
+// count returns how many chunks are occupied at the size with the given bits. It also
+// returns their effective number, n²/Σload², which is the same if their loads are equal
+// and in which nearly empty chunks hardly count.
 func (t *trial) count(size uint32) (occupied, loaded float64) {
 	t.chunks.partition(t.points, math.Float32frombits(size))
 	var squares int64

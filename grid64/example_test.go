@@ -71,3 +71,13 @@ func ExampleGrid_Nearest() {
 	}
 	// Output: 1 is 0.24 away
 }
+
+func ExampleGrid_Neighbors() {
+	grid := probes()
+	for n := range grid.Neighbors(grid64.V(1e12, 0.75, 0), 1, layers.All()) {
+		fmt.Printf("%d is %.2f away\n", n.ID, n.Distance)
+	}
+	// Output:
+	// 1 is 0.24 away
+	// 0 is 0.74 away
+}

@@ -83,7 +83,7 @@ func middle(lo, hi float64) float64 {
 	case math.IsInf(lo+hi, 0):
 		return float64(lo/2) + float64(hi/2)
 	}
-	return (lo + hi) / 2
+	return float64((lo + hi) / 2)
 }
 
 // Union returns the smallest box that holds both b and c.

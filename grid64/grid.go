@@ -9,8 +9,8 @@ import (
 )
 
 // Proxy stands for one object. Two proxies pair when their boxes overlap and each
-// is on some layer that the other does not ignore. The zero Proxy is an empty
-// slot, which is skipped.
+// is on some layer that the other does not ignore. The zero Proxy is a
+// placeholder that keeps indices stable, and is skipped.
 type Proxy struct {
 	ID      uint64 // the caller's number; never interpreted, and need not be unique
 	Bounds  AABB

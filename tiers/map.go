@@ -39,7 +39,7 @@ type Map struct {
 	regions    regions
 	chunks     chunkset.Set
 	chunkIDs   reuse.Of[int32] // of each proxy's chunk
-	chunkTiers reuse.Of[uint8] // by its ID in chunks
+	chunkTiers reuse.Of[uint8] // by chunk ID
 	bodies     reuse.Of[body]
 }
 
@@ -73,11 +73,11 @@ func (m *Map) add(r region) error {
 }
 
 // Reset removes every region.
-func (m *Map) Reset() { m.regions.reset() }
+func (m *Map) Reset() { m.regions.given.Empty() }
 
 // Rebuild applies the regions to proxies, and keeps no reference to the slice.
-// Every proxy is a body, whatever its box or layers, but for the zero Proxy,
-// which is an empty slot. A body whose box has a NaN is in no region.
+// The zero Proxy is a placeholder. Every other is a body, whatever its box or
+// layers. A body whose box has a NaN is in no region.
 //
 // The ticks at which a body is due follow from its ID, so its index may change
 // freely. Give each body its own: bodies with one ID are due together.
@@ -101,8 +101,8 @@ func (m *Map) Rebuild(proxies []hashgrid.Proxy) error {
 		if unusual && hasNaN(p.Bounds.Center()) {
 			bodies[i].tier = uint8(m.options.lastTier())
 		}
-		if p.Layers.Bits() == 0 && *p == (hashgrid.Proxy{}) {
-			bodies[i].tier = emptySlot
+		if p.Layers.Bits() == 0 && *p == (hashgrid.Proxy{}) { // the first test spares the second
+			bodies[i].tier = noBody
 		}
 	}
 	return nil
@@ -121,11 +121,11 @@ func (m *Map) At(p geom.Vec3) Tier {
 	return m.regions.tierOf(m.chunkAt(p), m.options.lastTier())
 }
 
-// Of returns the tier of the body at an index of the rebuilt slice. For an empty
-// slot or an index outside the slice, the error wraps [ErrUnknownIndex].
+// Of returns the tier of the body at an index of the rebuilt slice. For a
+// placeholder or an index outside the slice, the error wraps [ErrUnknownIndex].
 func (m *Map) Of(index int) (Tier, error) {
 	bodies := m.bodies.S
-	if index < 0 || index >= len(bodies) || bodies[index].tier == emptySlot {
+	if index < 0 || index >= len(bodies) || bodies[index].tier == noBody {
 		return 0, fmt.Errorf("tiers: %w: %d names no body among %d proxies", ErrUnknownIndex, index, len(bodies))
 	}
 	return Tier(bodies[index].tier), nil
@@ -148,7 +148,7 @@ func (m *Map) AppendDue(dst []int32, tick uint64) []int32 {
 }
 
 func (m *Map) appendSelected(dst []int32, s selection) []int32 {
-	var picked block
+	var picked pickedIndices
 	for start := 0; start < len(m.bodies.S); start += len(picked) {
 		dst = append(dst, s.pick(&picked, m.bodies.S, start)...)
 	}

@@ -33,7 +33,7 @@ type Options struct {
 	Periods []int
 }
 
-// checked returns a copy of o that shares no memory, and panics on a wrong constant.
+// checked returns a copy of o that shares no memory with it. It panics if o is invalid.
 func (o Options) checked() Options {
 	if !(o.ChunkSize >= 0 && o.ChunkSize <= math.MaxFloat32) {
 		panic(fmt.Sprintf("tiers: ChunkSize %v is negative or not finite", o.ChunkSize))

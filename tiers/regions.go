@@ -18,10 +18,12 @@ type region struct {
 	tier     Tier
 }
 
-// rowWidth is how many chunks share a search.
+// rowWidth is the longest row. One search of the regions serves a whole row, but a longer
+// one would meet more regions that matter to few of its chunks.
 const rowWidth = 16
 
-// row is a set of chunks that differ only in X: bit i stands for the chunk i after first.
+// row is a set of chunks that differ only in X. Bit i stands for the chunk that is i steps
+// along X from first.
 type row struct {
 	first chunkmap.Coord
 	bits  uint32
@@ -49,12 +51,14 @@ func (w *row) within(r *region) uint32 {
 	if c := w.first; c.Y < r.min.Y || c.Y > r.max.Y || c.Z < r.min.Z || c.Z > r.max.Z {
 		return 0
 	}
+	// before returns the bits for every X below x.
 	before := func(x int64) uint32 { return 1<<max(0, min(x-int64(w.first.X), rowWidth)) - 1 }
 	return w.bits & before(int64(r.max.X)+1) &^ before(int64(r.min.X))
 }
 
-// regions finds the tier of a chunk. Its grid counts in chunks, and has a layer
-// for each tier. Far coordinates round in float32, so the grid is only a filter.
+// regions finds the tier of a chunk. It keeps each region as a box in a grid, measured in
+// chunks, and on the layer that has the number of its tier. Far coordinates round in
+// float32, so the grid only proposes regions, and their integer bounds decide.
 type regions struct {
 	given   reuse.Of[region] // since the last reset
 	indexed reuse.Of[region] // at the last rebuild, by proxy ID
@@ -70,9 +74,6 @@ func (rs *regions) add(r region) error {
 	return nil
 }
 
-// reset tells the buffer how much of it was used, so that it can let go.
-func (rs *regions) reset() { rs.given.S = rs.given.Resize(len(rs.given.S))[:0] }
-
 func (rs *regions) rebuild() error {
 	indexed, proxies := rs.indexed.Resize(len(rs.given.S)), rs.proxies.Resize(len(rs.given.S))
 	copy(indexed, rs.given.S)
@@ -86,8 +87,8 @@ func (rs *regions) rebuild() error {
 	return rs.grid.Rebuild(proxies)
 }
 
-// assign fills tiers with the tier of each chunk, by its ID in chunks. Neighbors along X are
-// ranked in a run, and are searched for together.
+// assign sets the tier of each chunk, by its ID. Neighbors along X have consecutive ranks,
+// so it takes the chunks in that order, a row at a time.
 func (rs *regions) assign(tiers []uint8, chunks *chunkset.Set, last Tier) {
 	var ofRow [rowWidth]Tier
 	for start, end := 0, 0; start < len(tiers); start = end {
@@ -102,9 +103,9 @@ func (rs *regions) assign(tiers []uint8, chunks *chunkset.Set, last Tier) {
 	}
 }
 
-// assignRow fills tiers with the most detailed tier that a region gives each chunk
-// of w, or last. It stops when all have one, so chunks under a thousand regions
-// cost little more than chunks under a few.
+// assignRow fills tiers with the tier of each chunk of w, in order: the most detailed that a
+// region gives it, or else last. It stops when all have one, so chunks under a thousand
+// regions cost little more than chunks under a few.
 func (rs *regions) assignRow(tiers []Tier, w row, last Tier) {
 	all := w.bits
 	for tier := Tier(0); w.bits != 0; tier++ {
@@ -112,8 +113,10 @@ func (rs *regions) assignRow(tiers []Tier, w row, last Tier) {
 		if tier < last {
 			found = rs.covered(w, tier)
 		}
-		for w.bits &^= found; found != 0; found &= found - 1 {
-			tiers[bits.OnesCount32(all&(found&-found-1))] = tier
+		w.bits &^= found
+		for ; found != 0; found &= found - 1 {
+			lower := found&-found - 1 // the bits below the lowest of found
+			tiers[bits.OnesCount32(all&lower)] = tier
 		}
 	}
 }
@@ -121,7 +124,8 @@ func (rs *regions) assignRow(tiers []Tier, w row, last Tier) {
 // covered returns the bits of the chunks of w that are in a region of tier.
 func (rs *regions) covered(w row, tier Tier) (found uint32) {
 	for id := range rs.grid.Overlapping(w.bounds(), layers.FromBits(1<<tier)) {
-		if found |= w.within(&rs.indexed.S[id]); found == w.bits {
+		found |= w.within(&rs.indexed.S[id])
+		if found == w.bits {
 			break
 		}
 	}

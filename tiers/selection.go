@@ -2,8 +2,8 @@ package tiers
 
 import "math"
 
-// emptySlot is the tier of a proxy that is no body. No selection picks it.
-const emptySlot = MaxTiers
+// noBody is the tier that is stored for the zero Proxy. No selection picks it.
+const noBody = MaxTiers
 
 type body struct {
 	phase uint32 // the body is due when its period divides the sum of this and the tick
@@ -21,9 +21,9 @@ func phase(id uint64) uint32 {
 // selection says, tier by tier, which bodies to list. The zero selection lists none.
 type selection [MaxTiers + 1]turn
 
-// turn tests divisibility without dividing. With step as 2^64/period rounded up, a
-// 32-bit number is a multiple of period just when its product with step wraps
-// to less than step.
+// turn tests whether phase + tick is a multiple of a period, without dividing. Let step be
+// 2^64/period, rounded up. A 32-bit number is then a multiple of period just when its
+// product with step, modulo 2^64, is less than step. offset is the tick's part of that product.
 type turn struct{ step, offset, limit uint64 }
 
 func turnAt(tick, period uint64) turn {
@@ -47,12 +47,12 @@ func selectDue(periods []int, tick uint64) (s selection) {
 	return s
 }
 
-// block is room on the stack for the indices of a run of bodies.
-type block [256]int32
+// pickedIndices is room on the stack for the indices of one batch of bodies.
+type pickedIndices [256]int32
 
-// pick returns the indices that s selects among one block of bodies from start.
-// It writes every index and keeps some, because a branch would be a coin toss.
-func (s *selection) pick(picked *block, bodies []body, start int) []int32 {
+// pick returns the indices that s selects among the batch of bodies from start. It writes
+// every index and advances past only those selected, because a branch could not be predicted.
+func (s *selection) pick(picked *pickedIndices, bodies []body, start int) []int32 {
 	n := 0
 	for i, b := range bodies[start:min(start+len(picked), len(bodies))] {
 		picked[uint8(n)] = int32(start + i)
