@@ -115,9 +115,9 @@ func faster(name string, ours side, peerName string, peer side, target float64) 
 	}
 }
 
-// dearer is how many times the cost of a base ours has. The target is the most on any
+// costlier is how many times the cost of a base ours has. The target is the most on any
 // scene, or 0 for none.
-func dearer(name string, ours side, baseName string, base side, target float64) contest {
+func costlier(name string, ours side, baseName string, base side, target float64) contest {
 	return contest{
 		name: name, ours: ours, base: base, unit: "times the cost of " + baseName,
 		figure: func(ours, base float64) float64 { return ours / base },

@@ -3,7 +3,7 @@
 // It fails if two result counts differ, and not for a missed target.
 //
 // Run it with "make compare", which builds the programs that it starts. What it
-// measures is listed in suites.go: a suite is some scenes, and the contests that are
+// measures is listed in suites.go and beside it: a suite is some scenes, and the contests that are
 // held on each. A contest is the ratio of two jobs, which package jobs or a program
 // in ../../peers carries out.
 package main

@@ -9,7 +9,6 @@ import (
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/testkit/scenes"
-	"github.com/spatial/spatial/layers"
 )
 
 // Result is what a job costs, and how much it found.
@@ -37,11 +36,6 @@ func LoadTail(s *scenes.Scene, frames int) Workload {
 		w.Played = append(w.Played, s.Frame(frame))
 	}
 	return w
-}
-
-// Tail returns w with only its last few frames.
-func (w Workload) Tail(frames int) Workload {
-	return Workload{w.Scene, w.Played[max(0, len(w.Played)-frames):]}
 }
 
 // Final returns the last frame.
@@ -113,29 +107,6 @@ func Each[Q any](queries []Q, ask func(*Q) int) Result {
 		}
 	})
 	return Result{Nanoseconds: total / float64(len(queries)), Count: count}
-}
-
-// Box times AppendOverlapping with each query's box.
-func Box(g *hashgrid.Grid, queries []scenes.Query) Result {
-	var ids []uint64
-	return Each(queries, func(q *scenes.Query) int {
-		ids = g.AppendOverlapping(ids[:0], q.Box, layers.All())
-		return len(ids)
-	})
-}
-
-// Ray times Raycast with each query's ray.
-func Ray(g *hashgrid.Grid, queries []scenes.Query) Result {
-	return Each(queries, func(q *scenes.Query) int { return Found(g.Raycast(q.Ray, q.MaxT, layers.All())) })
-}
-
-// Nearest times AppendNearest for the eight proxies nearest each ray's origin.
-func Nearest(g *hashgrid.Grid, queries []scenes.Query) Result {
-	var found []hashgrid.Neighbor
-	return Each(queries, func(q *scenes.Query) int {
-		found = g.AppendNearest(found[:0], q.Ray.Origin, 8, Unlimited, layers.All())
-		return len(found)
-	})
 }
 
 // Found counts the result of a query that has at most one.
