@@ -5265,70 +5265,69 @@ TEXT ·descendAVX2(SB), $0-56
 	MOVQ         96(AX), DX
 	VPBROADCASTD 84(AX), Y0
 	MOVQ         nodes_base+8(FP), BX
-	MOVQ         items_base+32(FP), SI
-	MOVL         $0x00000800, DI
+	MOVL         $0x00000800, SI
 
 next:
-	VMOVD X0, R8
-	ORL   $0x07, R8
+	VMOVD X0, DI
+	ORL   $0x07, DI
 	INCQ  CX
 
 drop:
 	DECQ         CX
-	TESTQ        DI, DI
+	TESTQ        SI, SI
 	JZ           done
-	CMPL         120(AX)(CX*4), R8
+	CMPL         120(AX)(CX*4), DI
 	JGT          drop
-	MOVL         408(AX)(CX*4), R9
-	CMPQ         R9, $0x40000000
+	MOVL         408(AX)(CX*4), R8
+	CMPQ         R8, $0x40000000
 	JCC          done
-	LEAQ         -16(DX), R10
-	LEAQ         -1(DX), R11
-	SUBQ         CX, R10
-	SUBQ         104(AX), R11
-	ORQ          R11, R10
+	LEAQ         -16(DX), R9
+	LEAQ         -1(DX), R10
+	SUBQ         CX, R9
+	SUBQ         104(AX), R10
+	ORQ          R10, R9
 	JS           done
-	DECQ         DI
-	SHLQ         $0x08, R9
-	ADDQ         BX, R9
+	DECQ         SI
+	SHLQ         $0x08, R8
+	ADDQ         BX, R8
 	VMOVUPS      constant1<>+0(SB), Y1
-	MOVL         48(AX), R10
-	VMOVUPS      (R9)(R10*1), Y2
+	MOVL         48(AX), R9
+	VMOVUPS      (R8)(R9*1), Y2
 	VPBROADCASTD (AX), Y3
 	VSUBPS       Y3, Y2, Y2
 	VPBROADCASTD 24(AX), Y3
 	VMULPS       Y3, Y2, Y2
 	VMAXPS       Y1, Y2, Y1
-	MOVL         60(AX), R10
-	VMOVUPS      (R9)(R10*1), Y2
+	MOVL         60(AX), R9
+	VMOVUPS      (R8)(R9*1), Y2
 	VPBROADCASTD 12(AX), Y3
 	VSUBPS       Y3, Y2, Y2
 	VPBROADCASTD 36(AX), Y3
 	VMULPS       Y3, Y2, Y2
 	VMINPS       Y0, Y2, Y2
-	MOVL         52(AX), R10
-	VMOVUPS      (R9)(R10*1), Y3
+	MOVL         52(AX), R9
+	VMOVUPS      (R8)(R9*1), Y3
 	VPBROADCASTD 4(AX), Y4
 	VSUBPS       Y4, Y3, Y3
 	VPBROADCASTD 28(AX), Y4
 	VMULPS       Y4, Y3, Y3
 	VMAXPS       Y1, Y3, Y1
-	MOVL         64(AX), R10
-	VMOVUPS      (R9)(R10*1), Y3
+	MOVL         64(AX), R9
+	VMOVUPS      (R8)(R9*1), Y3
 	VPBROADCASTD 16(AX), Y4
 	VSUBPS       Y4, Y3, Y3
 	VPBROADCASTD 40(AX), Y4
 	VMULPS       Y4, Y3, Y3
 	VMINPS       Y2, Y3, Y2
-	MOVL         56(AX), R10
-	VMOVUPS      (R9)(R10*1), Y3
+	MOVL         56(AX), R9
+	VMOVUPS      (R8)(R9*1), Y3
 	VPBROADCASTD 8(AX), Y4
 	VSUBPS       Y4, Y3, Y3
 	VPBROADCASTD 32(AX), Y4
 	VMULPS       Y4, Y3, Y3
 	VMAXPS       Y1, Y3, Y1
-	MOVL         68(AX), R10
-	VMOVUPS      (R9)(R10*1), Y3
+	MOVL         68(AX), R9
+	VMOVUPS      (R8)(R9*1), Y3
 	VPBROADCASTD 20(AX), Y4
 	VSUBPS       Y4, Y3, Y3
 	VPBROADCASTD 44(AX), Y4
@@ -5336,56 +5335,83 @@ drop:
 	VMINPS       Y2, Y3, Y2
 	VCMPPS       $0x1e, Y2, Y1, Y2
 	VPBROADCASTD 80(AX), Y3
-	VPAND        224(R9), Y3, Y3
+	VPAND        224(R8), Y3, Y3
 	VPCMPEQD     constant1<>+0(SB), Y3, Y3
 	VPOR         Y3, Y2, Y2
-	VMOVMSKPS    Y2, R10
-	XORL         $0x000000ff, R10
+	VMOVMSKPS    Y2, R9
+	XORL         $0x000000ff, R9
 
 	// Memory is the longest wait, so ask for the first three children before they are sorted.
-	MOVQ         R10, R11
-	TZCNTQ       R11, R12
-	ANDL         $0x07, R12
-	MOVL         192(R9)(R12*4), R12
-	MOVQ         R12, R13
-	SHLQ         $0x08, R13
-	ADDQ         BX, R13
-	CMPQ         R12, $0x40000000
-	CMOVQCC      BX, R13
-	PREFETCHT0   (R13)
-	PREFETCHT0   64(R13)
-	PREFETCHT0   128(R13)
-	PREFETCHT0   192(R13)
-	BLSRQ        R11, R11
-	TZCNTQ       R11, R12
-	ANDL         $0x07, R12
-	MOVL         192(R9)(R12*4), R12
-	MOVQ         R12, R13
-	SHLQ         $0x08, R13
-	ADDQ         BX, R13
-	CMPQ         R12, $0x40000000
-	CMOVQCC      BX, R13
-	PREFETCHT0   (R13)
-	PREFETCHT0   64(R13)
-	PREFETCHT0   128(R13)
-	PREFETCHT0   192(R13)
-	BLSRQ        R11, R11
-	TZCNTQ       R11, R12
-	ANDL         $0x07, R12
-	MOVL         192(R9)(R12*4), R12
-	MOVQ         R12, R13
-	SHLQ         $0x08, R13
-	ADDQ         BX, R13
-	CMPQ         R12, $0x40000000
-	CMOVQCC      BX, R13
-	PREFETCHT0   (R13)
-	PREFETCHT0   64(R13)
-	PREFETCHT0   128(R13)
-	PREFETCHT0   192(R13)
-	BLSRQ        R11, R11
-	TESTL        R10, R10
+	MOVQ         R9, R10
+	TZCNTQ       R10, R11
+	ANDL         $0x07, R11
+	MOVL         192(R8)(R11*4), R11
+	MOVQ         R11, R12
+	SHLQ         $0x08, R12
+	ADDQ         BX, R12
+	MOVQ         R11, R13
+	ANDL         $0x3fffffff, R13
+	IMUL3Q       $0x30, R13, R13
+	MOVQ         items_base+32(FP), R14
+	ADDQ         R14, R13
+	CMPQ         R11, $0x40000000
+	CMOVQCC      R13, R12
+	MOVL         $0x00000040, R11
+	MOVL         $0x0000000f, R13
+	CMOVQCC      R13, R11
+	PREFETCHT0   (R12)
+	PREFETCHT0   (R12)(R11*1)
+	ADDQ         R11, R12
+	PREFETCHT0   (R12)(R11*1)
+	PREFETCHT0   (R12)(R11*2)
+	BLSRQ        R10, R10
+	TZCNTQ       R10, R11
+	ANDL         $0x07, R11
+	MOVL         192(R8)(R11*4), R11
+	MOVQ         R11, R12
+	SHLQ         $0x08, R12
+	ADDQ         BX, R12
+	MOVQ         R11, R13
+	ANDL         $0x3fffffff, R13
+	IMUL3Q       $0x30, R13, R13
+	MOVQ         items_base+32(FP), R14
+	ADDQ         R14, R13
+	CMPQ         R11, $0x40000000
+	CMOVQCC      R13, R12
+	MOVL         $0x00000040, R11
+	MOVL         $0x0000000f, R13
+	CMOVQCC      R13, R11
+	PREFETCHT0   (R12)
+	PREFETCHT0   (R12)(R11*1)
+	ADDQ         R11, R12
+	PREFETCHT0   (R12)(R11*1)
+	PREFETCHT0   (R12)(R11*2)
+	BLSRQ        R10, R10
+	TZCNTQ       R10, R11
+	ANDL         $0x07, R11
+	MOVL         192(R8)(R11*4), R11
+	MOVQ         R11, R12
+	SHLQ         $0x08, R12
+	ADDQ         BX, R12
+	MOVQ         R11, R13
+	ANDL         $0x3fffffff, R13
+	IMUL3Q       $0x30, R13, R13
+	MOVQ         items_base+32(FP), R14
+	ADDQ         R14, R13
+	CMPQ         R11, $0x40000000
+	CMOVQCC      R13, R12
+	MOVL         $0x00000040, R11
+	MOVL         $0x0000000f, R13
+	CMOVQCC      R13, R11
+	PREFETCHT0   (R12)
+	PREFETCHT0   (R12)(R11*1)
+	ADDQ         R11, R12
+	PREFETCHT0   (R12)(R11*1)
+	PREFETCHT0   (R12)(R11*2)
+	BLSRQ        R10, R10
+	TESTL        R9, R9
 	JZ           drop
-	VMOVUPS      192(R9), Y3
+	VMOVUPS      192(R8), Y3
 	VPAND        constant96<>+0(SB), Y1, Y1
 	VPOR         constant6<>+0(SB), Y1, Y1
 	VPAND        constant2<>+0(SB), Y3, Y4
@@ -5417,25 +5443,19 @@ drop:
 	VPMAXSD      Y4, Y1, Y1
 	VPBLENDD     $0x55, Y1, Y5, Y1
 	VPOR         Y2, Y3, Y4
-	VMOVMSKPS    Y4, R8
+	VMOVMSKPS    Y4, DI
 	VPANDN       Y3, Y2, Y2
-	VMOVMSKPS    Y2, R9
+	VMOVMSKPS    Y2, R8
 	VPERMD       Y3, Y1, Y2
 	VMOVDQU      Y1, 120(AX)(CX*4)
 	VMOVDQU      Y2, 408(AX)(CX*4)
 	VMOVDQU      Y1, 88(AX)(DX*4)
 	VMOVDQU      Y2, 376(AX)(DX*4)
+	POPCNTL      DI, DI
 	POPCNTL      R8, R8
-	POPCNTL      R9, R9
 	ADDQ         $0x07, CX
-	SUBQ         R8, CX
-	SUBQ         R9, DX
-	MOVL         408(AX)(DX*4), R8
-	ANDL         $0x7fffffff, R8
-	IMUL3Q       $0x30, R8, R8
-	ADDQ         SI, R8
-	PREFETCHT0   (R8)
-	PREFETCHT0   40(R8)
+	SUBQ         DI, CX
+	SUBQ         R8, DX
 	VMOVUPS      constant97<>+0(SB), Y2
 	VPERMD       Y1, Y2, Y1
 	VPXOR        constant2<>+0(SB), Y1, Y1
@@ -5450,8 +5470,8 @@ done:
 	MOVQ  CX, 88(AX)
 	MOVQ  DX, 96(AX)
 	VMOVD X0, 84(AX)
-	SUBQ  $0x00000800, DI
-	SUBQ  DI, 112(AX)
+	SUBQ  $0x00000800, SI
+	SUBQ  SI, 112(AX)
 	VZEROUPPER
 	RET
 
@@ -5649,53 +5669,52 @@ TEXT ·gatherAVX2(SB), $0-56
 	VPBROADCASTD 16(AX), Y2
 	VPSUBD       constant4<>+0(SB), Y2, Y2
 	MOVQ         nodes_base+8(FP), BX
-	MOVQ         items_base+32(FP), SI
-	MOVL         $0x00000800, DI
+	MOVL         $0x00000800, SI
 
 next:
-	VMOVD X0, R8
-	ORL   $0x07, R8
+	VMOVD X0, DI
+	ORL   $0x07, DI
 	INCQ  CX
 
 drop:
 	DECQ         CX
-	TESTQ        DI, DI
+	TESTQ        SI, SI
 	JZ           done
-	CMPL         96(AX)(CX*4), R8
+	CMPL         96(AX)(CX*4), DI
 	JGT          drop
-	MOVL         384(AX)(CX*4), R9
-	CMPQ         R9, $0x40000000
+	MOVL         384(AX)(CX*4), R8
+	CMPQ         R8, $0x40000000
 	JCC          done
-	LEAQ         -16(DX), R10
-	LEAQ         -1(DX), R11
-	SUBQ         CX, R10
-	SUBQ         80(AX), R11
-	ORQ          R11, R10
+	LEAQ         -16(DX), R9
+	LEAQ         -1(DX), R10
+	SUBQ         CX, R9
+	SUBQ         80(AX), R10
+	ORQ          R10, R9
 	JS           done
-	DECQ         DI
-	SHLQ         $0x08, R9
-	ADDQ         BX, R9
+	DECQ         SI
+	SHLQ         $0x08, R8
+	ADDQ         BX, R8
 	VPBROADCASTD 12(AX), Y3
 	VPBROADCASTD (AX), Y4
-	VMOVUPS      (R9), Y5
+	VMOVUPS      (R8), Y5
 	VSUBPS       Y4, Y5, Y5
-	VSUBPS       96(R9), Y4, Y4
+	VSUBPS       96(R8), Y4, Y4
 	VPMAXSD      Y4, Y5, Y4
 	VPMAXSD      constant1<>+0(SB), Y4, Y4
 	VMULPS       Y3, Y4, Y4
 	VMULPS       Y4, Y4, Y4
 	VPBROADCASTD 4(AX), Y5
-	VMOVUPS      32(R9), Y6
+	VMOVUPS      32(R8), Y6
 	VSUBPS       Y5, Y6, Y6
-	VSUBPS       128(R9), Y5, Y5
+	VSUBPS       128(R8), Y5, Y5
 	VPMAXSD      Y5, Y6, Y5
 	VPMAXSD      constant1<>+0(SB), Y5, Y5
 	VMULPS       Y3, Y5, Y5
 	VMULPS       Y5, Y5, Y5
 	VPBROADCASTD 8(AX), Y6
-	VMOVUPS      64(R9), Y7
+	VMOVUPS      64(R8), Y7
 	VSUBPS       Y6, Y7, Y7
-	VSUBPS       160(R9), Y6, Y6
+	VSUBPS       160(R8), Y6, Y6
 	VPMAXSD      Y6, Y7, Y6
 	VPMAXSD      constant1<>+0(SB), Y6, Y6
 	VMULPS       Y3, Y6, Y3
@@ -5704,56 +5723,83 @@ drop:
 	VADDPS       Y3, Y4, Y3
 	VPCMPGTD     Y0, Y3, Y4
 	VPBROADCASTD 56(AX), Y5
-	VPAND        224(R9), Y5, Y5
+	VPAND        224(R8), Y5, Y5
 	VPCMPEQD     constant1<>+0(SB), Y5, Y5
 	VPOR         Y5, Y4, Y4
-	VMOVMSKPS    Y4, R10
-	XORL         $0x000000ff, R10
+	VMOVMSKPS    Y4, R9
+	XORL         $0x000000ff, R9
 
 	// Memory is the longest wait, so ask for the first three children before they are sorted.
-	MOVQ       R10, R11
-	TZCNTQ     R11, R12
-	ANDL       $0x07, R12
-	MOVL       192(R9)(R12*4), R12
-	MOVQ       R12, R13
-	SHLQ       $0x08, R13
-	ADDQ       BX, R13
-	CMPQ       R12, $0x40000000
-	CMOVQCC    BX, R13
-	PREFETCHT0 (R13)
-	PREFETCHT0 64(R13)
-	PREFETCHT0 128(R13)
-	PREFETCHT0 192(R13)
-	BLSRQ      R11, R11
-	TZCNTQ     R11, R12
-	ANDL       $0x07, R12
-	MOVL       192(R9)(R12*4), R12
-	MOVQ       R12, R13
-	SHLQ       $0x08, R13
-	ADDQ       BX, R13
-	CMPQ       R12, $0x40000000
-	CMOVQCC    BX, R13
-	PREFETCHT0 (R13)
-	PREFETCHT0 64(R13)
-	PREFETCHT0 128(R13)
-	PREFETCHT0 192(R13)
-	BLSRQ      R11, R11
-	TZCNTQ     R11, R12
-	ANDL       $0x07, R12
-	MOVL       192(R9)(R12*4), R12
-	MOVQ       R12, R13
-	SHLQ       $0x08, R13
-	ADDQ       BX, R13
-	CMPQ       R12, $0x40000000
-	CMOVQCC    BX, R13
-	PREFETCHT0 (R13)
-	PREFETCHT0 64(R13)
-	PREFETCHT0 128(R13)
-	PREFETCHT0 192(R13)
-	BLSRQ      R11, R11
-	TESTL      R10, R10
+	MOVQ       R9, R10
+	TZCNTQ     R10, R11
+	ANDL       $0x07, R11
+	MOVL       192(R8)(R11*4), R11
+	MOVQ       R11, R12
+	SHLQ       $0x08, R12
+	ADDQ       BX, R12
+	MOVQ       R11, R13
+	ANDL       $0x3fffffff, R13
+	IMUL3Q     $0x30, R13, R13
+	MOVQ       items_base+32(FP), R14
+	ADDQ       R14, R13
+	CMPQ       R11, $0x40000000
+	CMOVQCC    R13, R12
+	MOVL       $0x00000040, R11
+	MOVL       $0x0000000f, R13
+	CMOVQCC    R13, R11
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R12)(R11*1)
+	ADDQ       R11, R12
+	PREFETCHT0 (R12)(R11*1)
+	PREFETCHT0 (R12)(R11*2)
+	BLSRQ      R10, R10
+	TZCNTQ     R10, R11
+	ANDL       $0x07, R11
+	MOVL       192(R8)(R11*4), R11
+	MOVQ       R11, R12
+	SHLQ       $0x08, R12
+	ADDQ       BX, R12
+	MOVQ       R11, R13
+	ANDL       $0x3fffffff, R13
+	IMUL3Q     $0x30, R13, R13
+	MOVQ       items_base+32(FP), R14
+	ADDQ       R14, R13
+	CMPQ       R11, $0x40000000
+	CMOVQCC    R13, R12
+	MOVL       $0x00000040, R11
+	MOVL       $0x0000000f, R13
+	CMOVQCC    R13, R11
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R12)(R11*1)
+	ADDQ       R11, R12
+	PREFETCHT0 (R12)(R11*1)
+	PREFETCHT0 (R12)(R11*2)
+	BLSRQ      R10, R10
+	TZCNTQ     R10, R11
+	ANDL       $0x07, R11
+	MOVL       192(R8)(R11*4), R11
+	MOVQ       R11, R12
+	SHLQ       $0x08, R12
+	ADDQ       BX, R12
+	MOVQ       R11, R13
+	ANDL       $0x3fffffff, R13
+	IMUL3Q     $0x30, R13, R13
+	MOVQ       items_base+32(FP), R14
+	ADDQ       R14, R13
+	CMPQ       R11, $0x40000000
+	CMOVQCC    R13, R12
+	MOVL       $0x00000040, R11
+	MOVL       $0x0000000f, R13
+	CMOVQCC    R13, R11
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R12)(R11*1)
+	ADDQ       R11, R12
+	PREFETCHT0 (R12)(R11*1)
+	PREFETCHT0 (R12)(R11*2)
+	BLSRQ      R10, R10
+	TESTL      R9, R9
 	JZ         drop
-	VMOVUPS    192(R9), Y5
+	VMOVUPS    192(R8), Y5
 	VPAND      constant96<>+0(SB), Y3, Y3
 	VPOR       constant6<>+0(SB), Y3, Y3
 	VPAND      constant2<>+0(SB), Y5, Y6
@@ -5785,25 +5831,19 @@ drop:
 	VPMAXSD    Y6, Y3, Y3
 	VPBLENDD   $0x55, Y3, Y7, Y3
 	VPOR       Y4, Y5, Y6
-	VMOVMSKPS  Y6, R8
+	VMOVMSKPS  Y6, DI
 	VPANDN     Y5, Y4, Y4
-	VMOVMSKPS  Y4, R9
+	VMOVMSKPS  Y4, R8
 	VPERMD     Y5, Y3, Y4
 	VMOVDQU    Y3, 96(AX)(CX*4)
 	VMOVDQU    Y4, 384(AX)(CX*4)
 	VMOVDQU    Y3, 64(AX)(DX*4)
 	VMOVDQU    Y4, 352(AX)(DX*4)
+	POPCNTL    DI, DI
 	POPCNTL    R8, R8
-	POPCNTL    R9, R9
 	ADDQ       $0x07, CX
-	SUBQ       R8, CX
-	SUBQ       R9, DX
-	MOVL       384(AX)(DX*4), R8
-	ANDL       $0x7fffffff, R8
-	IMUL3Q     $0x30, R8, R8
-	ADDQ       SI, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 40(R8)
+	SUBQ       DI, CX
+	SUBQ       R8, DX
 	CMPL       16(AX), $0x00
 	JEQ        next
 
@@ -5832,8 +5872,8 @@ done:
 	MOVQ    CX, 64(AX)
 	MOVQ    DX, 72(AX)
 	VMOVD   X0, 60(AX)
-	SUBQ    $0x00000800, DI
-	SUBQ    DI, 88(AX)
+	SUBQ    $0x00000800, SI
+	SUBQ    SI, 88(AX)
 	VMOVDQU Y1, 20(AX)
 	VZEROUPPER
 	RET

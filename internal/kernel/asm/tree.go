@@ -149,7 +149,7 @@ func bet(c Register, keys, limit VecVirtual) VecVirtual {
 // run is the loop of Descend and Gather. It opens nodes with test, and after it has added a node's
 // sorted keys to the lists, it lets lower change the limit.
 func (d descent) run(limit VecVirtual, test func(node Register) (measures, missed VecVirtual), lower func(keys VecVirtual)) {
-	nodes, items, budget, ceiling := data("nodes"), data("items"), load32(U32(kernel.MaxOpened)), GP64()
+	nodes, budget, ceiling := data("nodes"), load32(U32(kernel.MaxOpened)), GP64()
 	Label("next")
 	VMOVD(limit.AsX(), ceiling.As32())
 	ORL(U8(laneBits), ceiling.As32())
@@ -176,7 +176,7 @@ func (d descent) run(limit VecVirtual, test func(node Register) (measures, misse
 		lane := GP64()
 		TZCNTQ(rest, lane)
 		ANDL(U8(laneBits), lane.As32())
-		prefetchNode(nodes, load32(field(node, childrenOffset).Idx(lane, 4)))
+		prefetchChild(nodes, load32(field(node, childrenOffset).Idx(lane, 4)))
 		BLSRQ(rest, rest)
 	}
 	TESTL(kept.As32(), kept.As32())
@@ -184,7 +184,6 @@ func (d descent) run(limit VecVirtual, test func(node Register) (measures, misse
 	children := load(field(node, childrenOffset))
 	keys := sortLanes(children, measures, missed)
 	d.push(keys, children, missed)
-	d.prefetchItem(items)
 	lower(keys)
 	JMP(LabelRef("next"))
 
@@ -381,4 +380,22 @@ func prefetch() {
 	Implement("prefetchAVX2")
 	prefetchSlots(data("items"), data("slots"), length("slots"))
 	RET()
+}
+
+// prefetchChild asks for the four lines of a node, or for the two of an item. The number of a run
+// is taken for a slot, which does no harm.
+func prefetchChild(nodes Register, child GPVirtual) {
+	at, slot := nodeAt(nodes, child), load64(child)
+	ANDL(U32(kernel.RunLeaf-1), slot.As32())
+	IMUL3Q(U8(itemSize), slot, slot)
+	ADDQ(data("items"), slot)
+	CMPQ(child, U32(kernel.RunLeaf))
+	CMOVQCC(slot, at)
+	step := load32(U32(64))
+	CMOVQCC(load32(U32((itemSize-1)/3)), step)
+	PREFETCHT0(field(at, 0))
+	PREFETCHT0(element(at, step, 1))
+	ADDQ(step, at)
+	PREFETCHT0(element(at, step, 1))
+	PREFETCHT0(element(at, step, 2))
 }
