@@ -106,7 +106,7 @@ type castSearch struct {
 	any     bool          // the first hit ends the search
 	best    kernel.Ranked // the closest so far, if there is no ranking
 	ranking *Ranking
-	work    work
+	effort  effort
 
 	part        Part    // that is being searched
 	base        uint64  // what that part adds to a key
@@ -205,7 +205,7 @@ func (c *castSearch) matchCells(w *walk) []int32 {
 // endWalk reports whether a walk that has no more cells went as far as it had to. If not, it
 // returns how far it got.
 func (c *castSearch) endWalk(w *walk) (reached float64, done bool) {
-	c.work += castStartWork + castCellWork*work(w.cells) + entryWork*work(w.entries)
+	c.effort += castStartEffort + castCellEffort*effort(w.cells) + entryEffort*effort(w.entries)
 	w.level = nil
 	if w.beam.Limit < maxWalk {
 		return 0, true
@@ -236,7 +236,7 @@ func (c *castSearch) descend(root kernel.Child) {
 	for c.takeLeaves(&d, root) {
 		kernel.Best.Descend(&d, c.part.Grid.nodes, c.part.Grid.items)
 	}
-	c.work += castStartWork + castNodeWork*work(d.Spent)
+	c.effort += castStartEffort + castNodeEffort*effort(d.Spent)
 }
 
 // begin starts a descent that is already aimed. The kernel's test of an item is a little too
@@ -326,7 +326,7 @@ func (c *castSearch) intersect(slots []int32) {
 	if len(slots) == 0 {
 		return
 	}
-	c.work += castCallWork + castItemWork*work(len(slots))
+	c.effort += castCallEffort + castItemEffort*effort(len(slots))
 	if c.part.Dead != nil {
 		slots = liveSlots(slots, c.part.Grid.items, c.part.Dead)
 	}

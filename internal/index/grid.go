@@ -29,9 +29,9 @@ type Grid struct {
 
 // storage is what a rebuild writes. Its memory is reused, never its contents.
 type storage struct {
-	items   []kernel.Item // level after level, and then those left out
-	slots   []int32       // of each proxy's item
-	kept    int           // the items that are in levels
+	items   []kernel.Item // by slot: level after level, and then those left out
+	slots   []int32       // of each proxy's item, by index
+	kept    int           // how many items are in levels
 	levels  []level       // the last may be the oversized list
 	entries kernel.Entries
 	builder *builder

@@ -41,36 +41,35 @@ func (l List) Neighbor(r kernel.Ranked) Neighbor {
 	return Neighbor{l.item(r).ID, position(r), r.Measure()}
 }
 
-// BenchmarkNearest has the cases that these were tuned on.
+// These choose between two routes to the same answer. BenchmarkNearest has the cases that they
+// were tuned on.
 const (
-	// lastRing is the most cells that are quicker to take at once than ring by ring.
-	lastRing = 64
-	// maxRing is the most cells that are quicker to cross than the level's tree.
-	maxRing = 512
-	// cellsPerFind is the thinnest yield that is worth another ring. In the halo of
-	// the galaxy scene, the tree is several times quicker.
+	// If the bound reaches at most lastRing cells, they are all visited at once. More are visited
+	// ring by ring, since each ring can lower the bound. Past maxRing, the tree is quicker.
+	lastRing, maxRing = 64, 512
+	// The search gives up on rings when it has visited more than cellsPerFind cells for each item
+	// that the last ring found. It is then in nearly empty space, which the tree crosses faster.
 	cellsPerFind = 2
-	// farCells is how far outside a level its nearest cells stop being a good guess.
-	// Searching them early cost a third more on the two levels of the stadium scene.
+	// A level whose bounds are more than farCells from the point is searched after the others,
+	// which have usually found a bound that rules it out.
 	farCells = 4
-	// itemsPerCell is how many items a scan tests in the time that a cell takes.
-	itemsPerCell = 8
-	// smallLeaf is the most items that are scanned before their cells could be found.
-	smallLeaf = 64
-	// measureBatch is how many items are measured against one bound. Ordering them
-	// is quadratic, and the bound that they leave rejects most of the next batch.
+	// A scan tests itemsPerCell items in the time that it takes to visit one cell, and smallLeaf
+	// items in the time that it takes to work out which cells to visit.
+	itemsPerCell, smallLeaf = 8, 64
+	// measureBatch is how many items are measured against one bound. Sorting a batch takes time
+	// in the square of its size, and the bound that it leaves rejects most of the next.
 	measureBatch = 32
 	// heapEntries is far more entries than a cell of a well-planned level has. So many are a
 	// heap at one spot, which words cannot tell apart. A scan of its leaf can stop early.
 	heapEntries = 2048
-	// takenPerWanted is several times the items that a descent takes for each one that it wants,
-	// unless they tie.
+	// A descent of the optimized tree takes two or three items for each one that it wants. If it
+	// takes takenPerWanted, it has met such a heap.
 	takenPerWanted = 16
 )
 
-// firstReach is how many quanta a search first looks on each side, by the bit length
-// of k. It is a little past the kth item at the usual 25 or so to a cell, because a
-// second look costs as much as several more cells.
+// firstReach is how many quanta a search first looks on each side of its point, by the number of
+// bits in k. With the usual 25 or so items to a cell, that is a little past the kth nearest. It errs
+// on the long side, because a second look costs as much as several more cells.
 var firstReach = [...]int32{1: 30, 38, 48, 58, 68, 84, 108, 144}
 
 // nearestSearch offers a ranking every item that could be among the nearest to a point.
@@ -80,13 +79,13 @@ type nearestSearch struct {
 	scratch *nearestScratch
 	part    Part   // that is being searched
 	base    uint64 // what that part adds to a key
-	offered int    // items so far, repeats included
-	work    work
+	offered int    // how many items the ranking has been offered, repeats included
+	effort  effort
 }
 
-// nearestScratch is too large to clear for each search, as a stack would.
+// nearestScratch comes from a pool. On the stack, Go would clear its 16 KB for every search.
 type nearestScratch struct {
-	fronts    [maxLevels + 1]front
+	levels    [maxLevels + 1]levelSearch
 	slices    [3]sliceRoom
 	nearCells [2 * maxSlices]kernel.NearCell
 	estimates kernel.Estimates
@@ -96,15 +95,16 @@ type nearestScratch struct {
 
 var nearestScratches = sync.Pool{New: func() any { return new(nearestScratch) }}
 
-// front is how far a search has spread in one level.
-type front struct {
+// levelSearch is how far a search has got in one level.
+type levelSearch struct {
 	center
 	level   int
 	begun   bool     // it has looked in the cells next to the point
 	byCells bool     // it may look in more cells; otherwise it only scans leaves
-	seen    cell.Box // its cells have nothing more to offer
+	seen    cell.Box // the cells that it has visited
 }
 
+// search goes through the parts of a list, the largest first.
 func (s *nearestSearch) search(l List) {
 	if !(s.ranking.bound >= 0) || !s.target.Point.Finite() {
 		return
@@ -114,8 +114,9 @@ func (s *nearestSearch) search(l List) {
 	for i, at := 0, l.largest(); i < len(l); i, at = i+1, l.after(at) {
 		s.part, s.base = l[at], keyBase(at)
 		g := s.part.Grid
-		// The tree's nodes know their layers, so it suits a search for a rare one from anywhere.
-		s.searchPart(g.takesTree(g.optimized.forNearest, &s.target.Point) || g.optimized.built && s.seeksRare(&g.levels[0]))
+		// The optimized tree knows the layers of every item, so it suits a rare layer from anywhere.
+		rare := g.optimized.built && s.seeksRare(&g.levels[0])
+		s.searchPart(rare || g.takesTree(g.optimized.forNearest, &s.target.Point))
 	}
 	nearestScratches.Put(scratch)
 }
@@ -127,13 +128,13 @@ func (s *nearestSearch) searchPart(byTree bool) {
 	}
 }
 
-// searchLevels looks next to the point in every level before it spreads in any, because
-// the level with the nearest items gives a bound that spares the others. Where that
-// is not enough, the coarse levels find one in the fewest cells, so they go first.
+// searchLevels first looks next to the point in every level, because the level with the nearest
+// items gives a bound that spares work in the others. Then it finishes the levels in which that
+// bound reaches further. The coarse ones go first, since they find items in the fewest cells.
 func (s *nearestSearch) searchLevels() {
 	levels, open := s.part.Grid.levels, 0
 	for i := range levels {
-		l, f := &levels[i], &s.scratch.fronts[open]
+		l, f := &levels[i], &s.scratch.levels[open]
 		if !s.target.Mask.Overlaps(l.root().Layers) {
 			continue
 		}
@@ -147,7 +148,7 @@ func (s *nearestSearch) searchLevels() {
 		open++
 	}
 	for i := open - 1; i >= 0; i-- {
-		f := &s.scratch.fronts[i]
+		f := &s.scratch.levels[i]
 		l := &levels[f.level]
 		if f.byCells && !f.begun && s.begin(l, f) {
 			continue
@@ -158,8 +159,9 @@ func (s *nearestSearch) searchLevels() {
 	}
 }
 
-// begin searches the cells of l that are next to the point.
-func (s *nearestSearch) begin(l *level, f *front) (done bool) {
+// begin visits the cells of l that are next to the point. It is done with the level if those are
+// all that the bound reached.
+func (s *nearestSearch) begin(l *level, f *levelSearch) (done bool) {
 	var reach, first cell.Box
 	f.begun = true
 	if !f.Reach(&reach, &l.Bounds, s.ranking.bound) {
@@ -172,11 +174,14 @@ func (s *nearestSearch) begin(l *level, f *front) (done bool) {
 	return f.byCells && covers(&first, &reach)
 }
 
-// spread searches ring after ring of cells until the bound reaches no more. It gives
-// up if they are too many, or if they seem to be the wrong place to look.
-func (s *nearestSearch) spread(l *level, f *front) (done bool) {
+// spread visits ring after ring of cells, and is done when the bound reaches no more of them. It
+// gives up if they are too many or nearly empty, or if the point is far outside the level.
+func (s *nearestSearch) spread(l *level, f *levelSearch) (done bool) {
 	var next cell.Box
-	for before := 0; f.byCells && f.Reach(&next, &l.Bounds, s.ranking.bound) && !covers(&f.seen, &next); f.seen = next {
+	for before := 0; f.byCells; f.seen = next {
+		if !f.Reach(&next, &l.Bounds, s.ranking.bound) || covers(&f.seen, &next) {
+			return true
+		}
 		if !atMost(&next, lastRing) {
 			thin := f.seen.Cells() > cellsPerFind*float64(s.offered-before)
 			if thin || s.target.Distance(&l.root().Bounds) > farCells*l.cellSize {
@@ -189,19 +194,20 @@ func (s *nearestSearch) spread(l *level, f *front) (done bool) {
 		before = s.offered
 		s.visit(l, f, &next)
 	}
-	return f.byCells
+	return false
 }
 
 // descend searches under a node of a wide tree, the nearer children first. The tree is that of l,
 // or if l is nil, the optimized one.
 //
-// That one knows nothing of indices, so it would find every item of a heap that ties. Rather than
-// that, descend gives up and returns false. The ranking keeps what it was offered.
-func (s *nearestSearch) descend(l *level, f *front, root kernel.Child) (done bool) {
+// The optimized tree knows nothing of indices, so at a heap of items that tie it would find them
+// all. Instead descend gives up there and returns false. The ranking keeps what it was offered.
+func (s *nearestSearch) descend(l *level, f *levelSearch, root kernel.Child) (done bool) {
 	var d kernel.NearDescent
 	r, g := s.ranking, s.part.Grid
 	d.Aim(&s.target, g.scale)
-	// The kernel may lower the limit by itself only if every item that it finds will count.
+	// The kernel can keep count of the nearest few, and lower its own limit, if none can be dead.
+	// Otherwise it pauses whenever it has found enough for the ranking to lower the bound.
 	enough := min(r.k, measureBatch) + spareEstimates
 	if wanted := min(r.k, kernel.Fanout+1) + r.passed; wanted <= kernel.Fanout && s.part.Dead == nil {
 		d.Wanted, enough = int32(wanted), kernel.DescentRoom
@@ -218,19 +224,19 @@ func (s *nearestSearch) descend(l *level, f *front, root kernel.Child) (done boo
 			if (taken-r.passed)/takenPerWanted-kernel.Fanout > r.k {
 				return false
 			}
-		case d.Top == 0 || d.CanOpen():
+		case d.Top == 0 || d.CanOpen(): // it has finished, or paused only to keep the call short
 		case d.Children[d.Top] >= kernel.RunLeaf:
 			s.searchLeaf(l, f, &l.tree[d.Pop()-kernel.RunLeaf])
 		case !s.descend(l, f, d.Pop()): // the stack is full, so this node gets a new one
 			return false
 		}
 	}
-	s.work += nearNodeWork * work(d.Spent)
+	s.effort += nearNodeEffort * effort(d.Spent)
 	return true
 }
 
 // searchLeaf searches the items of a leaf, through their cells or one by one.
-func (s *nearestSearch) searchLeaf(l *level, f *front, n *node) {
+func (s *nearestSearch) searchLeaf(l *level, f *levelSearch, n *node) {
 	if s.seeksRare(l) {
 		s.scanRuns(n)
 		return
@@ -239,15 +245,17 @@ func (s *nearestSearch) searchLeaf(l *level, f *front, n *node) {
 	if distance > bound {
 		return
 	}
+	// At the bound itself an item can only tie, and a scan can stop early.
 	if distance == bound || !f.byCells || n.Len() <= smallLeaf || !s.visitLeaf(l, f, n) {
 		s.scan(n, distance)
 	}
 }
 
 // visitLeaf searches the cells of a leaf, unless it is quicker to scan.
-func (s *nearestSearch) visitLeaf(l *level, f *front, n *node) (done bool) {
+func (s *nearestSearch) visitLeaf(l *level, f *levelSearch, n *node) (done bool) {
 	var bounds, reach cell.Box
-	if l.Cover(&bounds, &n.Bounds); !f.Reach(&reach, &bounds, s.ranking.bound) {
+	l.Cover(&bounds, &n.Bounds)
+	if !f.Reach(&reach, &bounds, s.ranking.bound) {
 		return true
 	}
 	if !atMost(&reach, float64(n.Len())/itemsPerCell) {
@@ -257,8 +265,9 @@ func (s *nearestSearch) visitLeaf(l *level, f *front, n *node) (done bool) {
 	return f.byCells
 }
 
-// scan searches the items of a leaf that is some distance away. They are in order of
-// index, so it stops where they could only tie and lose. From far enough, all tie.
+// scan searches the items of a leaf, none of which is nearer than distance. They are in order of
+// index, so it stops at one that would lose even at that distance. That matters for a heap, and
+// for a point so far away that all distances round to the same float32.
 func (s *nearestSearch) scan(n *node, distance float32) {
 	items, slots := s.part.Grid.items, (*kernel.Slots)(s.scratch.slots[:])
 	// Batches start small, so that most of the leaf meets a tight bound.
@@ -271,7 +280,7 @@ func (s *nearestSearch) scan(n *node, distance float32) {
 		for i := range slots[:count] {
 			slots[i] = int32(from + i)
 		}
-		s.work += nearScanWork * work(count)
+		s.effort += nearScanEffort * effort(count)
 		if bound := s.ranking.bound; bound <= math.MaxFloat32 {
 			count = kernel.Best.KeepInSphere(slots, count, items, &geom.Sphere{Center: s.target.Point, Radius: bound}, s.target.Mask)
 		}
@@ -282,7 +291,7 @@ func (s *nearestSearch) scan(n *node, distance float32) {
 // measure offers the items in slots that are within the bound.
 func (s *nearestSearch) measure(slots []int32) {
 	r := s.ranking
-	s.work += nearCallWork + nearItemWork*work(len(slots))
+	s.effort += nearCallEffort + nearItemEffort*effort(len(slots))
 	for len(slots) > 0 && r.ceiling() >= s.base {
 		batch := min(len(slots), measureBatch)
 		least, most := max(r.floor, s.base)-s.base, r.ceiling()-s.base // the kernel's keys lack the base

@@ -61,7 +61,7 @@ func (s *nearestSearch) scanRuns(n *node) {
 		if !all.Overlaps(mask) {
 			continue
 		}
-		s.work += nearScanWork * runSlots
+		s.effort += nearScanEffort * runSlots
 		from := (first + int32(i)) * runSlots
 		for slot := max(from, n.From); slot < min(from+runSlots, n.To); slot++ {
 			slots[count] = slot

@@ -8,12 +8,12 @@ import (
 	"github.com/spatial/spatial/layers"
 )
 
-// node is a run of slots.
+// node is the items in the slots from From up to To.
 type node struct {
 	Bounds   geom.AABB   // around its proxies
 	Layers   layers.Mask // that any of them is on
 	From, To int32
-	Size     int32 // the nodes under it, and itself
+	Size     int32 // how many nodes its subtree has, itself included
 }
 
 // Len returns the number of proxies under n.
@@ -22,8 +22,10 @@ func (n *node) Len() int { return int(n.To - n.From) }
 // Leaf reports whether n has no children.
 func (n *node) Leaf() bool { return n.Size == 1 }
 
-// tree is a binary tree in preorder: the root, its first subtree, its second.
-// No node is empty.
+// tree is a binary tree in preorder: the root, its first subtree, and then its second. No node is
+// empty. A level has one over its blocks, and stores its items in the order of the leaves. So a
+// rebuild works on a cache-sized part of the scene at a time, and a search that is too wide for
+// the cells reads only the items near it.
 type tree []node
 
 // Children returns the subtrees of a root that is not a leaf.
@@ -41,7 +43,8 @@ func (t tree) Effort(box *geom.AABB) (nodes, proxies int) {
 			i += n.Size
 			continue
 		}
-		if i++; n.Leaf() {
+		i++
+		if n.Leaf() {
 			proxies += n.Len()
 		}
 	}
@@ -55,6 +58,8 @@ const leafProxies = 64
 // Append appends a tree over tallies, which it reorders, with slots that begin at
 // from. It sets leafOf[id] to the position of each block's leaf. The bounds and
 // layers are left to be filled in.
+//
+// It halves space, as an octree does, by the highest bit in which the blocks' coordinates differ.
 func (t tree) Append(tallies []kernel.Tally, from int32, leafOf []int32) tree {
 	var count int32
 	var differing kernel.Block
@@ -76,7 +81,7 @@ func (t tree) Append(tallies []kernel.Tally, from int32, leafOf []int32) tree {
 	return t
 }
 
-// coarsestBit returns the position of the set bit that is highest in its axis.
+// coarsestBit returns the position in b of the highest set bit of any of its three coordinates.
 func coarsestBit(b kernel.Block) (position int) {
 	width := 0
 	for axis := range 3 {
@@ -88,7 +93,7 @@ func coarsestBit(b kernel.Block) (position int) {
 }
 
 // partition moves the tallies that lack a bit to the front, and counts them.
-// Inlined in a recursion, its loop would spill.
+// Inlined in Append, its loop would run out of registers.
 //
 //go:noinline
 func partition(tallies []kernel.Tally, position int) (low int) {

@@ -13,7 +13,7 @@ import (
 
 // A tree is the quicker route among surfaces in empty space, and cells are in a volume that is
 // full of boxes. Many scenes have both. So Optimize tries some searches both ways, counts their
-// work, and leaves to the cells those that the tree would not speed up.
+// effort, and leaves to the cells those that the tree would not speed up.
 
 // optimizedTree is the tree that Optimize adds, and the searches that should take it.
 type optimizedTree struct {
@@ -66,26 +66,26 @@ func (g *Grid) takesTree(from starts, p *geom.Vec3) bool {
 	return from != 0 && (from == anywhere || from&g.startOf(p) != 0)
 }
 
-// work is an estimate of a search's time, in halves of a nanosecond. The costs of the steps are a
+// effort is an estimate of a search's time, in halves of a nanosecond. The costs of the steps are a
 // least-squares fit to the times of the standard scenes and of real meshes, by both routes. It is
 // within a sixth of nearly all of them.
-type work int64
+type effort int64
 
 const (
-	entryWork work = 1 // comparing one word
+	entryEffort effort = 1 // comparing one word
 
-	castStartWork work = 114 // aiming a walk or a descent
-	castCellWork  work = 40
-	castNodeWork  work = 40
-	castCallWork  work = 78 // starting the exact test, which waits for the items
-	castItemWork  work = 6
+	castStartEffort effort = 114 // aiming a walk or a descent
+	castCellEffort  effort = 40
+	castNodeEffort  effort = 40
+	castCallEffort  effort = 78 // starting the exact test, which waits for the items
+	castItemEffort  effort = 6
 
-	nearStartWork work = 200 // listing some cells, and choosing among their entries
-	nearCellWork  work = 28
-	nearNodeWork  work = 66
-	nearCallWork  work = 38
-	nearItemWork  work = 32 // measuring and ranking one
-	nearScanWork  work = 3  // ruling one out
+	nearStartEffort effort = 200 // listing some cells, and choosing among their entries
+	nearCellEffort  effort = 28
+	nearNodeEffort  effort = 66
+	nearCallEffort  effort = 38
+	nearItemEffort  effort = 32 // measuring and ranking one
+	nearScanEffort  effort = 3  // ruling one out
 
 	// batchPercent is the time of a descent in a batch, beside that of a single one.
 	batchPercent = 65
@@ -93,16 +93,16 @@ const (
 	winningPercent = 90
 )
 
-// trials is the work of some searches by each route, for each kind of start.
-type trials [anywhere]struct{ levels, tree work }
+// trials is the effort of some searches by each route, for each kind of start.
+type trials [anywhere]struct{ levels, tree effort }
 
-func (t *trials) add(start starts, try func(byTree bool) work) {
+func (t *trials) add(start starts, try func(byTree bool) effort) {
 	t[start].levels += try(false)
 	t[start].tree += try(true)
 }
 
-// quickerByTree returns the starts from which the tree wins, if its work is scaled by a percentage.
-func (t *trials) quickerByTree(percent work) (set starts) {
+// quickerByTree returns the starts from which the tree wins, if its effort is scaled by a percentage.
+func (t *trials) quickerByTree(percent effort) (set starts) {
 	for _, start := range [...]starts{amongBoxes, inEmptySpace} {
 		if t[start].tree*percent <= t[start].levels*winningPercent {
 			set |= start
@@ -131,28 +131,28 @@ func (g *Grid) chooseRoutes() {
 		}
 		if from.Finite() && heading.Finite() {
 			cast := Cast{Box: geom.Point(from), Motion: heading, Mask: layers.All()}
-			casts.add(g.startOf(&from), func(byTree bool) work { return g.tryCast(&cast, maxT, byTree) })
-			nearest.add(g.startOf(&from), func(byTree bool) work { return g.tryNearest(from, layers.All(), byTree) })
+			casts.add(g.startOf(&from), func(byTree bool) effort { return g.tryCast(&cast, maxT, byTree) })
+			nearest.add(g.startOf(&from), func(byTree bool) effort { return g.tryNearest(from, layers.All(), byTree) })
 		}
 	}
 	o := &g.optimized
 	o.forCasts, o.forBatches, o.forNearest = casts.quickerByTree(100), casts.quickerByTree(batchPercent), nearest.quickerByTree(100)
 }
 
-// tryCast returns the work of finding the closest hit by one route.
-func (g *Grid) tryCast(cast *Cast, maxT float32, byTree bool) work {
+// tryCast returns the effort of finding the closest hit by one route.
+func (g *Grid) tryCast(cast *Cast, maxT float32, byTree bool) effort {
 	c := castSearch{cast: cast, bound: maxT, best: kernel.Ranked{Key: noKey}, part: Part{Grid: g}}
 	c.searchPart(byTree)
-	return c.work
+	return c.effort
 }
 
-// tryNearest returns the work of finding the eight nearest by one route.
-func (g *Grid) tryNearest(from geom.Vec3, mask layers.Mask, byTree bool) work {
+// tryNearest returns the effort of finding the eight nearest by one route.
+func (g *Grid) tryNearest(from geom.Vec3, mask layers.Mask, byTree bool) effort {
 	var r Ranking
 	r.reset(8, float32(math.Inf(1)))
 	scratch := nearestScratches.Get().(*nearestScratch)
 	defer nearestScratches.Put(scratch)
 	s := nearestSearch{target: kernel.Target{Point: from, Mask: mask}, ranking: &r, scratch: scratch, part: Part{Grid: g}}
 	s.searchPart(byTree)
-	return s.work
+	return s.effort
 }
