@@ -9,6 +9,7 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/kernel"
 )
 
@@ -27,6 +28,12 @@ func stackOfFault(m *memory, pass string, length, number int, badPointers bool) 
 		switch {
 		case typ.Kind() == reflect.Slice:
 			argument = reflect.SliceAt(typ.Elem(), guardPage, length)
+		case typ == reflect.TypeFor[*geom.Frustum]():
+			// A pass may skip the planes that do not cut its box of zeros.
+			f, _ := geom.NewFrustum(geom.Plane{Normal: geom.V(1, 1, 1), D: -1})
+			argument = reflect.ValueOf(&f)
+		case typ.Kind() == reflect.Uint32: // a set, which must not be empty
+			argument = reflect.ValueOf(1).Convert(typ)
 		case typ.Kind() == reflect.Pointer && badPointers:
 			argument = reflect.NewAt(typ.Elem(), guardPage)
 		case typ.Kind() == reflect.Pointer:

@@ -53,10 +53,10 @@
 
 // func gapsNEON(out *[Shares][Group]uint32, group *Boxes, others []Boxes)
 TEXT ·gapsNEON(SB), NOSPLIT, $0-40
-	MOVD  out+0(FP), rOut
-	MOVD  group+8(FP), rBox
-	MOVD  $const_Group, rBoxes
-	MOVD  $(4*const_Group), rRow
+	MOVD out+0(FP), rOut
+	MOVD group+8(FP), rBox
+	MOVD $const_Group, rBoxes
+	MOVD $(4*const_Group), rRow
 	SPREAD(-1, vAllBits)
 
 box:
@@ -82,8 +82,8 @@ other:
 	BELOW(vMinZ)
 	TAKE_LEAST(vGap)
 	TAKE_LEAST(vGap2)
-	SUB   $1, rOthers
-	CBNZ  rOthers, other
+	SUB  $1, rOthers
+	CBNZ rOthers, other
 
 store:
 	STORE_SUBSET(0)
@@ -100,10 +100,10 @@ store:
 #define rLeft   R1
 #define rLayers R2
 
-#define rBlocks R3
-#define rClassifier  R4
-#define rUnfit  R5
-#define rBlock  R6
+#define rBlocks     R3
+#define rClassifier R4
+#define rUnfit      R5
+#define rBlock      R6
 
 #define vLo      0
 #define vHi      1

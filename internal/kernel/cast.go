@@ -133,10 +133,18 @@ func (Portable) Aim(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool) {
 		}
 	}
 	b.At, b.Steps[3], b.Next[3], b.Delta[3], b.Lag[3] = Place(key)<<32, b.Steps[2], b.Next[2], b.Delta[2], b.Lag[2]
-	for i, axes := range [8][2]int{{0, 1}, {0, 2}, {1, 0}, {1, 2}, {2, 0}, {2, 1}, LimitTest: {fastest, 3}, {3, fastest}} {
-		b.setTest(i, &sides[axes[0]], &sides[axes[1]])
+	for i, axes := range &testAxes[fastest] {
+		b.setTest(i, &sides[axes[0]&3], &sides[axes[1]&3])
 	}
 	return true
+}
+
+// testAxes lists, by the fastest axis, the axis on which each test enters and the one on which
+// it leaves. Axis 3 is time.
+var testAxes = [3][8][2]uint8{
+	{{0, 1}, {0, 2}, {1, 0}, {1, 2}, {2, 0}, {2, 1}, LimitTest: {0, 3}, {3, 0}},
+	{{0, 1}, {0, 2}, {1, 0}, {1, 2}, {2, 0}, {2, 1}, LimitTest: {1, 3}, {3, 1}},
+	{{0, 1}, {0, 2}, {1, 0}, {1, 2}, {2, 0}, {2, 1}, LimitTest: {2, 3}, {3, 2}},
 }
 
 // side is one axis of a beam in its first cell.

@@ -7,6 +7,7 @@ package kernel
 import (
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/cell"
+	"github.com/spatial/spatial/internal/exact"
 	"github.com/spatial/spatial/layers"
 )
 
@@ -162,6 +163,25 @@ func (best native) KeepInCone(found *Slots, n int, items []Item, c *geom.Cone, m
 	return keepInConeNEON(found, n, items, c, mask)
 }
 
+func (best native) KeepInFrustum(found *Slots, n int, items []Item, f *geom.Frustum, within *geom.AABB) (kept int) {
+	return keepInFrustumNEON(found, n, items, f, within)
+}
+
+func (best native) KeepInCapsule(found *Slots, n int, items []Item, c *geom.Capsule) (kept int) {
+	return keepInCapsuleNEON(found, n, items, c)
+}
+
+func (best native) KeepInSlabs(found *Slots, n int, items []Item, o *exact.OrientedBox, slabs exact.SlabSet) (kept int) {
+	return keepInSlabsNEON(found, n, items, o, slabs)
+}
+
+func (best native) Aim(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool) {
+	return aimNEON(b, c, l, from)
+}
+
+//go:noescape
+func aimNEON(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool)
+
 //go:noinline
 func (best native) MatchBeam(out *[CastBatch]int32, e *Entries, cells []BeamCell, b *Beam) (n int, done int) {
 	return matchBeamNEON(out, e, cells[:min(len(cells), maxRuns)], b)
@@ -243,6 +263,18 @@ func (best native) Gather(d *NearDescent, nodes []Node, items []Item) {
 func gatherNEON(d *NearDescent, nodes []Node, items []Item)
 
 //go:noinline
+func (best native) GatherParticles(dst *Particles, src *Particles, runs []ParticleRun, count int) {
+	if len(runs)+count/particlesPerElement > MaxElements {
+		best.Portable.GatherParticles(dst, src, runs, count)
+		return
+	}
+	gatherParticlesNEON(dst, src, runs, count)
+}
+
+//go:noescape
+func gatherParticlesNEON(dst *Particles, src *Particles, runs []ParticleRun, count int)
+
+//go:noinline
 func (best native) ListNeighbors(out []int32, ends []uint32, p *Particles, first int, s *ParticleSearch) {
 	if len(ends)*(1+s.Count/particlesPerElement) > MaxElements {
 		best.Portable.ListNeighbors(out, ends, p, first, s)
@@ -253,3 +285,15 @@ func (best native) ListNeighbors(out []int32, ends []uint32, p *Particles, first
 
 //go:noescape
 func listNeighborsNEON(out []int32, ends []uint32, p *Particles, first int, s *ParticleSearch)
+
+//go:noinline
+func (best native) PairNeighbors(out []Pair, owners []int32, lists []ParticleList, pages [][]int32) {
+	if len(lists)+len(out)/particlesPerElement > MaxElements {
+		best.Portable.PairNeighbors(out, owners, lists, pages)
+		return
+	}
+	pairNeighborsNEON(out, owners, lists, pages)
+}
+
+//go:noescape
+func pairNeighborsNEON(out []Pair, owners []int32, lists []ParticleList, pages [][]int32)

@@ -9,6 +9,7 @@ func Name() string { return "neon" }
 
 // The assembly sees only this package's names, so these bring in those of cell.
 type (
+	cellAxes   cell.Axes
 	cellBox    cell.Box
 	cellFrame  cell.Frame
 	cellLayout cell.Layout
@@ -52,5 +53,13 @@ func init() {
 	}
 }
 
-// cutLimits has the constants of WeighCuts, since the assembly sees only those that are integers.
-var cutLimits = [4]float32{BinShortfall, MaxBinScale, MaxSide, Girth}
+// The assembly sees only those constants that are integers, so it reads the others from these.
+var (
+	cutLimits     = [4]float32{BinShortfall, MaxBinScale, MaxSide, Girth}
+	capsuleLimits = [4]float32{ObliqueError, LeastMargin, LargestSize, 0.5}
+	beamLimits    = [3][4]float64{
+		{0.5, Pad, ExactError, MaxHalf},
+		{Still, MinPulses, StoredError, 1.0 / cell.Quanta},
+		{cell.Quanta, cell.Quanta / 2, MaxPulses, MaxWeight},
+	}
+)

@@ -18,29 +18,43 @@
 #define ENCODE(opcode, m, n, d) WORD $((opcode) | (m)<<16 | (n)<<5 | (d))
 
 // Instructions on four floats.
-#define FADD4(m, n, d)  ENCODE(0x4E20D400, m, n, d)
-#define FSUB4(m, n, d)  ENCODE(0x4EA0D400, m, n, d)
-#define FMUL4(m, n, d)  ENCODE(0x6E20DC00, m, n, d)
-#define FMIN4(m, n, d)  ENCODE(0x4EA0F400, m, n, d)
-#define FMAX4(m, n, d)  ENCODE(0x4E20F400, m, n, d)
-#define FDIV4(m, n, d)  ENCODE(0x6E20FC00, m, n, d)
-#define FABD4(m, n, d)  ENCODE(0x6EA0D400, m, n, d) // the magnitude of the difference
+#define FADD4(m, n, d)   ENCODE(0x4E20D400, m, n, d)
+#define FSUB4(m, n, d)   ENCODE(0x4EA0D400, m, n, d)
+#define FMUL4(m, n, d)   ENCODE(0x6E20DC00, m, n, d)
+#define FMIN4(m, n, d)   ENCODE(0x4EA0F400, m, n, d)
+#define FMAX4(m, n, d)   ENCODE(0x4E20F400, m, n, d)
+#define FDIV4(m, n, d)   ENCODE(0x6E20FC00, m, n, d)
+#define FABD4(m, n, d)   ENCODE(0x6EA0D400, m, n, d) // the magnitude of the difference
 #define FMINNM4(m, n, d) ENCODE(0x4EA0C400, m, n, d) // ignores a NaN
 #define FMAXNM4(m, n, d) ENCODE(0x4E20C400, m, n, d)
-#define FADDP4(m, n, d) ENCODE(0x6E20D400, m, n, d) // the sums of neighbors in n, then in m
-#define FMAXP4(m, n, d) ENCODE(0x6E20F400, m, n, d)
-#define FMINV4(n, d)    ENCODE(0x6EB0F800, 0, n, d) // the least of all lanes
-#define FMAXV4(n, d)    ENCODE(0x6E30F800, 0, n, d)
-#define FCMGE4(m, n, d) ENCODE(0x6E20E400, m, n, d)
-#define FCMGT4(m, n, d) ENCODE(0x6EA0E400, m, n, d)
-#define FCMGEZ4(n, d)   ENCODE(0x6EA0C800, 0, n, d) // n >= 0
-#define FNEG4(n, d)     ENCODE(0x6EA0F800, 0, n, d)
-#define FCVTMS4(n, d)   ENCODE(0x4E21B800, 0, n, d) // floor, as an integer
-#define SCVTF4(n, d)    ENCODE(0x4E21D800, 0, n, d) // from an integer
+#define FADDP4(m, n, d)  ENCODE(0x6E20D400, m, n, d) // the sums of neighbors in n, then in m
+#define FMAXP4(m, n, d)  ENCODE(0x6E20F400, m, n, d)
+#define FMINV4(n, d)     ENCODE(0x6EB0F800, 0, n, d) // the least of all lanes
+#define FMAXV4(n, d)     ENCODE(0x6E30F800, 0, n, d)
+#define FCMGE4(m, n, d)  ENCODE(0x6E20E400, m, n, d)
+#define FCMGT4(m, n, d)  ENCODE(0x6EA0E400, m, n, d)
+#define FCMGEZ4(n, d)    ENCODE(0x6EA0C800, 0, n, d) // n >= 0
+#define FNEG4(n, d)      ENCODE(0x6EA0F800, 0, n, d)
+#define FCVTMS4(n, d)    ENCODE(0x4E21B800, 0, n, d) // floor, as an integer
+#define FCVTZS4(n, d)    ENCODE(0x4EA1B800, 0, n, d) // toward zero
+#define FABS4(n, d)      ENCODE(0x4EA0F800, 0, n, d)
+#define FMLA4(m, n, d)   ENCODE(0x4E20CC00, m, n, d) // adds the product to d, with one rounding
+#define FMLS4(m, n, d)   ENCODE(0x4EA0CC00, m, n, d) // subtracts it
+#define SCVTF4(n, d)     ENCODE(0x4E21D800, 0, n, d) // from an integer
 
 // Instructions on two float64s. FCVTL widens the first half of a vector, or with _2 the second.
+#define FADD2(m, n, d) ENCODE(0x4E60D400, m, n, d)
 #define FSUB2(m, n, d) ENCODE(0x4EE0D400, m, n, d)
 #define FMUL2(m, n, d) ENCODE(0x6E60DC00, m, n, d)
+#define FDIV2(m, n, d) ENCODE(0x6E60FC00, m, n, d)
+#define FMIN2(m, n, d) ENCODE(0x4EE0F400, m, n, d)
+#define FMAX2(m, n, d) ENCODE(0x4E60F400, m, n, d)
+#define FMINP2(n, d)   ENCODE(0x7EF0F800, 0, n, d) // the lesser of both lanes
+#define FMAXP2(n, d)   ENCODE(0x7E70F800, 0, n, d)
+#define FRINTM2(n, d)  ENCODE(0x4E619800, 0, n, d) // floor
+#define FCVTNS2(n, d)  ENCODE(0x4E61A800, 0, n, d) // the nearest integer
+#define FCVTN(n, d)    ENCODE(0x0E616800, 0, n, d) // the reverse of FCVTL
+#define FCVTN_2(n, d)  ENCODE(0x4E616800, 0, n, d)
 #define FADDP2(n, d)   ENCODE(0x7E70D800, 0, n, d) // the sum of both lanes
 #define FCVTL(n, d)    ENCODE(0x0E617800, 0, n, d)
 #define FCVTL_2(n, d)  ENCODE(0x4E617800, 0, n, d)
@@ -74,6 +88,7 @@
 
 // Instructions on two, eight and sixteen integers.
 #define ADD2(m, n, d)    ENCODE(0x4EE08400, m, n, d)
+#define SHL2(bits, n, d) ENCODE(0x4F005400, 64+(bits), n, d)
 #define CMTST2(m, n, d)  ENCODE(0x4EE08C00, m, n, d)
 #define CMGT8(m, n, d)   ENCODE(0x4E603400, m, n, d)
 #define CMTST8(m, n, d)  ENCODE(0x4E608C00, m, n, d)
@@ -94,6 +109,7 @@
 #define ZIP2(m, n, d)    ENCODE(0x4E807800, m, n, d) // 2637
 #define LOWS(m, n, d)    ENCODE(0x4EC03800, m, n, d) // 0145
 #define HIGHS(m, n, d)   ENCODE(0x4EC07800, m, n, d) // 2367
+#define FIRST2(n, d)     ENCODE(0x4E080400, 0, n, d) // 0101
 #define REV64(n, d)      ENCODE(0x4EA00800, 0, n, d) // 1032
 #define LANE(lane, n, d) ENCODE(0x4E000400, (lane)<<3 | 4, n, d) // that lane four times
 
@@ -112,6 +128,9 @@
 // NARROW is UZP2. It takes the top halves of the lanes of n and then of m, which
 // keeps their signs and the results of a comparison.
 #define NARROW(m, n, d) ENCODE(0x4E405800, m, n, d)
+
+// TRUNCATE is UZP1. It takes the low halves instead.
+#define TRUNCATE(m, n, d) ENCODE(0x4E401800, m, n, d)
 
 // Moves between rTemp and one of four or two lanes, or all of them.
 #define GET4(n, lane) ENCODE(0x0E003C00, (lane)<<3 | 4, n, TEMP)
@@ -212,9 +231,9 @@
 // CHOOSE takes the weights of the chosen lanes. It sets vOrder and vOrder2 to their
 // bytes, for TBL, and rPacked to how many bytes those are.
 #define CHOOSE(weights) \
-	UADDLV8(weights, weights)                    \
-	FMOVS   F(weights), rPacked                  \
-	UBFIZ   $5, rPacked, $8, rTemp               \
-	ADD     rOrders, rTemp                       \
-	VLD1    (rTemp), [X32(vOrder), X32(vOrder2)] \
-	LSR     $8, rPacked
+	UADDLV8(weights, weights)                  \
+	FMOVS F(weights), rPacked                  \
+	UBFIZ $5, rPacked, $8, rTemp               \
+	ADD   rOrders, rTemp                       \
+	VLD1  (rTemp), [X32(vOrder), X32(vOrder2)] \
+	LSR   $8, rPacked

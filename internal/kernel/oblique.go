@@ -23,3 +23,14 @@ func (Portable) KeepInSlabs(found *Slots, n int, items []Item, o *exact.Oriented
 		return ok
 	})
 }
+
+// The vector forms of these passes guess in float32, as the sphere pass does.
+const (
+	// ObliqueError is their margin, as a share of the shape's size. It allows 32 roundings
+	// of a float32, and neither pass takes more than 12.
+	ObliqueError = 0x1p-19
+	// Each margin is at least LeastMargin, whose square does not underflow.
+	LeastMargin = 0x1p-60
+	// A shape larger than LargestSize could overflow, so every item is left in doubt.
+	LargestSize = 0x1p50
+)

@@ -11,23 +11,12 @@ import (
 
 func keepInCapsuleAVX2(found *Slots, n int, items []Item, c *geom.Capsule) int {
 	n, doubts := guessInCapsuleAVX2(found, n, items, c)
-	if doubts == 0 {
-		return n
-	}
-	return settle(found[:n], items, func(b geom.AABB) bool {
-		return exact.CapsuleReaches(c.A, c.B, c.Radius, b.Min, b.Max)
-	})
+	return settleCapsule(found[:n], doubts, items, c)
 }
 
 func keepInSlabsAVX2(found *Slots, n int, items []Item, o *exact.OrientedBox, slabs exact.SlabSet) int {
 	n, doubts := guessInSlabsAVX2(found, n, items, o, uint64(slabs))
-	if doubts == 0 {
-		return n
-	}
-	return settle(found[:n], items, func(b geom.AABB) bool {
-		_, ok := o.Reaches(slabs, b.Min, b.Max)
-		return ok
-	})
+	return settleSlabs(found[:n], doubts, items, o, slabs)
 }
 
 //go:noescape

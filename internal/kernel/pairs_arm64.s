@@ -4,11 +4,11 @@
 
 // BEGIN_PAIRS is BEGIN for Candidates in rFirst.
 #define BEGIN_PAIRS \
-	ADD  $Candidates_A, rFirst, rOutA                        \
-	ADD  $Candidates_B, rFirst                               \
+	ADD   $Candidates_A, rFirst, rOutA                       \
+	ADD   $Candidates_B, rFirst                              \
 	BEGIN(const_PairBatch)                                   \
 	VMOVQ $0x0702010003060504, $0x0702010003060504, V(vSwap) \
-	MOVD $0xff01010101010101, rTemp                          \
+	MOVD  $0xff01010101010101, rTemp                         \
 	DUP2(vNegate)
 
 // PROBE is cell.Word.Probe, for the word at the front of vProbe.

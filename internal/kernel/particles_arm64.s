@@ -165,3 +165,104 @@ eight:
 	APPEND_NEAR
 	BGT eight
 	B   next
+
+#define rRuns   R0
+#define rSource R1
+#define rTo     R2
+#define rAt     R3
+
+// COPY_EIGHT copies part of one array, at byte offsets.
+#define COPY_EIGHT(from, to) \
+	ADD  rFrom, from, rTemp           \
+	VLD1 (rTemp), [X32(vX), X32(vX2)] \
+	ADD  rAt, to, rTemp               \
+	VST1 [X32(vX), X32(vX2)], (rTemp)
+
+#define LOAD_ARRAYS(x, y, z, index) \
+	MOVD Particles_X(rSource), x \
+	MOVD Particles_Y(rSource), y \
+	MOVD Particles_Z(rSource), z \
+	MOVD Particles_Index(rSource), index
+
+// func gatherParticlesNEON(dst, src *Particles, runs []ParticleRun, count int)
+TEXT ·gatherParticlesNEON(SB), NOSPLIT, $0-48
+	MOVD dst+0(FP), rSource
+	LOAD_ARRAYS(rX, rY, rZ, rIndex)
+	MOVD src+8(FP), rSource
+	LOAD_ARRAYS(rXs, rYs, rZs, rIndexes)
+	MOVD runs_base+16(FP), rRuns
+	MOVD runs_len+24(FP), rLeft
+	MOVD ZR, rAt
+	CBZ  rLeft, done
+
+run:
+	LDPW.P 8(rRuns), (rFrom, rTo)
+	LSL    $2, rFrom
+	LSL    $2, rTo
+
+eight:
+	// An empty run is copied like a short one, which saves a branch that is hard to predict.
+	COPY_EIGHT(rXs, rX)
+	COPY_EIGHT(rYs, rY)
+	COPY_EIGHT(rZs, rZ)
+	COPY_EIGHT(rIndexes, rIndex)
+	ADD  $32, rAt
+	ADD  $32, rFrom
+	SUBS rTo, rFrom, rTemp
+	BLT  eight
+	SUB  rTemp, rAt
+	SUB  $1, rLeft
+	CBNZ rLeft, run
+
+done:
+	ADD  rAt, rX
+	SPREAD(0x7fc00000, vX) // NaN
+	DUP4(vX2)
+	VST1 [X32(vX), X32(vX2)], (rX)
+	RET
+
+#define rOwners R1
+#define rLists  R4
+#define rPages  R5
+
+#define vOwner 6
+#define vLower 2
+#define vUpper 3
+
+#define PAIR_FOUR(v) \
+	SMIN4(vOwner, v, vLower) \
+	SMAX4(vOwner, v, vUpper) \
+	VST2.P [X32(vLower), X32(vUpper)], 32(rOut)
+
+// func pairNeighborsNEON(out []Pair, owners []int32, lists []ParticleList, pages [][]int32)
+TEXT ·pairNeighborsNEON(SB), NOSPLIT, $0-96
+	MOVD out_base+0(FP), rOut
+	MOVD owners_base+24(FP), rOwners
+	MOVD lists_base+48(FP), rLists
+	MOVD lists_len+56(FP), rPoints
+	MOVD pages_base+72(FP), rPages
+	CBZ  rPoints, done
+
+list:
+	VLD1R.P 4(rOwners), [X32(vOwner)]
+	LDPW    ParticleList_From(rLists), (rFrom, rTo)
+	MOVWU.P ParticleList__size(rLists), rIndex // its page
+	ADD     rIndex<<1, rIndex // a slice is three words
+	MOVD    (rPages)(rIndex<<3), rIndex
+	ADD     rFrom<<2, rIndex
+	SUB     rFrom, rTo, rLeft
+
+eight:
+	VLD1.P 32(rIndex), [X32(vX), X32(vX2)]
+	PAIR_FOUR(vX)
+	PAIR_FOUR(vX2)
+	SUBS   $8, rLeft
+	BGT    eight
+
+	// Take back the pairs past the end of the list.
+	ADD  rLeft<<3, rOut
+	SUB  $1, rPoints
+	CBNZ rPoints, list
+
+done:
+	RET

@@ -52,10 +52,10 @@
 // NEXT_WORDS loads the next eight words, and sets the flags to GT if there are more.
 // If the budget is spent, or there may be no room for their slots, it goes to full.
 #define NEXT_WORDS \
-	SUBS   $1, rBudget       \
+	SUBS   $1, rBudget               \
 	CCMP   PL, rOut, rLast, $FLAG_HI \
-	BHI    full              \
-	STEP(8, rLeft, vWeights) \
+	BHI    full                      \
+	STEP(8, rLeft, vWeights)         \
 	VLD1.P 64(rWord), [X32(v01), X32(v23), X32(v45), X32(v67)]
 
 // APPEND_SLOTS appends the slots of those words, except where a lane of v01 is set.
@@ -138,3 +138,22 @@
 	FADDD  F(vItemHi), F(vItemLo)                   \
 	FSQRTD F(vItemLo), F(vItemLo)                   \
 	FCVTDS F(vItemLo), F(vItemLo)
+
+// BEGIN_KEEPING prepares to narrow down the slots in rSlots, in place.
+#define BEGIN_KEEPING \
+	MOVD rSlots, rOut           \
+	MOVD $Item__size, rItemSize \
+	MOVD ZR, rCount
+
+// KEEP_GUESS ends a turn of a pass that guesses. The flags are LE unless rSlot is surely outside, and
+// rInside is 1 if it is surely inside. A slot that is neither is kept with its top bit set.
+#define rDoubts R10
+#define rInside R11
+
+#define KEEP_GUESS \
+	CSET LE, rTemp                \
+	BIC  rInside, rTemp, rInside  \
+	ORR  rInside, rDoubts         \
+	ORR  rInside<<31, rSlot       \
+	MOVW rSlot, (rOut)(rCount<<2) \
+	ADD  rTemp, rCount

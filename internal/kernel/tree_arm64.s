@@ -46,8 +46,8 @@
 	VMOVQ $0x0b0a09080f0e0d0c, $0x0302010007060504, V(vReverse)
 
 #define LOAD_DESCENT(offset) \
-	ADD   $(offset), rSearch, rDescent            \
-	LDP   Descent_Top(rDescent), (rTop, rFound)   \
+	ADD   $(offset), rSearch, rDescent          \
+	LDP   Descent_Top(rDescent), (rTop, rFound) \
 	MOVWU Descent_Limit(rDescent), rLimit
 
 #define SAVE_DESCENT \
@@ -56,17 +56,17 @@
 
 // IF_LATE sets the flags to GT if the top child is past the limit, and loads that child.
 #define IF_LATE \
-	ADD   rTop<<2, rDescent, rTemp         \
-	MOVWU Descent_Children(rTemp), rChild  \
-	MOVW  Descent_Keys(rTemp), rTemp       \
-	ORR   $const_laneBits, rLimit, rSpare  \
+	ADD   rTop<<2, rDescent, rTemp        \
+	MOVWU Descent_Children(rTemp), rChild \
+	MOVW  Descent_Keys(rTemp), rTemp      \
+	ORR   $const_laneBits, rLimit, rSpare \
 	CMPW  rSpare, rTemp
 
 // CAN_OPEN is Descent.CanOpen for the top child in rChild. It sets the flags to GT if it can.
 #define CAN_OPEN \
-	MOVD Descent_Full(rDescent), rTemp    \
-	SUB  rTop, rFound, rSpare             \
-	CMP  $const_RunLeaf, rChild           \
+	MOVD Descent_Full(rDescent), rTemp        \
+	SUB  rTop, rFound, rSpare                 \
+	CMP  $const_RunLeaf, rChild               \
 	CCMP LO, rSpare, $(const_Gap-1), $FLAG_EQ \
 	CCMP GT, rFound, rTemp, $FLAG_EQ
 
@@ -122,38 +122,38 @@
 
 // STORE_LANES writes all eight keys and their children, some bytes after a place in the lists.
 #define STORE_LANES(place, offset) \
-	ADD   place<<2, rDescent, rTemp                          \
-	ADD   $(Descent_Keys+(offset)), rTemp                    \
-	VST1  [X32(vKeys), X32(vKeys2)], (rTemp)                 \
-	ADD   $(Descent_Children-Descent_Keys), rTemp            \
-	VST1  [X32(vA), X32(vB)], (rTemp)
+	ADD  place<<2, rDescent, rTemp               \
+	ADD  $(Descent_Keys+(offset)), rTemp         \
+	VST1 [X32(vKeys), X32(vKeys2)], (rTemp)      \
+	ADD  $(Descent_Children-Descent_Keys), rTemp \
+	VST1 [X32(vA), X32(vB)], (rTemp)
 
 // PUSH replaces the top with the lanes of rNode that were not missed. Sorted, they are the children
 // for the stack, then a -1 for each miss, and last the items, so the same vectors serve both lists.
 // It leaves the number of items in rCounts.
 #define PUSH \
-	ADD  $Node_Children, rNode, rTemp                              \
-	VLD1 (rTemp), [X32(vChildren), X32(vChildren2), X32(vA), X32(vB)] \
-	LOAD_SPREAD(Descent_Mask(rDescent), vC)                        \
-	MAKE_KEYS(vKeys, vMissed, vChildren, vA, vLanes)               \
-	MAKE_KEYS(vKeys2, vMissed2, vChildren2, vB, vLanes2)           \
-	USHR4(31, vKeys, vA)                                           \
-	USHR4(31, vKeys2, vB)                                          \
-	ADD4(vB, vA, vA)                                               \
-	ADD4(vMissed2, vMissed, vMissed)                               \
-	ADD4(vA, vMissed, vMissed)                                     \
-	SLI4(8, vMissed, vA)                                           \
-	ADDV4(vA, vA)                                                  \
-	FMOVS F(vA), rCounts                                           \
-	SORT_DOWN                                                      \
-	CHILDREN_OF(vKeys, vA)                                         \
-	CHILDREN_OF(vKeys2, vB)                                        \
-	STORE_LANES(rTop, 0)                                           \
-	STORE_LANES(rFound, -4*const_Fanout)                           \
-	ADD  $(const_Fanout-1), rTop                                   \
-	SUB  rCounts.UXTB, rTop, rTop                                  \
-	LSR  $8, rCounts                                               \
-	SUB  rCounts, rFound
+	ADD   $Node_Children, rNode, rTemp                                 \
+	VLD1  (rTemp), [X32(vChildren), X32(vChildren2), X32(vA), X32(vB)] \
+	LOAD_SPREAD(Descent_Mask(rDescent), vC)                            \
+	MAKE_KEYS(vKeys, vMissed, vChildren, vA, vLanes)                   \
+	MAKE_KEYS(vKeys2, vMissed2, vChildren2, vB, vLanes2)               \
+	USHR4(31, vKeys, vA)                                               \
+	USHR4(31, vKeys2, vB)                                              \
+	ADD4(vB, vA, vA)                                                   \
+	ADD4(vMissed2, vMissed, vMissed)                                   \
+	ADD4(vA, vMissed, vMissed)                                         \
+	SLI4(8, vMissed, vA)                                               \
+	ADDV4(vA, vA)                                                      \
+	FMOVS F(vA), rCounts                                               \
+	SORT_DOWN                                                          \
+	CHILDREN_OF(vKeys, vA)                                             \
+	CHILDREN_OF(vKeys2, vB)                                            \
+	STORE_LANES(rTop, 0)                                               \
+	STORE_LANES(rFound, -4*const_Fanout)                               \
+	ADD   $(const_Fanout-1), rTop                                      \
+	SUB   rCounts.UXTB, rTop, rTop                                     \
+	LSR   $8, rCounts                                                  \
+	SUB   rCounts, rFound
 
 // These have a field of a CastDescent, one axis after another.
 #define vLead      17
@@ -162,7 +162,7 @@
 #define vLeavePace 26
 
 #define LOAD_CAST \
-	MOVD    rSearch, rTemp                          \
+	MOVD    rSearch, rTemp                      \
 	VLD3R.P 12(rTemp), [V17.S4, V18.S4, V19.S4] \
 	VLD3R.P 12(rTemp), [V20.S4, V21.S4, V22.S4] \
 	VLD3R.P 12(rTemp), [V23.S4, V24.S4, V25.S4] \
@@ -170,42 +170,42 @@
 
 // NARROW_BY takes in the times at which the cast crosses one face of each child.
 #define NARROW_BY(face, origin, pace, combine, first, second) \
-	ADD  rNode, face                  \
-	VLD1 (face), [X32(vA), X32(vB)]   \
-	FSUB4(origin, vA, vA)             \
-	FSUB4(origin, vB, vB)             \
-	FMUL4(pace, vA, vA)               \
-	FMUL4(pace, vB, vB)               \
-	combine(vA, first, first)         \
+	ADD  rNode, face                \
+	VLD1 (face), [X32(vA), X32(vB)] \
+	FSUB4(origin, vA, vA)           \
+	FSUB4(origin, vB, vB)           \
+	FMUL4(pace, vA, vA)             \
+	FMUL4(pace, vB, vB)             \
+	combine(vA, first, first)       \
 	combine(vB, second, second)
 
 #define SLAB(axis) \
-	MOVWU (CastDescent_Entered+4*axis)(rSearch), rFace                         \
-	MOVWU (CastDescent_Left+4*axis)(rSearch), rFace2                           \
-	NARROW_BY(rFace, (vLead+axis), (vEnterPace+axis), FMAXNM4, vKeys, vKeys2)  \
+	MOVWU (CastDescent_Entered+4*axis)(rSearch), rFace                        \
+	MOVWU (CastDescent_Left+4*axis)(rSearch), rFace2                          \
+	NARROW_BY(rFace, (vLead+axis), (vEnterPace+axis), FMAXNM4, vKeys, vKeys2) \
 	NARROW_BY(rFace2, (vTrail+axis), (vLeavePace+axis), FMINNM4, vMissed, vMissed2)
 
 // OPEN_FOR_CAST is CastDescent.test and then push, for the top child in rChild. Until the
 // comparison, vMissed has the times of leaving. The last key is the nearest item, if there is one.
 #define OPEN_FOR_CAST \
-	FIND_NODE                                  \
-	ZERO4(vKeys)                               \
-	ZERO4(vKeys2)                              \
-	MOVD  rLimit, rTemp                        \
-	DUP4(vMissed)                              \
-	DUP4(vMissed2)                             \
-	SLAB(0)                                    \
-	SLAB(1)                                    \
-	SLAB(2)                                    \
-	FCMGT4(vMissed, vKeys, vMissed)            \
-	FCMGT4(vMissed2, vKeys2, vMissed2)         \
-	PUSH                                       \
-	GET4(vKeys2, 3)                            \
-	AND   $0x7fffffff, rTemp                   \
-	MOVWU CastDescent_Slack(rSearch), rSpare   \
-	ADD   rSpare, rTemp                        \
-	CMP   $0, rCounts                          \
-	CCMP  NE, rTemp, rLimit, $FLAG_HI          \
+	FIND_NODE                                \
+	ZERO4(vKeys)                             \
+	ZERO4(vKeys2)                            \
+	MOVD  rLimit, rTemp                      \
+	DUP4(vMissed)                            \
+	DUP4(vMissed2)                           \
+	SLAB(0)                                  \
+	SLAB(1)                                  \
+	SLAB(2)                                  \
+	FCMGT4(vMissed, vKeys, vMissed)          \
+	FCMGT4(vMissed2, vKeys2, vMissed2)       \
+	PUSH                                     \
+	GET4(vKeys2, 3)                          \
+	AND   $0x7fffffff, rTemp                 \
+	MOVWU CastDescent_Slack(rSearch), rSpare \
+	ADD   rSpare, rTemp                      \
+	CMP   $0, rCounts                        \
+	CCMP  NE, rTemp, rLimit, $FLAG_HI        \
 	CSEL  LO, rTemp, rLimit, rLimit
 
 // NEXT_NODE begins a turn of Descend or Gather. It drops the late children, and goes to done unless
@@ -261,14 +261,14 @@ TEXT ·descendEachNEON(SB), NOSPLIT, $0-76
 
 	// The casts go from last to first, so that each shifts its bit in from the right.
 cast:
-	SUB  $1, rLeft
-	MOVD (rCasts)(rLeft<<3), rSearch
+	SUB   $1, rLeft
+	MOVD  (rCasts)(rLeft<<3), rSearch
 	LOAD_DESCENT(CastDescent_Descent)
 	LOAD_CAST
 	ADD   rTop<<2, rDescent, rTemp
 	MOVWU Descent_Children(rTemp), rChild
 	OPEN_FOR_CAST
-	MOVD $const_Fanout, rBudget
+	MOVD  $const_Fanout, rBudget
 
 drop:
 	IF_LATE
@@ -316,9 +316,9 @@ dropped:
 	FADD4(lo, keys, keys)
 
 #define ADD_AXIS(axis) \
-	VLD1.P 32(rFace), [X32(vA), X32(vB)]  \
-	VLD1.P 32(rFace2), [X32(vC), X32(vD)] \
-	ADD_SQUARE((vPoint+axis), vA, vC, vKeys)                \
+	VLD1.P 32(rFace), [X32(vA), X32(vB)]     \
+	VLD1.P 32(rFace2), [X32(vC), X32(vD)]    \
+	ADD_SQUARE((vPoint+axis), vA, vC, vKeys) \
 	ADD_SQUARE((vPoint+axis), vB, vD, vKeys2)
 
 // func gatherNEON(d *NearDescent, nodes []Node, items []Item)

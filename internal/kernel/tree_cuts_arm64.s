@@ -53,16 +53,16 @@
 
 // ADD_TO_BIN adds the box to the bin on one axis whose offset is in that lane of vCenter.
 #define ADD_TO_BIN(axis) \
-	GET4(vCenter, axis)                        \
-	ADD   rTemp, rTable, rBin                  \
-	ADD   $(axis*ROW_SIZE), rBin               \
-	VLD1  (rBin), [X32(vBinLo), X32(vBinHi)]   \
-	FMIN4(vLo, vBinLo, vBinLo)                 \
-	FMIN4(vNegHi, vBinHi, vBinHi)              \
-	VST1  [X32(vBinLo), X32(vBinHi)], (rBin)   \
-	MOVD  BIN_COUNT(rBin), rTemp               \
-	ADD   $1, rTemp                            \
-	MOVD  rTemp, BIN_COUNT(rBin)
+	GET4(vCenter, axis)                     \
+	ADD  rTemp, rTable, rBin                \
+	ADD  $(axis*ROW_SIZE), rBin             \
+	VLD1 (rBin), [X32(vBinLo), X32(vBinHi)] \
+	FMIN4(vLo, vBinLo, vBinLo)              \
+	FMIN4(vNegHi, vBinHi, vBinHi)           \
+	VST1 [X32(vBinLo), X32(vBinHi)], (rBin) \
+	MOVD BIN_COUNT(rBin), rTemp             \
+	ADD  $1, rTemp                          \
+	MOVD rTemp, BIN_COUNT(rBin)
 
 #define EMPTY_PILE \
 	ORR4(vInfinity, vInfinity, vLo)    \
@@ -138,10 +138,10 @@ clear:
 	CLEAR_BIN(0)
 	CLEAR_BIN(1)
 	CLEAR_BIN(2)
-	ADD   $BIN_SIZE, rBin
-	SUB   $1, rLeft
-	CBNZ  rLeft, clear
-	MOVD  rBoxes, rBox
+	ADD  $BIN_SIZE, rBin
+	SUB  $1, rLeft
+	CBNZ rLeft, clear
+	MOVD rBoxes, rBox
 
 box:
 	NEXT_BOX

@@ -146,7 +146,7 @@ func (Portable) KeepInFrustum(found *Slots, n int, items []Item, f *geom.Frustum
 	}
 	var planes [geom.MaxPlanes]geom.Plane
 	for i := range f.AppendPlanes(planes[:0]) {
-		if plane := &planes[i]; n > 0 && !exact.Admits(plane.Normal, plane.D, within.Max, within.Min) {
+		if plane := &planes[i]; n > 0 && cuts(plane, within) {
 			n = keepInside(found[:n], items, plane)
 		}
 	}
@@ -157,6 +157,12 @@ func (Portable) KeepInFrustum(found *Slots, n int, items []Item, f *geom.Frustum
 // takes to find the planes that can be skipped.
 const quickerOneByOne = 2
 
+// cuts reports whether part of b is outside a plane.
+func cuts(plane *geom.Plane, b *geom.AABB) bool {
+	return !exact.Admits(plane.Normal, plane.D, b.Max, b.Min)
+}
+
+// keepInside keeps the items that are not wholly outside a plane.
 func keepInside(slots []int32, items []Item, plane *geom.Plane) int {
 	return keep(slots, items, func(p *Item) bool { return exact.Admits(plane.Normal, plane.D, p.Bounds.Min, p.Bounds.Max) })
 }

@@ -45,6 +45,24 @@ func keepInConeNEON(found *Slots, n int, items []Item, c *geom.Cone, mask layers
 	return n
 }
 
+func keepInFrustumNEON(found *Slots, n int, items []Item, f *geom.Frustum, within *geom.AABB) int {
+	if n <= quickerOneByOne {
+		return Portable{}.KeepInFrustum(found, n, items, f, within)
+	}
+	var planes [geom.MaxPlanes]geom.Plane
+	for i := range f.AppendPlanes(planes[:0]) {
+		if plane := &planes[i]; n > 0 && cuts(plane, within) {
+			n = keepInsideNEON(found, n, items, plane)
+		}
+	}
+	return n
+}
+
+// keepInsideNEON is keepInside for the first n slots, of which there must be at least one.
+//
+//go:noescape
+func keepInsideNEON(found *Slots, n int, items []Item, plane *geom.Plane) (kept int)
+
 // guessInWedgeNEON keeps each item that may be in the wedge, and sets the top bit of its slot unless
 // it surely is. There must be at least one.
 //

@@ -220,12 +220,6 @@ more:
 	MOVD rCount, n+72(FP)
 	RET
 
-// BEGIN_KEEPING prepares to narrow down the slots in rSlots, in place.
-#define BEGIN_KEEPING \
-	MOVD rSlots, rOut           \
-	MOVD $Item__size, rItemSize \
-	MOVD ZR, rCount
-
 #define vRadius 14
 
 // func keepInSphereNEON(found *Slots, n int, items []Item, s *geom.Sphere, mask layers.Mask) (kept int)
@@ -258,9 +252,6 @@ done:
 	RET
 
 #define rWedge   R9
-#define rDoubts  R10
-#define rDoubt   R11
-#define rInside  R12
 #define rConcave R13
 
 // The first five are the vectors of a wedgeLanes.
@@ -328,15 +319,55 @@ slot:
 	FNEGS  F(vMargin), F(vMargin)
 	FCMPS  F(vDepth), F(vMargin)
 	FCCMPS GT, F(vAtApex), F(vReaches), $FLAG_EQ
-	CSET   LE, rTemp
-	BIC    rInside, rTemp, rDoubt
-	ORR    rDoubt, rDoubts
-	ORR    rDoubt<<31, rSlot
-	MOVW   rSlot, (rOut)(rCount<<2)
-	ADD    rTemp, rCount
+	KEEP_GUESS
 	SUB    $1, rLeft
 	CBNZ   rLeft, slot
 
 	MOVD rCount, kept+48(FP)
 	MOVD rDoubts, doubts+56(FP)
+	RET
+
+#define vNormalXY 15
+#define vNormalZ  16
+#define vOffset   17
+#define vUpward   18 // the axes on which the normal is positive
+#define vUsed     19 // and those on which it is not zero
+
+// func keepInsideNEON(found *Slots, n int, items []Item, plane *geom.Plane) (kept int)
+TEXT ·keepInsideNEON(SB), NOSPLIT, $0-56
+	MOVD found+0(FP), rSlots
+	MOVD n+8(FP), rLeft
+	MOVD items_base+16(FP), rItems
+	MOVD plane+40(FP), rTemp
+	VLD1 (rTemp), [X32(vUsed)]
+	BEGIN_KEEPING
+	FCVTL(vUsed, vNormalXY)
+	FCVTL_2(vUsed, vNormalZ)
+	HIGHS(vNormalZ, vNormalZ, vOffset)
+	ZERO4(vZero)
+	FCMGT4(vZero, vUsed, vUpward)
+	FCMGT4(vUsed, vZero, vUsed)
+	ORR4(vUpward, vUsed, vUsed)
+
+slot:
+	// This is exact.Admits. An unused axis is cleared, since zero times an infinite side is NaN.
+	MOVW.P 4(rSlots), rSlot
+	MADD   rItemSize, rItems, rSlot, rItem
+	MOVW   rSlot, (rOut)(rCount<<2)
+	LOAD_BOX(Proxy_Bounds, rItem, vItemLo, vItemHi)
+	BIT4(vUpward, vItemHi, vItemLo)
+	AND4(vUsed, vItemLo, vItemLo)
+	FCVTL_2(vItemLo, vItemHi)
+	FCVTL(vItemLo, vItemLo)
+	FMUL2(vNormalXY, vItemLo, vItemLo)
+	FMULD  F(vNormalZ), F(vItemHi)
+	FADDP2(vItemLo, vItemLo)
+	FADDD  F(vItemHi), F(vItemLo)
+	FADDD  F(vOffset), F(vItemLo)
+	FCMPD  $(0.0), F(vItemLo)
+	CINC   PL, rCount, rCount
+	SUB    $1, rLeft
+	CBNZ   rLeft, slot
+
+	MOVD rCount, kept+48(FP)
 	RET

@@ -10,17 +10,7 @@ import (
 
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/exact"
-)
-
-// The capsule and slab passes guess in float32, as the sphere pass does.
-const (
-	// obliqueError is their margin, as a share of the shape's size. It allows 32 roundings
-	// of a float32, and neither pass takes more than 12.
-	obliqueError = 0x1p-19
-	// Each margin is at least leastMargin, whose square does not underflow.
-	leastMargin = 0x1p-60
-	// A shape larger than largestSize could overflow, so every item is left in doubt.
-	largestSize = 0x1p50
+	"github.com/spatial/spatial/internal/kernel"
 )
 
 func absF(a Op) VecVirtual { return and(a, constant(signBit-1)) }
@@ -32,8 +22,8 @@ func sumOverAxes(term func(axis int) VecVirtual) VecVirtual {
 
 // marginFor returns the margin of a shape of some size, or NaN if it is too large.
 func marginFor(size VecVirtual) VecVirtual {
-	margin := addF(mulF(size, constantF(obliqueError)), constantF(leastMargin))
-	return or(margin, cmpF(size, notAtMost, constantF(largestSize)))
+	margin := addF(mulF(size, constantF(kernel.ObliqueError)), constantF(kernel.LeastMargin))
+	return or(margin, cmpF(size, notAtMost, constantF(kernel.LargestSize)))
 }
 
 // guessInCapsule closes in on the shortest line between a box and the segment, by going
@@ -85,7 +75,7 @@ func guessInCapsule() {
 		length := vec(VSQRTPS, sumOverAxes(func(a int) VecVirtual { return mulF(line[a], line[a]) }))
 		return verdict{
 			in:  cmpF(length, less, inner),
-			out: cmpF(subF(boxBegins, segmentEnds), greater, mulF(addF(length, constantF(leastMargin)), outer)),
+			out: cmpF(subF(boxBegins, segmentEnds), greater, mulF(addF(length, constantF(kernel.LeastMargin)), outer)),
 		}.mark(slots, doubts)
 	})
 	finish(kept, doubts)

@@ -24,12 +24,12 @@ var passes = []pass{
 	{name: "Scan", forms: avx2 | neon, size: "to-from", part: "out[n:], items, from+i, from+j, r"},
 	{name: "KeepInSphere", forms: avx2 | neon, fixed: true},
 	{name: "KeepInCone", forms: avx2 | neon, fixed: true},
-	{name: "KeepInFrustum", forms: avx2, fixed: true},
-	{name: "KeepInCapsule", forms: avx2, fixed: true},
-	{name: "KeepInSlabs", forms: avx2, fixed: true},
+	{name: "KeepInFrustum", forms: avx2 | neon, fixed: true},
+	{name: "KeepInCapsule", forms: avx2 | neon, fixed: true},
+	{name: "KeepInSlabs", forms: avx2 | neon, fixed: true},
 
 	// cast
-	{name: "Aim", forms: avx2, fixed: true},
+	{name: "Aim", forms: avx2 | neon, fixed: true},
 	{name: "MatchBeam", forms: avx2 | neon, resumes: "out, e, cells[:min(len(cells), maxRuns)], b"},
 	{name: "Intersect", forms: avx2, size: "len(slots)"},
 
@@ -53,9 +53,9 @@ var passes = []pass{
 	// particles
 	{name: "BoundParticles", forms: avx2, size: "len(points)", part: "box, points[i:j]", eights: true},
 	{name: "LocateParticles", forms: avx2, size: "len(points)", part: "buckets[i:j], points[i:j], t", eights: true},
-	{name: "GatherParticles", forms: avx2, size: "len(runs) + count/particlesPerElement"},
+	{name: "GatherParticles", forms: avx2 | neon, size: "len(runs) + count/particlesPerElement"},
 	{name: "ListNeighbors", forms: avx2 | neon, size: "len(ends) * (1 + s.Count/particlesPerElement)"},
-	{name: "PairNeighbors", forms: avx2, size: "len(lists) + len(out)/particlesPerElement"},
+	{name: "PairNeighbors", forms: avx2 | neon, size: "len(lists) + len(out)/particlesPerElement"},
 }
 
 // A pass says which vector forms a method of kernel.Portable has, and what keeps a
