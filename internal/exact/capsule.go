@@ -1,5 +1,7 @@
 package exact
 
+import "math"
+
 // tangentSlack is the share by which the side of a capsule is widened, in its squared
 // radius. It is far more than float64 rounding, so a box that is exactly tangent is found.
 const tangentSlack = 0x1p-40
@@ -20,9 +22,9 @@ func CapsuleReaches(a, b Vec, radius float32, lo, hi Vec) bool {
 		if to < from {
 			from, to, least, most = -from, -to, -most, -least
 		}
-		nearestToB := min(max(to, least), most)
+		nearestToB := lesser(greater(to, least), most)
 		d[i] = to - from
-		near[i] = min(max(from, least), most) - from
+		near[i] = lesser(greater(from, least), most) - from
 		far[i] = nearestToB - from
 		pastB[i] = nearestToB - to
 	}
@@ -34,6 +36,24 @@ func CapsuleReaches(a, b Vec, radius float32, lo, hi Vec) bool {
 		return false
 	}
 	return lineReaches(&d, &near, &far, float64(radius)*float64(radius)*(1+tangentSlack))
+}
+
+// sideSlack widens the slabs of a capsule, as a share of its radius plus its length. It is
+// more than the rounding of a distance to a float32, and so than any error of [CapsuleReaches].
+const sideSlack = 0x1p-22
+
+// CutAroundCapsule gives o the slabs that lie along a capsule's sides, as seen along X, Y and Z,
+// and returns those that are oblique. Each box that the capsule overlaps reaches into them, and
+// most of the others in its bounds do not, so they are a quick first test.
+func (o *OrientedBox) CutAroundCapsule(a, b Vec, radius float32) (oblique SlabSet) {
+	var d [3]float64
+	setOffset(&d, &b, &a)
+	widen(&o.Center, &a)
+	reach := float64(radius) + float64((float64(radius)+Length(d[0], d[1], d[2]))*sideSlack) + math.SmallestNonzeroFloat32
+	o.Slabs[0].set(0, d[2], -d[1], reach*Length(0, d[2], d[1]))
+	o.Slabs[1].set(-d[2], 0, d[0], reach*Length(d[2], 0, d[0]))
+	o.Slabs[2].set(d[1], -d[0], 0, reach*Length(d[1], d[0], 0))
+	return obliqueEdges(&d)
 }
 
 // CapsuleEncloses reports whether each corner of the valid box from lo to hi, and so all of

@@ -93,10 +93,15 @@ func (o *OrientedBox) Cut() (oblique SlabSet) {
 		edges[0].set(0, a[2], -a[1], o.span(k, forK[0])+o.span(l, forL[0]))
 		edges[1].set(-a[2], 0, a[0], o.span(k, forK[1])+o.span(l, forL[1]))
 		edges[2].set(a[1], -a[0], 0, o.span(k, forK[2])+o.span(l, forL[2]))
-		x, y, z := bit(a[0] != 0), bit(a[1] != 0), bit(a[2] != 0)
-		oblique |= SlabSet(y&z|z&x<<1|x&y<<2) << (3 + 3*i)
+		oblique |= obliqueEdges(a) << (3 + 3*i)
 	}
 	return oblique
+}
+
+// obliqueEdges returns which of the cross products of a direction with X, Y and Z are oblique.
+func obliqueEdges(direction *[3]float64) SlabSet {
+	x, y, z := bit(direction[0] != 0), bit(direction[1] != 0), bit(direction[2] != 0)
+	return SlabSet(y&z | z&x<<1 | x&y<<2)
 }
 
 func (s *Slab) set(x, y, z, reach float64) {

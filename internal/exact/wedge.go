@@ -75,7 +75,11 @@ func (w *Wedge) Reaches(lo, hi Vec) bool {
 		meets = left & right & bit(f[maxU] >= w.extent[minU]) & bit(f[minU] <= w.extent[maxU]) &
 			bit(f[maxV] >= w.extent[minV]) & bit(f[minV] <= w.extent[maxV])
 	}
-	return meets|bit(isTiny(Gap(f[minU], f[maxU], 0), Gap(f[minV], f[maxV], 0))) != 0
+	// Few footprints come near the apex, so only those have their distance worked out.
+	if bit(f[minU] <= Tiny)&bit(f[maxU] >= -Tiny)&bit(f[minV] <= Tiny)&bit(f[maxV] >= -Tiny) != 0 {
+		meets |= bit(isTiny(Gap(f[minU], f[maxU], 0), Gap(f[minV], f[maxV], 0)))
+	}
+	return meets != 0
 }
 
 // Clip shrinks the bounds of a cone, from lo to hi, by cutting off each side of the apex

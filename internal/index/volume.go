@@ -1,6 +1,7 @@
 package index
 
 import (
+	"math"
 	"slices"
 
 	"github.com/spatial/spatial/geom"
@@ -67,8 +68,14 @@ const (
 type volumeSearch struct {
 	region kernel.Region
 	part   Part // that is being searched
-	runs   kernel.Runs
 	found  kernel.Slots
+
+	// The runs of entries in the cells under the region wait here, whatever their level, and
+	// are then searched together. That lets their cache misses overlap.
+	runs    [4 * len(kernel.Runs{})]kernel.Run
+	waiting int
+
+	inPieces bool // whether the region is, for now, one piece of a long shape
 }
 
 // searchVolume calls no method of the interface v, because that would move the caller's
@@ -150,6 +157,9 @@ func (f *volumeSearch) search(l List, s shape, emit func(n int) bool) {
 				return
 			}
 		}
+		if !f.searchRuns(s, emit) {
+			return
+		}
 	}
 }
 
@@ -162,43 +172,59 @@ func (f *volumeSearch) dropDead(n int) int {
 }
 
 // searchLevel looks in the cells under the region. Most regions cover two at most on each axis.
+// It may leave some runs waiting.
 func (f *volumeSearch) searchLevel(l *level, s shape, emit func(n int) bool) bool {
-	if !l.hasCells() || !f.region.Mask.Overlaps(l.root().Layers) {
-		return f.searchTree(l.tree, s, emit)
+	if !f.region.Mask.Overlaps(l.root().Layers) {
+		return true
+	}
+	if !l.hasCells() {
+		return f.searchRuns(s, emit) && f.searchTree(l.tree, s, emit)
 	}
 	var first [3]int32
-	n, wide := kernel.Best.Cells(&f.runs, &f.region, &l.Layout, l.starts, &first)
-	if wide {
-		return f.searchWide(l, s, emit)
+	n, wide := kernel.Best.Cells(f.room(), &f.region, &l.Layout, l.starts, &first)
+	if !wide {
+		return f.add(n) || f.searchRuns(s, emit)
 	}
-	return f.searchRuns(l, f.runs[:n], s, emit)
+	if s.tests != 0 && s.volume.path != nil && !f.inPieces {
+		if pieces := s.volume.path.cut(l); pieces.count > 0 {
+			return f.searchRuns(s, emit) && f.searchPieces(l, s, &pieces, emit)
+		}
+	}
+	return f.searchWide(l, s, n, emit)
+}
+
+// room returns the place for the runs of some more cells.
+func (f *volumeSearch) room() *kernel.Runs { return (*kernel.Runs)(f.runs[f.waiting:]) }
+
+// add counts the n runs that were written to room, and reports whether there is room again.
+func (f *volumeSearch) add(n int) bool {
+	f.waiting += n
+	return f.waiting+len(kernel.Runs{}) <= len(f.runs)
 }
 
 // searchWide searches a level of which the region covers more than two cells on some axis.
-func (f *volumeSearch) searchWide(l *level, s shape, emit func(n int) bool) bool {
+// The n runs of the first two on each axis are already in the room.
+func (f *volumeSearch) searchWide(l *level, s shape, n int, emit func(n int) bool) bool {
 	var q cell.Box
 	l.Cover(&q, &f.region.Box)
 	q.Clip(&l.Bounds)
 	if !l.walkable(&q) {
-		return f.searchTree(l.tree, s, emit)
+		return f.searchRuns(s, emit) && f.searchTree(l.tree, s, emit)
 	}
-	var runs [4 * len(f.runs)]kernel.Run
 	var skip [3]int32
-	count := 0
 	for skip[2] = 0; skip[2] < q.Span(2); skip[2] += 2 {
 		for skip[1] = 0; skip[1] < q.Span(1); skip[1] += 2 {
 			for skip[0] = 0; skip[0] < q.Span(0); skip[0] += 2 {
-				n, _ := kernel.Best.Cells((*kernel.Runs)(runs[count:]), &f.region, &l.Layout, l.starts, &skip)
-				if count += n; count+len(f.runs) > len(runs) {
-					if !f.searchRuns(l, runs[:count], s, emit) {
-						return false
-					}
-					count = 0
+				if skip[0]|skip[1]|skip[2] != 0 {
+					n, _ = kernel.Best.Cells(f.room(), &f.region, &l.Layout, l.starts, &skip)
+				}
+				if !f.add(n) && !f.searchRuns(s, emit) {
+					return false
 				}
 			}
 		}
 	}
-	return f.searchRuns(l, runs[:count], s, emit)
+	return true
 }
 
 // walkable reports whether to search q, which is within the bounds, cell by cell.
@@ -210,31 +236,29 @@ func (l *level) walkable(q *cell.Box) bool {
 	return q.Cells() <= float64(min(maxCells, max(len(l.starts)/scanShare, minCells)))
 }
 
-// searchRuns emits the items of some runs that are in the volume.
-func (f *volumeSearch) searchRuns(l *level, runs []kernel.Run, s shape, emit func(n int) bool) bool {
+// searchRuns emits the items of the waiting runs that are in the volume. It spares the
+// candidates of a round shape the box test, which costs as much as their own.
+func (f *volumeSearch) searchRuns(s shape, emit func(n int) bool) bool {
+	runs, g := f.runs[:f.waiting], f.part.Grid
+	f.waiting = 0
 	for len(runs) > 0 {
-		n, done := kernel.Best.Match(&f.found, &f.part.Grid.entries, runs)
+		n, done := kernel.Best.Match(&f.found, &g.entries, runs)
 		runs = runs[done:]
-		if !emit(f.dropDead(f.narrow(n, s, &l.root().Bounds))) {
+		if !s.round() {
+			n = kernel.Best.Filter(f.found[:n], g.items, &f.region)
+		}
+		if s.tests != 0 {
+			n = s.keep(&f.found, n, g.items, &everywhere, f.region.Mask)
+		}
+		if !emit(f.dropDead(n)) {
 			return false
 		}
 	}
 	return true
 }
 
-// narrow keeps those of the first n slots of found that are in the volume, and returns how
-// many. Their items lie within a box, which only a frustum looks at. It spares the candidates
-// of a round shape the box test, which costs as much as their own.
-func (f *volumeSearch) narrow(n int, s shape, within *geom.AABB) int {
-	items := f.part.Grid.items
-	if !s.round() {
-		n = kernel.Best.Filter(f.found[:n], items, &f.region)
-	}
-	if s.tests != 0 {
-		n = s.keep(&f.found, n, items, within, f.region.Mask)
-	}
-	return n
-}
+// everywhere is the box that holds every item.
+var everywhere = geom.AABB{}.Grow(float32(math.Inf(1)))
 
 // searchTree skips the nodes outside the volume, and below a node it drops the tests
 // that the whole node passes. Once none is left, and the mask has every layer, the

@@ -33,6 +33,7 @@ type volume struct {
 	frustum  *geom.Frustum
 	capsule  *geom.Capsule
 	oriented *exact.OrientedBox
+	path     *path // of a capsule or an oriented box
 }
 
 // within reports whether s may overlap some box in b, and returns the tests that such a

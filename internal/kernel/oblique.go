@@ -9,14 +9,16 @@ import (
 // as KeepInSphere does for a sphere. The items must all overlap the shape's bounds.
 
 // KeepInCapsule keeps the items that c overlaps.
-func (Portable) KeepInCapsule(found *Slots, n int, items []Item, c *geom.Capsule) (kept int) {
+func (k Portable) KeepInCapsule(found *Slots, n int, items []Item, c *geom.Capsule) (kept int) {
+	var around exact.OrientedBox
+	n = k.KeepInSlabs(found, n, items, &around, around.CutAroundCapsule(c.A, c.B, c.Radius))
 	return keep(found[:n], items, func(p *Item) bool {
 		return exact.CapsuleReaches(c.A, c.B, c.Radius, p.Bounds.Min, p.Bounds.Max)
 	})
 }
 
-// KeepInSlabs keeps the items that o overlaps. They must be wholly inside each of its
-// oblique slabs that is not in the given set.
+// KeepInSlabs keeps the items that reach into each of some slabs of o. They must be wholly
+// inside the rest of its oblique slabs.
 func (Portable) KeepInSlabs(found *Slots, n int, items []Item, o *exact.OrientedBox, slabs exact.SlabSet) (kept int) {
 	return keep(found[:n], items, func(p *Item) bool {
 		_, ok := o.Reaches(slabs, p.Bounds.Min, p.Bounds.Max)
