@@ -84,6 +84,10 @@ func (s *search) release(size int) {
 // It ranks the earlier ones anew, which adds a third to the work.
 const growth = 4
 
+// A caller that has taken more than one in lastRoundShare of a region's entries, or asks for
+// most of them, gets all the rest. The next rankings would each cost nearly as much.
+const lastRoundShare = 32
+
 // open queues the next entries of a region, and then the region again if it has more.
 func (s *search) open(c candidate) {
 	r := s.grid.region(c.entry)
@@ -99,8 +103,8 @@ func (s *search) open(c candidate) {
 	if from > 0 {
 		to = growth * (from + 1)
 	}
-	if to > r.grid.Len()/2 { // the few that are left would cost a whole ranking
-		to = r.grid.Len()
+	if n := r.grid.Len(); to > n/2 || from > n/lastRoundShare {
+		to = n
 	}
 	rest := s.query.propose(s, r, from, to)
 	s.offer()
