@@ -49,10 +49,10 @@ var sections = []section{
 		{"tick", "tick, against Embree's rebuild"},
 		{"box", "box query, against Boost"},
 		{"ray", "ray, against Embree"},
-		{"ray-optimized", "the same after Optimize"},
-		{"batch-optimized", "the same in a batch"},
+		{"ray-optimized", "ray, after Optimize"},
+		{"batch-optimized", "rays in a batch, after Optimize"},
 		{"nearest8", "eight nearest, against nanoflann"},
-		{"nearest8-optimized", "the same after Optimize"},
+		{"nearest8-optimized", "eight nearest, after Optimize"},
 	}},
 	{"PARTICLES", []string{"particles"}, []line{
 		{"pairs", "pairs, against nanoflann"},
@@ -99,7 +99,8 @@ func chart(results, picture string) error {
 			if err := addLine(p, float64(len(labels)), figures); err != nil {
 				return err
 			}
-			labels = append(labels, l.label)
+			mean := report.Row{Figure: report.GeometricMean(figures)}
+			labels = append(labels, fmt.Sprintf("%s: %s×", l.label, mean.Rounded()))
 		}
 		if len(labels) > before {
 			labels = append(labels, s.title)
@@ -125,7 +126,7 @@ func (s section) figures(rows []report.Row, job string) (figures []float64) {
 	return figures
 }
 
-// addLine draws a dot for each figure, and their mean as a black mark with its value.
+// addLine draws a dot for each figure, and their mean as a black bar.
 func addLine(p *plot.Plot, y float64, figures []float64) error {
 	var points plotter.XYs
 	for _, figure := range figures {
@@ -134,11 +135,7 @@ func addLine(p *plot.Plot, y float64, figures []float64) error {
 	mean := report.GeometricMean(figures)
 	dots, dotsErr := plotter.NewScatter(points)
 	mark, markErr := plotter.NewLine(plotter.XYs{{X: mean, Y: y - 0.35}, {X: mean, Y: y + 0.35}})
-	value, valueErr := plotter.NewLabels(plotter.XYLabels{
-		XYs:    plotter.XYs{{X: slices.Max(figures), Y: y}},
-		Labels: []string{"mean " + report.Row{Figure: mean}.Rounded() + "×"},
-	})
-	if err := errors.Join(dotsErr, markErr, valueErr); err != nil {
+	if err := errors.Join(dotsErr, markErr); err != nil {
 		return err
 	}
 	dots.GlyphStyleFunc = func(i int) draw.GlyphStyle {
@@ -148,8 +145,8 @@ func addLine(p *plot.Plot, y float64, figures []float64) error {
 		}
 		return style
 	}
-	mark.Width, value.Offset = 2, vg.Point{X: 8, Y: -3}
-	p.Add(dots, mark, value)
+	mark.Width = 2
+	p.Add(dots, mark)
 	return nil
 }
 
@@ -171,6 +168,6 @@ func addAxes(p *plot.Plot, labels []string) error {
 		}
 	}
 	p.X.Scale, p.X.Tick.Marker = plot.LogScale{}, ticks
-	p.X.Label.Text = "times as fast as the peer, on one core (a dot is a scene, and the bar their geometric mean)"
+	p.X.Label.Text = "times as fast (a dot for each scene)"
 	return nil
 }

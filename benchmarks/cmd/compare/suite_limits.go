@@ -6,6 +6,7 @@ import (
 	"github.com/spatial/spatial/internal/testkit/scenes"
 )
 
+// onAwkward holds a layout that is meant to hurt a grid against an even one.
 func onAwkward(string) []contest {
 	// A query that fell back to testing every box would cost hundreds of times as much.
 	const tickTarget, queryTarget = 4, 20
@@ -13,7 +14,7 @@ func onAwkward(string) []contest {
 		return costlier(name, s, "the same on uniform-100k"+unit, s.on(named("uniform-100k")), target)
 	}
 	return table("costs",
-		against("tick", tick.reading(eachResult), ", for each box and pair", tickTarget),
+		against("tick", job("tick@few-frames").reading(eachResult), ", for each box and pair", tickTarget),
 		against("box", box, "", queryTarget),
 		against("ray", ray, "", queryTarget),
 		against("nearest8", job("nearest8"), "", queryTarget),

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/spatial/spatial/benchmarks/internal/meshes"
 	"github.com/spatial/spatial/internal/testkit/scenes"
 )
@@ -20,7 +22,7 @@ func allSuites(files []meshes.Mesh) []suite {
 		{filesSuite, heats(ofFiles, onSurfaces)},
 		{"asleep", asleep()},
 		{"particles", particles()},
-		{"awkward", heats(scenes.Awkward(), onAwkward)},
+		{"awkward", heats(slices.Concat(scenes.Awkward(), scenes.Masked()), onAwkward)},
 		{"extremes", extremes()},
 		{"interfaces", interfaces()},
 	}

@@ -65,6 +65,7 @@ func (s *Subject) Job(name string) (func() Result, error) {
 // whole has the jobs that build what they need themselves.
 var whole = map[string]func(*Subject) Result{
 	"tick":              func(s *Subject) Result { return Tick(s.load(), hashgrid.Options{}) },
+	"tick@few-frames":   func(s *Subject) Result { return Tick(LoadTail(s.Scene, fewFrames), hashgrid.Options{}) },
 	"tick@workers":      func(s *Subject) Result { return Tick(s.load(), twoWorkers) },
 	"tick@many-workers": func(s *Subject) Result { return Tick(s.load(), hashgrid.Options{Workers: tooManyWorkers}) },
 	"tick@busy":         func(s *Subject) Result { return s.busyTick(hashgrid.Options{}) },
