@@ -6,18 +6,23 @@ import (
 	"github.com/spatial/spatial/internal/testkit/scenes"
 )
 
-// onAwkward holds a layout that is meant to hurt a grid against an even one.
-func onAwkward(string) []contest {
-	// A query that fell back to testing every box would cost hundreds of times as much.
-	const tickTarget, queryTarget = 4, 20
+// awkward holds the layouts that are meant to hurt a grid against an even one. Those
+// with masks are about pairs, so only their tick is timed.
+func awkward() []heat {
 	against := func(name string, s side, unit string, target float64) contest {
 		return costlier(name, s, "the same on uniform-100k"+unit, s.on(named("uniform-100k")), target)
 	}
-	return table("costs",
-		against("tick", job("tick@few-frames").reading(eachResult), ", for each box and pair", tickTarget),
+	// A query that fell back to testing every box would cost hundreds of times as much.
+	const queryTarget = 20
+	contests := table("costs",
+		against("tick", job("tick@few-frames").reading(eachResult), ", for each box and pair", 4),
 		against("box", box, "", queryTarget),
 		against("ray", ray, "", queryTarget),
 		against("nearest8", job("nearest8"), "", queryTarget),
+	)
+	return slices.Concat(
+		heats(scenes.Awkward(), func(string) []contest { return contests }),
+		heats(scenes.Masked(), func(string) []contest { return contests[:1] }),
 	)
 }
 

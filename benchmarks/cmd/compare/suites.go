@@ -1,8 +1,6 @@
 package main
 
 import (
-	"slices"
-
 	"github.com/spatial/spatial/benchmarks/internal/meshes"
 	"github.com/spatial/spatial/internal/testkit/scenes"
 )
@@ -22,7 +20,7 @@ func allSuites(files []meshes.Mesh) []suite {
 		{filesSuite, heats(ofFiles, onSurfaces)},
 		{"asleep", asleep()},
 		{"particles", particles()},
-		{"awkward", heats(slices.Concat(scenes.Awkward(), scenes.Masked()), onAwkward)},
+		{"awkward", awkward()},
 		{"extremes", extremes()},
 		{"interfaces", interfaces()},
 	}
