@@ -11,7 +11,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/parallel"
+	"github.com/spatial/spatial/internal/testkit/gen"
+	"github.com/spatial/spatial/particles"
 )
 
 var update = flag.Bool("update", false, "write the hash of today's results to "+goldenFile)
@@ -71,3 +74,36 @@ func hashSection(t *testing.T, name string, workers int) string {
 	goldenSections[name](t, hash, workers)
 	return fmt.Sprintf("%x", hash.Sum(nil))
 }
+
+var _ = golden("particles", func(t *testing.T, out io.Writer, workers int) {
+	r := gen.Seeded(17)
+	for _, scene := range []struct {
+		points       int
+		side, radius float32
+		period       geom.Vec3
+		runaway      float32
+	}{
+		{points: 33_000, side: 20, radius: 1}, // enough for a rebuild to use workers
+		{points: 2000, side: 5, radius: 1, runaway: 1e30},
+		{points: 2000, side: 30, radius: 1, period: geom.V(9, 2, 0)},
+		{points: 2000, side: 5, radius: 1, period: geom.V(1e4, 1e4, 7)},
+		{points: 500, side: 3e-30, radius: 1e-30},
+		{points: 500, side: 1e-44, radius: 0},
+	} {
+		points := make([]geom.Vec3, scene.points)
+		for i := range points {
+			points[i] = gen.Vec(r.Signed).Scale(scene.side)
+		}
+		points[0].X = scene.runaway
+		cloud := particles.New(particles.Options{Period: scene.period, Workers: workers})
+		must(t, cloud.Rebuild(points, scene.radius))
+		var lists particles.Lists
+		cloud.Fill(&lists)
+		_, err := fmt.Fprintln(out, cloud.AppendPairs(nil))
+		must(t, err)
+		for i := 0; i < len(points); i += 1 + len(points)/1000 {
+			_, err := fmt.Fprintln(out, lists.Of(i), cloud.Offset(points[0], points[i]))
+			must(t, err)
+		}
+	}
+})
