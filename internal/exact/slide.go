@@ -89,6 +89,7 @@ func (a *slideAxis) start(lo, hi, motion float64) {
 	if motion == 0 {
 		// However thin the box is, its middle third engages. If it is flat, touching does.
 		a.pace, a.maxTolerance, a.tail = 0, lesser(size/3, math.MaxFloat32), math.Inf(1)
+		a.minTolerance = lesser(a.minTolerance, a.maxTolerance)
 		return
 	}
 	magnitude := lesser(math.Abs(a.front), math.MaxFloat32)
@@ -100,7 +101,11 @@ func (a *slideAxis) start(lo, hi, motion float64) {
 
 // tolerance returns the deepest overlap with a face that counts as touching it.
 func (a *slideAxis) tolerance(face float64) float64 {
-	return lesser(greater(float64(math.Abs(face)*faceTolerance), a.minTolerance), a.maxTolerance)
+	share := float64(face * faceTolerance)
+	if share*share <= a.minTolerance*a.minTolerance { // as it is for all but distant faces
+		return a.minTolerance
+	}
+	return lesser(greater(share, -share), a.maxTolerance)
 }
 
 // faces returns the faces of an obstacle in the order that the motion meets them.
@@ -119,9 +124,10 @@ func (s *Slide) Meet(lo, hi *Vec) (stop Stop, ok bool) {
 	last, others := math.Inf(-1), math.Inf(-1)
 	lastEnds, othersEnd := math.Inf(1), math.Inf(1)
 	stop.Axis = NoAxis
+	los, his := [3]float32{lo.X, lo.Y, lo.Z}, [3]float32{hi.X, hi.Y, hi.Z}
 	for i := range s.axes {
 		a := &s.axes[i]
-		near, far := a.faces(component(lo, i), component(hi, i))
+		near, far := a.faces(los[i], his[i])
 		// The axis is engaged while the distance traveled is between these two.
 		from := near - a.front + a.tolerance(near)
 		to := far - lesser(a.rear+a.tolerance(far), a.tail)
@@ -141,9 +147,12 @@ func (s *Slide) Meet(lo, hi *Vec) (stop Stop, ok bool) {
 	if last < s.now {
 		return s.meetFromInside(lo, hi)
 	}
+	if others >= 1 || greater(others, s.now) > othersEnd {
+		return stop, false
+	}
 
 	a := &s.axes[stop.Axis]
-	near, far := a.faces(component(lo, stop.Axis), component(hi, stop.Axis))
+	near, far := a.faces(los[stop.Axis], his[stop.Axis])
 	tolerance := a.tolerance(near)
 	// Far from where it lands, a box is too coarsely rounded to be brought right up to a face.
 	gap := near - a.front - greater(a.rounding-float64(tolerance/2), 0)
@@ -153,7 +162,7 @@ func (s *Slide) Meet(lo, hi *Vec) (stop Stop, ok bool) {
 	if clearance := float64(3 * tolerance); (a.front-a.rear)+(far-near) < clearance {
 		stop.distance -= clearance + (a.front - a.tail)
 	}
-	return stop, gap < a.travel && others < 1 && greater(stop.Order, s.now) <= othersEnd
+	return stop, gap < a.travel && stop.Order < 1 && stop.Order <= othersEnd
 }
 
 // meetFromInside is Meet for an obstacle that no axis has yet to engage. The box has
@@ -229,7 +238,7 @@ func (a *slideAxis) cover(from, to float64) (lo, hi float32) {
 	if a.pace == 0 {
 		// What this axis only touches cannot stop the box, so a search need not find it.
 		first, last = a.travel, a.travel
-		inset += lesser(a.minTolerance, a.maxTolerance)
+		inset += a.minTolerance
 	}
 	rear := a.rear + first + inset - float64((math.Abs(a.rear)+first)*boxSlack)
 	front := a.front + last - inset + float64((math.Abs(a.front)+last)*boxSlack)

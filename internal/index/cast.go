@@ -106,6 +106,7 @@ type castSearch struct {
 	any     bool          // the first hit ends the search
 	best    kernel.Ranked // the closest so far, if there is no ranking
 	ranking *Ranking
+	slide   *slideSearch // in place of a ranking, it is shown every hit and sets the bound
 	effort  effort
 
 	part        Part    // that is being searched
@@ -232,7 +233,7 @@ func (c *castSearch) descendLevel(from float64) {
 func (c *castSearch) descend(root kernel.Child) {
 	var d kernel.CastDescent
 	d.Aim(c.cast)
-	c.begin(&d, root, c.ranking == nil && !c.any)
+	c.begin(&d, root, c.ranking == nil && c.slide == nil && !c.any)
 	for c.takeLeaves(&d, root) {
 		kernel.Best.Descend(&d, c.part.Grid.nodes, c.part.Grid.items)
 	}
@@ -342,6 +343,8 @@ func (c *castSearch) intersect(slots []int32) {
 				c.ranking.offer(hit)
 			}
 			c.bound = min(c.bound, c.ranking.bound)
+		case c.slide != nil:
+			c.bound = c.slide.considerHits(c.hits[:n], c.part.Grid.items, c.base)
 		case c.any:
 			c.best, c.bound = c.hits[closest], -1
 		case c.hits[closest].Key+c.base < c.best.Key:

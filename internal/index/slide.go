@@ -1,11 +1,10 @@
 package index
 
 import (
-	"math"
-
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/exact"
 	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/layers"
 )
 
 // Slide moves the box of a cast by the rule of [exact.Slide]. It fills stops with a hit
@@ -20,15 +19,15 @@ func (l List) Slide(stops *[3]Hit, cast *Cast) (n int, motion geom.Vec3) {
 	s.rule.Start(cast.Box.Min, cast.Box.Max, cast.Motion)
 	gathered := s.gather(l, cast)
 	for ; s.rule.Velocity() != (exact.Vec{}); n++ {
-		s.position = noPosition
+		s.stop.Order = noStop
 		if gathered {
 			for _, o := range s.nearby[:s.count] {
-				s.consider(&l[o.part].Grid.items[o.slot], int(o.part))
+				s.consider(&l[o.part].Grid.items[o.slot], keyBase(int(o.part)))
 			}
 		} else {
-			s.castAhead(l, cast)
+			s.castAhead(l, cast.Mask)
 		}
-		if s.position == noPosition {
+		if s.stop.Order == noStop {
 			break
 		}
 		t, normal := s.rule.Halt(s.stop)
@@ -40,8 +39,9 @@ func (l List) Slide(stops *[3]Hit, cast *Cast) (n int, motion geom.Vec3) {
 const (
 	// maxNearby is the most obstacles that a slide gathers. Testing so many for each axis
 	// takes about as long as a cast for each axis does.
-	maxNearby  = 32
-	noPosition = -1
+	maxNearby = 32
+	// noStop is the end of the move. The Order of every stop is less.
+	noStop = 1
 )
 
 // slideSearch finds the next stop of a slide. A short move gathers every obstacle within its
@@ -58,18 +58,13 @@ type slideSearch struct {
 	count  int
 }
 
-// consider keeps the stop that an item makes, if it comes first. It reports whether it does.
-func (s *slideSearch) consider(item *kernel.Item, part int) bool {
+// consider keeps the stop that an item makes, if it comes first. The base is that of its part.
+func (s *slideSearch) consider(item *kernel.Item, base uint64) {
 	stop, ok := s.rule.Meet((*exact.Vec)(&item.Bounds.Min), (*exact.Vec)(&item.Bounds.Max))
-	if !ok {
-		return false
+	position := int(base) + int(item.Index)
+	if ok && (stop.Order < s.stop.Order || stop.Order == s.stop.Order && position < s.position) {
+		s.stop, s.position, s.id = stop, position, item.ID
 	}
-	position := part<<indexBits | int(item.Index)
-	if s.position != noPosition && (stop.Order > s.stop.Order || stop.Order == s.stop.Order && position > s.position) {
-		return false
-	}
-	s.stop, s.position, s.id = stop, position, item.ID
-	return true
 }
 
 // gather lists the obstacles in the box around the whole move, which holds every path that the
@@ -95,23 +90,24 @@ func (s *slideSearch) gather(l List, cast *Cast) (ok bool) {
 	return s.count <= maxNearby
 }
 
-// castAhead considers the obstacles on the box's present course, in order, until the rest
-// are reached too late to stop it first.
-func (s *slideSearch) castAhead(l List, whole *Cast) {
-	now := s.rule.Now()
-	cast := Cast{Motion: s.rule.Velocity(), Mask: whole.Mask}
-	cast.Box.Min, cast.Box.Max = s.rule.Box(now)
-	bound := timeBetween(now, 1)
-	l.EachHit(&cast, &bound, func(hit Hit) bool {
-		part, index := Split(hit.Index)
-		if g := l[part].Grid; s.consider(&g.items[g.slots[index]], part) {
-			bound = timeBetween(now, s.stop.Order)
-		}
-		return true
-	})
+// castAhead considers the obstacles on the box's present course, but for those that it
+// reaches too late to stop it first.
+func (s *slideSearch) castAhead(l List, mask layers.Mask) {
+	cast := Cast{Motion: s.rule.Velocity(), Mask: mask}
+	cast.Box.Min, cast.Box.Max = s.rule.Box(s.rule.Now())
+	c := castSearch{cast: &cast, slide: s}
+	c.search(l, s.timeLeft())
 }
 
-// timeBetween returns to - from as a bound on a cast: rounded up, and not negative.
-func timeBetween(from, to float64) float32 {
-	return math.Nextafter32(float32(max(to-from, 0)), math.MaxFloat32)
+// considerHits considers what castAhead has hit in one part, and returns the cast's new bound.
+func (s *slideSearch) considerHits(hits []kernel.Ranked, items []kernel.Item, base uint64) (bound float32) {
+	for _, hit := range hits {
+		s.consider(&items[hit.Slot], base)
+	}
+	return s.timeLeft()
+}
+
+// timeLeft returns the time from the last stop to the next that is known, with a margin for rounding.
+func (s *slideSearch) timeLeft() float32 {
+	return float32(max(s.stop.Order-s.rule.Now(), 0) * (1 + roundingShare))
 }
