@@ -1769,7 +1769,7 @@ overflow:
 	JMP  save
 
 // func verifyAVX2(out []Pair, a []int32, b []int32, itemsA []Item, itemsB []Item, lowFirst bool) (n int)
-// Requires: AVX, AVX2, CMOV, MMX+
+// Requires: AVX, AVX2, CMOV, MMX+, POPCNT
 TEXT ·verifyAVX2(SB), $0-136
 	MOVQ    out_base+0(FP), AX
 	MOVQ    a_base+24(FP), CX
@@ -1782,104 +1782,287 @@ TEXT ·verifyAVX2(SB), $0-136
 	MOVQ    a_len+32(FP), DI
 	XORL    R8, R8
 	XORL    R9, R9
-	MOVB    lowFirst+120(FP), R10
-	TESTB   R10, R10
-	JZ      two_grids
-	LEAQ    -1(DI), R10
-	CMPQ    R9, DI
-	JGE     sorted_done
+	ANDQ    $-8, DI
+	XORL    R10, R10
+	MOVL    $0x00000060, R11
+	CMPQ    R11, DI
+	CMOVQGT DI, R11
+	CMPQ    R10, R11
+	JGE     prefetch_done
 
-sorted:
-	LEAQ       32(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	MOVL       (CX)(R11*4), R12
-	IMUL3Q     $0x30, R12, R12
-	ADDQ       BX, R12
-	PREFETCHT0 (R12)
-	PREFETCHT0 40(R12)
-	MOVL       (DX)(R11*4), R11
-	IMUL3Q     $0x30, R11, R11
-	ADDQ       SI, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 40(R11)
-	MOVL       (CX)(R9*4), R11
-	IMUL3Q     $0x30, R11, R11
-	ADDQ       BX, R11
-	MOVL       (DX)(R9*4), R12
-	IMUL3Q     $0x30, R12, R12
-	ADDQ       SI, R12
-	MOVL       40(R11), R13
-	MOVL       40(R12), R14
-	MOVQ       R13, R15
-	CMPQ       R13, R14
-	CMOVQGT    R14, R13
-	CMOVQGT    R15, R14
-	MOVL       R13, (AX)(R8*8)
-	MOVL       R14, 4(AX)(R8*8)
-	VPXOR      8(R11), Y0, Y3
-	VPERMD     8(R12), Y1, Y4
-	VPXOR      constant27<>+0(SB), Y4, Y4
-	VCMPPS     $0x1e, Y4, Y3, Y5
-	VPAND      Y4, Y3, Y3
-	VPCMPEQD   Y2, Y3, Y3
-	VPBLENDD   $0xc0, Y3, Y5, Y3
-	VMOVMSKPS  Y3, R11
-	CMPL       R11, $0x01
-	ADCQ       $0x00, R8
-	ADDQ       $0x01, R9
-	CMPQ       R9, DI
-	JLT        sorted
+prefetch:
+	IMUL3L     $0x30, (CX)(R10*4), R12
+	PREFETCHT0 8(BX)(R12*1)
+	PREFETCHT0 40(BX)(R12*1)
+	IMUL3L     $0x30, (DX)(R10*4), R12
+	PREFETCHT0 8(SI)(R12*1)
+	PREFETCHT0 40(SI)(R12*1)
+	IMUL3L     $0x30, 4(CX)(R10*4), R12
+	PREFETCHT0 8(BX)(R12*1)
+	PREFETCHT0 40(BX)(R12*1)
+	IMUL3L     $0x30, 4(DX)(R10*4), R12
+	PREFETCHT0 8(SI)(R12*1)
+	PREFETCHT0 40(SI)(R12*1)
+	IMUL3L     $0x30, 8(CX)(R10*4), R12
+	PREFETCHT0 8(BX)(R12*1)
+	PREFETCHT0 40(BX)(R12*1)
+	IMUL3L     $0x30, 8(DX)(R10*4), R12
+	PREFETCHT0 8(SI)(R12*1)
+	PREFETCHT0 40(SI)(R12*1)
+	IMUL3L     $0x30, 12(CX)(R10*4), R12
+	PREFETCHT0 8(BX)(R12*1)
+	PREFETCHT0 40(BX)(R12*1)
+	IMUL3L     $0x30, 12(DX)(R10*4), R12
+	PREFETCHT0 8(SI)(R12*1)
+	PREFETCHT0 40(SI)(R12*1)
+	IMUL3L     $0x30, 16(CX)(R10*4), R12
+	PREFETCHT0 8(BX)(R12*1)
+	PREFETCHT0 40(BX)(R12*1)
+	IMUL3L     $0x30, 16(DX)(R10*4), R12
+	PREFETCHT0 8(SI)(R12*1)
+	PREFETCHT0 40(SI)(R12*1)
+	IMUL3L     $0x30, 20(CX)(R10*4), R12
+	PREFETCHT0 8(BX)(R12*1)
+	PREFETCHT0 40(BX)(R12*1)
+	IMUL3L     $0x30, 20(DX)(R10*4), R12
+	PREFETCHT0 8(SI)(R12*1)
+	PREFETCHT0 40(SI)(R12*1)
+	IMUL3L     $0x30, 24(CX)(R10*4), R12
+	PREFETCHT0 8(BX)(R12*1)
+	PREFETCHT0 40(BX)(R12*1)
+	IMUL3L     $0x30, 24(DX)(R10*4), R12
+	PREFETCHT0 8(SI)(R12*1)
+	PREFETCHT0 40(SI)(R12*1)
+	IMUL3L     $0x30, 28(CX)(R10*4), R12
+	PREFETCHT0 8(BX)(R12*1)
+	PREFETCHT0 40(BX)(R12*1)
+	IMUL3L     $0x30, 28(DX)(R10*4), R12
+	PREFETCHT0 8(SI)(R12*1)
+	PREFETCHT0 40(SI)(R12*1)
+	ADDQ       $0x08, R10
+	CMPQ       R10, R11
+	JLT        prefetch
 
-sorted_done:
-	MOVQ R8, n+128(FP)
-	VZEROUPPER
-	RET
-
-two_grids:
-	LEAQ -1(DI), R10
+prefetch_done:
 	CMPQ R9, DI
-	JGE  unsorted_done
+	JGE  group_done
 
-unsorted:
-	LEAQ       32(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	MOVL       (CX)(R11*4), R12
-	IMUL3Q     $0x30, R12, R12
-	ADDQ       BX, R12
-	PREFETCHT0 (R12)
-	PREFETCHT0 40(R12)
-	MOVL       (DX)(R11*4), R11
-	IMUL3Q     $0x30, R11, R11
-	ADDQ       SI, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 40(R11)
-	MOVL       (CX)(R9*4), R11
-	IMUL3Q     $0x30, R11, R11
-	ADDQ       BX, R11
-	MOVL       (DX)(R9*4), R12
-	IMUL3Q     $0x30, R12, R12
-	ADDQ       SI, R12
-	MOVL       40(R11), R13
-	MOVL       40(R12), R14
-	MOVL       R13, (AX)(R8*8)
-	MOVL       R14, 4(AX)(R8*8)
-	VPXOR      8(R11), Y0, Y3
-	VPERMD     8(R12), Y1, Y4
-	VPXOR      constant27<>+0(SB), Y4, Y4
-	VCMPPS     $0x1e, Y4, Y3, Y5
-	VPAND      Y4, Y3, Y3
-	VPCMPEQD   Y2, Y3, Y3
-	VPBLENDD   $0xc0, Y3, Y5, Y3
+group:
+	CMPQ       R10, DI
+	JGE        prefetched
+	IMUL3L     $0x30, (CX)(R10*4), R11
+	PREFETCHT0 8(BX)(R11*1)
+	PREFETCHT0 40(BX)(R11*1)
+	IMUL3L     $0x30, (DX)(R10*4), R11
+	PREFETCHT0 8(SI)(R11*1)
+	PREFETCHT0 40(SI)(R11*1)
+	IMUL3L     $0x30, 4(CX)(R10*4), R11
+	PREFETCHT0 8(BX)(R11*1)
+	PREFETCHT0 40(BX)(R11*1)
+	IMUL3L     $0x30, 4(DX)(R10*4), R11
+	PREFETCHT0 8(SI)(R11*1)
+	PREFETCHT0 40(SI)(R11*1)
+	IMUL3L     $0x30, 8(CX)(R10*4), R11
+	PREFETCHT0 8(BX)(R11*1)
+	PREFETCHT0 40(BX)(R11*1)
+	IMUL3L     $0x30, 8(DX)(R10*4), R11
+	PREFETCHT0 8(SI)(R11*1)
+	PREFETCHT0 40(SI)(R11*1)
+	IMUL3L     $0x30, 12(CX)(R10*4), R11
+	PREFETCHT0 8(BX)(R11*1)
+	PREFETCHT0 40(BX)(R11*1)
+	IMUL3L     $0x30, 12(DX)(R10*4), R11
+	PREFETCHT0 8(SI)(R11*1)
+	PREFETCHT0 40(SI)(R11*1)
+	IMUL3L     $0x30, 16(CX)(R10*4), R11
+	PREFETCHT0 8(BX)(R11*1)
+	PREFETCHT0 40(BX)(R11*1)
+	IMUL3L     $0x30, 16(DX)(R10*4), R11
+	PREFETCHT0 8(SI)(R11*1)
+	PREFETCHT0 40(SI)(R11*1)
+	IMUL3L     $0x30, 20(CX)(R10*4), R11
+	PREFETCHT0 8(BX)(R11*1)
+	PREFETCHT0 40(BX)(R11*1)
+	IMUL3L     $0x30, 20(DX)(R10*4), R11
+	PREFETCHT0 8(SI)(R11*1)
+	PREFETCHT0 40(SI)(R11*1)
+	IMUL3L     $0x30, 24(CX)(R10*4), R11
+	PREFETCHT0 8(BX)(R11*1)
+	PREFETCHT0 40(BX)(R11*1)
+	IMUL3L     $0x30, 24(DX)(R10*4), R11
+	PREFETCHT0 8(SI)(R11*1)
+	PREFETCHT0 40(SI)(R11*1)
+	IMUL3L     $0x30, 28(CX)(R10*4), R11
+	PREFETCHT0 8(BX)(R11*1)
+	PREFETCHT0 40(BX)(R11*1)
+	IMUL3L     $0x30, 28(DX)(R10*4), R11
+	PREFETCHT0 8(SI)(R11*1)
+	PREFETCHT0 40(SI)(R11*1)
+	ADDQ       $0x08, R10
+
+prefetched:
+	IMUL3L         $0x30, (CX)(R9*4), R11
+	IMUL3L         $0x30, (DX)(R9*4), R12
+	VPXOR          8(BX)(R11*1), Y0, Y3
+	VPERMD         8(SI)(R12*1), Y1, Y4
+	VPXOR          constant27<>+0(SB), Y4, Y4
+	VCMPPS         $0x1e, Y4, Y3, Y3
+	IMUL3L         $0x30, 16(CX)(R9*4), R13
+	IMUL3L         $0x30, 16(DX)(R9*4), R14
+	VPXOR          8(BX)(R13*1), Y0, Y4
+	VPERMD         8(SI)(R14*1), Y1, Y5
+	VPXOR          constant27<>+0(SB), Y5, Y5
+	VCMPPS         $0x1e, Y5, Y4, Y4
+	VBROADCASTF128 28(BX)(R11*1), Y5
+	VINSERTF128    $0x01, 28(BX)(R13*1), Y5, Y5
+	VBROADCASTF128 28(SI)(R12*1), Y6
+	VINSERTF128    $0x01, 28(SI)(R14*1), Y6, Y6
+	VPACKSSDW      Y4, Y3, Y3
+	IMUL3L         $0x30, 4(CX)(R9*4), R11
+	IMUL3L         $0x30, 4(DX)(R9*4), R12
+	VPXOR          8(BX)(R11*1), Y0, Y4
+	VPERMD         8(SI)(R12*1), Y1, Y7
+	VPXOR          constant27<>+0(SB), Y7, Y7
+	VCMPPS         $0x1e, Y7, Y4, Y4
+	IMUL3L         $0x30, 20(CX)(R9*4), R13
+	IMUL3L         $0x30, 20(DX)(R9*4), R14
+	VPXOR          8(BX)(R13*1), Y0, Y7
+	VPERMD         8(SI)(R14*1), Y1, Y8
+	VPXOR          constant27<>+0(SB), Y8, Y8
+	VCMPPS         $0x1e, Y8, Y7, Y7
+	VBROADCASTF128 28(BX)(R11*1), Y8
+	VINSERTF128    $0x01, 28(BX)(R13*1), Y8, Y8
+	VBROADCASTF128 28(SI)(R12*1), Y9
+	VINSERTF128    $0x01, 28(SI)(R14*1), Y9, Y9
+	VPACKSSDW      Y7, Y4, Y4
+	VPACKSSWB      Y4, Y3, Y3
+	IMUL3L         $0x30, 8(CX)(R9*4), R11
+	IMUL3L         $0x30, 8(DX)(R9*4), R12
+	VPXOR          8(BX)(R11*1), Y0, Y4
+	VPERMD         8(SI)(R12*1), Y1, Y7
+	VPXOR          constant27<>+0(SB), Y7, Y7
+	VCMPPS         $0x1e, Y7, Y4, Y4
+	IMUL3L         $0x30, 24(CX)(R9*4), R13
+	IMUL3L         $0x30, 24(DX)(R9*4), R14
+	VPXOR          8(BX)(R13*1), Y0, Y7
+	VPERMD         8(SI)(R14*1), Y1, Y10
+	VPXOR          constant27<>+0(SB), Y10, Y10
+	VCMPPS         $0x1e, Y10, Y7, Y7
+	VBROADCASTF128 28(BX)(R11*1), Y10
+	VINSERTF128    $0x01, 28(BX)(R13*1), Y10, Y10
+	VBROADCASTF128 28(SI)(R12*1), Y11
+	VINSERTF128    $0x01, 28(SI)(R14*1), Y11, Y11
+	VPACKSSDW      Y7, Y4, Y4
+	IMUL3L         $0x30, 12(CX)(R9*4), R11
+	IMUL3L         $0x30, 12(DX)(R9*4), R12
+	VPXOR          8(BX)(R11*1), Y0, Y7
+	VPERMD         8(SI)(R12*1), Y1, Y12
+	VPXOR          constant27<>+0(SB), Y12, Y12
+	VCMPPS         $0x1e, Y12, Y7, Y7
+	IMUL3L         $0x30, 28(CX)(R9*4), R13
+	IMUL3L         $0x30, 28(DX)(R9*4), R14
+	VPXOR          8(BX)(R13*1), Y0, Y12
+	VPERMD         8(SI)(R14*1), Y1, Y13
+	VPXOR          constant27<>+0(SB), Y13, Y13
+	VCMPPS         $0x1e, Y13, Y12, Y12
+	VBROADCASTF128 28(BX)(R11*1), Y13
+	VINSERTF128    $0x01, 28(BX)(R13*1), Y13, Y13
+	VBROADCASTF128 28(SI)(R12*1), Y14
+	VINSERTF128    $0x01, 28(SI)(R14*1), Y14, Y14
+	VPACKSSDW      Y12, Y7, Y7
+	VPACKSSWB      Y7, Y4, Y4
+
+	// Each comparison is now a byte. Gather the six of each pair into its lane.
+	VPERM2I128 $0x20, Y4, Y3, Y7
+	VPERM2I128 $0x31, Y4, Y3, Y3
+	VPAND      constant28<>+0(SB), Y3, Y3
+	VPOR       Y3, Y7, Y3
+	VPCMPEQD   constant1<>+0(SB), Y3, Y3
+	VMOVUPS    constant29<>+0(SB), Y4
+	VPERMD     Y3, Y4, Y3
+	VUNPCKLPS  Y8, Y5, Y4
+	VUNPCKHPS  Y8, Y5, Y5
+	VUNPCKLPS  Y13, Y10, Y7
+	VUNPCKHPS  Y13, Y10, Y8
+	VUNPCKLPD  Y7, Y4, Y10
+	VUNPCKHPD  Y7, Y4, Y4
+	VUNPCKLPD  Y8, Y5, Y7
+	VUNPCKHPD  Y8, Y5, Y5
+	VUNPCKLPS  Y9, Y6, Y8
+	VUNPCKHPS  Y9, Y6, Y6
+	VUNPCKLPS  Y14, Y11, Y9
+	VUNPCKHPS  Y14, Y11, Y10
+	VUNPCKLPD  Y9, Y8, Y11
+	VUNPCKHPD  Y9, Y8, Y8
+	VUNPCKLPD  Y10, Y6, Y9
+	VUNPCKHPD  Y10, Y6, Y6
+	VPANDN     Y4, Y9, Y4
+	VPANDN     Y8, Y7, Y7
+	VPMINUD    Y4, Y7, Y4
+	VPCMPEQD   constant1<>+0(SB), Y4, Y4
+	VPANDN     Y3, Y4, Y3
 	VMOVMSKPS  Y3, R11
-	CMPL       R11, $0x01
-	ADCQ       $0x00, R8
-	ADDQ       $0x01, R9
-	CMPQ       R9, DI
-	JLT        unsorted
+	CMPB       lowFirst+120(FP), $0x00
+	JEQ        ordered
+	VPMINSD    Y6, Y5, Y3
+	VPMAXSD    Y5, Y6, Y6
+	VMOVDQU    Y3, Y5
 
-unsorted_done:
+ordered:
+	LEAQ       packTable<>+0(SB), R12
+	VPMOVZXBD  (R12)(R11*8), Y3
+	VPERMQ     $0xd8, Y3, Y3
+	VPERMD     Y5, Y3, Y4
+	VPERMD     Y6, Y3, Y3
+	VPUNPCKLDQ Y3, Y4, Y5
+	VMOVDQU    Y5, (AX)(R8*8)
+	VPUNPCKHDQ Y3, Y4, Y3
+	VMOVDQU    Y3, 32(AX)(R8*8)
+	POPCNTL    R11, R11
+	ADDQ       R11, R8
+	ADDQ       $0x08, R9
+	CMPQ       R9, DI
+	JLT        group
+
+group_done:
+	MOVQ a_len+32(FP), DI
+	CMPQ R9, DI
+	JGE  pair_done
+
+pair:
+	MOVL    (CX)(R9*4), R10
+	IMUL3Q  $0x30, R10, R10
+	ADDQ    BX, R10
+	MOVL    (DX)(R9*4), R11
+	IMUL3Q  $0x30, R11, R11
+	ADDQ    SI, R11
+	MOVL    40(R10), R12
+	MOVL    40(R11), R13
+	CMPB    lowFirst+120(FP), $0x00
+	JEQ     pair_ordered
+	MOVQ    R12, R14
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	CMOVQGT R14, R13
+
+pair_ordered:
+	MOVL      R12, (AX)(R8*8)
+	MOVL      R13, 4(AX)(R8*8)
+	VPXOR     8(R10), Y0, Y3
+	VPERMD    8(R11), Y1, Y4
+	VPXOR     constant27<>+0(SB), Y4, Y4
+	VCMPPS    $0x1e, Y4, Y3, Y5
+	VPAND     Y4, Y3, Y3
+	VPCMPEQD  Y2, Y3, Y3
+	VPBLENDD  $0xc0, Y3, Y5, Y3
+	VMOVMSKPS Y3, R10
+	CMPL      R10, $0x01
+	ADCQ      $0x00, R8
+	ADDQ      $0x01, R9
+	CMPQ      R9, DI
+	JLT       pair
+
+pair_done:
 	MOVQ R8, n+128(FP)
 	VZEROUPPER
 	RET
@@ -1902,12 +2085,24 @@ DATA constant27<>+16(SB)/8, $0x8000000080000000
 DATA constant27<>+24(SB)/8, $0x00000000ffffffff
 GLOBL constant27<>(SB), RODATA|NOPTR, $32
 
+DATA constant28<>+0(SB)/8, $0x0000ffff0000ffff
+DATA constant28<>+8(SB)/8, $0x0000ffff0000ffff
+DATA constant28<>+16(SB)/8, $0x0000ffff0000ffff
+DATA constant28<>+24(SB)/8, $0x0000ffff0000ffff
+GLOBL constant28<>(SB), RODATA|NOPTR, $32
+
+DATA constant29<>+0(SB)/8, $0x0000000200000000
+DATA constant29<>+8(SB)/8, $0x0000000600000004
+DATA constant29<>+16(SB)/8, $0x0000000300000001
+DATA constant29<>+24(SB)/8, $0x0000000700000005
+GLOBL constant29<>(SB), RODATA|NOPTR, $32
+
 // func cellsAVX2(out *Runs, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool)
 // Requires: AVX, AVX2, POPCNT
 TEXT ·cellsAVX2(SB), $96-65
 	MOVQ         l+16(FP), AX
-	VMOVUPS      constant28<>+0(SB), Y0
-	VMOVUPS      constant29<>+0(SB), Y1
+	VMOVUPS      constant30<>+0(SB), Y0
+	VMOVUPS      constant31<>+0(SB), Y1
 	MOVQ         r+8(FP), CX
 	VPERMD       (CX), Y0, Y0
 	VPERMD       (AX), Y1, Y2
@@ -1927,11 +2122,11 @@ TEXT ·cellsAVX2(SB), $96-65
 	MOVQ         skip+48(FP), CX
 	VMOVUPS      constant1<>+0(SB), Y2
 	VPERMD       Y0, Y2, Y2
-	VMOVUPS      constant33<>+0(SB), Y3
+	VMOVUPS      constant35<>+0(SB), Y3
 	VPERMD       Y0, Y3, Y3
 	VPSRAD       $0x07, Y2, Y4
 	VPBROADCASTD (CX), Y5
-	VPADDD       constant30<>+0(SB), Y5, Y5
+	VPADDD       constant32<>+0(SB), Y5, Y5
 	VPADDD       Y5, Y4, Y4
 	VPBROADCASTD 48(AX), Y5
 	VPMULLD      Y5, Y4, Y5
@@ -1956,11 +2151,11 @@ TEXT ·cellsAVX2(SB), $96-65
 	VPOR         constant1<>+0(SB), Y5, Y5
 	VMOVUPS      constant4<>+0(SB), Y7
 	VPERMD       Y0, Y7, Y7
-	VMOVUPS      constant34<>+0(SB), Y8
+	VMOVUPS      constant36<>+0(SB), Y8
 	VPERMD       Y0, Y8, Y8
 	VPSRAD       $0x07, Y7, Y9
 	VPBROADCASTD 4(CX), Y10
-	VPADDD       constant31<>+0(SB), Y10, Y10
+	VPADDD       constant33<>+0(SB), Y10, Y10
 	VPADDD       Y10, Y9, Y9
 	VPBROADCASTD 52(AX), Y10
 	VPMULLD      Y10, Y9, Y10
@@ -1983,13 +2178,13 @@ TEXT ·cellsAVX2(SB), $96-65
 	VPMAXSD      constant1<>+0(SB), Y10, Y7
 	VPSLLD       $0x08, Y7, Y7
 	VPOR         Y5, Y7, Y5
-	VMOVUPS      constant35<>+0(SB), Y7
+	VMOVUPS      constant37<>+0(SB), Y7
 	VPERMD       Y0, Y7, Y7
-	VMOVUPS      constant36<>+0(SB), Y8
+	VMOVUPS      constant38<>+0(SB), Y8
 	VPERMD       Y0, Y8, Y0
 	VPSRAD       $0x07, Y7, Y8
 	VPBROADCASTD 8(CX), Y9
-	VPADDD       constant32<>+0(SB), Y9, Y9
+	VPADDD       constant34<>+0(SB), Y9, Y9
 	VPADDD       Y9, Y8, Y8
 	VPBROADCASTD 56(AX), Y9
 	VPMULLD      Y9, Y8, Y9
@@ -2067,59 +2262,59 @@ cell_done:
 	VZEROUPPER
 	RET
 
-DATA constant28<>+0(SB)/8, $0x0000000100000000
-DATA constant28<>+8(SB)/8, $0x0000000300000002
-DATA constant28<>+16(SB)/8, $0x0000000500000004
-DATA constant28<>+24(SB)/8, $0x0000000500000005
-GLOBL constant28<>(SB), RODATA|NOPTR, $32
-
-DATA constant29<>+0(SB)/8, $0x0000000100000000
-DATA constant29<>+8(SB)/8, $0x0000000000000002
-DATA constant29<>+16(SB)/8, $0x0000000200000001
-DATA constant29<>+24(SB)/8, $0x0000000200000002
-GLOBL constant29<>(SB), RODATA|NOPTR, $32
-
 DATA constant30<>+0(SB)/8, $0x0000000100000000
-DATA constant30<>+8(SB)/8, $0x0000000100000000
-DATA constant30<>+16(SB)/8, $0x0000000100000000
-DATA constant30<>+24(SB)/8, $0x0000000100000000
+DATA constant30<>+8(SB)/8, $0x0000000300000002
+DATA constant30<>+16(SB)/8, $0x0000000500000004
+DATA constant30<>+24(SB)/8, $0x0000000500000005
 GLOBL constant30<>(SB), RODATA|NOPTR, $32
 
-DATA constant31<>+0(SB)/8, $0x0000000000000000
-DATA constant31<>+8(SB)/8, $0x0000000100000001
-DATA constant31<>+16(SB)/8, $0x0000000000000000
-DATA constant31<>+24(SB)/8, $0x0000000100000001
+DATA constant31<>+0(SB)/8, $0x0000000100000000
+DATA constant31<>+8(SB)/8, $0x0000000000000002
+DATA constant31<>+16(SB)/8, $0x0000000200000001
+DATA constant31<>+24(SB)/8, $0x0000000200000002
 GLOBL constant31<>(SB), RODATA|NOPTR, $32
 
-DATA constant32<>+0(SB)/8, $0x0000000000000000
-DATA constant32<>+8(SB)/8, $0x0000000000000000
-DATA constant32<>+16(SB)/8, $0x0000000100000001
-DATA constant32<>+24(SB)/8, $0x0000000100000001
+DATA constant32<>+0(SB)/8, $0x0000000100000000
+DATA constant32<>+8(SB)/8, $0x0000000100000000
+DATA constant32<>+16(SB)/8, $0x0000000100000000
+DATA constant32<>+24(SB)/8, $0x0000000100000000
 GLOBL constant32<>(SB), RODATA|NOPTR, $32
 
-DATA constant33<>+0(SB)/8, $0x0000000300000003
-DATA constant33<>+8(SB)/8, $0x0000000300000003
-DATA constant33<>+16(SB)/8, $0x0000000300000003
-DATA constant33<>+24(SB)/8, $0x0000000300000003
+DATA constant33<>+0(SB)/8, $0x0000000000000000
+DATA constant33<>+8(SB)/8, $0x0000000100000001
+DATA constant33<>+16(SB)/8, $0x0000000000000000
+DATA constant33<>+24(SB)/8, $0x0000000100000001
 GLOBL constant33<>(SB), RODATA|NOPTR, $32
 
-DATA constant34<>+0(SB)/8, $0x0000000400000004
-DATA constant34<>+8(SB)/8, $0x0000000400000004
-DATA constant34<>+16(SB)/8, $0x0000000400000004
-DATA constant34<>+24(SB)/8, $0x0000000400000004
+DATA constant34<>+0(SB)/8, $0x0000000000000000
+DATA constant34<>+8(SB)/8, $0x0000000000000000
+DATA constant34<>+16(SB)/8, $0x0000000100000001
+DATA constant34<>+24(SB)/8, $0x0000000100000001
 GLOBL constant34<>(SB), RODATA|NOPTR, $32
 
-DATA constant35<>+0(SB)/8, $0x0000000200000002
-DATA constant35<>+8(SB)/8, $0x0000000200000002
-DATA constant35<>+16(SB)/8, $0x0000000200000002
-DATA constant35<>+24(SB)/8, $0x0000000200000002
+DATA constant35<>+0(SB)/8, $0x0000000300000003
+DATA constant35<>+8(SB)/8, $0x0000000300000003
+DATA constant35<>+16(SB)/8, $0x0000000300000003
+DATA constant35<>+24(SB)/8, $0x0000000300000003
 GLOBL constant35<>(SB), RODATA|NOPTR, $32
 
-DATA constant36<>+0(SB)/8, $0x0000000500000005
-DATA constant36<>+8(SB)/8, $0x0000000500000005
-DATA constant36<>+16(SB)/8, $0x0000000500000005
-DATA constant36<>+24(SB)/8, $0x0000000500000005
+DATA constant36<>+0(SB)/8, $0x0000000400000004
+DATA constant36<>+8(SB)/8, $0x0000000400000004
+DATA constant36<>+16(SB)/8, $0x0000000400000004
+DATA constant36<>+24(SB)/8, $0x0000000400000004
 GLOBL constant36<>(SB), RODATA|NOPTR, $32
+
+DATA constant37<>+0(SB)/8, $0x0000000200000002
+DATA constant37<>+8(SB)/8, $0x0000000200000002
+DATA constant37<>+16(SB)/8, $0x0000000200000002
+DATA constant37<>+24(SB)/8, $0x0000000200000002
+GLOBL constant37<>(SB), RODATA|NOPTR, $32
+
+DATA constant38<>+0(SB)/8, $0x0000000500000005
+DATA constant38<>+8(SB)/8, $0x0000000500000005
+DATA constant38<>+16(SB)/8, $0x0000000500000005
+DATA constant38<>+24(SB)/8, $0x0000000500000005
+GLOBL constant38<>(SB), RODATA|NOPTR, $32
 
 // func matchAVX2(out *Slots, e *Entries, runs []Run) (n int, done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
@@ -2260,10 +2455,10 @@ prefetch_done:
 	// The mask meets the item's layers, and the last lane always passes.
 	MOVQ    r+48(FP), SI
 	VMOVUPS (SI), Y2
-	VMOVUPS constant37<>+0(SB), Y3
+	VMOVUPS constant39<>+0(SB), Y3
 	VPERMD  Y2, Y3, Y2
 	VPXOR   Y0, Y2, Y2
-	VPOR    constant38<>+0(SB), Y2, Y2
+	VPOR    constant40<>+0(SB), Y2, Y2
 	MOVQ    slots_len+8(FP), SI
 	CMPQ    BX, SI
 	JGE     slot_done
@@ -2274,7 +2469,7 @@ slot:
 	IMUL3Q    $0x30, DI, DI
 	ADDQ      CX, DI
 	VPXOR     8(DI), Y0, Y3
-	VPOR      constant38<>+0(SB), Y3, Y3
+	VPOR      constant40<>+0(SB), Y3, Y3
 	VCMPPS    $0x1e, Y2, Y3, Y4
 	VPAND     Y2, Y3, Y3
 	VPCMPEQD  Y1, Y3, Y3
@@ -2291,28 +2486,114 @@ slot_done:
 	VZEROUPPER
 	RET
 
-DATA constant37<>+0(SB)/8, $0x0000000400000003
-DATA constant37<>+8(SB)/8, $0x0000000000000005
-DATA constant37<>+16(SB)/8, $0x0000000200000001
-DATA constant37<>+24(SB)/8, $0x0000000600000006
-GLOBL constant37<>(SB), RODATA|NOPTR, $32
+DATA constant39<>+0(SB)/8, $0x0000000400000003
+DATA constant39<>+8(SB)/8, $0x0000000000000005
+DATA constant39<>+16(SB)/8, $0x0000000200000001
+DATA constant39<>+24(SB)/8, $0x0000000600000006
+GLOBL constant39<>(SB), RODATA|NOPTR, $32
 
-DATA constant38<>+0(SB)/8, $0x0000000000000000
-DATA constant38<>+8(SB)/8, $0x0000000000000000
-DATA constant38<>+16(SB)/8, $0x0000000000000000
-DATA constant38<>+24(SB)/8, $0xffffffff00000000
-GLOBL constant38<>(SB), RODATA|NOPTR, $32
+DATA constant40<>+0(SB)/8, $0x0000000000000000
+DATA constant40<>+8(SB)/8, $0x0000000000000000
+DATA constant40<>+16(SB)/8, $0x0000000000000000
+DATA constant40<>+24(SB)/8, $0xffffffff00000000
+GLOBL constant40<>(SB), RODATA|NOPTR, $32
 
 // func scanAVX2(out []int32, items []Item, from int, to int, r *Region) (n int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+, POPCNT
 TEXT ·scanAVX2(SB), $0-80
-	MOVQ    out_base+0(FP), AX
-	MOVQ    from+48(FP), CX
-	XORL    DX, DX
-	MOVQ    items_base+24(FP), BX
-	MOVL    CX, SI
-	IMUL3Q  $0x30, SI, SI
-	ADDQ    BX, SI
+	MOVQ         out_base+0(FP), AX
+	MOVQ         from+48(FP), CX
+	XORL         DX, DX
+	MOVQ         items_base+24(FP), BX
+	MOVL         CX, SI
+	IMUL3Q       $0x30, SI, SI
+	ADDQ         BX, SI
+	MOVQ         to+56(FP), BX
+	SUBQ         $0x07, BX
+	CMPQ         CX, BX
+	JGE          rest
+	MOVQ         r+64(FP), DI
+	LEAQ         packTable<>+0(SB), R8
+	VPBROADCASTD (DI), Y0
+	VPBROADCASTD 12(DI), Y1
+	VPBROADCASTD 4(DI), Y2
+	VPBROADCASTD 16(DI), Y3
+	VPBROADCASTD 8(DI), Y4
+	VPBROADCASTD 20(DI), Y5
+	CMPQ         CX, BX
+	JGE          group_done
+
+group:
+	PREFETCHT0     3072(SI)
+	PREFETCHT0     3136(SI)
+	PREFETCHT0     3200(SI)
+	PREFETCHT0     3264(SI)
+	PREFETCHT0     3328(SI)
+	PREFETCHT0     3392(SI)
+	VBROADCASTF128 8(SI), Y6
+	VINSERTF128    $0x01, 200(SI), Y6, Y6
+	VBROADCASTF128 56(SI), Y7
+	VINSERTF128    $0x01, 248(SI), Y7, Y7
+	VBROADCASTF128 104(SI), Y8
+	VINSERTF128    $0x01, 296(SI), Y8, Y8
+	VBROADCASTF128 152(SI), Y9
+	VINSERTF128    $0x01, 344(SI), Y9, Y9
+	VUNPCKLPS      Y7, Y6, Y10
+	VUNPCKHPS      Y7, Y6, Y6
+	VUNPCKLPS      Y9, Y8, Y7
+	VUNPCKHPS      Y9, Y8, Y8
+	VUNPCKLPD      Y7, Y10, Y9
+	VUNPCKHPD      Y7, Y10, Y7
+	VUNPCKLPD      Y8, Y6, Y10
+	VUNPCKHPD      Y8, Y6, Y6
+	VBROADCASTF128 20(SI), Y6
+	VINSERTF128    $0x01, 212(SI), Y6, Y6
+	VBROADCASTF128 68(SI), Y8
+	VINSERTF128    $0x01, 260(SI), Y8, Y8
+	VBROADCASTF128 116(SI), Y11
+	VINSERTF128    $0x01, 308(SI), Y11, Y11
+	VBROADCASTF128 164(SI), Y12
+	VINSERTF128    $0x01, 356(SI), Y12, Y12
+	VUNPCKLPS      Y8, Y6, Y13
+	VUNPCKHPS      Y8, Y6, Y6
+	VUNPCKLPS      Y12, Y11, Y8
+	VUNPCKHPS      Y12, Y11, Y11
+	VUNPCKLPD      Y8, Y13, Y12
+	VUNPCKHPD      Y8, Y13, Y8
+	VUNPCKLPD      Y11, Y6, Y13
+	VUNPCKHPD      Y11, Y6, Y6
+	VPBROADCASTD   24(DI), Y11
+	VPAND          Y11, Y6, Y6
+	VPCMPEQD       constant1<>+0(SB), Y6, Y6
+	VCMPPS         $0x1e, Y1, Y9, Y9
+	VCMPPS         $0x11, Y0, Y12, Y11
+	VPOR           Y11, Y9, Y9
+	VPOR           Y6, Y9, Y6
+	VCMPPS         $0x1e, Y3, Y7, Y7
+	VCMPPS         $0x11, Y2, Y8, Y8
+	VPOR           Y8, Y7, Y7
+	VPOR           Y6, Y7, Y6
+	VCMPPS         $0x1e, Y5, Y10, Y7
+	VCMPPS         $0x11, Y4, Y13, Y8
+	VPOR           Y8, Y7, Y7
+	VPOR           Y6, Y7, Y6
+	VMOVMSKPS      Y6, R9
+	XORL           $0x000000ff, R9
+	VMOVQ          CX, X6
+	VPBROADCASTD   X6, Y6
+	VPADDD         constant6<>+0(SB), Y6, Y6
+	VPMOVZXBD      (R8)(R9*8), Y7
+	VPERMD         Y6, Y7, Y6
+	VMOVDQU        Y6, (AX)(DX*4)
+	POPCNTL        R9, R9
+	ADDQ           R9, DX
+	ADDQ           $0x00000180, SI
+	ADDQ           $0x08, CX
+	CMPQ           CX, BX
+	JLT            group
+
+group_done:
+rest:
 	VMOVUPS constant25<>+0(SB), Y0
 	VMOVUPS constant26<>+0(SB), Y1
 	VMOVUPS constant1<>+0(SB), Y1
@@ -2320,10 +2601,10 @@ TEXT ·scanAVX2(SB), $0-80
 	// The mask meets the item's layers, and the last lane always passes.
 	MOVQ    r+64(FP), BX
 	VMOVUPS (BX), Y2
-	VMOVUPS constant37<>+0(SB), Y3
+	VMOVUPS constant39<>+0(SB), Y3
 	VPERMD  Y2, Y3, Y2
 	VPXOR   Y0, Y2, Y2
-	VPOR    constant38<>+0(SB), Y2, Y2
+	VPOR    constant40<>+0(SB), Y2, Y2
 	MOVQ    to+56(FP), BX
 	CMPQ    CX, BX
 	JGE     slot_done
@@ -2331,7 +2612,7 @@ TEXT ·scanAVX2(SB), $0-80
 slot:
 	MOVL      CX, (AX)(DX*4)
 	VPXOR     8(SI), Y0, Y3
-	VPOR      constant38<>+0(SB), Y3, Y3
+	VPOR      constant40<>+0(SB), Y3, Y3
 	VCMPPS    $0x1e, Y2, Y3, Y4
 	VPAND     Y2, Y3, Y3
 	VPCMPEQD  Y1, Y3, Y3
@@ -2362,12 +2643,12 @@ TEXT ·guessInSphereAVX2(SB), $736-72
 	VPBROADCASTD X1, Y1
 	VMOVUPS      Y1, 640(SP)
 	XORL         AX, AX
-	VMINPS       constant40<>+0(SB), Y0, Y1
-	VMULPS       constant41<>+0(SB), Y1, Y1
-	VSUBPS       constant39<>+0(SB), Y1, Y1
+	VMINPS       constant42<>+0(SB), Y0, Y1
+	VMULPS       constant43<>+0(SB), Y1, Y1
+	VSUBPS       constant41<>+0(SB), Y1, Y1
 	VMOVUPS      Y1, 672(SP)
-	VMULPS       constant42<>+0(SB), Y0, Y0
-	VADDPS       constant39<>+0(SB), Y0, Y0
+	VMULPS       constant44<>+0(SB), Y0, Y0
+	VADDPS       constant41<>+0(SB), Y0, Y0
 	VMOVUPS      Y0, 704(SP)
 	MOVQ         found+0(FP), CX
 	MOVQ         n+8(FP), DX
@@ -2384,9 +2665,9 @@ TEXT ·guessInSphereAVX2(SB), $736-72
 sphere_locate:
 	VPCMPGTD constant1<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant43<>+0(SB), Y1, Y1
+	VPMULLD  constant45<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant44<>+0(SB), Y0, Y0
+	VPSUBD   constant46<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      sphere_locate
@@ -2509,41 +2790,41 @@ sphere_pack_done:
 	VZEROUPPER
 	RET
 
-DATA constant39<>+0(SB)/8, $0x0080000000800000
-DATA constant39<>+8(SB)/8, $0x0080000000800000
-DATA constant39<>+16(SB)/8, $0x0080000000800000
-DATA constant39<>+24(SB)/8, $0x0080000000800000
-GLOBL constant39<>(SB), RODATA|NOPTR, $32
-
-DATA constant40<>+0(SB)/8, $0x7f0000007f000000
-DATA constant40<>+8(SB)/8, $0x7f0000007f000000
-DATA constant40<>+16(SB)/8, $0x7f0000007f000000
-DATA constant40<>+24(SB)/8, $0x7f0000007f000000
-GLOBL constant40<>(SB), RODATA|NOPTR, $32
-
-DATA constant41<>+0(SB)/8, $0x3f7fffe03f7fffe0
-DATA constant41<>+8(SB)/8, $0x3f7fffe03f7fffe0
-DATA constant41<>+16(SB)/8, $0x3f7fffe03f7fffe0
-DATA constant41<>+24(SB)/8, $0x3f7fffe03f7fffe0
+DATA constant41<>+0(SB)/8, $0x0080000000800000
+DATA constant41<>+8(SB)/8, $0x0080000000800000
+DATA constant41<>+16(SB)/8, $0x0080000000800000
+DATA constant41<>+24(SB)/8, $0x0080000000800000
 GLOBL constant41<>(SB), RODATA|NOPTR, $32
 
-DATA constant42<>+0(SB)/8, $0x3f8000103f800010
-DATA constant42<>+8(SB)/8, $0x3f8000103f800010
-DATA constant42<>+16(SB)/8, $0x3f8000103f800010
-DATA constant42<>+24(SB)/8, $0x3f8000103f800010
+DATA constant42<>+0(SB)/8, $0x7f0000007f000000
+DATA constant42<>+8(SB)/8, $0x7f0000007f000000
+DATA constant42<>+16(SB)/8, $0x7f0000007f000000
+DATA constant42<>+24(SB)/8, $0x7f0000007f000000
 GLOBL constant42<>(SB), RODATA|NOPTR, $32
 
-DATA constant43<>+0(SB)/8, $0x0000003000000030
-DATA constant43<>+8(SB)/8, $0x0000003000000030
-DATA constant43<>+16(SB)/8, $0x0000003000000030
-DATA constant43<>+24(SB)/8, $0x0000003000000030
+DATA constant43<>+0(SB)/8, $0x3f7fffe03f7fffe0
+DATA constant43<>+8(SB)/8, $0x3f7fffe03f7fffe0
+DATA constant43<>+16(SB)/8, $0x3f7fffe03f7fffe0
+DATA constant43<>+24(SB)/8, $0x3f7fffe03f7fffe0
 GLOBL constant43<>(SB), RODATA|NOPTR, $32
 
-DATA constant44<>+0(SB)/8, $0x0000000800000008
-DATA constant44<>+8(SB)/8, $0x0000000800000008
-DATA constant44<>+16(SB)/8, $0x0000000800000008
-DATA constant44<>+24(SB)/8, $0x0000000800000008
+DATA constant44<>+0(SB)/8, $0x3f8000103f800010
+DATA constant44<>+8(SB)/8, $0x3f8000103f800010
+DATA constant44<>+16(SB)/8, $0x3f8000103f800010
+DATA constant44<>+24(SB)/8, $0x3f8000103f800010
 GLOBL constant44<>(SB), RODATA|NOPTR, $32
+
+DATA constant45<>+0(SB)/8, $0x0000003000000030
+DATA constant45<>+8(SB)/8, $0x0000003000000030
+DATA constant45<>+16(SB)/8, $0x0000003000000030
+DATA constant45<>+24(SB)/8, $0x0000003000000030
+GLOBL constant45<>(SB), RODATA|NOPTR, $32
+
+DATA constant46<>+0(SB)/8, $0x0000000800000008
+DATA constant46<>+8(SB)/8, $0x0000000800000008
+DATA constant46<>+16(SB)/8, $0x0000000800000008
+DATA constant46<>+24(SB)/8, $0x0000000800000008
+GLOBL constant46<>(SB), RODATA|NOPTR, $32
 
 // func guessInConeAVX2(found *Slots, n int, items []Item, s *geom.Sphere, w *exact.Sketch, mask uint32) (kept int, doubts int)
 // Requires: AVX, AVX2, BMI2, CMOV, POPCNT
@@ -2558,12 +2839,12 @@ TEXT ·guessInConeAVX2(SB), $736-80
 	VPBROADCASTD X1, Y1
 	VMOVUPS      Y1, 640(SP)
 	XORL         AX, AX
-	VMINPS       constant40<>+0(SB), Y0, Y1
-	VMULPS       constant41<>+0(SB), Y1, Y1
-	VSUBPS       constant39<>+0(SB), Y1, Y1
+	VMINPS       constant42<>+0(SB), Y0, Y1
+	VMULPS       constant43<>+0(SB), Y1, Y1
+	VSUBPS       constant41<>+0(SB), Y1, Y1
 	VMOVUPS      Y1, 672(SP)
-	VMULPS       constant42<>+0(SB), Y0, Y0
-	VADDPS       constant39<>+0(SB), Y0, Y0
+	VMULPS       constant44<>+0(SB), Y0, Y0
+	VADDPS       constant41<>+0(SB), Y0, Y0
 	VMOVUPS      Y0, 704(SP)
 	MOVQ         w+48(FP), CX
 	CMPL         32(CX), $0x00
@@ -2583,9 +2864,9 @@ TEXT ·guessInConeAVX2(SB), $736-80
 up0_locate:
 	VPCMPGTD constant1<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant43<>+0(SB), Y1, Y1
+	VPMULLD  constant45<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant44<>+0(SB), Y0, Y0
+	VPSUBD   constant46<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      up0_locate
@@ -2705,13 +2986,13 @@ up0_test:
 	VMAXPS         Y2, Y1, Y1
 	VMAXPS         Y7, Y4, Y2
 	VMAXPS         Y2, Y1, Y1
-	VMULPS         constant45<>+0(SB), Y1, Y1
+	VMULPS         constant47<>+0(SB), Y1, Y1
 	VCMPPS         $0x1e, Y1, Y3, Y2
-	VCMPPS         $0x11, constant46<>+0(SB), Y5, Y4
+	VCMPPS         $0x11, constant48<>+0(SB), Y5, Y4
 	VPOR           Y4, Y2, Y2
 	VADDPS         Y1, Y3, Y1
 	VCMPPS         $0x11, constant1<>+0(SB), Y1, Y1
-	VCMPPS         $0x1e, constant47<>+0(SB), Y5, Y3
+	VCMPPS         $0x1e, constant49<>+0(SB), Y5, Y3
 	VPAND          Y3, Y1, Y1
 	VPAND          Y2, Y6, Y2
 	VPOR           Y1, Y0, Y0
@@ -2779,9 +3060,9 @@ not_up0:
 up1_locate:
 	VPCMPGTD constant1<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant43<>+0(SB), Y1, Y1
+	VPMULLD  constant45<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant44<>+0(SB), Y0, Y0
+	VPSUBD   constant46<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      up1_locate
@@ -2901,13 +3182,13 @@ up1_test:
 	VMAXPS         Y5, Y3, Y3
 	VMAXPS         Y7, Y4, Y4
 	VMAXPS         Y4, Y3, Y3
-	VMULPS         constant45<>+0(SB), Y3, Y3
+	VMULPS         constant47<>+0(SB), Y3, Y3
 	VCMPPS         $0x1e, Y3, Y1, Y4
-	VCMPPS         $0x11, constant46<>+0(SB), Y6, Y5
+	VCMPPS         $0x11, constant48<>+0(SB), Y6, Y5
 	VPOR           Y5, Y4, Y4
 	VADDPS         Y3, Y1, Y1
 	VCMPPS         $0x11, constant1<>+0(SB), Y1, Y1
-	VCMPPS         $0x1e, constant47<>+0(SB), Y6, Y3
+	VCMPPS         $0x1e, constant49<>+0(SB), Y6, Y3
 	VPAND          Y3, Y1, Y1
 	VPAND          Y4, Y2, Y2
 	VPOR           Y1, Y0, Y0
@@ -2972,9 +3253,9 @@ not_up1:
 up2_locate:
 	VPCMPGTD constant1<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant43<>+0(SB), Y1, Y1
+	VPMULLD  constant45<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant44<>+0(SB), Y0, Y0
+	VPSUBD   constant46<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      up2_locate
@@ -3094,13 +3375,13 @@ up2_test:
 	VMAXPS         Y5, Y3, Y3
 	VMAXPS         Y2, Y1, Y1
 	VMAXPS         Y1, Y3, Y1
-	VMULPS         constant45<>+0(SB), Y1, Y1
+	VMULPS         constant47<>+0(SB), Y1, Y1
 	VCMPPS         $0x1e, Y1, Y4, Y2
-	VCMPPS         $0x11, constant46<>+0(SB), Y6, Y3
+	VCMPPS         $0x11, constant48<>+0(SB), Y6, Y3
 	VPOR           Y3, Y2, Y2
 	VADDPS         Y1, Y4, Y1
 	VCMPPS         $0x11, constant1<>+0(SB), Y1, Y1
-	VCMPPS         $0x1e, constant47<>+0(SB), Y6, Y3
+	VCMPPS         $0x1e, constant49<>+0(SB), Y6, Y3
 	VPAND          Y3, Y1, Y1
 	VPAND          Y2, Y7, Y2
 	VPOR           Y1, Y0, Y0
@@ -3149,23 +3430,23 @@ up2_pack_done:
 	VZEROUPPER
 	RET
 
-DATA constant45<>+0(SB)/8, $0x3680000036800000
-DATA constant45<>+8(SB)/8, $0x3680000036800000
-DATA constant45<>+16(SB)/8, $0x3680000036800000
-DATA constant45<>+24(SB)/8, $0x3680000036800000
-GLOBL constant45<>(SB), RODATA|NOPTR, $32
-
-DATA constant46<>+0(SB)/8, $0x358637ad358637ad
-DATA constant46<>+8(SB)/8, $0x358637ad358637ad
-DATA constant46<>+16(SB)/8, $0x358637ad358637ad
-DATA constant46<>+24(SB)/8, $0x358637ad358637ad
-GLOBL constant46<>(SB), RODATA|NOPTR, $32
-
-DATA constant47<>+0(SB)/8, $0x358637cf358637cf
-DATA constant47<>+8(SB)/8, $0x358637cf358637cf
-DATA constant47<>+16(SB)/8, $0x358637cf358637cf
-DATA constant47<>+24(SB)/8, $0x358637cf358637cf
+DATA constant47<>+0(SB)/8, $0x3680000036800000
+DATA constant47<>+8(SB)/8, $0x3680000036800000
+DATA constant47<>+16(SB)/8, $0x3680000036800000
+DATA constant47<>+24(SB)/8, $0x3680000036800000
 GLOBL constant47<>(SB), RODATA|NOPTR, $32
+
+DATA constant48<>+0(SB)/8, $0x358637ad358637ad
+DATA constant48<>+8(SB)/8, $0x358637ad358637ad
+DATA constant48<>+16(SB)/8, $0x358637ad358637ad
+DATA constant48<>+24(SB)/8, $0x358637ad358637ad
+GLOBL constant48<>(SB), RODATA|NOPTR, $32
+
+DATA constant49<>+0(SB)/8, $0x358637cf358637cf
+DATA constant49<>+8(SB)/8, $0x358637cf358637cf
+DATA constant49<>+16(SB)/8, $0x358637cf358637cf
+DATA constant49<>+24(SB)/8, $0x358637cf358637cf
+GLOBL constant49<>(SB), RODATA|NOPTR, $32
 
 // func keepInPlanesAVX2(found *Slots, n int, items []Item, planes []geom.Plane, within *geom.AABB) (kept int)
 // Requires: AVX, AVX2, BMI2, CMOV, POPCNT
@@ -3173,14 +3454,14 @@ TEXT ·keepInPlanesAVX2(SB), $1600-80
 	XORL      AX, AX
 	MOVQ      within+64(FP), CX
 	MOVQ      planes_base+40(FP), DX
-	VMOVUPS   constant48<>+0(SB), Y0
+	VMOVUPS   constant50<>+0(SB), Y0
 	VPERMILPS $0xa4, (CX), X1
 	VCVTPS2PD X1, Y1
 	VPBLENDD  $0xc0, Y0, Y1, Y1
 	VCVTPS2PD 8(CX), Y2
 	VPERMPD   $0x39, Y2, Y2
 	VPBLENDD  $0xc0, Y0, Y2, Y0
-	VMOVUPS   constant49<>+0(SB), Y2
+	VMOVUPS   constant51<>+0(SB), Y2
 	XORL      CX, CX
 	MOVQ      planes_len+48(FP), BX
 	CMPQ      CX, BX
@@ -3190,9 +3471,9 @@ plane:
 	VCVTPS2PD (DX), Y3
 	VCMPPD    $0x00, constant1<>+0(SB), Y3, Y4
 	VMOVUPS   Y3, (SP)(AX*1)
-	VPADDD    constant50<>+0(SB), Y2, Y5
+	VPADDD    constant52<>+0(SB), Y2, Y5
 	VBLENDVPD Y3, Y2, Y5, Y5
-	VBLENDVPD Y4, constant51<>+0(SB), Y5, Y5
+	VBLENDVPD Y4, constant53<>+0(SB), Y5, Y5
 	VMOVUPS   Y5, 32(SP)(AX*1)
 	VBLENDVPD Y3, Y0, Y1, Y5
 	VMULPD    Y5, Y3, Y3
@@ -3233,9 +3514,9 @@ plane_done:
 planes_locate:
 	VPCMPGTD constant1<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant43<>+0(SB), Y1, Y1
+	VPMULLD  constant45<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, 960(SP)(SI*4)
-	VPSUBD   constant44<>+0(SB), Y0, Y0
+	VPSUBD   constant46<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      planes_locate
@@ -3391,29 +3672,29 @@ planes_pack_done:
 	VZEROUPPER
 	RET
 
-DATA constant48<>+0(SB)/8, $0x3ff0000000000000
-DATA constant48<>+8(SB)/8, $0x3ff0000000000000
-DATA constant48<>+16(SB)/8, $0x3ff0000000000000
-DATA constant48<>+24(SB)/8, $0x3ff0000000000000
-GLOBL constant48<>(SB), RODATA|NOPTR, $32
-
-DATA constant49<>+0(SB)/8, $0x0000000000000000
-DATA constant49<>+8(SB)/8, $0x0000000000000040
-DATA constant49<>+16(SB)/8, $0x0000000000000080
-DATA constant49<>+24(SB)/8, $0x0000000000000000
-GLOBL constant49<>(SB), RODATA|NOPTR, $32
-
-DATA constant50<>+0(SB)/8, $0x00000000000000c0
-DATA constant50<>+8(SB)/8, $0x00000000000000c0
-DATA constant50<>+16(SB)/8, $0x00000000000000c0
-DATA constant50<>+24(SB)/8, $0x00000000000000c0
+DATA constant50<>+0(SB)/8, $0x3ff0000000000000
+DATA constant50<>+8(SB)/8, $0x3ff0000000000000
+DATA constant50<>+16(SB)/8, $0x3ff0000000000000
+DATA constant50<>+24(SB)/8, $0x3ff0000000000000
 GLOBL constant50<>(SB), RODATA|NOPTR, $32
 
-DATA constant51<>+0(SB)/8, $0x0000000000000180
-DATA constant51<>+8(SB)/8, $0x0000000000000180
-DATA constant51<>+16(SB)/8, $0x0000000000000180
-DATA constant51<>+24(SB)/8, $0x0000000000000180
+DATA constant51<>+0(SB)/8, $0x0000000000000000
+DATA constant51<>+8(SB)/8, $0x0000000000000040
+DATA constant51<>+16(SB)/8, $0x0000000000000080
+DATA constant51<>+24(SB)/8, $0x0000000000000000
 GLOBL constant51<>(SB), RODATA|NOPTR, $32
+
+DATA constant52<>+0(SB)/8, $0x00000000000000c0
+DATA constant52<>+8(SB)/8, $0x00000000000000c0
+DATA constant52<>+16(SB)/8, $0x00000000000000c0
+DATA constant52<>+24(SB)/8, $0x00000000000000c0
+GLOBL constant52<>(SB), RODATA|NOPTR, $32
+
+DATA constant53<>+0(SB)/8, $0x0000000000000180
+DATA constant53<>+8(SB)/8, $0x0000000000000180
+DATA constant53<>+16(SB)/8, $0x0000000000000180
+DATA constant53<>+24(SB)/8, $0x0000000000000180
+GLOBL constant53<>(SB), RODATA|NOPTR, $32
 
 // func guessInCapsuleAVX2(found *Slots, n int, items []Item, c *geom.Capsule) (kept int, doubts int)
 // Requires: AVX, AVX2, BMI2, CMOV, POPCNT
@@ -3443,7 +3724,7 @@ TEXT ·guessInCapsuleAVX2(SB), $992-64
 	VMOVUPS      160(SP), Y1
 	VMULPS       160(SP), Y1, Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      constant52<>+0(SB), Y1
+	VMOVUPS      constant54<>+0(SB), Y1
 	VDIVPS       Y0, Y1, Y0
 	VMULPS       32(SP), Y0, Y1
 	VMOVUPS      Y1, 192(SP)
@@ -3453,17 +3734,17 @@ TEXT ·guessInCapsuleAVX2(SB), $992-64
 	VMOVUPS      Y0, 256(SP)
 	VPBROADCASTD 24(AX), Y0
 	VMOVUPS      32(SP), Y1
-	VPAND        constant53<>+0(SB), Y1, Y1
+	VPAND        constant55<>+0(SB), Y1, Y1
 	VMOVUPS      96(SP), Y2
-	VPAND        constant53<>+0(SB), Y2, Y2
+	VPAND        constant55<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y1
 	VMOVUPS      160(SP), Y2
-	VPAND        constant53<>+0(SB), Y2, Y2
+	VPAND        constant55<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y1
 	VADDPS       Y1, Y0, Y1
-	VMULPS       constant54<>+0(SB), Y1, Y2
-	VADDPS       constant55<>+0(SB), Y2, Y2
-	VCMPPS       $0x16, constant56<>+0(SB), Y1, Y1
+	VMULPS       constant56<>+0(SB), Y1, Y2
+	VADDPS       constant57<>+0(SB), Y2, Y2
+	VCMPPS       $0x16, constant58<>+0(SB), Y1, Y1
 	VPOR         Y1, Y2, Y1
 	VSUBPS       Y1, Y0, Y2
 	VMOVUPS      Y2, 288(SP)
@@ -3484,9 +3765,9 @@ TEXT ·guessInCapsuleAVX2(SB), $992-64
 capsule_locate:
 	VPCMPGTD constant1<>+0(SB), Y0, Y1
 	VPAND    (AX)(SI*4), Y1, Y1
-	VPMULLD  constant43<>+0(SB), Y1, Y1
+	VPMULLD  constant45<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, 352(SP)(SI*4)
-	VPSUBD   constant44<>+0(SB), Y0, Y0
+	VPSUBD   constant46<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      capsule_locate
@@ -3541,22 +3822,22 @@ capsule_test:
 	VSUBPS         (SP), Y3, Y0
 	VSUBPS         (SP), Y6, Y3
 	VADDPS         Y3, Y0, Y5
-	VMULPS         constant57<>+0(SB), Y5, Y5
+	VMULPS         constant59<>+0(SB), Y5, Y5
 	VSUBPS         64(SP), Y1, Y1
 	VSUBPS         64(SP), Y2, Y2
 	VADDPS         Y2, Y1, Y6
-	VMULPS         constant57<>+0(SB), Y6, Y6
+	VMULPS         constant59<>+0(SB), Y6, Y6
 	VSUBPS         128(SP), Y4, Y4
 	VSUBPS         128(SP), Y7, Y7
 	VADDPS         Y7, Y4, Y8
-	VMULPS         constant57<>+0(SB), Y8, Y8
+	VMULPS         constant59<>+0(SB), Y8, Y8
 	VMULPS         192(SP), Y5, Y5
 	VMULPS         224(SP), Y6, Y6
 	VADDPS         Y6, Y5, Y5
 	VMULPS         256(SP), Y8, Y6
 	VADDPS         Y6, Y5, Y5
 	VMAXPS         constant1<>+0(SB), Y5, Y5
-	VMINPS         constant52<>+0(SB), Y5, Y5
+	VMINPS         constant54<>+0(SB), Y5, Y5
 	VMULPS         32(SP), Y5, Y6
 	VMAXPS         Y0, Y6, Y6
 	VMINPS         Y3, Y6, Y6
@@ -3572,7 +3853,7 @@ capsule_test:
 	VMULPS         256(SP), Y5, Y5
 	VADDPS         Y5, Y6, Y5
 	VMAXPS         constant1<>+0(SB), Y5, Y5
-	VMINPS         constant52<>+0(SB), Y5, Y5
+	VMINPS         constant54<>+0(SB), Y5, Y5
 	VMULPS         32(SP), Y5, Y6
 	VMAXPS         Y0, Y6, Y6
 	VMINPS         Y3, Y6, Y6
@@ -3588,7 +3869,7 @@ capsule_test:
 	VMULPS         256(SP), Y5, Y10
 	VADDPS         Y10, Y9, Y9
 	VMAXPS         constant1<>+0(SB), Y9, Y9
-	VMINPS         constant52<>+0(SB), Y9, Y9
+	VMINPS         constant54<>+0(SB), Y9, Y9
 	VMULPS         32(SP), Y9, Y10
 	VSUBPS         Y10, Y6, Y6
 	VMULPS         96(SP), Y9, Y10
@@ -3620,7 +3901,7 @@ capsule_test:
 	VSQRTPS        Y2, Y2
 	VCMPPS         $0x11, 288(SP), Y2, Y3
 	VSUBPS         Y1, Y0, Y0
-	VADDPS         constant55<>+0(SB), Y2, Y1
+	VADDPS         constant57<>+0(SB), Y2, Y1
 	VMULPS         320(SP), Y1, Y1
 	VCMPPS         $0x1e, Y1, Y0, Y0
 	VMOVUPS        constant2<>+0(SB), Y1
@@ -3668,41 +3949,41 @@ capsule_pack_done:
 	VZEROUPPER
 	RET
 
-DATA constant52<>+0(SB)/8, $0x3f8000003f800000
-DATA constant52<>+8(SB)/8, $0x3f8000003f800000
-DATA constant52<>+16(SB)/8, $0x3f8000003f800000
-DATA constant52<>+24(SB)/8, $0x3f8000003f800000
-GLOBL constant52<>(SB), RODATA|NOPTR, $32
-
-DATA constant53<>+0(SB)/8, $0x7fffffff7fffffff
-DATA constant53<>+8(SB)/8, $0x7fffffff7fffffff
-DATA constant53<>+16(SB)/8, $0x7fffffff7fffffff
-DATA constant53<>+24(SB)/8, $0x7fffffff7fffffff
-GLOBL constant53<>(SB), RODATA|NOPTR, $32
-
-DATA constant54<>+0(SB)/8, $0x3600000036000000
-DATA constant54<>+8(SB)/8, $0x3600000036000000
-DATA constant54<>+16(SB)/8, $0x3600000036000000
-DATA constant54<>+24(SB)/8, $0x3600000036000000
+DATA constant54<>+0(SB)/8, $0x3f8000003f800000
+DATA constant54<>+8(SB)/8, $0x3f8000003f800000
+DATA constant54<>+16(SB)/8, $0x3f8000003f800000
+DATA constant54<>+24(SB)/8, $0x3f8000003f800000
 GLOBL constant54<>(SB), RODATA|NOPTR, $32
 
-DATA constant55<>+0(SB)/8, $0x2180000021800000
-DATA constant55<>+8(SB)/8, $0x2180000021800000
-DATA constant55<>+16(SB)/8, $0x2180000021800000
-DATA constant55<>+24(SB)/8, $0x2180000021800000
+DATA constant55<>+0(SB)/8, $0x7fffffff7fffffff
+DATA constant55<>+8(SB)/8, $0x7fffffff7fffffff
+DATA constant55<>+16(SB)/8, $0x7fffffff7fffffff
+DATA constant55<>+24(SB)/8, $0x7fffffff7fffffff
 GLOBL constant55<>(SB), RODATA|NOPTR, $32
 
-DATA constant56<>+0(SB)/8, $0x5880000058800000
-DATA constant56<>+8(SB)/8, $0x5880000058800000
-DATA constant56<>+16(SB)/8, $0x5880000058800000
-DATA constant56<>+24(SB)/8, $0x5880000058800000
+DATA constant56<>+0(SB)/8, $0x3600000036000000
+DATA constant56<>+8(SB)/8, $0x3600000036000000
+DATA constant56<>+16(SB)/8, $0x3600000036000000
+DATA constant56<>+24(SB)/8, $0x3600000036000000
 GLOBL constant56<>(SB), RODATA|NOPTR, $32
 
-DATA constant57<>+0(SB)/8, $0x3f0000003f000000
-DATA constant57<>+8(SB)/8, $0x3f0000003f000000
-DATA constant57<>+16(SB)/8, $0x3f0000003f000000
-DATA constant57<>+24(SB)/8, $0x3f0000003f000000
+DATA constant57<>+0(SB)/8, $0x2180000021800000
+DATA constant57<>+8(SB)/8, $0x2180000021800000
+DATA constant57<>+16(SB)/8, $0x2180000021800000
+DATA constant57<>+24(SB)/8, $0x2180000021800000
 GLOBL constant57<>(SB), RODATA|NOPTR, $32
+
+DATA constant58<>+0(SB)/8, $0x5880000058800000
+DATA constant58<>+8(SB)/8, $0x5880000058800000
+DATA constant58<>+16(SB)/8, $0x5880000058800000
+DATA constant58<>+24(SB)/8, $0x5880000058800000
+GLOBL constant58<>(SB), RODATA|NOPTR, $32
+
+DATA constant59<>+0(SB)/8, $0x3f0000003f000000
+DATA constant59<>+8(SB)/8, $0x3f0000003f000000
+DATA constant59<>+16(SB)/8, $0x3f0000003f000000
+DATA constant59<>+24(SB)/8, $0x3f0000003f000000
+GLOBL constant59<>(SB), RODATA|NOPTR, $32
 
 // func guessInSlabsAVX2(found *Slots, n int, items []Item, o *exact.OrientedBox, slabs uint64) (kept int, doubts int)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, POPCNT
@@ -3713,7 +3994,7 @@ TEXT ·guessInSlabsAVX2(SB), $1312-72
 	VCVTPD2PSY 24(AX), X1
 
 	// An infinite extent times a 0 in a normal must be 0.
-	VMINPS  constant58<>+0(SB), Y1, Y1
+	VMINPS  constant60<>+0(SB), Y1, Y1
 	VMOVUPS constant1<>+0(SB), Y2
 	VPERMD  Y1, Y2, Y3
 	VPERMD  Y0, Y2, Y2
@@ -3728,7 +4009,7 @@ TEXT ·guessInSlabsAVX2(SB), $1312-72
 	VMOVUPS Y3, 128(SP)
 	VPXOR   constant2<>+0(SB), Y3, Y2
 	VMOVUPS Y2, 160(SP)
-	VMOVUPS constant35<>+0(SB), Y2
+	VMOVUPS constant37<>+0(SB), Y2
 	VPERMD  Y1, Y2, Y3
 	VPERMD  Y0, Y2, Y2
 	VMOVUPS Y2, 192(SP)
@@ -3745,16 +4026,16 @@ slab:
 	TZCNTQ     BX, SI
 	IMUL3Q     $0x20, SI, SI
 	VCVTPD2PSY 48(DX)(SI*1), X0
-	VPAND      constant53<>+0(SB), Y0, Y2
+	VPAND      constant55<>+0(SB), Y0, Y2
 	VMULPS     Y1, Y2, Y3
 	VPERMILPS  $0x00, Y3, Y4
 	VPERMILPS  $0x40, Y3, Y5
 	VADDPS     Y5, Y4, Y4
 	VPERMILPS  $0x80, Y3, Y3
 	VADDPS     Y3, Y4, Y3
-	VMULPS     constant54<>+0(SB), Y3, Y4
-	VADDPS     constant55<>+0(SB), Y4, Y4
-	VCMPPS     $0x16, constant56<>+0(SB), Y3, Y3
+	VMULPS     constant56<>+0(SB), Y3, Y4
+	VADDPS     constant57<>+0(SB), Y4, Y4
+	VCMPPS     $0x16, constant58<>+0(SB), Y3, Y3
 	VPOR       Y3, Y4, Y3
 	VSUBPS     Y3, Y0, Y4
 	VPBLENDD   $0x08, Y4, Y0, Y4
@@ -3782,9 +4063,9 @@ slab_done:
 slabs_locate:
 	VPCMPGTD constant1<>+0(SB), Y0, Y1
 	VPAND    (DX)(DI*4), Y1, Y1
-	VPMULLD  constant43<>+0(SB), Y1, Y1
+	VPMULLD  constant45<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, 672(SP)(DI*4)
-	VPSUBD   constant44<>+0(SB), Y0, Y0
+	VPSUBD   constant46<>+0(SB), Y0, Y0
 	ADDQ     $0x08, DI
 	CMPQ     DI, BX
 	JLT      slabs_locate
@@ -3838,26 +4119,26 @@ slabs_test:
 	MOVQ           found+0(FP), DI
 	VSUBPS         (SP), Y3, Y0
 	VMAXPS         64(SP), Y0, Y0
-	VMULPS         constant57<>+0(SB), Y0, Y0
+	VMULPS         constant59<>+0(SB), Y0, Y0
 	VSUBPS         (SP), Y6, Y3
 	VMINPS         32(SP), Y3, Y3
-	VMULPS         constant57<>+0(SB), Y3, Y3
+	VMULPS         constant59<>+0(SB), Y3, Y3
 	VADDPS         Y3, Y0, Y5
 	VSUBPS         Y0, Y3, Y0
 	VSUBPS         96(SP), Y1, Y1
 	VMAXPS         160(SP), Y1, Y1
-	VMULPS         constant57<>+0(SB), Y1, Y1
+	VMULPS         constant59<>+0(SB), Y1, Y1
 	VSUBPS         96(SP), Y2, Y2
 	VMINPS         128(SP), Y2, Y2
-	VMULPS         constant57<>+0(SB), Y2, Y2
+	VMULPS         constant59<>+0(SB), Y2, Y2
 	VADDPS         Y2, Y1, Y3
 	VSUBPS         Y1, Y2, Y1
 	VSUBPS         192(SP), Y4, Y2
 	VMAXPS         256(SP), Y2, Y2
-	VMULPS         constant57<>+0(SB), Y2, Y2
+	VMULPS         constant59<>+0(SB), Y2, Y2
 	VSUBPS         192(SP), Y7, Y4
 	VMINPS         224(SP), Y4, Y4
-	VMULPS         constant57<>+0(SB), Y4, Y4
+	VMULPS         constant59<>+0(SB), Y4, Y4
 	VADDPS         Y4, Y2, Y6
 	VSUBPS         Y2, Y4, Y2
 	VMOVUPS        constant0<>+0(SB), Y4
@@ -3875,7 +4156,7 @@ slabs_each:
 	VPBROADCASTD 296(SP)(R8*1), Y9
 	VMULPS       Y6, Y9, Y9
 	VADDPS       Y9, Y8, Y8
-	VPAND        constant53<>+0(SB), Y8, Y8
+	VPAND        constant55<>+0(SB), Y8, Y8
 	VPBROADCASTD 304(SP)(R8*1), Y9
 	VMULPS       Y0, Y9, Y9
 	VPBROADCASTD 308(SP)(R8*1), Y10
@@ -3941,11 +4222,11 @@ slabs_pack_done:
 	VZEROUPPER
 	RET
 
-DATA constant58<>+0(SB)/8, $0x7f7fffff7f7fffff
-DATA constant58<>+8(SB)/8, $0x7f7fffff7f7fffff
-DATA constant58<>+16(SB)/8, $0x7f7fffff7f7fffff
-DATA constant58<>+24(SB)/8, $0x7f7fffff7f7fffff
-GLOBL constant58<>(SB), RODATA|NOPTR, $32
+DATA constant60<>+0(SB)/8, $0x7f7fffff7f7fffff
+DATA constant60<>+8(SB)/8, $0x7f7fffff7f7fffff
+DATA constant60<>+16(SB)/8, $0x7f7fffff7f7fffff
+DATA constant60<>+24(SB)/8, $0x7f7fffff7f7fffff
+GLOBL constant60<>(SB), RODATA|NOPTR, $32
 
 // func aimAVX2(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool)
 // Requires: AVX, AVX2, BMI
@@ -3966,17 +4247,17 @@ TEXT ·aimAVX2(SB), $0-33
 	VINSERTPS    $0x10, 16(CX), X2, X2
 	VCVTPS2PD    X2, Y2
 	VSUBPD       Y0, Y2, Y2
-	VMULPD       constant59<>+0(SB), Y2, Y2
-	VPAND        constant60<>+0(SB), Y1, Y3
+	VMULPD       constant61<>+0(SB), Y2, Y2
+	VPAND        constant62<>+0(SB), Y1, Y3
 	VADDPD       Y2, Y0, Y0
 	VSUBPD       96(DX), Y0, Y0
 	VMULPD       128(DX), Y0, Y0
 	VMULPD       128(DX), Y2, Y2
-	VADDPD       constant61<>+0(SB), Y2, Y2
-	VPAND        constant62<>+0(SB), Y0, Y4
-	VMULPD       constant63<>+0(SB), Y4, Y4
+	VADDPD       constant63<>+0(SB), Y2, Y2
+	VPAND        constant64<>+0(SB), Y0, Y4
+	VMULPD       constant65<>+0(SB), Y4, Y4
 	VADDPD       Y4, Y2, Y2
-	VCMPPD       $0x16, constant64<>+0(SB), Y2, Y4
+	VCMPPD       $0x16, constant66<>+0(SB), Y2, Y4
 	VTESTPD      Y4, Y4
 	JZ           narrow
 	MOVB         $0x00, AL
@@ -3985,10 +4266,10 @@ TEXT ·aimAVX2(SB), $0-33
 	RET
 
 narrow:
-	VPAND        constant62<>+0(SB), Y1, Y1
+	VPAND        constant64<>+0(SB), Y1, Y1
 	VMULPD       128(DX), Y1, Y1
-	VADDPD       constant65<>+0(SB), Y1, Y1
-	VMOVUPS      constant48<>+0(SB), Y4
+	VADDPD       constant67<>+0(SB), Y1, Y1
+	VMOVUPS      constant50<>+0(SB), Y4
 	VDIVPD       Y1, Y4, Y4
 	VPERMPD      $0x4e, Y1, Y5
 	VMAXPD       Y5, Y1, Y5
@@ -4021,30 +4302,30 @@ started:
 	VPERMILPD $0x05, Y6, Y7
 	VMINPD    Y7, Y6, Y6
 	VMOVSD    X6, 8(AX)
-	VMULPD    constant66<>+0(SB), Y5, Y6
+	VMULPD    constant68<>+0(SB), Y5, Y6
 	VMOVSD    X6, 16(AX)
 	VMULPD    Y1, Y8, Y7
 	VPXOR     Y3, Y7, Y7
 	VADDPD    Y7, Y0, Y0
-	VPAND     constant62<>+0(SB), Y0, Y7
-	VMULPD    constant67<>+0(SB), Y7, Y7
+	VPAND     constant64<>+0(SB), Y0, Y7
+	VMULPD    constant69<>+0(SB), Y7, Y7
 	VADDPD    Y7, Y2, Y2
 	VPXOR     Y3, Y2, Y7
 	VSUBPD    Y7, Y0, Y7
-	VMULPD    constant68<>+0(SB), Y7, Y7
+	VMULPD    constant70<>+0(SB), Y7, Y7
 	VROUNDPD  $0x09, Y7, Y7
 
 	// Each stride goes to the upper half of its lane, where a place has its key.
-	VMOVUPS      constant69<>+0(SB), Y8
+	VMOVUPS      constant71<>+0(SB), Y8
 	VPERMD       48(DX), Y8, Y8
-	VPAND        constant70<>+0(SB), Y8, Y8
+	VPAND        constant72<>+0(SB), Y8, Y8
 	VPOR         constant4<>+0(SB), Y3, Y9
 	VPSIGND      Y9, Y8, Y9
-	VPOR         constant71<>+0(SB), Y9, Y9
+	VPOR         constant73<>+0(SB), Y9, Y9
 	VMOVDQU      Y9, 40(AX)
 	VPBROADCASTD 60(DX), Y9
 	VPSRLQ       $0x20, Y8, Y8
-	VADDPD       constant72<>+0(SB), Y7, Y10
+	VADDPD       constant74<>+0(SB), Y7, Y10
 	VPMULUDQ     Y8, Y10, Y8
 	VPBLENDD     $0xc0, Y9, Y8, Y8
 	VPERMPD      $0x4e, Y8, Y9
@@ -4053,64 +4334,64 @@ started:
 	VPADDQ       Y9, Y8, Y8
 	VPSLLQ       $0x20, Y8, Y8
 	VMOVQ        X8, 32(AX)
-	VADDPD       constant59<>+0(SB), Y7, Y7
-	VMULPD       constant73<>+0(SB), Y7, Y7
+	VADDPD       constant61<>+0(SB), Y7, Y7
+	VMULPD       constant75<>+0(SB), Y7, Y7
 	VSUBPD       Y7, Y0, Y0
 	VPXOR        Y3, Y0, Y0
-	VADDPD       constant74<>+0(SB), Y2, Y7
+	VADDPD       constant76<>+0(SB), Y2, Y7
 	VADDPD       Y0, Y7, Y7
-	VADDPD       constant74<>+0(SB), Y2, Y8
+	VADDPD       constant76<>+0(SB), Y2, Y8
 	VSUBPD       Y0, Y8, Y0
 	VMULPD       Y6, Y4, Y4
-	VMINPD       constant75<>+0(SB), Y4, Y4
-	VMOVUPS      constant73<>+0(SB), Y6
+	VMINPD       constant77<>+0(SB), Y4, Y4
+	VMOVUPS      constant75<>+0(SB), Y6
 	VSUBPD       Y7, Y6, Y6
 	VMULPD       Y4, Y6, Y6
-	VADDPD       constant72<>+0(SB), Y6, Y6
-	VPSUBQ       constant72<>+0(SB), Y6, Y6
-	VPAND        constant76<>+0(SB), Y6, Y6
-	VPOR         constant77<>+0(SB), Y6, Y6
+	VADDPD       constant74<>+0(SB), Y6, Y6
+	VPSUBQ       constant74<>+0(SB), Y6, Y6
+	VPAND        constant78<>+0(SB), Y6, Y6
+	VPOR         constant79<>+0(SB), Y6, Y6
 	VMOVDQU      Y6, 72(AX)
-	VADDPD       constant72<>+0(SB), Y4, Y6
-	VPSUBQ       constant72<>+0(SB), Y6, Y6
+	VADDPD       constant74<>+0(SB), Y4, Y6
+	VPSUBQ       constant74<>+0(SB), Y6, Y6
 	VPSLLQ       $0x07, Y6, Y6
 	VMOVDQU      Y6, 104(AX)
 	VADDPD       Y2, Y2, Y2
 	VMULPD       Y4, Y2, Y2
-	VADDPD       constant72<>+0(SB), Y2, Y2
-	VPSUBQ       constant72<>+0(SB), Y2, Y2
+	VADDPD       constant74<>+0(SB), Y2, Y2
+	VPSUBQ       constant74<>+0(SB), Y2, Y2
 	VMOVDQU      Y2, 136(AX)
 
 	// From here on, lane 3 stands for time. After the permutes, each lane is one test.
-	VMOVUPS      constant78<>+0(SB), Y2
+	VMOVUPS      constant80<>+0(SB), Y2
 	VPERMD       Y3, Y2, Y2
 	VPSRLD       $0x1d, Y2, Y2
 	VPOR         constant6<>+0(SB), Y2, Y2
 	VPBLENDD     $0x08, constant10<>+0(SB), Y2, Y2
-	VMOVUPS      constant79<>+0(SB), Y3
+	VMOVUPS      constant81<>+0(SB), Y3
 	VDIVPD       Y5, Y3, Y3
 	VMULPD       Y3, Y1, Y3
 	VMOVUPS      constant1<>+0(SB), Y4
 	VCVTPD2PSY   Y3, X4
-	VPBLENDD     $0x08, constant80<>+0(SB), Y4, Y3
+	VPBLENDD     $0x08, constant82<>+0(SB), Y4, Y3
 	VCMPPD       $0x00, Y5, Y1, Y1
 	VMOVMSKPD    Y1, CX
 	TZCNTL       CX, CX
 	VMOVQ        CX, X1
 	VPBROADCASTD X1, Y1
-	VMOVUPS      constant81<>+0(SB), Y4
+	VMOVUPS      constant83<>+0(SB), Y4
 	VPBLENDD     $0x40, Y1, Y4, Y4
-	VMOVUPS      constant82<>+0(SB), Y5
+	VMOVUPS      constant84<>+0(SB), Y5
 	VPBLENDD     $0x80, Y1, Y5, Y1
 	VPERMD       Y3, Y4, Y5
 	VPERMD       Y3, Y1, Y3
-	VMULPS       constant83<>+0(SB), Y3, Y6
+	VMULPS       constant85<>+0(SB), Y3, Y6
 	VCVTTPS2DQ   Y6, Y6
-	VMULPS       constant83<>+0(SB), Y5, Y8
+	VMULPS       constant85<>+0(SB), Y5, Y8
 	VCVTTPS2DQ   Y8, Y8
 	VPERMD       Y2, Y4, Y9
 	VPERMD       Y2, Y1, Y2
-	VPXOR        constant34<>+0(SB), Y2, Y2
+	VPXOR        constant36<>+0(SB), Y2, Y2
 	VPSLLD       $0x08, Y2, Y2
 	VPOR         Y2, Y9, Y2
 	VPSRLD       $0x07, Y6, Y9
@@ -4125,7 +4406,7 @@ started:
 	VPADDD     constant4<>+0(SB), Y8, Y2
 	VPSLLD     $0x10, Y2, Y2
 	VPSIGND    constant0<>+0(SB), Y6, Y6
-	VPAND      constant84<>+0(SB), Y6, Y6
+	VPAND      constant28<>+0(SB), Y6, Y6
 	VPOR       Y6, Y2, Y2
 	VMOVDQU    Y2, 232(AX)
 	VMOVUPS    constant1<>+0(SB), Y2
@@ -4146,161 +4427,155 @@ started:
 	VZEROUPPER
 	RET
 
-DATA constant59<>+0(SB)/8, $0x3fe0000000000000
-DATA constant59<>+8(SB)/8, $0x3fe0000000000000
-DATA constant59<>+16(SB)/8, $0x3fe0000000000000
-DATA constant59<>+24(SB)/8, $0x3fe0000000000000
-GLOBL constant59<>(SB), RODATA|NOPTR, $32
-
-DATA constant60<>+0(SB)/8, $0x8000000000000000
-DATA constant60<>+8(SB)/8, $0x8000000000000000
-DATA constant60<>+16(SB)/8, $0x8000000000000000
-DATA constant60<>+24(SB)/8, $0x8000000000000000
-GLOBL constant60<>(SB), RODATA|NOPTR, $32
-
-DATA constant61<>+0(SB)/8, $0x3fb0000000000000
-DATA constant61<>+8(SB)/8, $0x3fb0000000000000
-DATA constant61<>+16(SB)/8, $0x3fb0000000000000
-DATA constant61<>+24(SB)/8, $0x3fb0000000000000
+DATA constant61<>+0(SB)/8, $0x3fe0000000000000
+DATA constant61<>+8(SB)/8, $0x3fe0000000000000
+DATA constant61<>+16(SB)/8, $0x3fe0000000000000
+DATA constant61<>+24(SB)/8, $0x3fe0000000000000
 GLOBL constant61<>(SB), RODATA|NOPTR, $32
 
-DATA constant62<>+0(SB)/8, $0x7fffffffffffffff
-DATA constant62<>+8(SB)/8, $0x7fffffffffffffff
-DATA constant62<>+16(SB)/8, $0x7fffffffffffffff
-DATA constant62<>+24(SB)/8, $0x7fffffffffffffff
+DATA constant62<>+0(SB)/8, $0x8000000000000000
+DATA constant62<>+8(SB)/8, $0x8000000000000000
+DATA constant62<>+16(SB)/8, $0x8000000000000000
+DATA constant62<>+24(SB)/8, $0x8000000000000000
 GLOBL constant62<>(SB), RODATA|NOPTR, $32
 
-DATA constant63<>+0(SB)/8, $0x3cf0000000000000
-DATA constant63<>+8(SB)/8, $0x3cf0000000000000
-DATA constant63<>+16(SB)/8, $0x3cf0000000000000
-DATA constant63<>+24(SB)/8, $0x3cf0000000000000
+DATA constant63<>+0(SB)/8, $0x3fb0000000000000
+DATA constant63<>+8(SB)/8, $0x3fb0000000000000
+DATA constant63<>+16(SB)/8, $0x3fb0000000000000
+DATA constant63<>+24(SB)/8, $0x3fb0000000000000
 GLOBL constant63<>(SB), RODATA|NOPTR, $32
 
-DATA constant64<>+0(SB)/8, $0x4070000000000000
-DATA constant64<>+8(SB)/8, $0x4070000000000000
-DATA constant64<>+16(SB)/8, $0x4070000000000000
-DATA constant64<>+24(SB)/8, $0x4070000000000000
+DATA constant64<>+0(SB)/8, $0x7fffffffffffffff
+DATA constant64<>+8(SB)/8, $0x7fffffffffffffff
+DATA constant64<>+16(SB)/8, $0x7fffffffffffffff
+DATA constant64<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL constant64<>(SB), RODATA|NOPTR, $32
 
-DATA constant65<>+0(SB)/8, $0x16687e92154ef7ac
-DATA constant65<>+8(SB)/8, $0x16687e92154ef7ac
-DATA constant65<>+16(SB)/8, $0x16687e92154ef7ac
-DATA constant65<>+24(SB)/8, $0x16687e92154ef7ac
+DATA constant65<>+0(SB)/8, $0x3cf0000000000000
+DATA constant65<>+8(SB)/8, $0x3cf0000000000000
+DATA constant65<>+16(SB)/8, $0x3cf0000000000000
+DATA constant65<>+24(SB)/8, $0x3cf0000000000000
 GLOBL constant65<>(SB), RODATA|NOPTR, $32
 
-DATA constant66<>+0(SB)/8, $0x4130000000000000
-DATA constant66<>+8(SB)/8, $0x4130000000000000
-DATA constant66<>+16(SB)/8, $0x4130000000000000
-DATA constant66<>+24(SB)/8, $0x4130000000000000
+DATA constant66<>+0(SB)/8, $0x4070000000000000
+DATA constant66<>+8(SB)/8, $0x4070000000000000
+DATA constant66<>+16(SB)/8, $0x4070000000000000
+DATA constant66<>+24(SB)/8, $0x4070000000000000
 GLOBL constant66<>(SB), RODATA|NOPTR, $32
 
-DATA constant67<>+0(SB)/8, $0x3e90000000000000
-DATA constant67<>+8(SB)/8, $0x3e90000000000000
-DATA constant67<>+16(SB)/8, $0x3e90000000000000
-DATA constant67<>+24(SB)/8, $0x3e90000000000000
+DATA constant67<>+0(SB)/8, $0x16687e92154ef7ac
+DATA constant67<>+8(SB)/8, $0x16687e92154ef7ac
+DATA constant67<>+16(SB)/8, $0x16687e92154ef7ac
+DATA constant67<>+24(SB)/8, $0x16687e92154ef7ac
 GLOBL constant67<>(SB), RODATA|NOPTR, $32
 
-DATA constant68<>+0(SB)/8, $0x3f80000000000000
-DATA constant68<>+8(SB)/8, $0x3f80000000000000
-DATA constant68<>+16(SB)/8, $0x3f80000000000000
-DATA constant68<>+24(SB)/8, $0x3f80000000000000
+DATA constant68<>+0(SB)/8, $0x4130000000000000
+DATA constant68<>+8(SB)/8, $0x4130000000000000
+DATA constant68<>+16(SB)/8, $0x4130000000000000
+DATA constant68<>+24(SB)/8, $0x4130000000000000
 GLOBL constant68<>(SB), RODATA|NOPTR, $32
 
-DATA constant69<>+0(SB)/8, $0x0000000000000000
-DATA constant69<>+8(SB)/8, $0x0000000100000000
-DATA constant69<>+16(SB)/8, $0x0000000200000000
-DATA constant69<>+24(SB)/8, $0x0000000200000000
+DATA constant69<>+0(SB)/8, $0x3e90000000000000
+DATA constant69<>+8(SB)/8, $0x3e90000000000000
+DATA constant69<>+16(SB)/8, $0x3e90000000000000
+DATA constant69<>+24(SB)/8, $0x3e90000000000000
 GLOBL constant69<>(SB), RODATA|NOPTR, $32
 
-DATA constant70<>+0(SB)/8, $0xffffffff00000000
-DATA constant70<>+8(SB)/8, $0xffffffff00000000
-DATA constant70<>+16(SB)/8, $0xffffffff00000000
-DATA constant70<>+24(SB)/8, $0xffffffff00000000
+DATA constant70<>+0(SB)/8, $0x3f80000000000000
+DATA constant70<>+8(SB)/8, $0x3f80000000000000
+DATA constant70<>+16(SB)/8, $0x3f80000000000000
+DATA constant70<>+24(SB)/8, $0x3f80000000000000
 GLOBL constant70<>(SB), RODATA|NOPTR, $32
 
-DATA constant71<>+0(SB)/8, $0x0000000000000001
-DATA constant71<>+8(SB)/8, $0x0000000000000100
-DATA constant71<>+16(SB)/8, $0x0000000000010000
-DATA constant71<>+24(SB)/8, $0x0000000000010000
+DATA constant71<>+0(SB)/8, $0x0000000000000000
+DATA constant71<>+8(SB)/8, $0x0000000100000000
+DATA constant71<>+16(SB)/8, $0x0000000200000000
+DATA constant71<>+24(SB)/8, $0x0000000200000000
 GLOBL constant71<>(SB), RODATA|NOPTR, $32
 
-DATA constant72<>+0(SB)/8, $0x4338000000000000
-DATA constant72<>+8(SB)/8, $0x4338000000000000
-DATA constant72<>+16(SB)/8, $0x4338000000000000
-DATA constant72<>+24(SB)/8, $0x4338000000000000
+DATA constant72<>+0(SB)/8, $0xffffffff00000000
+DATA constant72<>+8(SB)/8, $0xffffffff00000000
+DATA constant72<>+16(SB)/8, $0xffffffff00000000
+DATA constant72<>+24(SB)/8, $0xffffffff00000000
 GLOBL constant72<>(SB), RODATA|NOPTR, $32
 
-DATA constant73<>+0(SB)/8, $0x4060000000000000
-DATA constant73<>+8(SB)/8, $0x4060000000000000
-DATA constant73<>+16(SB)/8, $0x4060000000000000
-DATA constant73<>+24(SB)/8, $0x4060000000000000
+DATA constant73<>+0(SB)/8, $0x0000000000000001
+DATA constant73<>+8(SB)/8, $0x0000000000000100
+DATA constant73<>+16(SB)/8, $0x0000000000010000
+DATA constant73<>+24(SB)/8, $0x0000000000010000
 GLOBL constant73<>(SB), RODATA|NOPTR, $32
 
-DATA constant74<>+0(SB)/8, $0x4050000000000000
-DATA constant74<>+8(SB)/8, $0x4050000000000000
-DATA constant74<>+16(SB)/8, $0x4050000000000000
-DATA constant74<>+24(SB)/8, $0x4050000000000000
+DATA constant74<>+0(SB)/8, $0x4338000000000000
+DATA constant74<>+8(SB)/8, $0x4338000000000000
+DATA constant74<>+16(SB)/8, $0x4338000000000000
+DATA constant74<>+24(SB)/8, $0x4338000000000000
 GLOBL constant74<>(SB), RODATA|NOPTR, $32
 
-DATA constant75<>+0(SB)/8, $0x4270000000000000
-DATA constant75<>+8(SB)/8, $0x4270000000000000
-DATA constant75<>+16(SB)/8, $0x4270000000000000
-DATA constant75<>+24(SB)/8, $0x4270000000000000
+DATA constant75<>+0(SB)/8, $0x4060000000000000
+DATA constant75<>+8(SB)/8, $0x4060000000000000
+DATA constant75<>+16(SB)/8, $0x4060000000000000
+DATA constant75<>+24(SB)/8, $0x4060000000000000
 GLOBL constant75<>(SB), RODATA|NOPTR, $32
 
-DATA constant76<>+0(SB)/8, $0xfffffffffffffffc
-DATA constant76<>+8(SB)/8, $0xfffffffffffffffc
-DATA constant76<>+16(SB)/8, $0xfffffffffffffffc
-DATA constant76<>+24(SB)/8, $0xfffffffffffffffc
+DATA constant76<>+0(SB)/8, $0x4050000000000000
+DATA constant76<>+8(SB)/8, $0x4050000000000000
+DATA constant76<>+16(SB)/8, $0x4050000000000000
+DATA constant76<>+24(SB)/8, $0x4050000000000000
 GLOBL constant76<>(SB), RODATA|NOPTR, $32
 
-DATA constant77<>+0(SB)/8, $0x0000000000000000
-DATA constant77<>+8(SB)/8, $0x0000000000000001
-DATA constant77<>+16(SB)/8, $0x0000000000000002
-DATA constant77<>+24(SB)/8, $0x0000000000000002
+DATA constant77<>+0(SB)/8, $0x4270000000000000
+DATA constant77<>+8(SB)/8, $0x4270000000000000
+DATA constant77<>+16(SB)/8, $0x4270000000000000
+DATA constant77<>+24(SB)/8, $0x4270000000000000
 GLOBL constant77<>(SB), RODATA|NOPTR, $32
 
-DATA constant78<>+0(SB)/8, $0x0000000300000001
-DATA constant78<>+8(SB)/8, $0x0000000700000005
-DATA constant78<>+16(SB)/8, $0x0000000300000001
-DATA constant78<>+24(SB)/8, $0x0000000700000005
+DATA constant78<>+0(SB)/8, $0xfffffffffffffffc
+DATA constant78<>+8(SB)/8, $0xfffffffffffffffc
+DATA constant78<>+16(SB)/8, $0xfffffffffffffffc
+DATA constant78<>+24(SB)/8, $0xfffffffffffffffc
 GLOBL constant78<>(SB), RODATA|NOPTR, $32
 
-DATA constant79<>+0(SB)/8, $0x405fc00000000000
-DATA constant79<>+8(SB)/8, $0x405fc00000000000
-DATA constant79<>+16(SB)/8, $0x405fc00000000000
-DATA constant79<>+24(SB)/8, $0x405fc00000000000
+DATA constant79<>+0(SB)/8, $0x0000000000000000
+DATA constant79<>+8(SB)/8, $0x0000000000000001
+DATA constant79<>+16(SB)/8, $0x0000000000000002
+DATA constant79<>+24(SB)/8, $0x0000000000000002
 GLOBL constant79<>(SB), RODATA|NOPTR, $32
 
-DATA constant80<>+0(SB)/8, $0x42fe000042fe0000
-DATA constant80<>+8(SB)/8, $0x42fe000042fe0000
-DATA constant80<>+16(SB)/8, $0x42fe000042fe0000
-DATA constant80<>+24(SB)/8, $0x42fe000042fe0000
+DATA constant80<>+0(SB)/8, $0x0000000300000001
+DATA constant80<>+8(SB)/8, $0x0000000700000005
+DATA constant80<>+16(SB)/8, $0x0000000300000001
+DATA constant80<>+24(SB)/8, $0x0000000700000005
 GLOBL constant80<>(SB), RODATA|NOPTR, $32
 
-DATA constant81<>+0(SB)/8, $0x0000000000000000
-DATA constant81<>+8(SB)/8, $0x0000000100000001
-DATA constant81<>+16(SB)/8, $0x0000000200000002
-DATA constant81<>+24(SB)/8, $0x0000000300000000
+DATA constant81<>+0(SB)/8, $0x405fc00000000000
+DATA constant81<>+8(SB)/8, $0x405fc00000000000
+DATA constant81<>+16(SB)/8, $0x405fc00000000000
+DATA constant81<>+24(SB)/8, $0x405fc00000000000
 GLOBL constant81<>(SB), RODATA|NOPTR, $32
 
-DATA constant82<>+0(SB)/8, $0x0000000200000001
-DATA constant82<>+8(SB)/8, $0x0000000200000000
-DATA constant82<>+16(SB)/8, $0x0000000100000000
-DATA constant82<>+24(SB)/8, $0x0000000000000003
+DATA constant82<>+0(SB)/8, $0x42fe000042fe0000
+DATA constant82<>+8(SB)/8, $0x42fe000042fe0000
+DATA constant82<>+16(SB)/8, $0x42fe000042fe0000
+DATA constant82<>+24(SB)/8, $0x42fe000042fe0000
 GLOBL constant82<>(SB), RODATA|NOPTR, $32
 
-DATA constant83<>+0(SB)/8, $0x4300000043000000
-DATA constant83<>+8(SB)/8, $0x4300000043000000
-DATA constant83<>+16(SB)/8, $0x4300000043000000
-DATA constant83<>+24(SB)/8, $0x4300000043000000
+DATA constant83<>+0(SB)/8, $0x0000000000000000
+DATA constant83<>+8(SB)/8, $0x0000000100000001
+DATA constant83<>+16(SB)/8, $0x0000000200000002
+DATA constant83<>+24(SB)/8, $0x0000000300000000
 GLOBL constant83<>(SB), RODATA|NOPTR, $32
 
-DATA constant84<>+0(SB)/8, $0x0000ffff0000ffff
-DATA constant84<>+8(SB)/8, $0x0000ffff0000ffff
-DATA constant84<>+16(SB)/8, $0x0000ffff0000ffff
-DATA constant84<>+24(SB)/8, $0x0000ffff0000ffff
+DATA constant84<>+0(SB)/8, $0x0000000200000001
+DATA constant84<>+8(SB)/8, $0x0000000200000000
+DATA constant84<>+16(SB)/8, $0x0000000100000000
+DATA constant84<>+24(SB)/8, $0x0000000000000003
 GLOBL constant84<>(SB), RODATA|NOPTR, $32
+
+DATA constant85<>+0(SB)/8, $0x4300000043000000
+DATA constant85<>+8(SB)/8, $0x4300000043000000
+DATA constant85<>+16(SB)/8, $0x4300000043000000
+DATA constant85<>+24(SB)/8, $0x4300000043000000
+GLOBL constant85<>(SB), RODATA|NOPTR, $32
 
 // func matchBeamAVX2(out *[32]int32, e *Entries, cells []BeamCell, b *Beam) (n int, done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
@@ -4336,14 +4611,14 @@ prefetch:
 prefetch_done:
 	// A quarter of a vector holds four tests of one word, so the eight tests take two vectors.
 	VPBROADCASTQ 168(DI), Y1
-	VPOR         constant85<>+0(SB), Y1, Y1
+	VPOR         constant86<>+0(SB), Y1, Y1
 	VPBROADCASTQ 184(DI), Y2
 	VPBROADCASTQ 176(DI), Y3
-	VPOR         constant85<>+0(SB), Y3, Y3
+	VPOR         constant86<>+0(SB), Y3, Y3
 	VPBROADCASTQ 192(DI), Y4
 	VPMOVZXBW    168(DI), Y5
-	VPAND        constant86<>+0(SB), Y5, Y5
-	VPOR         constant87<>+0(SB), Y5, Y5
+	VPAND        constant87<>+0(SB), Y5, Y5
+	VPOR         constant88<>+0(SB), Y5, Y5
 	VPBROADCASTQ 24(DI), Y6
 	VPSRLQ       $0x0d, Y6, Y6
 	VPADDD       constant4<>+0(SB), Y6, Y6
@@ -4417,14 +4692,14 @@ step:
 
 	// Saturation keeps a failed word nonzero as it shrinks.
 	VPXOR     (CX)(R10*8), Y9, Y10
-	VPAND     constant88<>+0(SB), Y10, Y10
+	VPAND     constant89<>+0(SB), Y10, Y10
 	VPXOR     32(CX)(R10*8), Y9, Y11
-	VPAND     constant88<>+0(SB), Y11, Y11
+	VPAND     constant89<>+0(SB), Y11, Y11
 	VPACKSSDW Y11, Y10, Y10
 	VPXOR     64(CX)(R10*8), Y9, Y11
-	VPAND     constant88<>+0(SB), Y11, Y11
+	VPAND     constant89<>+0(SB), Y11, Y11
 	VPXOR     96(CX)(R10*8), Y9, Y9
-	VPAND     constant88<>+0(SB), Y9, Y9
+	VPAND     constant89<>+0(SB), Y9, Y9
 	VPACKSSDW Y9, Y11, Y9
 	VPACKSSDW Y9, Y10, Y9
 	VPCMPEQW  Y0, Y9, Y9
@@ -4478,29 +4753,29 @@ full:
 	VZEROUPPER
 	RET
 
-DATA constant85<>+0(SB)/8, $0x0000000000000000
-DATA constant85<>+8(SB)/8, $0x0808080808080808
-DATA constant85<>+16(SB)/8, $0x0000000000000000
-DATA constant85<>+24(SB)/8, $0x0808080808080808
-GLOBL constant85<>(SB), RODATA|NOPTR, $32
-
-DATA constant86<>+0(SB)/8, $0xfffbfffbfffbfffb
-DATA constant86<>+8(SB)/8, $0xfffbfffbfffbfffb
-DATA constant86<>+16(SB)/8, $0xfffbfffbfffbfffb
-DATA constant86<>+24(SB)/8, $0xfffbfffbfffbfffb
+DATA constant86<>+0(SB)/8, $0x0000000000000000
+DATA constant86<>+8(SB)/8, $0x0808080808080808
+DATA constant86<>+16(SB)/8, $0x0000000000000000
+DATA constant86<>+24(SB)/8, $0x0808080808080808
 GLOBL constant86<>(SB), RODATA|NOPTR, $32
 
-DATA constant87<>+0(SB)/8, $0x8000800080008000
-DATA constant87<>+8(SB)/8, $0x8000800080008000
-DATA constant87<>+16(SB)/8, $0x8000800080008000
-DATA constant87<>+24(SB)/8, $0x8000800080008000
+DATA constant87<>+0(SB)/8, $0xfffbfffbfffbfffb
+DATA constant87<>+8(SB)/8, $0xfffbfffbfffbfffb
+DATA constant87<>+16(SB)/8, $0xfffbfffbfffbfffb
+DATA constant87<>+24(SB)/8, $0xfffbfffbfffbfffb
 GLOBL constant87<>(SB), RODATA|NOPTR, $32
 
-DATA constant88<>+0(SB)/8, $0xff00000000000000
-DATA constant88<>+8(SB)/8, $0xff00000000000000
-DATA constant88<>+16(SB)/8, $0xff00000000000000
-DATA constant88<>+24(SB)/8, $0xff00000000000000
+DATA constant88<>+0(SB)/8, $0x8000800080008000
+DATA constant88<>+8(SB)/8, $0x8000800080008000
+DATA constant88<>+16(SB)/8, $0x8000800080008000
+DATA constant88<>+24(SB)/8, $0x8000800080008000
 GLOBL constant88<>(SB), RODATA|NOPTR, $32
+
+DATA constant89<>+0(SB)/8, $0xff00000000000000
+DATA constant89<>+8(SB)/8, $0xff00000000000000
+DATA constant89<>+16(SB)/8, $0xff00000000000000
+DATA constant89<>+24(SB)/8, $0xff00000000000000
+GLOBL constant89<>(SB), RODATA|NOPTR, $32
 
 // func intersectAVX2(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int, closest int)
 // Requires: AVX, AVX2, BMI, CMOV, MMX+
@@ -4562,7 +4837,7 @@ slot:
 	VMAXPD     Y7, Y5, Y5
 	VPERMILPD  $0x05, Y5, Y7
 	VMAXPD     Y7, Y5, Y5
-	VMINPD     constant89<>+0(SB), Y4, Y4
+	VMINPD     constant90<>+0(SB), Y4, Y4
 	VPERMPD    $0x4e, Y4, Y7
 	VMINPD     Y7, Y4, Y4
 	VPERMILPD  $0x05, Y4, Y7
@@ -4612,11 +4887,11 @@ slot_done:
 	VZEROUPPER
 	RET
 
-DATA constant89<>+0(SB)/8, $0x7ff0000000000000
-DATA constant89<>+8(SB)/8, $0x7ff0000000000000
-DATA constant89<>+16(SB)/8, $0x7ff0000000000000
-DATA constant89<>+24(SB)/8, $0x7ff0000000000000
-GLOBL constant89<>(SB), RODATA|NOPTR, $32
+DATA constant90<>+0(SB)/8, $0x7ff0000000000000
+DATA constant90<>+8(SB)/8, $0x7ff0000000000000
+DATA constant90<>+16(SB)/8, $0x7ff0000000000000
+DATA constant90<>+24(SB)/8, $0x7ff0000000000000
+GLOBL constant90<>(SB), RODATA|NOPTR, $32
 
 // func estimateAVX2(out *Estimates, e *Entries, cells []NearCell, limit int32) (done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
@@ -4693,9 +4968,9 @@ close:
 	VPSUBUSB       Y1, Y7, Y6
 	VPSUBUSB       Y2, Y5, Y8
 	VPOR           Y8, Y6, Y6
-	VPAND          constant90<>+0(SB), Y6, Y8
+	VPAND          constant91<>+0(SB), Y6, Y8
 	VPADDD         Y3, Y8, Y8
-	VPSHUFB        constant91<>+0(SB), Y6, Y6
+	VPSHUFB        constant92<>+0(SB), Y6, Y6
 	VPADDD         Y4, Y6, Y6
 	VPMADDWD       Y8, Y8, Y8
 	VPMADDWD       Y6, Y6, Y6
@@ -4706,7 +4981,7 @@ close:
 	VPAND     Y1, Y7, Y7
 	VPXOR     Y2, Y5, Y5
 	VPOR      Y5, Y7, Y5
-	VPADDUSB  constant40<>+0(SB), Y5, Y5
+	VPADDUSB  constant42<>+0(SB), Y5, Y5
 	VPCMPGTD  Y6, Y0, Y7
 	VPANDN    Y7, Y5, Y5
 	VMOVMSKPS Y5, R13
@@ -4748,18 +5023,18 @@ far:
 	VPSUBUSB       Y1, Y5, Y4
 	VPSUBUSB       Y2, Y3, Y6
 	VPOR           Y6, Y4, Y4
-	VPSHUFB        constant92<>+0(SB), Y4, Y6
+	VPSHUFB        constant93<>+0(SB), Y4, Y6
 	VPBROADCASTD   8(DI), Y7
 	VPADDD         Y7, Y6, Y6
 	VCVTDQ2PS      Y6, Y6
 	VMULPS         Y6, Y6, Y6
-	VPSHUFB        constant91<>+0(SB), Y4, Y7
+	VPSHUFB        constant92<>+0(SB), Y4, Y7
 	VPBROADCASTD   12(DI), Y8
 	VPADDD         Y8, Y7, Y7
 	VCVTDQ2PS      Y7, Y7
 	VMULPS         Y7, Y7, Y7
 	VADDPS         Y7, Y6, Y6
-	VPSHUFB        constant93<>+0(SB), Y4, Y4
+	VPSHUFB        constant94<>+0(SB), Y4, Y4
 	VPBROADCASTD   16(DI), Y7
 	VPADDD         Y7, Y4, Y4
 	VCVTDQ2PS      Y4, Y4
@@ -4770,7 +5045,7 @@ far:
 	VPAND     Y1, Y5, Y5
 	VPXOR     Y2, Y3, Y3
 	VPOR      Y3, Y5, Y3
-	VPADDUSB  constant40<>+0(SB), Y3, Y3
+	VPADDUSB  constant42<>+0(SB), Y3, Y3
 	VPCMPGTD  Y4, Y0, Y5
 	VPANDN    Y5, Y3, Y3
 	VMOVMSKPS Y3, R13
@@ -4811,35 +5086,35 @@ full:
 	VZEROUPPER
 	RET
 
-DATA constant90<>+0(SB)/8, $0x00ff00ff00ff00ff
-DATA constant90<>+8(SB)/8, $0x00ff00ff00ff00ff
-DATA constant90<>+16(SB)/8, $0x00ff00ff00ff00ff
-DATA constant90<>+24(SB)/8, $0x00ff00ff00ff00ff
-GLOBL constant90<>(SB), RODATA|NOPTR, $32
-
-DATA constant91<>+0(SB)/8, $0x8080800580808001
-DATA constant91<>+8(SB)/8, $0x8080800d80808009
-DATA constant91<>+16(SB)/8, $0x8080800580808001
-DATA constant91<>+24(SB)/8, $0x8080800d80808009
+DATA constant91<>+0(SB)/8, $0x00ff00ff00ff00ff
+DATA constant91<>+8(SB)/8, $0x00ff00ff00ff00ff
+DATA constant91<>+16(SB)/8, $0x00ff00ff00ff00ff
+DATA constant91<>+24(SB)/8, $0x00ff00ff00ff00ff
 GLOBL constant91<>(SB), RODATA|NOPTR, $32
 
-DATA constant92<>+0(SB)/8, $0x8080800480808000
-DATA constant92<>+8(SB)/8, $0x8080800c80808008
-DATA constant92<>+16(SB)/8, $0x8080800480808000
-DATA constant92<>+24(SB)/8, $0x8080800c80808008
+DATA constant92<>+0(SB)/8, $0x8080800580808001
+DATA constant92<>+8(SB)/8, $0x8080800d80808009
+DATA constant92<>+16(SB)/8, $0x8080800580808001
+DATA constant92<>+24(SB)/8, $0x8080800d80808009
 GLOBL constant92<>(SB), RODATA|NOPTR, $32
 
-DATA constant93<>+0(SB)/8, $0x8080800680808002
-DATA constant93<>+8(SB)/8, $0x8080800e8080800a
-DATA constant93<>+16(SB)/8, $0x8080800680808002
-DATA constant93<>+24(SB)/8, $0x8080800e8080800a
+DATA constant93<>+0(SB)/8, $0x8080800480808000
+DATA constant93<>+8(SB)/8, $0x8080800c80808008
+DATA constant93<>+16(SB)/8, $0x8080800480808000
+DATA constant93<>+24(SB)/8, $0x8080800c80808008
 GLOBL constant93<>(SB), RODATA|NOPTR, $32
+
+DATA constant94<>+0(SB)/8, $0x8080800680808002
+DATA constant94<>+8(SB)/8, $0x8080800e8080800a
+DATA constant94<>+16(SB)/8, $0x8080800680808002
+DATA constant94<>+24(SB)/8, $0x8080800e8080800a
+GLOBL constant94<>(SB), RODATA|NOPTR, $32
 
 // func cutoffAVX2(e *Estimates, k int) (square int32)
 // Requires: AVX, AVX2
 TEXT ·cutoffAVX2(SB), $64-20
-	VMOVUPS constant94<>+0(SB), Y0
-	VMOVUPS constant94<>+0(SB), Y1
+	VMOVUPS constant95<>+0(SB), Y0
+	VMOVUPS constant95<>+0(SB), Y1
 	MOVQ    e+0(FP), AX
 	MOVQ    8192(AX), CX
 	XORL    DX, DX
@@ -4861,7 +5136,7 @@ step_done:
 	VMOVQ        CX, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constant6<>+0(SB), Y2, Y2
-	VMOVUPS      constant53<>+0(SB), Y3
+	VMOVUPS      constant55<>+0(SB), Y3
 	VBLENDVPS    Y2, (AX)(DX*4), Y3, Y2
 	VPMAXSD      Y2, Y0, Y3
 	VPMINSD      Y3, Y1, Y1
@@ -4970,11 +5245,11 @@ step_done:
 	VZEROUPPER
 	RET
 
-DATA constant94<>+0(SB)/8, $0x7f8000007f800000
-DATA constant94<>+8(SB)/8, $0x7f8000007f800000
-DATA constant94<>+16(SB)/8, $0x7f8000007f800000
-DATA constant94<>+24(SB)/8, $0x7f8000007f800000
-GLOBL constant94<>(SB), RODATA|NOPTR, $32
+DATA constant95<>+0(SB)/8, $0x7f8000007f800000
+DATA constant95<>+8(SB)/8, $0x7f8000007f800000
+DATA constant95<>+16(SB)/8, $0x7f8000007f800000
+DATA constant95<>+24(SB)/8, $0x7f8000007f800000
+GLOBL constant95<>(SB), RODATA|NOPTR, $32
 
 // func selectAVX2(out *[1024]int32, e *Estimates, above int32, upTo int32) (n int)
 // Requires: AVX, AVX2, POPCNT
@@ -5015,7 +5290,7 @@ step_done:
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constant6<>+0(SB), Y2, Y2
-	VMOVUPS      constant53<>+0(SB), Y3
+	VMOVUPS      constant55<>+0(SB), Y3
 	VBLENDVPS    Y2, (CX)(DI*4), Y3, Y2
 	VPCMPGTD     Y0, Y2, Y0
 	VPCMPGTD     Y1, Y2, Y1
@@ -5076,7 +5351,7 @@ slot:
 	// The closest point of the box is exact in float32. Its fourth lane is made 0.
 	VMAXPS       8(R12), X1, X2
 	VMINPS       20(R12), X2, X2
-	VPAND        constant95<>+0(SB), X2, X2
+	VPAND        constant96<>+0(SB), X2, X2
 	VCVTPS2PD    X2, Y2
 	VSUBPD       Y0, Y2, Y2
 	VMULPD       Y2, Y2, Y2
@@ -5110,11 +5385,11 @@ slot_done:
 	VZEROUPPER
 	RET
 
-DATA constant95<>+0(SB)/8, $0xffffffffffffffff
-DATA constant95<>+8(SB)/8, $0x00000000ffffffff
-DATA constant95<>+16(SB)/8, $0xffffffffffffffff
-DATA constant95<>+24(SB)/8, $0x00000000ffffffff
-GLOBL constant95<>(SB), RODATA|NOPTR, $32
+DATA constant96<>+0(SB)/8, $0xffffffffffffffff
+DATA constant96<>+8(SB)/8, $0x00000000ffffffff
+DATA constant96<>+16(SB)/8, $0xffffffffffffffff
+DATA constant96<>+24(SB)/8, $0x00000000ffffffff
+GLOBL constant96<>(SB), RODATA|NOPTR, $32
 
 // func orderAVX2(results []Ranked) (n int)
 // Requires: AVX, AVX2, CMOV
@@ -5412,7 +5687,7 @@ drop:
 	TESTL        R9, R9
 	JZ           drop
 	VMOVUPS      192(R8), Y3
-	VPAND        constant96<>+0(SB), Y1, Y1
+	VPAND        constant97<>+0(SB), Y1, Y1
 	VPOR         constant6<>+0(SB), Y1, Y1
 	VPAND        constant2<>+0(SB), Y3, Y4
 	VPOR         Y4, Y1, Y1
@@ -5456,10 +5731,10 @@ drop:
 	ADDQ         $0x07, CX
 	SUBQ         DI, CX
 	SUBQ         R8, DX
-	VMOVUPS      constant97<>+0(SB), Y2
+	VMOVUPS      constant98<>+0(SB), Y2
 	VPERMD       Y1, Y2, Y1
 	VPXOR        constant2<>+0(SB), Y1, Y1
-	VPMINUD      constant53<>+0(SB), Y1, Y1
+	VPMINUD      constant55<>+0(SB), Y1, Y1
 	VPBROADCASTD 72(AX), Y2
 	VPADDD       Y2, Y1, Y1
 	VPMINUD      Y0, Y1, Y0
@@ -5475,17 +5750,17 @@ done:
 	VZEROUPPER
 	RET
 
-DATA constant96<>+0(SB)/8, $0xfffffff8fffffff8
-DATA constant96<>+8(SB)/8, $0xfffffff8fffffff8
-DATA constant96<>+16(SB)/8, $0xfffffff8fffffff8
-DATA constant96<>+24(SB)/8, $0xfffffff8fffffff8
-GLOBL constant96<>(SB), RODATA|NOPTR, $32
-
-DATA constant97<>+0(SB)/8, $0x0000000700000007
-DATA constant97<>+8(SB)/8, $0x0000000700000007
-DATA constant97<>+16(SB)/8, $0x0000000700000007
-DATA constant97<>+24(SB)/8, $0x0000000700000007
+DATA constant97<>+0(SB)/8, $0xfffffff8fffffff8
+DATA constant97<>+8(SB)/8, $0xfffffff8fffffff8
+DATA constant97<>+16(SB)/8, $0xfffffff8fffffff8
+DATA constant97<>+24(SB)/8, $0xfffffff8fffffff8
 GLOBL constant97<>(SB), RODATA|NOPTR, $32
+
+DATA constant98<>+0(SB)/8, $0x0000000700000007
+DATA constant98<>+8(SB)/8, $0x0000000700000007
+DATA constant98<>+16(SB)/8, $0x0000000700000007
+DATA constant98<>+24(SB)/8, $0x0000000700000007
+GLOBL constant98<>(SB), RODATA|NOPTR, $32
 
 // func descendEachAVX2(casts []*CastDescent, nodes []Node, items []Item) (stopped uint32)
 // Requires: AVX, AVX2, CMOV, LZCNT, MMX+, POPCNT
@@ -5553,7 +5828,7 @@ open:
 	VPCMPEQD     constant1<>+0(SB), Y3, Y3
 	VPOR         Y3, Y2, Y2
 	VMOVUPS      192(R10), Y3
-	VPAND        constant96<>+0(SB), Y1, Y1
+	VPAND        constant97<>+0(SB), Y1, Y1
 	VPOR         constant6<>+0(SB), Y1, Y1
 	VPAND        constant2<>+0(SB), Y3, Y4
 	VPOR         Y4, Y1, Y1
@@ -5599,10 +5874,10 @@ open:
 	SUBQ         R11, R9
 	MOVQ         R8, 88(DI)
 	MOVQ         R9, 96(DI)
-	VMOVUPS      constant97<>+0(SB), Y2
+	VMOVUPS      constant98<>+0(SB), Y2
 	VPERMD       Y1, Y2, Y1
 	VPXOR        constant2<>+0(SB), Y1, Y1
-	VPMINUD      constant53<>+0(SB), Y1, Y1
+	VPMINUD      constant55<>+0(SB), Y1, Y1
 	VPBROADCASTD 72(DI), Y2
 	VPADDD       Y2, Y1, Y1
 	VPMINUD      Y0, Y1, Y0
@@ -5619,7 +5894,7 @@ look_ahead:
 	// Drop the late children from the top. What lies before Bottom is never counted.
 	VMOVUPS      92(DI)(R8*4), Y0
 	VPBROADCASTD 84(DI), Y1
-	VPOR         constant97<>+0(SB), Y1, Y1
+	VPOR         constant98<>+0(SB), Y1, Y1
 	VPCMPGTD     Y1, Y0, Y0
 	VMOVMSKPS    Y0, R10
 	SHLL         $0x18, R10
@@ -5800,7 +6075,7 @@ drop:
 	TESTL      R9, R9
 	JZ         drop
 	VMOVUPS    192(R8), Y5
-	VPAND      constant96<>+0(SB), Y3, Y3
+	VPAND      constant97<>+0(SB), Y3, Y3
 	VPOR       constant6<>+0(SB), Y3, Y3
 	VPAND      constant2<>+0(SB), Y5, Y6
 	VPOR       Y6, Y3, Y3
@@ -5912,7 +6187,7 @@ TEXT ·weighCutsAVX2(SB), $3104-48
 	IMUL3Q  $0x20, DX, DX
 	MOVQ    boxes_base+8(FP), SI
 	ADDQ    SI, DX
-	VMOVUPS constant94<>+0(SB), Y0
+	VMOVUPS constant95<>+0(SB), Y0
 
 	// The high half of a center is the low half negated, so one minimum finds both bounds.
 	VMOVAPS Y0, Y1
@@ -5920,7 +6195,7 @@ TEXT ·weighCutsAVX2(SB), $3104-48
 
 bound:
 	VMOVUPS      (SI), Y2
-	VPAND        constant95<>+0(SB), Y2, Y2
+	VPAND        constant96<>+0(SB), Y2, Y2
 	VPERM2I128   $0x01, Y2, Y2, Y3
 	VSUBPS       Y3, Y2, Y2
 	VMINPS       Y1, Y2, Y1
@@ -5931,13 +6206,13 @@ bound:
 	VPERM2I128   $0x01, Y1, Y1, Y3
 	VADDPS       Y3, Y1, Y3
 	VSUBPS       Y3, Y2, Y2
-	VPAND        constant53<>+0(SB), Y2, Y2
+	VPAND        constant55<>+0(SB), Y2, Y2
 	VMOVQ        BX, X3
 	VPBROADCASTD X3, Y3
 	VCVTDQ2PS    Y3, Y3
-	VSUBPS       constant98<>+0(SB), Y3, Y3
+	VSUBPS       constant99<>+0(SB), Y3, Y3
 	VDIVPS       Y2, Y3, Y2
-	VMINPS       constant99<>+0(SB), Y2, Y2
+	VMINPS       constant100<>+0(SB), Y2, Y2
 	VMOVUPS      X1, (AX)
 	VMOVUPS      X2, 16(AX)
 
@@ -5964,7 +6239,7 @@ clear_done:
 
 bin:
 	VMOVUPS      (DI), Y3
-	VPAND        constant95<>+0(SB), Y3, Y3
+	VPAND        constant96<>+0(SB), Y3, Y3
 	VPERM2I128   $0x01, Y3, Y3, Y4
 	VSUBPS       Y4, Y3, Y4
 	VSUBPS       Y1, Y4, Y4
@@ -6009,9 +6284,9 @@ below_x:
 	VSUBPS       Y4, Y3, Y3
 	VMULPS       Y1, Y3, Y3
 	VMAXPS       constant1<>+0(SB), Y3, Y3
-	VMINPS       constant100<>+0(SB), Y3, Y3
+	VMINPS       constant101<>+0(SB), Y3, Y3
 	VPSHUFD      $0xc9, Y3, Y4
-	VMULPS       constant101<>+0(SB), Y3, Y5
+	VMULPS       constant102<>+0(SB), Y3, Y5
 	VADDPS       Y5, Y4, Y4
 	VMULPS       Y4, Y3, Y3
 	VPSHUFD      $0x01, Y3, Y4
@@ -6044,9 +6319,9 @@ above_x:
 	VSUBPS       Y4, Y3, Y3
 	VMULPS       Y1, Y3, Y3
 	VMAXPS       constant1<>+0(SB), Y3, Y3
-	VMINPS       constant100<>+0(SB), Y3, Y3
+	VMINPS       constant101<>+0(SB), Y3, Y3
 	VPSHUFD      $0xc9, Y3, Y4
-	VMULPS       constant101<>+0(SB), Y3, Y5
+	VMULPS       constant102<>+0(SB), Y3, Y5
 	VADDPS       Y5, Y4, Y4
 	VMULPS       Y4, Y3, Y3
 	VPSHUFD      $0x01, Y3, Y4
@@ -6078,9 +6353,9 @@ below_y:
 	VSUBPS       Y4, Y3, Y3
 	VMULPS       Y1, Y3, Y3
 	VMAXPS       constant1<>+0(SB), Y3, Y3
-	VMINPS       constant100<>+0(SB), Y3, Y3
+	VMINPS       constant101<>+0(SB), Y3, Y3
 	VPSHUFD      $0xc9, Y3, Y4
-	VMULPS       constant101<>+0(SB), Y3, Y5
+	VMULPS       constant102<>+0(SB), Y3, Y5
 	VADDPS       Y5, Y4, Y4
 	VMULPS       Y4, Y3, Y3
 	VPSHUFD      $0x01, Y3, Y4
@@ -6113,9 +6388,9 @@ above_y:
 	VSUBPS       Y4, Y3, Y3
 	VMULPS       Y1, Y3, Y3
 	VMAXPS       constant1<>+0(SB), Y3, Y3
-	VMINPS       constant100<>+0(SB), Y3, Y3
+	VMINPS       constant101<>+0(SB), Y3, Y3
 	VPSHUFD      $0xc9, Y3, Y4
-	VMULPS       constant101<>+0(SB), Y3, Y5
+	VMULPS       constant102<>+0(SB), Y3, Y5
 	VADDPS       Y5, Y4, Y4
 	VMULPS       Y4, Y3, Y3
 	VPSHUFD      $0x01, Y3, Y4
@@ -6147,9 +6422,9 @@ below_z:
 	VSUBPS       Y4, Y3, Y3
 	VMULPS       Y1, Y3, Y3
 	VMAXPS       constant1<>+0(SB), Y3, Y3
-	VMINPS       constant100<>+0(SB), Y3, Y3
+	VMINPS       constant101<>+0(SB), Y3, Y3
 	VPSHUFD      $0xc9, Y3, Y4
-	VMULPS       constant101<>+0(SB), Y3, Y5
+	VMULPS       constant102<>+0(SB), Y3, Y5
 	VADDPS       Y5, Y4, Y4
 	VMULPS       Y4, Y3, Y3
 	VPSHUFD      $0x01, Y3, Y4
@@ -6182,9 +6457,9 @@ above_z:
 	VSUBPS       Y3, Y2, Y2
 	VMULPS       Y1, Y2, Y2
 	VMAXPS       constant1<>+0(SB), Y2, Y2
-	VMINPS       constant100<>+0(SB), Y2, Y2
+	VMINPS       constant101<>+0(SB), Y2, Y2
 	VPSHUFD      $0xc9, Y2, Y3
-	VMULPS       constant101<>+0(SB), Y2, Y4
+	VMULPS       constant102<>+0(SB), Y2, Y4
 	VADDPS       Y4, Y3, Y3
 	VMULPS       Y3, Y2, Y2
 	VPSHUFD      $0x01, Y2, Y3
@@ -6202,29 +6477,29 @@ above_z:
 	VZEROUPPER
 	RET
 
-DATA constant98<>+0(SB)/8, $0x3c23d70a3c23d70a
-DATA constant98<>+8(SB)/8, $0x3c23d70a3c23d70a
-DATA constant98<>+16(SB)/8, $0x3c23d70a3c23d70a
-DATA constant98<>+24(SB)/8, $0x3c23d70a3c23d70a
-GLOBL constant98<>(SB), RODATA|NOPTR, $32
-
-DATA constant99<>+0(SB)/8, $0x7b8000007b800000
-DATA constant99<>+8(SB)/8, $0x7b8000007b800000
-DATA constant99<>+16(SB)/8, $0x7b8000007b800000
-DATA constant99<>+24(SB)/8, $0x7b8000007b800000
+DATA constant99<>+0(SB)/8, $0x3c23d70a3c23d70a
+DATA constant99<>+8(SB)/8, $0x3c23d70a3c23d70a
+DATA constant99<>+16(SB)/8, $0x3c23d70a3c23d70a
+DATA constant99<>+24(SB)/8, $0x3c23d70a3c23d70a
 GLOBL constant99<>(SB), RODATA|NOPTR, $32
 
-DATA constant100<>+0(SB)/8, $0x5380000053800000
-DATA constant100<>+8(SB)/8, $0x5380000053800000
-DATA constant100<>+16(SB)/8, $0x5380000053800000
-DATA constant100<>+24(SB)/8, $0x5380000053800000
+DATA constant100<>+0(SB)/8, $0x7b8000007b800000
+DATA constant100<>+8(SB)/8, $0x7b8000007b800000
+DATA constant100<>+16(SB)/8, $0x7b8000007b800000
+DATA constant100<>+24(SB)/8, $0x7b8000007b800000
 GLOBL constant100<>(SB), RODATA|NOPTR, $32
 
-DATA constant101<>+0(SB)/8, $0x3a83126f3a83126f
-DATA constant101<>+8(SB)/8, $0x3a83126f3a83126f
-DATA constant101<>+16(SB)/8, $0x3a83126f3a83126f
-DATA constant101<>+24(SB)/8, $0x3a83126f3a83126f
+DATA constant101<>+0(SB)/8, $0x5380000053800000
+DATA constant101<>+8(SB)/8, $0x5380000053800000
+DATA constant101<>+16(SB)/8, $0x5380000053800000
+DATA constant101<>+24(SB)/8, $0x5380000053800000
 GLOBL constant101<>(SB), RODATA|NOPTR, $32
+
+DATA constant102<>+0(SB)/8, $0x3a83126f3a83126f
+DATA constant102<>+8(SB)/8, $0x3a83126f3a83126f
+DATA constant102<>+16(SB)/8, $0x3a83126f3a83126f
+DATA constant102<>+24(SB)/8, $0x3a83126f3a83126f
+GLOBL constant102<>(SB), RODATA|NOPTR, $32
 
 // func locateChunksAVX2(x []int32, y []int32, z []int32, proxies []Proxy, width float32)
 // Requires: AVX, MMX+
@@ -6235,7 +6510,7 @@ TEXT ·locateChunksAVX2(SB), $0-100
 	MOVQ         proxies_base+72(FP), BX
 	XORL         SI, SI
 	VBROADCASTSS width+96(FP), Y0
-	VMOVUPS      constant57<>+0(SB), Y1
+	VMOVUPS      constant59<>+0(SB), Y1
 	MOVQ         proxies_len+80(FP), DI
 	CMPQ         SI, DI
 	JGE          group_done
@@ -6329,15 +6604,15 @@ points:
 	VMOVUPS    64(CX), Y8
 	VPBLENDD   $0x92, Y7, Y6, Y9
 	VPBLENDD   $0x24, Y8, Y9, Y9
-	VMOVUPS    constant102<>+0(SB), Y10
+	VMOVUPS    constant103<>+0(SB), Y10
 	VPERMD     Y9, Y10, Y9
 	VPBLENDD   $0x24, Y7, Y6, Y10
 	VPBLENDD   $0x49, Y8, Y10, Y10
-	VMOVUPS    constant103<>+0(SB), Y11
+	VMOVUPS    constant104<>+0(SB), Y11
 	VPERMD     Y10, Y11, Y10
 	VPBLENDD   $0x49, Y7, Y6, Y6
 	VPBLENDD   $0x92, Y8, Y6, Y6
-	VMOVUPS    constant104<>+0(SB), Y7
+	VMOVUPS    constant105<>+0(SB), Y7
 	VPERMD     Y6, Y7, Y6
 	VSUBPS     Y9, Y9, Y7
 	VSUBPS     Y10, Y10, Y8
@@ -6404,23 +6679,23 @@ points_done:
 	VZEROUPPER
 	RET
 
-DATA constant102<>+0(SB)/8, $0x0000000300000000
-DATA constant102<>+8(SB)/8, $0x0000000100000006
-DATA constant102<>+16(SB)/8, $0x0000000700000004
-DATA constant102<>+24(SB)/8, $0x0000000500000002
-GLOBL constant102<>(SB), RODATA|NOPTR, $32
-
-DATA constant103<>+0(SB)/8, $0x0000000400000001
-DATA constant103<>+8(SB)/8, $0x0000000200000007
-DATA constant103<>+16(SB)/8, $0x0000000000000005
-DATA constant103<>+24(SB)/8, $0x0000000600000003
+DATA constant103<>+0(SB)/8, $0x0000000300000000
+DATA constant103<>+8(SB)/8, $0x0000000100000006
+DATA constant103<>+16(SB)/8, $0x0000000700000004
+DATA constant103<>+24(SB)/8, $0x0000000500000002
 GLOBL constant103<>(SB), RODATA|NOPTR, $32
 
-DATA constant104<>+0(SB)/8, $0x0000000500000002
-DATA constant104<>+8(SB)/8, $0x0000000300000000
-DATA constant104<>+16(SB)/8, $0x0000000100000006
-DATA constant104<>+24(SB)/8, $0x0000000700000004
+DATA constant104<>+0(SB)/8, $0x0000000400000001
+DATA constant104<>+8(SB)/8, $0x0000000200000007
+DATA constant104<>+16(SB)/8, $0x0000000000000005
+DATA constant104<>+24(SB)/8, $0x0000000600000003
 GLOBL constant104<>(SB), RODATA|NOPTR, $32
+
+DATA constant105<>+0(SB)/8, $0x0000000500000002
+DATA constant105<>+8(SB)/8, $0x0000000300000000
+DATA constant105<>+16(SB)/8, $0x0000000100000006
+DATA constant105<>+24(SB)/8, $0x0000000700000004
+GLOBL constant105<>(SB), RODATA|NOPTR, $32
 
 // func locateParticlesAVX2(buckets []uint32, points []geom.Vec3, t *ParticleTable)
 // Requires: AVX, AVX2, MMX+
@@ -6441,15 +6716,15 @@ points:
 	VMOVUPS      64(DX), Y2
 	VPBLENDD     $0x92, Y1, Y0, Y3
 	VPBLENDD     $0x24, Y2, Y3, Y3
-	VMOVUPS      constant102<>+0(SB), Y4
+	VMOVUPS      constant103<>+0(SB), Y4
 	VPERMD       Y3, Y4, Y3
 	VPBLENDD     $0x24, Y1, Y0, Y4
 	VPBLENDD     $0x49, Y2, Y4, Y4
-	VMOVUPS      constant103<>+0(SB), Y5
+	VMOVUPS      constant104<>+0(SB), Y5
 	VPERMD       Y4, Y5, Y4
 	VPBLENDD     $0x49, Y1, Y0, Y0
 	VPBLENDD     $0x92, Y2, Y0, Y0
-	VMOVUPS      constant104<>+0(SB), Y1
+	VMOVUPS      constant105<>+0(SB), Y1
 	VPERMD       Y0, Y1, Y0
 	VPBROADCASTD 36(AX), Y1
 	VPBROADCASTQ (AX), Y2
@@ -6457,21 +6732,21 @@ points:
 	VEXTRACTF128 $0x01, Y3, X6
 	VCVTPS2PD    X5, Y7
 	VMULPD       Y2, Y7, Y7
-	VADDPD       constant105<>+0(SB), Y7, Y7
+	VADDPD       constant106<>+0(SB), Y7, Y7
 	VCVTTPD2DQY  Y7, X5
 	VCVTPS2PD    X6, Y6
 	VMULPD       Y2, Y6, Y2
-	VADDPD       constant105<>+0(SB), Y2, Y2
+	VADDPD       constant106<>+0(SB), Y2, Y2
 	VCVTTPD2DQY  Y2, X6
 	VINSERTF128  $0x01, X6, Y5, Y2
 	VPCMPGTD     constant1<>+0(SB), Y2, Y5
 	VMOVUPS      constant18<>+0(SB), Y6
 	VPCMPGTD     Y2, Y6, Y6
 	VPAND        Y6, Y5, Y5
-	VPMULLD      constant106<>+0(SB), Y3, Y6
+	VPMULLD      constant107<>+0(SB), Y3, Y6
 	VPSRLD       $0x10, Y6, Y7
 	VPXOR        Y7, Y6, Y6
-	VPMULLD      constant107<>+0(SB), Y6, Y6
+	VPMULLD      constant108<>+0(SB), Y6, Y6
 	VPSRLD       $0x10, Y6, Y7
 	VPXOR        Y7, Y6, Y6
 	VBLENDVPS    Y5, Y2, Y6, Y2
@@ -6483,21 +6758,21 @@ points:
 	VEXTRACTF128 $0x01, Y4, X6
 	VCVTPS2PD    X5, Y7
 	VMULPD       Y2, Y7, Y7
-	VADDPD       constant105<>+0(SB), Y7, Y7
+	VADDPD       constant106<>+0(SB), Y7, Y7
 	VCVTTPD2DQY  Y7, X5
 	VCVTPS2PD    X6, Y6
 	VMULPD       Y2, Y6, Y2
-	VADDPD       constant105<>+0(SB), Y2, Y2
+	VADDPD       constant106<>+0(SB), Y2, Y2
 	VCVTTPD2DQY  Y2, X6
 	VINSERTF128  $0x01, X6, Y5, Y2
 	VPCMPGTD     constant1<>+0(SB), Y2, Y5
 	VMOVUPS      constant18<>+0(SB), Y6
 	VPCMPGTD     Y2, Y6, Y6
 	VPAND        Y6, Y5, Y5
-	VPMULLD      constant106<>+0(SB), Y4, Y6
+	VPMULLD      constant107<>+0(SB), Y4, Y6
 	VPSRLD       $0x10, Y6, Y7
 	VPXOR        Y7, Y6, Y6
-	VPMULLD      constant107<>+0(SB), Y6, Y6
+	VPMULLD      constant108<>+0(SB), Y6, Y6
 	VPSRLD       $0x10, Y6, Y7
 	VPXOR        Y7, Y6, Y6
 	VBLENDVPS    Y5, Y2, Y6, Y2
@@ -6509,21 +6784,21 @@ points:
 	VEXTRACTF128 $0x01, Y0, X6
 	VCVTPS2PD    X5, Y7
 	VMULPD       Y2, Y7, Y7
-	VADDPD       constant105<>+0(SB), Y7, Y7
+	VADDPD       constant106<>+0(SB), Y7, Y7
 	VCVTTPD2DQY  Y7, X5
 	VCVTPS2PD    X6, Y6
 	VMULPD       Y2, Y6, Y2
-	VADDPD       constant105<>+0(SB), Y2, Y2
+	VADDPD       constant106<>+0(SB), Y2, Y2
 	VCVTTPD2DQY  Y2, X6
 	VINSERTF128  $0x01, X6, Y5, Y2
 	VPCMPGTD     constant1<>+0(SB), Y2, Y5
 	VMOVUPS      constant18<>+0(SB), Y6
 	VPCMPGTD     Y2, Y6, Y6
 	VPAND        Y6, Y5, Y5
-	VPMULLD      constant106<>+0(SB), Y0, Y6
+	VPMULLD      constant107<>+0(SB), Y0, Y6
 	VPSRLD       $0x10, Y6, Y7
 	VPXOR        Y7, Y6, Y6
-	VPMULLD      constant107<>+0(SB), Y6, Y6
+	VPMULLD      constant108<>+0(SB), Y6, Y6
 	VPSRLD       $0x10, Y6, Y7
 	VPXOR        Y7, Y6, Y6
 	VBLENDVPS    Y5, Y2, Y6, Y2
@@ -6550,23 +6825,23 @@ points_done:
 	VZEROUPPER
 	RET
 
-DATA constant105<>+0(SB)/8, $0x4190000000000000
-DATA constant105<>+8(SB)/8, $0x4190000000000000
-DATA constant105<>+16(SB)/8, $0x4190000000000000
-DATA constant105<>+24(SB)/8, $0x4190000000000000
-GLOBL constant105<>(SB), RODATA|NOPTR, $32
-
-DATA constant106<>+0(SB)/8, $0x85ebca6b85ebca6b
-DATA constant106<>+8(SB)/8, $0x85ebca6b85ebca6b
-DATA constant106<>+16(SB)/8, $0x85ebca6b85ebca6b
-DATA constant106<>+24(SB)/8, $0x85ebca6b85ebca6b
+DATA constant106<>+0(SB)/8, $0x4190000000000000
+DATA constant106<>+8(SB)/8, $0x4190000000000000
+DATA constant106<>+16(SB)/8, $0x4190000000000000
+DATA constant106<>+24(SB)/8, $0x4190000000000000
 GLOBL constant106<>(SB), RODATA|NOPTR, $32
 
-DATA constant107<>+0(SB)/8, $0xc2b2ae35c2b2ae35
-DATA constant107<>+8(SB)/8, $0xc2b2ae35c2b2ae35
-DATA constant107<>+16(SB)/8, $0xc2b2ae35c2b2ae35
-DATA constant107<>+24(SB)/8, $0xc2b2ae35c2b2ae35
+DATA constant107<>+0(SB)/8, $0x85ebca6b85ebca6b
+DATA constant107<>+8(SB)/8, $0x85ebca6b85ebca6b
+DATA constant107<>+16(SB)/8, $0x85ebca6b85ebca6b
+DATA constant107<>+24(SB)/8, $0x85ebca6b85ebca6b
 GLOBL constant107<>(SB), RODATA|NOPTR, $32
+
+DATA constant108<>+0(SB)/8, $0xc2b2ae35c2b2ae35
+DATA constant108<>+8(SB)/8, $0xc2b2ae35c2b2ae35
+DATA constant108<>+16(SB)/8, $0xc2b2ae35c2b2ae35
+DATA constant108<>+24(SB)/8, $0xc2b2ae35c2b2ae35
+GLOBL constant108<>(SB), RODATA|NOPTR, $32
 
 // func gatherParticlesAVX2(dst *Particles, src *Particles, runs []ParticleRun, count int)
 // Requires: AVX
@@ -6613,16 +6888,16 @@ copy:
 	JLT     runs
 
 runs_done:
-	VMOVUPS constant108<>+0(SB), Y0
+	VMOVUPS constant109<>+0(SB), Y0
 	VMOVUPS Y0, (CX)(R11*4)
 	VZEROUPPER
 	RET
 
-DATA constant108<>+0(SB)/8, $0x7fc000007fc00000
-DATA constant108<>+8(SB)/8, $0x7fc000007fc00000
-DATA constant108<>+16(SB)/8, $0x7fc000007fc00000
-DATA constant108<>+24(SB)/8, $0x7fc000007fc00000
-GLOBL constant108<>(SB), RODATA|NOPTR, $32
+DATA constant109<>+0(SB)/8, $0x7fc000007fc00000
+DATA constant109<>+8(SB)/8, $0x7fc000007fc00000
+DATA constant109<>+16(SB)/8, $0x7fc000007fc00000
+DATA constant109<>+24(SB)/8, $0x7fc000007fc00000
+GLOBL constant109<>(SB), RODATA|NOPTR, $32
 
 // func listNeighborsAVX2(out []int32, ends []uint32, p *Particles, first int, s *ParticleSearch)
 // Requires: AVX, AVX2, BMI2, POPCNT

@@ -47,9 +47,23 @@ func itemAt(items Register, slot Op) Register {
 	return item
 }
 
+// itemIn is itemAt as an operand, in fewer instructions.
+func itemIn(items Register, slot Mem) Mem {
+	offset := GP64()
+	IMUL3L(U8(itemSize), slot, offset.As32())
+	return element(items, offset, 1)
+}
+
 func prefetchItem(item Register) {
 	PREFETCHT0(field(item, 0))
 	PREFETCHT0(field(item, unsafe.Offsetof(kernel.Item{}.Index)))
+}
+
+// prefetchItemIn asks for all of an item but its ID.
+func prefetchItemIn(items Register, slot Mem) {
+	item := itemIn(items, slot)
+	PREFETCHT0(item.Offset(int(boxOffset)))
+	PREFETCHT0(item.Offset(int(unsafe.Offsetof(kernel.Item{}.Index))))
 }
 
 // prefetchSlots asks for the items of a slice of slots all at once. The loop that tests them

@@ -26,14 +26,6 @@ func spreadParam(name string) VecVirtual {
 	return spread(r)
 }
 
-// halves loads each half of a vector from its own place.
-func halves(low, high Mem) VecVirtual {
-	v := YMM()
-	VBROADCASTF128(low, v)
-	VINSERTF128(U8(1), high, v, v)
-	return v
-}
-
 // zeroExtended returns one byte of each lane.
 func zeroExtended(v Op, i uint32) VecVirtual {
 	const zeros = 0x80808000

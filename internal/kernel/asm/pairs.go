@@ -185,38 +185,84 @@ func cross() {
 }
 
 // verifyAhead is how many pairs ahead Verify prefetches, which is about a wait for memory.
-const verifyAhead = 32
+const verifyAhead = 96
 
+// verify tests eight pairs in a step, and what is left over one by one.
 func verify() {
 	Implement("verifyAVX2")
+	const indexOffset = unsafe.Offsetof(kernel.Item{}.Index)
 	out, a, b, itemsA, itemsB := data("out"), data("a"), data("b"), data("itemsA"), data("itemsB")
-	t, count, n, i := newBoxTest(), length("a"), zero(), zero()
-	pass := func(name string, lowFirst bool) {
-		last := address(field(count, 0).Offset(-1))
-		loop(name, i, count, 1, func() {
-			soon := address(field(i, verifyAhead))
-			CMPQ(soon, last)
-			CMOVQGT(last, soon)
-			prefetchItem(itemAt(itemsA, element(a, soon, 4)))
-			prefetchItem(itemAt(itemsB, element(b, soon, 4)))
-			p, q := itemAt(itemsA, element(a, i, 4)), itemAt(itemsB, element(b, i, 4))
-			first, second := load32(field(p, unsafe.Offsetof(kernel.Item{}.Index))), load32(field(q, unsafe.Offsetof(kernel.Item{}.Index)))
-			if lowFirst {
-				was := load64(first)
-				CMPQ(first, second)
-				CMOVQGT(second, first)
-				CMOVQGT(was, second)
-			}
-			MOVL(first.As32(), element(out, n, 8))
-			MOVL(second.As32(), element(out, n, 8).Offset(4))
-			t.count(t.own(field(p, boxOffset)), t.other(field(q, boxOffset)), n)
-		})
-		finish(n)
+	t, whole, n, i := newBoxTest(), length("a"), zero(), zero()
+	ANDQ(I8(-lanes), whole)
+	soon, head := zero(), load32(U32(verifyAhead))
+	prefetchGroup := func() {
+		for lane := range lanes {
+			prefetchItemIn(itemsA, element(a, soon, 4).Offset(4*lane))
+			prefetchItemIn(itemsB, element(b, soon, 4).Offset(4*lane))
+		}
 	}
-	lowFirst := Load(Param("lowFirst"), GP8())
-	TESTB(lowFirst, lowFirst)
-	JZ(LabelRef("two_grids"))
-	pass("sorted", true)
-	Label("two_grids")
-	pass("unsorted", false)
+	CMPQ(head, whole)
+	CMOVQGT(whole, head)
+	loop("prefetch", soon, head, lanes, prefetchGroup)
+	loop("group", i, whole, lanes, func() {
+		jumpIf(JGE, soon, whole, "prefetched")
+		prefetchGroup()
+		ADDQ(U8(lanes), soon)
+		Label("prefetched")
+
+		// A tail is the last 16 bytes that matter of an item: a coordinate, both masks and the index.
+		var tailsA, tailsB [4]VecVirtual
+		var failed [4]VecVirtual
+		for row := range 4 {
+			var p, q [2]Mem
+			var apart [2]VecVirtual
+			for half := range 2 {
+				at := 4 * (row + 4*half)
+				p[half], q[half] = itemIn(itemsA, element(a, i, 4).Offset(at)), itemIn(itemsB, element(b, i, 4).Offset(at))
+				apart[half] = cmpF(t.own(p[half].Offset(int(boxOffset))), greater, t.other(q[half].Offset(int(boxOffset))))
+			}
+			const tail = int(indexOffset) - 12
+			tailsA[row], tailsB[row] = halves(p[0].Offset(tail), p[1].Offset(tail)), halves(q[0].Offset(tail), q[1].Offset(tail))
+			failed[row] = vec(VPACKSSDW, apart[1], apart[0])
+			if row%2 == 1 {
+				failed[row] = vec(VPACKSSWB, failed[row], failed[row-1])
+			}
+		}
+		Comment("Each comparison is now a byte. Gather the six of each pair into its lane.")
+		apart := or(joinHalves(failed[1], failed[3], 0), and(joinHalves(failed[1], failed[3], 1), constant(0xffff)))
+		overlap := vec(VPERMD, equal(apart, constant(0)), load(constant(0, 2, 4, 6, 1, 3, 5, 7)))
+
+		p, q := transposeRows(tailsA), transposeRows(tailsB)
+		const layers, ignores, index = 1, 2, 3
+		heeded := vec(VPMINUD, without(p[layers], q[ignores]), without(q[layers], p[ignores]))
+		keep := signs(without(overlap, equal(heeded, constant(0))))
+		first, second := p[index], q[index]
+		CMPB(argument("lowFirst"), U8(0))
+		JEQ(LabelRef("ordered"))
+		lower := least(first, second)
+		VPMAXSD(first, second, second)
+		VMOVDQU(lower, first)
+		Label("ordered")
+		order := vec(VPERMQ, U8(0xd8), vec(VPMOVZXBD, element(address(packTable), keep, 8)))
+		first, second = vec(VPERMD, first, order), vec(VPERMD, second, order)
+		VMOVDQU(vec(VPUNPCKLDQ, second, first), element(out, n, 8))
+		VMOVDQU(vec(VPUNPCKHDQ, second, first), element(out, n, 8).Offset(32))
+		POPCNTL(keep.As32(), keep.As32())
+		ADDQ(keep, n)
+	})
+	loop("pair", i, length("a"), 1, func() {
+		p, q := itemAt(itemsA, element(a, i, 4)), itemAt(itemsB, element(b, i, 4))
+		first, second := load32(field(p, indexOffset)), load32(field(q, indexOffset))
+		CMPB(argument("lowFirst"), U8(0))
+		JEQ(LabelRef("pair_ordered"))
+		was := load64(first)
+		CMPQ(first, second)
+		CMOVQGT(second, first)
+		CMOVQGT(was, second)
+		Label("pair_ordered")
+		MOVL(first.As32(), element(out, n, 8))
+		MOVL(second.As32(), element(out, n, 8).Offset(4))
+		t.count(t.own(field(p, boxOffset)), t.other(field(q, boxOffset)), n)
+	})
+	finish(n)
 }

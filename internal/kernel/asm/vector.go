@@ -236,10 +236,28 @@ func firstBits(r GPVirtual, from, end Register, limit uint32) {
 func transpose(row func(i int) Mem) [4]VecVirtual {
 	var r [4]VecVirtual
 	for i := range r {
-		r[i] = YMM()
-		VBROADCASTF128(row(i), r[i])
-		VINSERTF128(U8(1), row(i+4), r[i], r[i])
+		r[i] = halves(row(i), row(i+4))
 	}
+	return transposeRows(r)
+}
+
+// halves loads each half of a vector from its own place.
+func halves(low, high Mem) VecVirtual {
+	v := YMM()
+	VBROADCASTF128(low, v)
+	VINSERTF128(U8(1), high, v, v)
+	return v
+}
+
+// joinHalves returns the first (0) or the second (1) half of a, followed by the same half of b.
+func joinHalves(a, b VecVirtual, half int) VecVirtual {
+	out := YMM()
+	VPERM2I128(U8(0x20+0x11*half), b, a, out)
+	return out
+}
+
+// transposeRows is transpose for vectors that each hold rows i and i+4.
+func transposeRows(r [4]VecVirtual) [4]VecVirtual {
 	a, b := vec(VUNPCKLPS, r[1], r[0]), vec(VUNPCKHPS, r[1], r[0])
 	c, d := vec(VUNPCKLPS, r[3], r[2]), vec(VUNPCKHPS, r[3], r[2])
 	return [4]VecVirtual{vec(VUNPCKLPD, c, a), vec(VUNPCKHPD, c, a), vec(VUNPCKLPD, d, b), vec(VUNPCKHPD, d, b)}

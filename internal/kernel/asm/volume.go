@@ -102,7 +102,28 @@ func filter() {
 func scan() {
 	Implement("scanAVX2")
 	out, slot, n := data("out"), param("from"), zero()
-	item, count := itemAt(data("items"), slot.As32()), regionTest(n)
+	item, whole := itemAt(data("items"), slot.As32()), param("to")
+	SUBQ(U8(lanes-1), whole)
+	jumpIf(JGE, slot, whole, "rest")
+	var r kernel.Region
+	var from, to [3]VecVirtual
+	region, table := param("r"), address(packTable)
+	for a := range 3 {
+		from[a], to[a] = axisField(region, unsafe.Offsetof(r.Box.Min), a), axisField(region, unsafe.Offsetof(r.Box.Max), a)
+	}
+	loop("group", slot, whole, lanes, func() {
+		lo, hi, layers := loadBoxes(item, itemSize)
+		missed := equal(and(layers, broadcast(field(region, unsafe.Offsetof(r.Mask)))), constant(0))
+		for a := range 3 {
+			missed = or(or(cmpF(lo[a], greater, to[a]), cmpF(hi[a], less, from[a])), missed)
+		}
+		keep := signs(missed)
+		XORL(U32(1<<lanes-1), keep.As32())
+		appendKept(table, keep, n, column{add(spread(slot), laneNumbers()), field(out, 0)})
+		ADDQ(U32(lanes*itemSize), item)
+	})
+	Label("rest")
+	count := regionTest(n)
 	loop("slot", slot, param("to"), 1, func() {
 		MOVL(slot.As32(), element(out, n, 4))
 		count(item)
