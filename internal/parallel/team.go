@@ -14,10 +14,10 @@ import (
 	"time"
 )
 
-// patience is how long a worker polls before it gives up its core. It is about what waking
-// a thread takes. Polling for longer gains nothing on idle cores, and is time lost whenever
-// the system has put two workers on one.
-const patience = 50 * time.Microsecond
+// patience is how long a worker polls before it gives up its core. It covers the usual gap
+// between two steps. Polling for longer gains little on idle cores, and is time lost
+// whenever the system has put two workers on one.
+const patience = 20 * time.Microsecond
 
 var cores = runtime.NumCPU()
 
