@@ -99,6 +99,14 @@ func (l List) eachNeighbor(p geom.Vec3, k int, bound *float32, mask layers.Mask,
 	})
 }
 
+// RankAllNeighbors is RankNearest with no limit on k, for a finite p. It measures every
+// proxy, which is quicker when a good part of them are within maxDistance.
+func (l List) RankAllNeighbors(r *Ranking, p geom.Vec3, maxDistance float32, mask layers.Mask) {
+	r.among = l.Len()
+	r.reset(r.among, maxDistance)
+	r.rankAllNeighbors(l, &kernel.Target{Point: p, Mask: mask})
+}
+
 // rankAllNeighbors fills r, which is empty and has room for every proxy, by measuring the
 // items in the order that they are stored. That reads each once, where cells repeat some.
 func (r *Ranking) rankAllNeighbors(l List, target *kernel.Target) {
