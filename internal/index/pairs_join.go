@@ -184,7 +184,7 @@ func (s *pairSearch) probeWide(slots []int32, verify func(n int) bool) bool {
 		if s.work != nil {
 			s.target.addQuery(s.work, &f.region)
 		}
-		more := f.searchLevel(s.target.level, shape{}, func(found int) bool {
+		collect := func(found int) bool {
 			for _, other := range f.found[:found] {
 				s.candidates.A[n], s.candidates.B[n] = slot, other
 				n++
@@ -194,8 +194,8 @@ func (s *pairSearch) probeWide(slots []int32, verify func(n int) bool) bool {
 				return verify(full)
 			}
 			return true
-		})
-		if !more {
+		}
+		if !f.searchLevel(s.target.level, shape{}, collect) || !f.searchRuns(shape{}, collect) {
 			return false
 		}
 	}
