@@ -68,20 +68,21 @@ func (w *walk) listCells(until float64) bool {
 		pulses = maxWalk
 	}
 	b.Limit = int64(pulses) + 3 // the last two bits of a crossing's time are its axis
-	w.count = w.fill(w.listed[:w.batch], &w.level.Table, w.level.starts)
-	// The first cells are the likeliest to end the search, so batches start small.
-	w.batch = min(2*w.batch, cellBatch)
-	return w.count > 0
+	if w.sheet.left == 0 && w.soonest() > b.Limit {
+		return false
+	}
+	return w.fill()
 }
 
 // soonest returns the pulse of the next crossing. Its last two bits are the axis.
 func (w *walk) soonest() int64 { return min(w.beam.Next[0], w.beam.Next[1], w.beam.Next[2]) }
 
-// fill fills cells with the next cells whose buckets are not empty, and returns
-// how many it found before the walk ended.
-func (w *walk) fill(cells []kernel.BeamCell, t *cell.Table, starts []uint32) (n int) {
-	b := &w.beam
-	for enough := w.entries + entryBatch; n < len(cells) && w.entries < enough; w.cells++ {
+// fill lists the next cells whose buckets are not empty, and reports whether it found any before
+// the beam's limit.
+func (w *walk) fill() bool {
+	b, t, starts := &w.beam, &w.level.Table, w.level.starts
+	n, cells, entries := 0, 0, uint32(0)
+	for ; n < w.batch && entries < entryBatch; cells++ {
 		var at kernel.Place
 		if w.sheet.left > 0 {
 			at = w.sheet.next()
@@ -101,15 +102,17 @@ func (w *walk) fill(cells []kernel.BeamCell, t *cell.Table, starts []uint32) (n 
 		key, offsets := uint32(at>>32), uint32(at)
 		// A cell outside the level has no bucket, or one whose boxes will be missed.
 		if bucket := uint(t.Bucket(key)); bucket < uint(len(starts)-1) {
-			s := &cells[n]
-			s.Offsets, s.From, s.To = offsets|uint32(t.Tag(key))<<kernel.TagShift, starts[bucket], starts[bucket+1]
-			w.entries += int(s.To - s.From)
-			if s.From != s.To {
-				n++
-			}
+			from, to := starts[bucket], starts[bucket+1]
+			c := &w.listed[n&(cellBatch-1)]
+			c.Offsets, c.From, c.To = offsets|uint32(t.Tag(key))<<kernel.TagShift, from, to
+			entries += to - from
+			n += int((from - to) >> 31) // 1 unless the bucket is empty
 		}
 	}
-	return n
+	w.count, w.cells, w.entries = n, w.cells+cells, w.entries+int(entries)
+	// The first cells are the likeliest to end the search, so batches start small.
+	w.batch = min(2*w.batch, cellBatch)
+	return n > 0
 }
 
 // openSheet lists the cells behind the leading corner that a crossing adds.
