@@ -73,7 +73,7 @@ const (
 func (b *builder) group() {
 	l, g := b.level, b.grid
 	few := uint32(fewToGroup)
-	if !l.seemsMasked(g.items) {
+	if !l.seemsMasked(g.entries.Slots[l.starts[0]:l.starts[len(l.starts)-1]], g.items) {
 		few = overfull
 	}
 	for bucket, end := range l.starts[1:] {
@@ -82,16 +82,12 @@ func (b *builder) group() {
 			continue
 		}
 		words, slots := g.entries.Words[start:end], g.entries.Slots[start:end]
-		if end-start <= overfull && !deep(words, slots, g.items) {
+		if end-start <= overfull && !deep(words, slots, g.items) || !l.seemsMasked(slots, g.items) {
 			continue
 		}
 		b.work.Grouped += len(slots)
-		found := b.sorter.sort(words, slots, g.items)
-		if len(found) == 1 && found[0].masks == l.anyMasks() {
-			continue
-		}
 		l.addUnsorted(bucket)
-		for _, group := range found {
+		for _, group := range b.sorter.sort(words, slots, g.items) {
 			l.groups.starts, l.groups.masks = append(l.groups.starts, start), append(l.groups.masks, group.masks)
 			start += group.count
 		}
@@ -102,14 +98,16 @@ func (b *builder) group() {
 	}
 }
 
-// seemsMasked reports whether any of a few items of l ignores a layer, or is not on all the
-// layers of the level. If none does, too few are left to waste many tests, unless they fill
-// a bucket. That spares most scenes from having their buckets judged.
-func (l *level) seemsMasked(items []kernel.Item) bool {
-	const draws = 64
+// seemsMasked reports whether any of a few of the items in some slots ignores a layer, or is
+// not on all the layers of l. If none does, such items are too small a share to waste many
+// tests. That spares most scenes from having their buckets judged.
+func (l *level) seemsMasked(slots []int32, items []kernel.Item) bool {
+	// A share of 1/draws can waste 1/draws² of all tests. Few slots can waste little anyway.
+	const mostDraws, slotsPerDraw, leastDraws = 64, 64, 16
 	var d dice
-	for range min(draws, l.root().Len()/8+1) {
-		if masksOf(&items[int(l.root().From)+d.below(l.root().Len())].Proxy) != l.anyMasks() {
+	plain := l.anyMasks()
+	for range min(leastDraws+len(slots)/slotsPerDraw, mostDraws) {
+		if masksOf(&items[slots[d.below(len(slots))]].Proxy) != plain {
 			return true
 		}
 	}

@@ -37,7 +37,7 @@ func choosePlan(proxies []kernel.Proxy, earlier int, least, most float32) plan {
 	defer samples.Put(s)
 	s.draw(proxies)
 	s.earlier = earlier
-	if len(s.boxes) == 0 {
+	if len(s.items) == 0 {
 		s.add(&kernel.Proxy{}) // any plan will do, since there may be nothing to index
 	}
 	return s.plan(s.choose(), least, most)
@@ -96,10 +96,10 @@ func (p *plan) Classifier() kernel.Classifier {
 // a neighbor within one. A level reaches only so far from its origin, so the origin must
 // lie among the proxies that the level was planned for.
 func (s *sample) anchor(v *view, size float32, reach oversized.Reach) *geom.AABB {
-	anchor, closest := &s.boxes[0], noGap+1
+	anchor, closest := &s.items[0].Bounds, noGap+1
 	for i := range v.boxes {
 		if b := &v.boxes[i]; b.fits(size, reach) && b.gaps[0] < closest {
-			anchor, closest = &s.boxes[i], b.gaps[0]
+			anchor, closest = &s.items[i].Bounds, b.gaps[0]
 		}
 		if closest < rungOf(size) {
 			break
@@ -142,9 +142,9 @@ func (s *sample) divide(a int, size float32, anchor *geom.AABB) (origin, length 
 // mostCross reports whether most boxes reach across a coordinate on an axis. The first two
 // groups are enough to tell.
 func (s *sample) mostCross(a int, at float64) bool {
-	some, crossing := s.boxes[:min(len(s.boxes), 2*kernel.Group)], 0
+	some, crossing := s.items[:min(len(s.items), 2*kernel.Group)], 0
 	for i := range some {
-		if float64(coordinates(some[i].Min)[a]) <= at && at <= float64(coordinates(some[i].Max)[a]) {
+		if float64(coordinates(some[i].Bounds.Min)[a]) <= at && at <= float64(coordinates(some[i].Bounds.Max)[a]) {
 			crossing++
 		}
 	}
@@ -156,14 +156,14 @@ func (s *sample) mostCross(a int, at float64) bool {
 // too lonely for them lie elsewhere. The census would pass those on too, but only after
 // counting a block for each, which can take a quarter of a tick.
 func (s *sample) radius(c choice, f *cell.Frame) [3]int32 {
-	if lonelyShare*c.lonely < len(s.boxes) && !s.crowd {
+	if lonelyShare*c.lonely < len(s.items) && !s.crowd {
 		return f.Within
 	}
 	var radius [3]int32
 	for i := range c.view.boxes {
 		if b := &c.view.boxes[i]; b.fits(c.size, c.reach) && !b.lonely(c.size) {
 			var q cell.Box
-			f.Cover(&q, &s.boxes[i])
+			f.Cover(&q, &s.items[i].Bounds)
 			for a := range radius {
 				// Twice the distance allows for the boxes that the sample missed.
 				distance := max(-q.Min[a], q.Max[a])
@@ -182,18 +182,10 @@ func (s *sample) radius(c choice, f *cell.Frame) [3]int32 {
 // scene is mostly empty, three doublings gather its lonely proxies into few blocks, which
 // saves a quarter of the tick of towns on a plain.
 func (s *sample) flatShift(size float32) uint32 {
-	flat, cells := false, 1.0
-	for _, a := range s.axes {
-		if a.shared {
-			flat = true
-		} else {
-			cells *= 1 + (float64(a.max)-float64(a.min))/float64(size)
-		}
-	}
 	switch {
-	case !flat:
+	case !s.axes[0].shared && !s.axes[1].shared && !s.axes[2].shared:
 		return 0
-	case cells > s.population:
+	case s.cellsAround(size) > s.population:
 		return 3
 	}
 	return 1

@@ -54,7 +54,7 @@ func (b *builder) check(made *plan, least float32) (better plan, found bool) {
 	b.drawCrowd(s, crowds)
 	c := s.choose()
 	better = s.plan(c, least, math.MaxFloat32)
-	remaining := float64(c.cost * s.population)
+	remaining := float64(c.costEach() * s.population)
 	return better, wasted-remaining > budget && better.finerThan(made)
 }
 
@@ -110,7 +110,7 @@ func crowdAt(crowds []crowdedBucket, k, n int) *crowdedBucket {
 func (b *builder) drawCrowd(s *sample, crowds []crowdedBucket) {
 	last := crowds[len(crowds)-1]
 	entries := last.before + last.count
-	s.boxes, s.masks, s.crowd = s.boxes[:0], s.masks[:0], true
+	s.items, s.crowd = s.items[:0], true
 	s.earlier = 0
 	s.population = float64(entries) * float64(b.level.root().Len()) / float64(b.level.entries())
 	var d dice

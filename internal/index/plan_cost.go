@@ -11,8 +11,9 @@ import (
 // the standard scenes at hand-set sizes, which "make compare JOBS=cell-size" repeats, and to
 // the mixtures of benchmarks/cmd/cliffs.
 const (
-	// testCost is for each neighbor within half a cell. The two boxes share one word test.
-	testCost = wordTestCost / 2
+	// testCost is for each neighbor within half a cell. The two boxes share the cost of a
+	// word test in each cell that both cover, which is 0.8·√e of them if each covers e.
+	testCost = 0.8 * wordTestCost / 2
 	// blurCost is for each neighbor within a quantum. Words cannot tell the two apart, so
 	// they share a test of their real boxes.
 	blurCost = boxTestCost / 2
@@ -55,11 +56,17 @@ type choice struct {
 	size  float32
 	reach oversized.Reach
 
-	taken  int     // boxes of the sample that suit the level
-	lonely int     // boxes that are short enough for it, but too far from any other
-	cost   float64 // of each box that is taken
-	saving float64 // on all of those, compared with passing them on
+	taken  int // boxes of the sample that suit the level
+	lonely int // boxes that are short enough for it, but too far from any other
+
+	// These are sums over the boxes that are taken.
+	cells     float64 // that they cover
+	neighbors float64 // within half a cell, among all the proxies
+	cost      float64
+	saving    float64 // compared with passing them on
 }
+
+func (c *choice) costEach() float64 { return c.cost / float64(max(c.taken, 1)) }
 
 // choose returns the level that saves the most. Each box has a price, which is what it would
 // cost in a later level that suits it. A level saves that price on each box that it takes,
@@ -67,31 +74,82 @@ type choice struct {
 // pass on what would be as costly anywhere else.
 func (s *sample) choose() choice {
 	s.views, s.prices, s.shares = s.views[:0], s.prices[:0], s.shares[:0]
-	for range s.boxes {
+	for range s.items {
 		s.prices, s.shares = append(s.prices, infinity), append(s.shares, 1)
 	}
 	s.lowerPrices(s.addView([3]float32{1, 1, 1}))
 	s.addStretchedViews()
 
-	best := choice{view: &s.views[0], reach: oversized.Longest, saving: math.Inf(-1)}
+	s.choices = s.choices[:0]
+	var best choice
 	for reach := oversized.Longest; reach >= oversized.Shortest; reach = reach.Shorter() {
 		for i := range s.views {
-			s.climb(&s.views[i], reach, &best)
+			s.climb(&s.views[i], reach)
 		}
-		if best.cost <= ordinaryCost && 3*best.taken >= len(s.boxes) {
+		best = s.best()
+		// A shorter reach leaves out the longest boxes, which helps only if they are costly.
+		if best.costEach() <= ordinaryCost && 3*best.taken >= len(s.items) {
 			break
 		}
 	}
-	if best.size == 0 {
-		best.size = s.heapSize()
+	if best.taken == 0 {
+		return choice{view: &s.views[0], size: s.heapSize(), reach: oversized.Longest}
 	}
+	best = s.enlarge(best)
+
 	// If some boxes are too long for this level there will be another, and that is the place
 	// for any nearly as long that the sample missed.
 	fitting := best.taken + best.lonely
-	for best.taken > 0 && fitting < len(s.boxes) && best.reach > oversized.Shortest && best.view.fitting(best.size, best.reach.Shorter()) >= fitting {
+	for fitting < len(s.items) && best.reach > oversized.Shortest && best.view.fitting(best.size, best.reach.Shorter()) >= fitting {
 		best.reach = best.reach.Shorter()
 	}
 	return best
+}
+
+// progress is the least share of the cost that a later choice must save. Without it, a cost
+// that only levels off would draw the size up for ever.
+const progress = 0.005
+
+// best returns the choice that saves the most, or the zero choice if there is none.
+func (s *sample) best() choice {
+	best := &choice{saving: math.Inf(-1)}
+	for i := range s.choices {
+		if c := &s.choices[i]; c.saving > best.saving+float64(progress*c.cost) {
+			best = c
+		}
+	}
+	return *best
+}
+
+const (
+	// touchingCost is the least that a box costs in a scene that has many pairs. Cheaper
+	// scenes are spared the time of counting them.
+	touchingCost = 3.5
+	// A scene is hollow if its boxes occupy under one cell in hollowShare.
+	hollowShare = 2.5
+	// queryAllowance is how much may be added to the tick of such a scene for the sake of its
+	// queries, as a share of what its pairs cost. On meshes it about doubles the cell size.
+	queryAllowance = 0.25
+)
+
+// enlarge returns the choice with the largest cells whose tick costs about as much as that of
+// c, if the scene is hollow, as a mesh is. Its queries then cross fewer empty cells, and
+// search fewer levels. Its tick is mostly the reporting of pairs, which no size changes.
+func (s *sample) enlarge(c choice) choice {
+	// A box that covers e cells, with m boxes to a cell, has about m·e² neighbors.
+	boxesPerCell := float64(c.neighbors*float64(c.taken)) / float64(c.cells*c.cells)
+	hollow := float64(s.cellsAround(c.size)*boxesPerCell) > float64(hollowShare*s.population)
+	if c.costEach() < touchingCost || !hollow {
+		return c
+	}
+	pairsCost := float64(boxTestCost * s.pairsEach())
+	least := c.saving - float64(queryAllowance*float64(pairsCost*float64(c.taken)))
+	for _, larger := range s.choices {
+		if larger.view == c.view && larger.size > c.size && larger.saving >= least {
+			c = larger
+		}
+	}
+	return c
 }
 
 // fitting returns how many boxes are short enough for a level.
@@ -142,15 +200,18 @@ func (s *sample) costOf(b *sampled, size rung, share float32) (entries, tests fl
 		return entries, 0
 	}
 	sum := step{taken: 1, ignoring: 1 - share}
-	s.eachNeighbor(b, size-withinHalfCell, func(gap rung, count float32) {
+	for k, count := range s.counts {
+		if b.gap(k) > size-withinHalfCell {
+			break
+		}
 		pairing := float32(share * count)
 		sum.pairing += pairing
 		sum.ignored += count - pairing
-		if gap <= size-withinQuantum {
+		if b.gap(k) <= size-withinQuantum {
 			sum.blurred += pairing
 		}
-	})
-	return entries, float32(sum.tests(s.population / float64(s.compared)))
+	}
+	return entries, float32(sum.tests(s.population/float64(s.compared), float64(entries)))
 }
 
 var smallestRung = rungOf(cell.MinSize)
@@ -159,8 +220,8 @@ var smallestRung = rungOf(cell.MinSize)
 // twice their longest finite side.
 func (s *sample) heapSize() float32 {
 	size := float32(0)
-	for _, b := range s.boxes {
-		for _, side := range coordinates(b.Max.Sub(b.Min)) {
+	for _, item := range s.items {
+		for _, side := range coordinates(item.Bounds.Max.Sub(item.Bounds.Min)) {
 			if side > size && side <= math.MaxFloat32 {
 				size = side
 			}

@@ -1,6 +1,10 @@
 package index
 
-import "github.com/spatial/spatial/oversized"
+import (
+	"math"
+
+	"github.com/spatial/spatial/oversized"
+)
 
 // This file works out the cost of every cell size at once. Each box of the sample marks the
 // sizes at which its cost changes, and one pass from small to large adds up the changes.
@@ -47,88 +51,93 @@ func (t *step) cells(size float32) float64 {
 const queryShare = 1.0 / 32
 
 // tests returns the cost of testing the taken boxes with their neighbors, of which each
-// stands for a number of proxies.
-func (t *step) tests(each float64) float64 {
+// stands for a number of proxies. The more cells a box covers, the more it shares with each.
+func (t *step) tests(each, cellsEach float64) float64 {
 	pairing, ignored, blurred := float64(each*float64(t.pairing)), float64(each*float64(t.ignored)), float64(each*float64(t.blurred))
 	// A box is tested with those that it ignores only until its bucket is overfull, for then
 	// the bucket is sorted into groups.
 	tested := min(ignored, float64(overfull*float64(t.ignoring)))
 	neighbors := pairing + tested + float64(queryShare*(ignored-tested))
 	blurred = max(blurred-float64(fewBlurred*t.taken), 0)
-	return float64(testCost*neighbors) + float64(blurCost*blurred)
+	return float64(testCost*neighbors*math.Sqrt(cellsEach)) + float64(blurCost*blurred)
 }
 
 // fillLadder records each box of v on the rungs at which its cost changes. It returns the
-// range of sizes worth trying. Above it, every box is taken and no more neighbors are known.
+// range of sizes worth trying.
 func (s *sample) fillLadder(v *view, reach oversized.Reach) (lowest, highest rung) {
-	lowest = noGap
-	for i := range v.boxes {
-		b := &v.boxes[i]
-		lowest = min(lowest, max(b.fitsFrom(reach), b.companyFrom()))
-		if size := b.ownSize(); size < topRung {
-			highest = max(highest, size)
-		}
-		for _, gap := range b.gaps {
-			if gap != noGap {
-				highest = max(highest, min(gap+withinHalfCell, topRung))
-			}
-		}
-	}
+	lowest, highest = noGap, v.largestUseful
 	// Each further level must be joined with all the earlier ones. Raising the price of one
 	// also stops a run of levels that each take a little.
 	passOn := float32(passOnCost * float32(1+s.earlier*s.earlier))
-	lowest = min(lowest, highest+1)
 	for i := range v.boxes {
-		b := &v.boxes[i]
-		fits := max(b.fitsFrom(reach), lowest)
-		from, price := max(fits, b.companyFrom()), s.prices[i]+passOn
+		b, price, share := &v.boxes[i], s.prices[i]+passOn, s.shares[i]
+		fits := b.fitsFrom(reach)
+		from := max(fits, b.companyFrom())
 		if from > highest {
 			continue
 		}
-		s.ladder[from].lonely--
-		s.ladder[from].lonelyPrice -= price
-		s.ladder[fits].lonely++
-		s.ladder[fits].lonelyPrice += price
+		lowest = min(lowest, from)
+		if fits < from {
+			s.loners = append(s.loners, loner{fits, price})
+			s.ladder[from].lonely--
+			s.ladder[from].lonelyPrice -= price
+		}
 		x, y, z := float64(b.side.X), float64(b.side.Y), float64(b.side.Z)
 		t := &s.ladder[from]
 		t.taken++
 		t.price += price
+		t.ignoring += 1 - share
 		t.lengths += x + y + z
 		t.areas += float64(x*y) + float64(z*(x+y))
 		t.volumes += float64(x * y * z)
-		share := s.shares[i]
-		t.ignoring += 1 - share
-		s.eachNeighbor(b, highest-withinHalfCell, func(gap rung, count float32) {
+		for k, count := range s.counts {
+			gap := b.gap(k)
+			if gap+withinHalfCell > highest {
+				break
+			}
 			pairing, near := float32(share*count), &s.ladder[max(gap+withinHalfCell, from)]
 			near.pairing += pairing
 			near.ignored += count - pairing
-			s.ladder[min(max(gap+withinQuantum, from), highest+1)].blurred += pairing
-		})
+			if gap+withinQuantum <= highest {
+				s.ladder[max(gap+withinQuantum, from)].blurred += pairing
+			}
+		}
 	}
-	return lowest, highest
+	// A tiny box may fit hundreds of rungs below the first that is worth trying.
+	for _, l := range s.loners {
+		t := &s.ladder[max(l.fits, lowest)]
+		t.lonely++
+		t.lonelyPrice += l.price
+	}
+	s.loners = s.loners[:0]
+	return min(lowest, highest+1), highest
+}
+
+// loner is a box that fits cells too small for it to have company in.
+type loner struct {
+	fits  rung
+	price float32
 }
 
 // mostEntries keeps the mean number of cells that a box covers within oversized.Budget.
 const mostEntries = 7
 
-// progress is the least share of the cost that a larger size must save. Without it, a cost
-// that only levels off would draw the size up for ever.
-const progress = 0.005
-
-// climb tries each cell size for a view and a reach, and keeps the best choice in best.
-func (s *sample) climb(v *view, reach oversized.Reach, best *choice) {
+// climb adds to s.choices each cell size that is worth trying for a view and a reach.
+func (s *sample) climb(v *view, reach oversized.Reach) {
 	lowest, highest := s.fillLadder(v, reach)
-	perCompared := s.population / float64(s.compared)
+	each := s.population / float64(s.compared)
 	var sum step
 	for r := lowest; r <= highest; r++ {
 		sum.add(&s.ladder[r])
-		taken := float64(sum.taken)
-		neighbors := float64(perCompared * float64(sum.pairing+sum.ignored))
-		tests := sum.tests(perCompared)
-		cells := sum.cells(r.length())
-		cost := cells + tests + float64(bucketCost*taken*taken)/(taken+neighbors) + float64(float64(v.surcharge)*taken)
-		saving := float64(sum.price) - cost
-		kept := sum.taken
+		taken, cells := float64(sum.taken), sum.cells(r.length())
+		if cells > mostEntries*taken {
+			continue
+		}
+		neighbors := float64(each * float64(sum.pairing+sum.ignored))
+		buckets := float64(taken*taken) / (taken + neighbors)
+		cost := cells + sum.tests(each, cells/taken) + float64(bucketCost*buckets) + float64(float64(v.surcharge)*taken)
+
+		saving, kept := float64(sum.price)-cost, sum.taken
 		if lonelyShare*sum.lonely < sum.taken+sum.lonely { // too few to be passed on
 			kept += sum.lonely
 			saving += float64(sum.lonelyPrice) - float64(lonelyCost*float64(sum.lonely))
@@ -136,9 +145,10 @@ func (s *sample) climb(v *view, reach oversized.Reach, best *choice) {
 		if int(kept) == len(v.boxes) {
 			saving += float64(levelCost * float64(kept))
 		}
-		if saving > best.saving+float64(progress*cost) && cells <= mostEntries*taken {
-			*best = choice{v, r.length(), reach, int(sum.taken), int(sum.lonely), cost / taken, saving}
-		}
+		s.choices = append(s.choices, choice{
+			view: v, size: r.length(), reach: reach, taken: int(sum.taken), lonely: int(sum.lonely),
+			cells: cells, neighbors: neighbors, cost: cost, saving: saving,
+		})
 	}
-	clear(s.ladder[lowest : highest+2])
+	clear(s.ladder[lowest : highest+1])
 }

@@ -30,8 +30,7 @@ func (r rung) length() float32 { return math.Float32frombits(uint32(r) << rungSh
 
 // sample is a fixed pseudo-random draw of boxes, and the scratch memory of a plan.
 type sample struct {
-	boxes      []geom.AABB
-	masks      []masks // of each box
+	items      []kernel.Item
 	population float64 // the number of proxies that they stand for
 	earlier    int     // how many levels have been made before this one
 	crowd      bool    // they were drawn from overfull buckets, and not from all the proxies
@@ -39,9 +38,13 @@ type sample struct {
 
 	groups   []kernel.Boxes // the boxes in the form that is compared
 	compared float32        // how many others each box is compared with
+	counts   []float32      // how many of those lie at each of its gaps
 	views    []view         // the first is for cubic cells
 	prices   []float32      // what each box is expected to cost in a later level
 	shares   []float32      // of its neighbors that each box can pair with
+	choices  []choice
+	found    []int32 // scratch for pairsEach
+	loners   []loner
 	ladder   [noGap + 1]step
 }
 
@@ -58,6 +61,8 @@ type axis struct {
 type view struct {
 	stretch [3]float32 // a power of two, or infinity for an axis that is not divided
 	boxes   []sampled
+	// largestUseful is the cell size above which every box fits, and no more neighbors are known.
+	largestUseful rung
 	// surcharge is what joining other levels to these cells costs, for each box in them.
 	surcharge float32
 }
@@ -94,36 +99,36 @@ func (d *dice) below(n int) int {
 
 // draw makes s a sample of the proxies that can be indexed.
 func (s *sample) draw(proxies []kernel.Proxy) {
-	s.boxes, s.masks, s.crowd = s.boxes[:0], s.masks[:0], false
+	s.items, s.crowd = s.items[:0], false
 	// Where nearly every slot is empty, give up before the search costs as much as the
 	// rebuild. A read at random costs about eight in order.
 	size, mostDraws := sampleSize(len(proxies)), len(proxies)/8+512
 	var d dice
 	draws := 0
-	for ; len(s.boxes) < size && draws < mostDraws && len(proxies) > 0; draws++ {
+	for ; len(s.items) < size && draws < mostDraws && len(proxies) > 0; draws++ {
 		if p := &proxies[d.below(len(proxies))]; p.Indexable() {
 			s.add(p)
 		}
 	}
-	s.population = float64(len(proxies)) * float64(len(s.boxes)) / float64(max(draws, 1))
+	s.population = float64(len(proxies)) * float64(len(s.items)) / float64(max(draws, 1))
 }
 
 func (s *sample) add(p *kernel.Proxy) {
-	s.boxes, s.masks = append(s.boxes, p.Bounds), append(s.masks, masksOf(p))
+	s.items = append(s.items, kernel.Item{Proxy: *p})
 }
 
 // pairingShare estimates the share of its neighbors that box i can pair with, from the next
 // few boxes of the sample that are within a distance of it.
 func (s *sample) pairingShare(i int, distance float32) float32 {
 	const mostTried, enough = 32, 8
-	if s.masks[i].accepts == math.MaxUint32 {
+	if masksOf(&s.items[i].Proxy).accepts == math.MaxUint32 {
 		return 1
 	}
-	around, near, pairing := s.boxes[i].Grow(distance), 0, 0
+	around, near, pairing := s.items[i].Bounds.Grow(distance), 0, 0
 	for k := 1; k <= mostTried && near < enough; k++ {
-		if j := (i + k) % len(s.boxes); around.Overlaps(s.boxes[j]) {
+		if j := (i + k) % len(s.items); around.Overlaps(s.items[j].Bounds) {
 			near++
-			if s.masks[i].pairWith(s.masks[j]) {
+			if masksOf(&s.items[i].Proxy).pairWith(masksOf(&s.items[j].Proxy)) {
 				pairing++
 			}
 		}
@@ -134,16 +139,42 @@ func (s *sample) pairingShare(i int, distance float32) float32 {
 	return float32(pairing) / float32(near)
 }
 
+// pairsEach estimates how many pairs there are for each proxy.
+func (s *sample) pairsEach() float64 {
+	n, pairs := len(s.items), 0
+	s.found = reuse.Resize(s.found[:0], n+kernel.Padding)
+	for i := range s.items {
+		region := regionOf(&s.items[i])
+		for _, j := range s.found[:kernel.Best.Scan(s.found, s.items, i+1, n, &region)] {
+			if masksOf(&s.items[i].Proxy).pairWith(masksOf(&s.items[j].Proxy)) {
+				pairs++
+			}
+		}
+	}
+	return s.population * float64(pairs) / float64(n*n)
+}
+
+// cellsAround returns how many cubic cells of a size it takes to fill the bounds of the sample.
+func (s *sample) cellsAround(size float32) float64 {
+	cells := 1.0
+	for _, a := range s.axes {
+		if !a.shared {
+			cells *= 1 + (float64(a.max)-float64(a.min))/float64(size)
+		}
+	}
+	return cells
+}
+
 // addView measures the sample for cells that are stretched by some factors.
 func (s *sample) addView(stretch [3]float32) *view {
 	s.views = reuse.Resize(s.views, len(s.views)+1)
 	v := &s.views[len(s.views)-1]
-	*v = view{stretch: stretch, boxes: reuse.Resize(v.boxes[:0], len(s.boxes))}
+	*v = view{stretch: stretch, boxes: reuse.Resize(v.boxes[:0], len(s.items))}
 
-	count := (len(s.boxes) + kernel.Group - 1) / kernel.Group
+	count := (len(s.items) + kernel.Group - 1) / kernel.Group
 	s.groups = reuse.Resize(s.groups[:0], count)
 	for i := range count * kernel.Group {
-		s.groups[i/kernel.Group].Set(i%kernel.Group, &s.boxes[min(i, len(s.boxes)-1)])
+		s.groups[i/kernel.Group].Set(i%kernel.Group, &s.items[min(i, len(s.items)-1)].Bounds)
 	}
 	for a := range s.axes {
 		if len(s.views) == 1 {
@@ -153,33 +184,40 @@ func (s *sample) addView(stretch [3]float32) *view {
 			s.shrink(a, 1/stretch[a])
 		}
 	}
-	for i := range v.boxes {
-		v.boxes[i].side = s.sideOf(i)
-		v.boxes[i].longest = longestOf(v.boxes[i].side)
-	}
 
 	// Each group is compared with the half of the sample that follows it, going round from
 	// the end to the beginning. That meets each pair about once.
 	others := max(count/2, 1)
 	s.groups, s.compared = append(s.groups, s.groups[:others]...), float32(others*kernel.Group)
+	s.setCounts()
 	var gaps [kernel.Shares][kernel.Group]uint32
 	for i := range v.boxes {
-		group, j := i/kernel.Group, i%kernel.Group
+		b, group, j := &v.boxes[i], i/kernel.Group, i%kernel.Group
 		if j == 0 {
 			kernel.Best.Gaps(&gaps, &s.groups[group], s.groups[group+1:][:others])
 		}
-		v.boxes[i].gaps = sortedRungs(gaps[0][j], gaps[1][j], gaps[2][j], gaps[3][j])
+		s.measureSides(b, &s.groups[group], j)
+		b.setGaps(gaps[0][j], gaps[1][j], gaps[2][j], gaps[3][j])
+		if size := b.ownSize(); size < topRung {
+			v.largestUseful = max(v.largestUseful, size)
+		}
+		for k := len(b.gaps) - 1; k >= 0; k-- {
+			if b.gaps[k] != noGap {
+				v.largestUseful = max(v.largestUseful, min(b.gaps[k]+withinHalfCell, topRung))
+				break
+			}
+		}
 	}
 	return v
 }
 
-// sortedRungs returns the rungs of four gaps, which are in the form that kernel.Gaps gives.
-func sortedRungs(a, b, c, d uint32) [kernel.Shares]rung {
-	a, b, c, d = min(a, b), max(a, b), min(c, d), max(c, d)
-	a, c, b, d = min(a, c), max(a, c), min(b, d), max(b, d)
-	b, c = min(b, c), max(b, c)
+// setGaps sorts four gaps, which are in the form that kernel.Gaps gives.
+func (b *sampled) setGaps(p, q, r, s uint32) {
+	p, q, r, s = min(p, q), max(p, q), min(r, s), max(r, s)
+	p, r, q, s = min(p, r), max(p, r), min(q, s), max(q, s)
+	q, r = min(q, r), max(q, r)
 	of := func(gap uint32) rung { return min(rung(gap>>rungShift), noGap) }
-	return [kernel.Shares]rung{of(a), of(b), of(c), of(d)}
+	b.gaps[0], b.gaps[1], b.gaps[2], b.gaps[3] = of(p), of(q), of(r), of(s)
 }
 
 func (s *sample) measureAxis(a int) {
@@ -219,21 +257,18 @@ func (s *sample) shrink(a int, factor float32) {
 	}
 }
 
-// sideOf returns the size of box i of the groups, but 0 on an axis that is shared.
-func (s *sample) sideOf(i int) geom.Vec3 {
-	g, j := &s.groups[i/kernel.Group], i%kernel.Group
+// measureSides sets the size of b from box j of a group.
+func (s *sample) measureSides(b *sampled, g *kernel.Boxes, j int) {
 	along := func(a int) float32 {
 		if s.axes[a].shared {
 			return 0
 		}
 		return g.Max[a][j] - g.Min[a][j]
 	}
-	return geom.V(along(0), along(1), along(2))
-}
-
-// longestOf returns the largest of three lengths. Their bits are quicker to compare.
-func longestOf(side geom.Vec3) float32 {
-	return math.Float32frombits(max(math.Float32bits(side.X)<<1, math.Float32bits(side.Y)<<1, math.Float32bits(side.Z)<<1) >> 1)
+	b.side.X, b.side.Y, b.side.Z = along(0), along(1), along(2)
+	// Lengths are quicker to compare by their bits, without the sign that a zero may have.
+	bits := func(length float32) uint32 { return math.Float32bits(length) << 1 }
+	b.longest = math.Float32frombits(max(bits(b.side.X), bits(b.side.Y), bits(b.side.Z)) >> 1)
 }
 
 // usableReach is the share of its reach that a level is sure to take, however the corners
@@ -273,30 +308,28 @@ func (b *sampled) companyFrom() rung {
 
 func (b *sampled) lonely(size float32) bool { return rungOf(size) < b.companyFrom() }
 
-// timesCounted is how many neighbors each of the gaps stands for. The others are dealt into
-// four shares, and a gap is the least in its share. By the time that k shares have a
-// neighbor within some distance, each new one lands in a new share only 4-k times in 4.
-var timesCounted = [kernel.Shares]float32{4.0 / 4, 4.0 / 3, 4.0 / 2, 4.0 / 1}
-
 // rungsToDouble is how fast the number of neighbors is taken to grow beyond the last gap.
 // It takes four rungs along a line, two on a surface, and fewer in a volume.
 const rungsToDouble = 3
 
-// eachNeighbor calls visit with ever larger distances, up to a limit, and with how many of
-// the boxes that b was compared with lie at about that distance.
-func (s *sample) eachNeighbor(b *sampled, limit rung, visit func(gap rung, count float32)) {
-	gap, total := rung(0), float32(0)
-	for k := 0; total < s.compared; k++ {
+// gap returns the kth distance at which b has more neighbors. Past those that were measured,
+// it is an extrapolation.
+func (b *sampled) gap(k int) rung {
+	const last = kernel.Shares - 1
+	return b.gaps[min(k, last)] + rung(max(k-last, 0))*rungsToDouble
+}
+
+// setCounts works out how many of the boxes that one is compared with lie at each of its gaps.
+// Those boxes are dealt into four shares, and a measured gap is the least in its share. Once k
+// shares have a neighbor within some distance, only 4-k in 4 more neighbors land in a new share.
+func (s *sample) setCounts() {
+	s.counts = s.counts[:0]
+	for k, total := 0, float32(0); total < s.compared; k++ {
 		count := total
-		if k < len(b.gaps) {
-			gap, count = b.gaps[k], timesCounted[k]
-		} else {
-			gap += rungsToDouble
+		if k < kernel.Shares {
+			count = kernel.Shares / float32(kernel.Shares-k)
 		}
-		if gap > limit {
-			return
-		}
-		visit(gap, min(count, s.compared-total))
+		s.counts = append(s.counts, min(count, s.compared-total))
 		total += count
 	}
 }

@@ -40,10 +40,10 @@ func (s *sample) addStretchedViews() {
 		axes := b.longAxes()
 		kind := &kinds[axes]
 		if kind.costly == 0 {
-			kind.bounds = s.boxes[i]
+			kind.bounds = s.items[i].Bounds
 		}
 		kind.costly++
-		kind.bounds = kind.bounds.Union(s.boxes[i])
+		kind.bounds = kind.bounds.Union(s.items[i].Bounds)
 		for a, stretch := range b.proportions(axes) {
 			kind.stretch[a] += stretch
 		}
@@ -80,7 +80,7 @@ func (s *sample) crossingCost(v *view, longAxes int, bounds *geom.AABB) float32 
 	size := min(max(sizes/rung(members), smallestRung), topRung).length()
 	var visits float32
 	for i := range v.boxes {
-		b, across := &s.boxes[i], s.views[0].boxes[i].longAxes()
+		b, across := &s.items[i].Bounds, s.views[0].boxes[i].longAxes()
 		if across&longAxes == longAxes || !b.Overlaps(*bounds) {
 			continue
 		}
