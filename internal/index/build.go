@@ -213,6 +213,7 @@ func (b *builder) addLevel(p *plan, from int) (took, passed int) {
 		}
 		if b.fill() {
 			b.work.Entries += b.level.entries()
+			b.listCrowds()
 			return took, passed
 		}
 	}

@@ -72,29 +72,36 @@ const (
 // group sorts the crowded buckets of the level that was just made.
 func (b *builder) group() {
 	l, g := b.level, b.grid
-	few := uint32(fewToGroup)
-	if !l.seemsMasked(g.entries.Slots[l.starts[0]:l.starts[len(l.starts)-1]], g.items) {
-		few = overfull
-	}
-	for bucket, end := range l.starts[1:] {
-		start := l.starts[bucket]
-		if end-start <= few {
-			continue
+	if l.seemsMasked(g.entries.Slots[l.starts[0]:l.starts[len(l.starts)-1]], g.items) {
+		for bucket, end := range l.starts[1:] {
+			if end-l.starts[bucket] > fewToGroup {
+				b.groupBucket(bucket)
+			}
 		}
-		words, slots := g.entries.Words[start:end], g.entries.Slots[start:end]
-		if end-start <= overfull && !deep(words, slots, g.items) || !l.seemsMasked(slots, g.items) {
-			continue
-		}
-		b.work.Grouped += len(slots)
-		l.addUnsorted(bucket)
-		for _, group := range b.sorter.sort(words, slots, g.items) {
-			l.groups.starts, l.groups.masks = append(l.groups.starts, start), append(l.groups.masks, group.masks)
-			start += group.count
+	} else {
+		for _, crowd := range b.crowds {
+			b.groupBucket(crowd.bucket)
 		}
 	}
 	if l.groups.exist() {
 		l.addUnsorted(len(l.starts) - 1)
 		l.groups.starts = append(l.groups.starts, l.starts[len(l.starts)-1])
+	}
+}
+
+// groupBucket sorts a bucket into groups, if that is likely to save time.
+func (b *builder) groupBucket(bucket int) {
+	l, g := b.level, b.grid
+	start, end := l.starts[bucket], l.starts[bucket+1]
+	words, slots := g.entries.Words[start:end], g.entries.Slots[start:end]
+	if len(slots) <= overfull && !deep(words, slots, g.items) || !l.seemsMasked(slots, g.items) {
+		return
+	}
+	b.work.Grouped += len(slots)
+	l.addUnsorted(bucket)
+	for _, group := range b.sorter.sort(words, slots, g.items) {
+		l.groups.starts, l.groups.masks = append(l.groups.starts, start), append(l.groups.masks, group.masks)
+		start += group.count
 	}
 }
 

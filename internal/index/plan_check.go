@@ -23,6 +23,7 @@ const (
 
 // crowdedBucket is an overfull bucket, in a list of them.
 type crowdedBucket struct {
+	bucket       int
 	start, count int     // its entries
 	before       int     // the entries of the earlier buckets of the list
 	tests        float64 // that it and the earlier ones make
@@ -33,7 +34,7 @@ type crowdedBucket struct {
 // for the crowd alone. A heap of boxes that really overlap has no better plan.
 func (b *builder) check(made *plan, least float32) (better plan, found bool) {
 	budget := redoCost * float64(len(b.proxies))
-	crowds := b.listCrowds()
+	crowds := b.crowds
 	if len(crowds) == 0 {
 		return better, false
 	}
@@ -63,8 +64,8 @@ func (p *plan) finerThan(q *plan) bool {
 	return 2*p.lengths[0] <= q.lengths[0] || 2*p.lengths[1] <= q.lengths[1] || 2*p.lengths[2] <= q.lengths[2]
 }
 
-// listCrowds lists the overfull buckets of the level.
-func (b *builder) listCrowds() []crowdedBucket {
+// listCrowds lists the overfull buckets of the level in b.crowds.
+func (b *builder) listCrowds() {
 	// In a small level, fewer can cost as much as all the rest: c boxes in one quantum
 	// make c²/2 tests of real boxes.
 	most := uint32(min(overfull, math.Sqrt(redoCost/blurCost*float64(len(b.proxies)))))
@@ -73,11 +74,10 @@ func (b *builder) listCrowds() []crowdedBucket {
 	starts := b.level.starts
 	for i, end := range starts[1:] {
 		if count := end - starts[i]; count > most {
-			next = crowdedBucket{int(starts[i]), int(count), next.before + next.count, next.tests + float64(float64(count)*float64(count-1)/2)}
+			next = crowdedBucket{i, int(starts[i]), int(count), next.before + next.count, next.tests + float64(float64(count)*float64(count-1)/2)}
 			b.crowds = append(b.crowds, next)
 		}
 	}
-	return b.crowds
 }
 
 // drawPairs draws some of the tests that the crowded buckets make. It returns the share

@@ -122,11 +122,16 @@ type loner struct {
 // mostEntries keeps the mean number of cells that a box covers within oversized.Budget.
 const mostEntries = 7
 
+// hopeless is how many times the least cost a size may have and still be chosen for the
+// sake of queries.
+const hopeless = 2
+
 // climb adds to s.choices each cell size that is worth trying for a view and a reach.
 func (s *sample) climb(v *view, reach oversized.Reach) {
 	lowest, highest := s.fillLadder(v, reach)
 	each := s.population / float64(s.compared)
 	var sum step
+	least := math.Inf(1) // cost with every box taken
 	for r := lowest; r <= highest; r++ {
 		sum.add(&s.ladder[r])
 		taken, cells := float64(sum.taken), sum.cells(r.length())
@@ -149,6 +154,13 @@ func (s *sample) climb(v *view, reach oversized.Reach) {
 			view: v, size: r.length(), reach: reach, taken: int(sum.taken), lonely: int(sum.lonely),
 			cells: cells, neighbors: neighbors, cost: cost, saving: saving,
 		})
+		// With every box taken, tests only grow, so no later size can win once they are costly.
+		if int(sum.taken) == len(v.boxes) {
+			least = min(least, cost)
+			if cost > hopeless*least {
+				break
+			}
+		}
 	}
 	clear(s.ladder[lowest : highest+1])
 }

@@ -13,10 +13,11 @@ import (
 // long on the same axes are of one kind: rods along X, say, or plates across Y.
 const longShare = 8
 
-// longAxes returns the kind of b, as a bit for each axis.
-func (b *sampled) longAxes() (axes int) {
+// longAxes returns the kind of box i, as a bit for each axis. Every box is long on a shared axis.
+func (s *sample) longAxes(i int) (axes int) {
+	b := &s.views[0].boxes[i]
 	for a, side := range coordinates(b.side) {
-		if side >= b.longest/longShare {
+		if side >= b.longest/longShare || s.axes[a].shared {
 			axes |= 1 << a
 		}
 	}
@@ -29,6 +30,7 @@ func (s *sample) addStretchedViews() {
 	const cubes = 0b111
 	var kinds [cubes + 1]struct {
 		costly  int
+		excess  float32 // of their prices over ordinaryCost
 		stretch [3]rung // summed over those boxes
 		bounds  geom.AABB
 	}
@@ -37,19 +39,21 @@ func (s *sample) addStretchedViews() {
 			continue
 		}
 		b := &s.views[0].boxes[i]
-		axes := b.longAxes()
+		axes := s.longAxes(i)
 		kind := &kinds[axes]
 		if kind.costly == 0 {
 			kind.bounds = s.items[i].Bounds
 		}
 		kind.costly++
+		kind.excess += s.prices[i] - ordinaryCost
 		kind.bounds = kind.bounds.Union(s.items[i].Bounds)
 		for a, stretch := range b.proportions(axes) {
 			kind.stretch[a] += stretch
 		}
 	}
 	for axes, kind := range kinds[:cubes] {
-		if kind.costly == 0 {
+		// Their own cells would take another level, so they must have that much to gain.
+		if kind.excess <= levelCost*float32(len(s.items)) {
 			continue
 		}
 		var stretch [3]float32
@@ -69,7 +73,7 @@ func (s *sample) crossingCost(v *view, longAxes int, bounds *geom.AABB) float32 
 	var members int
 	var sizes rung // of the cells that they ask for
 	for i := range v.boxes {
-		if b := &v.boxes[i]; s.views[0].boxes[i].longAxes() == longAxes && b.gaps[0] != noGap {
+		if b := &v.boxes[i]; s.longAxes(i) == longAxes && b.gaps[0] != noGap {
 			members++
 			sizes += max(b.ownSize(), b.gaps[0]+octave)
 		}
@@ -80,7 +84,7 @@ func (s *sample) crossingCost(v *view, longAxes int, bounds *geom.AABB) float32 
 	size := min(max(sizes/rung(members), smallestRung), topRung).length()
 	var visits float32
 	for i := range v.boxes {
-		b, across := &s.items[i].Bounds, s.views[0].boxes[i].longAxes()
+		b, across := &s.items[i].Bounds, s.longAxes(i)
 		if across&longAxes == longAxes || !b.Overlaps(*bounds) {
 			continue
 		}
