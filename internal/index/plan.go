@@ -156,7 +156,7 @@ func (s *sample) mostCross(a int, at float64) bool {
 // too lonely for them lie elsewhere. The census would pass those on too, but only after
 // counting a block for each, which can take a quarter of a tick.
 func (s *sample) radius(c choice, f *cell.Frame) [3]int32 {
-	if lonelyShare*c.lonely < len(s.items) && !s.crowd {
+	if lonely := c.fitting - c.taken; lonelyShare*lonely < len(s.items) && !s.crowd {
 		return f.Within
 	}
 	var radius [3]int32

@@ -33,8 +33,6 @@ const (
 	// wideVisitCost is for each cell that a long box crosses in another level. It goes by a
 	// box query, which is several times slower than a batch of lookups.
 	wideVisitCost = 4 * visitCost
-	// lonelyCost is for a box that has its cell to itself.
-	lonelyCost = 2.0
 	// levelCost is for each box of the scene, if any at all goes on. It stands for the
 	// queries, since each of them searches every level.
 	levelCost = 1.5
@@ -56,8 +54,8 @@ type choice struct {
 	size  float32
 	reach oversized.Reach
 
-	taken  int // boxes of the sample that suit the level
-	lonely int // boxes that are short enough for it, but too far from any other
+	fitting int // boxes of the sample that are short enough for the level
+	taken   int // those of them that it would not pass on as lonely
 
 	// These are sums over the boxes that are taken.
 	cells     float64 // that they cover
@@ -73,9 +71,9 @@ func (c *choice) costEach() float64 { return c.cost / float64(max(c.taken, 1)) }
 // less what the box costs there. So a level takes all that it can hold cheaply, and does not
 // pass on what would be as costly anywhere else.
 func (s *sample) choose() choice {
-	s.views, s.prices, s.shares = s.views[:0], s.prices[:0], s.shares[:0]
+	s.views, s.outlooks = s.views[:0], s.outlooks[:0]
 	for range s.items {
-		s.prices, s.shares = append(s.prices, infinity), append(s.shares, 1)
+		s.outlooks = append(s.outlooks, outlook{price: infinity, nearShare: 1, farShare: 1})
 	}
 	s.lowerPrices(s.addView([3]float32{1, 1, 1}))
 	s.addStretchedViews()
@@ -99,8 +97,7 @@ func (s *sample) choose() choice {
 
 	// If some boxes are too long for this level there will be another, and that is the place
 	// for any nearly as long that the sample missed.
-	fitting := best.taken + best.lonely
-	for fitting < len(s.items) && best.reach > oversized.Shortest && best.view.fitting(best.size, best.reach.Shorter()) >= fitting {
+	for best.fitting < len(s.items) && best.reach > oversized.Shortest && best.view.fitting(best.size, best.reach.Shorter()) >= best.fitting {
 		best.reach = best.reach.Shorter()
 	}
 	return best
@@ -166,29 +163,38 @@ func (v *view) fitting(size float32, reach oversized.Reach) (count int) {
 // cube, a plate or a rod.
 func (b *sampled) ownSize() rung { return rungOf(b.side.X+b.side.Y+b.side.Z) - 1 }
 
+// outlook is what is known of a box in every view.
+type outlook struct {
+	price float32 // what it is expected to cost in a later level
+	// The share of its neighbors that it can pair with, and the share of the whole sample.
+	// They are measured only for a box in a crowd, and are otherwise 1.
+	nearShare, farShare float32
+}
+
 // lowerPrices lowers the price of each box to its cost in the cells of v, at the size that
 // suits it best.
 func (s *sample) lowerPrices(v *view) {
 	for i := range v.boxes {
-		b := &v.boxes[i]
+		b, o := &v.boxes[i], &s.outlooks[i]
 		size := max(b.ownSize(), smallestRung)
 		if size > topRung {
 			continue
 		}
-		entries, tests := s.costOf(b, size, s.shares[i])
-		// Masks change the plan only for a box that has many neighbors of about its own size.
+		entries, tests := s.costOf(b, size, o.nearShare)
 		if tests > entries && v == &s.views[0] {
-			s.shares[i] = s.pairingShare(i, size.length()/2)
-			entries, tests = s.costOf(b, size, s.shares[i])
+			o.nearShare, o.farShare = s.pairingShare(i, size.length()/2), s.pairingShare(i, math.MaxFloat32)
+			entries, tests = s.costOf(b, size, o.nearShare)
 		}
+		// A box that ignores its neighbors pays nothing for sharing a level with them.
+		weight := 1 + float32((laterTests-1)*o.nearShare)
 		for {
-			s.prices[i] = min(s.prices[i], entries+float32(laterTests*tests)+v.surcharge)
+			o.price = min(o.price, entries+float32(weight*tests)+v.surcharge)
 			// Cells of half the size would about double the entries.
 			size -= octave
-			if tests <= entries || size < b.fitsFrom(oversized.Longest) {
+			if tests <= entries || size < b.smallestCell(oversized.Longest) {
 				break
 			}
-			entries, tests = s.costOf(b, size, s.shares[i])
+			entries, tests = s.costOf(b, size, o.nearShare)
 		}
 	}
 }
@@ -199,7 +205,7 @@ func (s *sample) costOf(b *sampled, size rung, share float32) (entries, tests fl
 	if b.gaps[0] > size-withinHalfCell {
 		return entries, 0
 	}
-	sum := step{taken: 1, ignoring: 1 - share}
+	sum := neighborSum{ignoring: 1 - share}
 	for k, count := range s.counts {
 		if b.gap(k) > size-withinHalfCell {
 			break
@@ -211,7 +217,7 @@ func (s *sample) costOf(b *sampled, size rung, share float32) (entries, tests fl
 			sum.blurred += pairing
 		}
 	}
-	return entries, float32(sum.tests(s.population/float64(s.compared), float64(entries)))
+	return entries, float32(sum.cost(s.population/float64(s.compared), 1, float64(entries)))
 }
 
 var smallestRung = rungOf(cell.MinSize)

@@ -7,160 +7,167 @@ import (
 )
 
 // This file works out the cost of every cell size at once. Each box of the sample marks the
-// sizes at which its cost changes, and one pass from small to large adds up the changes.
+// rungs at which its cost changes, and one pass from small to large adds up the changes.
 
-// step is what changes when the cell size rises to a rung of the ladder.
+// step is what changes when the cell size rises to a rung.
 type step struct {
-	taken       int32   // boxes that become short enough and have company
-	price       float32 // of those that are taken
-	lonely      int32   // boxes that are short enough, but have no company yet
-	lonelyPrice float32
-	ignoring    float32 // how many of them ignore their neighbors
-	// Their neighbors that come within half a cell, by whether they can pair, and those of the
-	// first that come within a quantum.
-	pairing, ignored, blurred float32
-	// Boxes with sides x, y and z cover 1 + (x+y+z)/size + (xy+yz+zx)/size² + xyz/size³ cells.
-	// These are the sums of the three numerators.
+	fitting   boxSum      // the boxes that become short enough
+	taken     boxSum      // those that are short enough and also have company
+	neighbors neighborSum // of the taken boxes
+}
+
+// boxSum describes some boxes.
+type boxSum struct {
+	count int32
+	price float32
+	// A box with sides x, y and z covers 1 + (x+y+z)/size + (xy+yz+zx)/size² + xyz/size³
+	// cells. These are the sums of the three numerators.
 	lengths, areas, volumes float64
 }
 
-func (t *step) add(u *step) {
-	t.taken += u.taken
+func (t *boxSum) add(u *boxSum) {
+	t.count += u.count
 	t.price += u.price
-	t.lonely += u.lonely
-	t.lonelyPrice += u.lonelyPrice
-	t.ignoring += u.ignoring
-	t.pairing += u.pairing
-	t.ignored += u.ignored
-	t.blurred += u.blurred
 	t.lengths += u.lengths
 	t.areas += u.areas
 	t.volumes += u.volumes
 }
 
-// cells returns the number of cells that all the taken boxes cover.
-func (t *step) cells(size float32) float64 {
+// cells returns the number of cells that all the boxes cover.
+func (t *boxSum) cells(size float32) float64 {
 	inverse := 1 / float64(size)
 	sum := float64(t.volumes*inverse) + t.areas
 	sum = float64(sum*inverse) + t.lengths
-	return float64(sum*inverse) + float64(t.taken)
+	return float64(sum*inverse) + float64(t.count)
+}
+
+// neighborSum counts the neighbors that some boxes have in the sample.
+type neighborSum struct {
+	pairing, ignored float32 // within half a cell, by whether the two can pair
+	blurred          float32 // those that can pair and are within a quantum
+	ignoring         float32 // how many of the boxes ignore their neighbors
+}
+
+func (t *neighborSum) add(u *neighborSum) {
+	t.pairing += u.pairing
+	t.ignored += u.ignored
+	t.blurred += u.blurred
+	t.ignoring += u.ignoring
 }
 
 // queryShare is how much a neighbor counts for if it is never tested. Queries still meet
 // it, so an endless crowd must not share a cell.
 const queryShare = 1.0 / 32
 
-// tests returns the cost of testing the taken boxes with their neighbors, of which each
-// stands for a number of proxies. The more cells a box covers, the more it shares with each.
-func (t *step) tests(each, cellsEach float64) float64 {
-	pairing, ignored, blurred := float64(each*float64(t.pairing)), float64(each*float64(t.ignored)), float64(each*float64(t.blurred))
+// cost returns what it costs to test the neighbors, each of which stands for a number of
+// proxies. They belong to so many boxes, which cover so many cells in all.
+func (t *neighborSum) cost(each, boxes, cells float64) float64 {
+	pairing, ignored := float64(each*float64(t.pairing)), float64(each*float64(t.ignored))
 	// A box is tested with those that it ignores only until its bucket is overfull, for then
 	// the bucket is sorted into groups.
 	tested := min(ignored, float64(overfull*float64(t.ignoring)))
-	neighbors := pairing + tested + float64(queryShare*(ignored-tested))
-	blurred = max(blurred-float64(fewBlurred*t.taken), 0)
-	return float64(testCost*neighbors*math.Sqrt(cellsEach)) + float64(blurCost*blurred)
+	near := pairing + tested + float64(queryShare*(ignored-tested))
+	blurred := max(float64(each*float64(t.blurred))-float64(fewBlurred*boxes), 0)
+	return float64(testCost*near*math.Sqrt(cells/boxes)) + float64(blurCost*blurred)
 }
 
 // fillLadder records each box of v on the rungs at which its cost changes. It returns the
-// range of sizes worth trying.
-func (s *sample) fillLadder(v *view, reach oversized.Reach) (lowest, highest rung) {
-	lowest, highest = noGap, v.largestUseful
+// smallest size at which any is taken.
+func (s *sample) fillLadder(v *view, reach oversized.Reach) (lowest rung) {
+	lowest = v.largestUseful + 1
+	for i := range v.boxes {
+		b := &v.boxes[i]
+		b.fitsFrom = b.smallestCell(reach)
+		lowest = min(lowest, max(b.fitsFrom, b.companyFrom()))
+	}
 	// Each further level must be joined with all the earlier ones. Raising the price of one
 	// also stops a run of levels that each take a little.
 	passOn := float32(passOnCost * float32(1+s.earlier*s.earlier))
 	for i := range v.boxes {
-		b, price, share := &v.boxes[i], s.prices[i]+passOn, s.shares[i]
-		fits := b.fitsFrom(reach)
-		from := max(fits, b.companyFrom())
-		if from > highest {
+		b := &v.boxes[i]
+		from := max(b.fitsFrom, b.companyFrom())
+		if from > v.largestUseful {
 			continue
 		}
-		lowest = min(lowest, from)
-		if fits < from {
-			s.loners = append(s.loners, loner{fits, price})
-			s.ladder[from].lonely--
-			s.ladder[from].lonelyPrice -= price
-		}
 		x, y, z := float64(b.side.X), float64(b.side.Y), float64(b.side.Z)
-		t := &s.ladder[from]
-		t.taken++
-		t.price += price
-		t.ignoring += 1 - share
-		t.lengths += x + y + z
-		t.areas += float64(x*y) + float64(z*(x+y))
-		t.volumes += float64(x * y * z)
-		for k, count := range s.counts {
-			gap := b.gap(k)
-			if gap+withinHalfCell > highest {
-				break
-			}
-			pairing, near := float32(share*count), &s.ladder[max(gap+withinHalfCell, from)]
-			near.pairing += pairing
-			near.ignored += count - pairing
-			if gap+withinQuantum <= highest {
-				s.ladder[max(gap+withinQuantum, from)].blurred += pairing
-			}
+		box := boxSum{1, s.outlooks[i].price + passOn, x + y + z, float64(x*y) + float64(z*(x+y)), float64(x * y * z)}
+		s.ladder[max(b.fitsFrom, lowest)].fitting.add(&box)
+		s.ladder[from].taken.add(&box)
+		s.addNeighbors(b, &s.outlooks[i], from, v.largestUseful)
+	}
+	return lowest
+}
+
+// addNeighbors records the neighbors of b on the rungs between from and highest.
+func (s *sample) addNeighbors(b *sampled, o *outlook, from, highest rung) {
+	var ignored float32
+	for k, count := range s.counts {
+		gap := b.gap(k)
+		if gap+withinHalfCell > highest {
+			break
+		}
+		pairing, near := float32(o.nearShare*count), &s.ladder[max(gap+withinHalfCell, from)].neighbors
+		near.pairing += pairing
+		near.ignored += count - pairing
+		ignored += count - pairing
+		if gap+withinQuantum <= highest {
+			s.ladder[max(gap+withinQuantum, from)].neighbors.blurred += pairing
 		}
 	}
-	// A tiny box may fit hundreds of rungs below the first that is worth trying.
-	for _, l := range s.loners {
-		t := &s.ladder[max(l.fits, lowest)]
-		t.lonely++
-		t.lonelyPrice += l.price
+	if ignored == 0 {
+		return
 	}
-	s.loners = s.loners[:0]
-	return min(lowest, highest+1), highest
+	s.ladder[from].neighbors.ignoring += 1 - o.nearShare
+	// The crowd that b ignores hides any neighbors beyond it. Cells far larger than b would
+	// hold those too, so take them to be as many, and like the rest of the scene.
+	if far := max(b.ownSize()+2*octave, from); far <= highest {
+		s.ladder[far].neighbors.pairing += float32(o.farShare * ignored)
+	}
 }
 
-// loner is a box that fits cells too small for it to have company in.
-type loner struct {
-	fits  rung
-	price float32
-}
-
-// mostEntries keeps the mean number of cells that a box covers within oversized.Budget.
-const mostEntries = 7
-
-// hopeless is how many times the least cost a size may have and still be chosen for the
-// sake of queries.
-const hopeless = 2
+const (
+	// mostEntries keeps the mean number of cells that a box covers within oversized.Budget.
+	mostEntries = 7
+	// hopeless is how many times the least cost a size may have, and still be chosen for the
+	// sake of queries.
+	hopeless = 2
+)
 
 // climb adds to s.choices each cell size that is worth trying for a view and a reach.
 func (s *sample) climb(v *view, reach oversized.Reach) {
-	lowest, highest := s.fillLadder(v, reach)
+	lowest := s.fillLadder(v, reach)
 	each := s.population / float64(s.compared)
+	least := math.Inf(1) // the cost of the best size that takes every box
 	var sum step
-	least := math.Inf(1) // cost with every box taken
-	for r := lowest; r <= highest; r++ {
-		sum.add(&s.ladder[r])
-		taken, cells := float64(sum.taken), sum.cells(r.length())
-		if cells > mostEntries*taken {
+	for r := lowest; r <= v.largestUseful; r++ {
+		sum.fitting.add(&s.ladder[r].fitting)
+		sum.taken.add(&s.ladder[r].taken)
+		sum.neighbors.add(&s.ladder[r].neighbors)
+
+		lonely, kept := sum.fitting.count-sum.taken.count, &sum.taken
+		if lonelyShare*lonely < sum.fitting.count { // too few to be passed on
+			kept = &sum.fitting
+		}
+		boxes, cells := float64(kept.count), kept.cells(r.length())
+		if cells > mostEntries*boxes {
 			continue
 		}
-		neighbors := float64(each * float64(sum.pairing+sum.ignored))
-		buckets := float64(taken*taken) / (taken + neighbors)
-		cost := cells + sum.tests(each, cells/taken) + float64(bucketCost*buckets) + float64(float64(v.surcharge)*taken)
-
-		saving, kept := float64(sum.price)-cost, sum.taken
-		if lonelyShare*sum.lonely < sum.taken+sum.lonely { // too few to be passed on
-			kept += sum.lonely
-			saving += float64(sum.lonelyPrice) - float64(lonelyCost*float64(sum.lonely))
-		}
-		if int(kept) == len(v.boxes) {
-			saving += float64(levelCost * float64(kept))
-		}
-		s.choices = append(s.choices, choice{
-			view: v, size: r.length(), reach: reach, taken: int(sum.taken), lonely: int(sum.lonely),
-			cells: cells, neighbors: neighbors, cost: cost, saving: saving,
-		})
-		// With every box taken, tests only grow, so no later size can win once they are costly.
-		if int(sum.taken) == len(v.boxes) {
-			least = min(least, cost)
+		neighbors := float64(each * float64(sum.neighbors.pairing+sum.neighbors.ignored))
+		buckets := float64(boxes*boxes) / (boxes + neighbors)
+		cost := cells + sum.neighbors.cost(each, boxes, cells) + float64(bucketCost*buckets) + float64(float64(v.surcharge)*boxes)
+		saving := float64(kept.price) - cost
+		if int(kept.count) == len(v.boxes) {
+			// With every box taken, tests only grow, so no later size can win once they are costly.
 			if cost > hopeless*least {
 				break
 			}
+			least = min(least, cost)
+			saving += float64(levelCost * boxes)
 		}
+		s.choices = append(s.choices, choice{
+			view: v, size: r.length(), reach: reach, taken: int(kept.count), fitting: int(sum.fitting.count),
+			cells: cells, neighbors: neighbors, cost: cost, saving: saving,
+		})
 	}
-	clear(s.ladder[lowest : highest+1])
+	clear(s.ladder[lowest : v.largestUseful+1])
 }

@@ -40,11 +40,9 @@ type sample struct {
 	compared float32        // how many others each box is compared with
 	counts   []float32      // how many of those lie at each of its gaps
 	views    []view         // the first is for cubic cells
-	prices   []float32      // what each box is expected to cost in a later level
-	shares   []float32      // of its neighbors that each box can pair with
+	outlooks []outlook      // of each box
 	choices  []choice
-	found    []int32 // scratch for pairsEach
-	loners   []loner
+	found    []int32 // scratch for searches of the items
 	ladder   [noGap + 1]step
 }
 
@@ -75,6 +73,8 @@ type sampled struct {
 	// two boxes is their widest gap on any axis. Boxes that overlap are not counted, since
 	// no cells could part them.
 	gaps [kernel.Shares]rung
+
+	fitsFrom rung // its smallestCell, for the reach that is being tried
 }
 
 // sampleSize returns how many of n boxes to draw, which is about 2√n. Comparing all of
@@ -139,13 +139,18 @@ func (s *sample) pairingShare(i int, distance float32) float32 {
 	return float32(pairing) / float32(near)
 }
 
+// search returns the items from a position on that are in a region. They last until the next call.
+func (s *sample) search(from int, r *kernel.Region) []int32 {
+	s.found = reuse.Resize(s.found[:0], len(s.items)+kernel.Padding)
+	return s.found[:kernel.Best.Scan(s.found, s.items, from, len(s.items), r)]
+}
+
 // pairsEach estimates how many pairs there are for each proxy.
 func (s *sample) pairsEach() float64 {
 	n, pairs := len(s.items), 0
-	s.found = reuse.Resize(s.found[:0], n+kernel.Padding)
 	for i := range s.items {
 		region := regionOf(&s.items[i])
-		for _, j := range s.found[:kernel.Best.Scan(s.found, s.items, i+1, n, &region)] {
+		for _, j := range s.search(i+1, &region) {
 			if masksOf(&s.items[i].Proxy).pairWith(masksOf(&s.items[j].Proxy)) {
 				pairs++
 			}
@@ -280,8 +285,8 @@ func (b *sampled) fits(size float32, reach oversized.Reach) bool {
 	return b.longest <= float32(usableReach*float32(reach))*size && b.longest <= math.MaxFloat32
 }
 
-// fitsFrom returns the smallest cell size at which b fits.
-func (b *sampled) fitsFrom(reach oversized.Reach) rung {
+// smallestCell returns the smallest cell size at which b fits.
+func (b *sampled) smallestCell(reach oversized.Reach) rung {
 	if b.longest > math.MaxFloat32 {
 		return noGap
 	}

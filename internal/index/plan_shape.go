@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/internal/kernel"
+	"github.com/spatial/spatial/layers"
 )
 
 // Cubic cells suit rods and plates badly. A cell either cuts each into many entries, or
@@ -32,21 +34,16 @@ func (s *sample) addStretchedViews() {
 		costly  int
 		excess  float32 // of their prices over ordinaryCost
 		stretch [3]rung // summed over those boxes
-		bounds  geom.AABB
 	}
 	for i := range s.views[0].boxes {
-		if s.prices[i] <= ordinaryCost {
+		if s.outlooks[i].price <= ordinaryCost {
 			continue
 		}
 		b := &s.views[0].boxes[i]
 		axes := s.longAxes(i)
 		kind := &kinds[axes]
-		if kind.costly == 0 {
-			kind.bounds = s.items[i].Bounds
-		}
 		kind.costly++
-		kind.excess += s.prices[i] - ordinaryCost
-		kind.bounds = kind.bounds.Union(s.items[i].Bounds)
+		kind.excess += s.outlooks[i].price - ordinaryCost
 		for a, stretch := range b.proportions(axes) {
 			kind.stretch[a] += stretch
 		}
@@ -61,7 +58,7 @@ func (s *sample) addStretchedViews() {
 			stretch[a] = powerOfTwo(sum / rung(kind.costly) / octave)
 		}
 		v := s.addView(stretch)
-		v.surcharge = s.crossingCost(v, axes, &kind.bounds)
+		v.surcharge = s.crossingCost(v, axes)
 		s.lowerPrices(v)
 	}
 }
@@ -69,36 +66,28 @@ func (s *sample) addStretchedViews() {
 // crossingCost returns what each box of a kind would cost in the cells of v because of the
 // boxes that lie across it. Rods along X and rods along Y are each cheap in cells of their own
 // shape, but to join the two levels, each rod of one must visit many cells of the other.
-func (s *sample) crossingCost(v *view, longAxes int, bounds *geom.AABB) float32 {
-	var members int
-	var sizes rung // of the cells that they ask for
-	for i := range v.boxes {
-		if b := &v.boxes[i]; s.longAxes(i) == longAxes && b.gaps[0] != noGap {
-			members++
-			sizes += max(b.ownSize(), b.gaps[0]+octave)
-		}
-	}
-	if members == 0 {
-		return 0
-	}
-	size := min(max(sizes/rung(members), smallestRung), topRung).length()
-	var visits float32
-	for i := range v.boxes {
-		b, across := &s.items[i].Bounds, s.longAxes(i)
-		if across&longAxes == longAxes || !b.Overlaps(*bounds) {
+func (s *sample) crossingCost(v *view, longAxes int) float32 {
+	const enough = 16 // boxes of the kind
+	members, crossing := 0, 0
+	for i := 0; i < len(v.boxes) && members < enough; i++ {
+		gap := v.boxes[i].gaps[0]
+		if gap == noGap || s.outlooks[i].price <= ordinaryCost || s.longAxes(i) != longAxes {
 			continue
 		}
-		// Only its part within the bounds counts, and only on the axes where cells are short.
-		lo, hi, from, to := coordinates(b.Min), coordinates(b.Max), coordinates(bounds.Min), coordinates(bounds.Max)
-		cells := float32(1)
-		for a := range lo {
-			if (across&^longAxes)>>a&1 != 0 {
-				cells = float32(cells * (1 + (min(hi[a], to[a])-max(lo[a], from[a]))/size))
+		members++
+		// The space out to its nearest neighbor is about the size of a cell. Each box that
+		// crosses that space stands for about one visit for each proxy in it.
+		reach := geom.FromArray(v.stretch).Scale(max(gap, smallestRung).length())
+		reach = geom.V(min(reach.X, math.MaxFloat32), min(reach.Y, math.MaxFloat32), min(reach.Z, math.MaxFloat32))
+		b := &s.items[i].Bounds
+		around := kernel.Region{Box: geom.AABB{Min: b.Min.Sub(reach), Max: b.Max.Add(reach)}, Mask: layers.All()}
+		for _, j := range s.search(0, &around) {
+			if s.longAxes(int(j))&longAxes != longAxes {
+				crossing++
 			}
 		}
-		visits += cells - 1
 	}
-	return wideVisitCost * visits / float32(members)
+	return wideVisitCost * float32(crossing) / float32(max(members, 1))
 }
 
 // proportions returns by how many rungs to stretch a cell on each of the long axes of b, to
