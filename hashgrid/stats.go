@@ -18,10 +18,13 @@ type Stats struct {
 
 // LevelStats describes the proxies that share one cell size.
 type LevelStats struct {
-	CellSize float32
+	CellSize float32   // the shortest side of a cell
 	Origin   geom.Vec3 // a corner of a cell
 	Proxies  int
 	Entries  int
+	// Sides is the size of a cell on each axis. It is over CellSize on an axis along which the
+	// boxes are long or all overlap, and may be infinite there.
+	Sides geom.Vec3
 }
 
 // Stats describes the last rebuild. It reads every bucket, and allocates Levels.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/internal/parallel"
 	"github.com/spatial/spatial/internal/reuse"
@@ -43,6 +44,7 @@ func (g *Grid) Rebuild(proxies []kernel.Proxy, o Options) {
 	if inCells < g.kept {
 		list := g.nextLevel()
 		list.starts, list.tree = list.starts[:0], singleLeaf(list.tree, g.items, inCells, g.kept)
+		list.findIgnored(g.items)
 	}
 	g.widenLevels()
 	g.peak = max(g.peak, g.footprint(n))
@@ -202,7 +204,7 @@ func (b *builder) addLevel(p *plan, from int) (took, passed int) {
 	g := b.grid
 	b.workers = reuse.Resize(b.workers[:cap(b.workers)], workersFor(len(b.proxies), b.teamSize))
 	b.level = g.nextLevel()
-	b.level.cellSize, b.level.Frame = p.CellSize, p.Frame
+	b.level.cellSize, b.level.sides, b.level.Frame = p.CellSize, geom.FromArray(p.lengths), p.Frame
 	for ; ; p.Reach = p.Reach.Shorter() {
 		b.classifier = p.Classifier()
 		took, passed = b.gather(from)
@@ -211,7 +213,7 @@ func (b *builder) addLevel(p *plan, from int) (took, passed int) {
 			g.levels = g.levels[:len(g.levels)-1]
 			return 0, passed
 		}
-		if b.fill() {
+		if b.fill(p.mostBuckets(took)) {
 			b.work.Entries += b.level.entries()
 			b.listCrowds()
 			return took, passed

@@ -42,8 +42,17 @@ func (g *groups) bytes() int {
 	return reuse.Bytes(g.first) + reuse.Bytes(g.starts) + reuse.Bytes(g.masks)
 }
 
-// anyMasks returns masks that cover every item of l, as far as is known without reading them.
-func (l *level) anyMasks() masks { return masks{l.root().Layers.Bits(), math.MaxUint32} }
+// anyMasks returns masks that cover every item of l.
+func (l *level) anyMasks() masks { return masks{l.root().Layers.Bits(), ^l.ignored} }
+
+// findIgnored works out the layers that every item of l ignores.
+func (l *level) findIgnored(items []kernel.Item) {
+	ignored := uint32(math.MaxUint32)
+	for slot := l.root().From; slot < l.root().To && ignored != 0; slot++ {
+		ignored &= items[slot].Ignores.Bits()
+	}
+	l.ignored = ignored
+}
 
 // addUnsorted makes one group of each bucket before end that has none yet, and begins the
 // groups of bucket end.
@@ -72,6 +81,7 @@ const (
 // group sorts the crowded buckets of the level that was just made.
 func (b *builder) group() {
 	l, g := b.level, b.grid
+	l.findIgnored(g.items)
 	if l.seemsMasked(g.entries.Slots[l.starts[0]:l.starts[len(l.starts)-1]], g.items) {
 		for bucket, end := range l.starts[1:] {
 			if end-l.starts[bucket] > fewToGroup {
@@ -100,13 +110,15 @@ func (b *builder) groupBucket(bucket int) {
 	b.work.Grouped += len(slots)
 	l.addUnsorted(bucket)
 	for _, group := range b.sorter.sort(words, slots, g.items) {
-		l.groups.starts, l.groups.masks = append(l.groups.starts, start), append(l.groups.masks, group.masks)
-		start += group.count
+		if group.count > 0 {
+			l.groups.starts, l.groups.masks = append(l.groups.starts, start), append(l.groups.masks, group.masks)
+			start += group.count
+		}
 	}
 }
 
-// seemsMasked reports whether any of a few of the items in some slots ignores a layer, or is
-// not on all the layers of l. If none does, such items are too small a share to waste many
+// seemsMasked reports whether any of a few of the items in some slots has narrower masks than
+// l as a whole. If none has, such items are too small a share to waste many
 // tests. That spares most scenes from having their buckets judged.
 func (l *level) seemsMasked(slots []int32, items []kernel.Item) bool {
 	// A share of 1/draws can waste 1/draws² of all tests. Few slots can waste little anyway.
@@ -136,9 +148,12 @@ func deep(words []cell.Word, slots []int32, items []kernel.Item) bool {
 	return entriesPerDraw*ignored >= ignoredDepth || entriesPerDraw*met >= anyDepth
 }
 
-// maxGroups bounds the groups of a bucket, since the pair search looks at every two of them.
-// It is the number of classes that roughClass has.
+// maxGroups is the number of classes that roughClass has.
 const maxGroups = 65
+
+// mostGroups returns how many different masks a bucket may have and still get a group for
+// each. The pair search looks at every two groups, so they must be few beside the entries.
+func mostGroups(entries int) int { return min(4+entries/8, maxGroups) }
 
 // groupSorter sorts the entries of one bucket by their masks.
 type groupSorter struct {
@@ -158,64 +173,69 @@ type groupedEntry struct {
 	group int32
 }
 
-// sort orders the entries by group, and returns the groups. They last until the next call.
+// sort orders the entries by group, and returns the groups. They last until the next call,
+// and some may be empty.
 func (s *groupSorter) sort(words []cell.Word, slots []int32, items []kernel.Item) []groupCount {
 	s.entries = reuse.Resize(s.entries[:0], len(slots))
-	found := s.count(words, slots, items, false)
-	if found == nil {
-		found = s.count(words, slots, items, true)
+	groups := s.byMasks(words, slots, items)
+	if groups == nil {
+		groups = s.byRoughClass(words, slots, items)
 	}
-	if len(found) == 1 {
-		return found
+	if len(groups) == 1 {
+		return groups
 	}
 	var next [maxGroups]uint32
-	for i, group := range found[:len(found)-1] {
+	for i, group := range groups[:len(groups)-1] {
 		next[i+1] = next[i] + group.count
 	}
 	for _, e := range s.entries {
-		words[next[e.group]], slots[next[e.group]] = e.word, e.slot
-		next[e.group]++
+		at := next[e.group]
+		words[at], slots[at], next[e.group] = e.word, e.slot, at+1
 	}
-	return found
+	return groups
 }
 
-// count copies the entries, and numbers their groups in order of appearance. A group has
-// equal masks, or if rough is set, an equal roughClass. It returns nil if there are too many.
-func (s *groupSorter) count(words []cell.Word, slots []int32, items []kernel.Item, rough bool) []groupCount {
+// byMasks copies the entries, and gives those with equal masks one group. The groups are in
+// order of appearance. It returns nil if there are too many.
+func (s *groupSorter) byMasks(words []cell.Word, slots []int32, items []kernel.Item) []groupCount {
 	s.classes.Reset(0)
-	found := s.groups[:0]
-	var last masks // no proxy has these, since each is on some layer
-	var group int32
+	groups := s.groups[:0]
 	for i, slot := range slots {
-		if m := masksOf(&items[slot].Proxy); m != last {
-			class := m
-			if rough {
-				class = m.roughClass()
+		m := masksOf(&items[slot].Proxy)
+		hash := hashtable.Hash(uint64(m.on)<<32 | uint64(m.accepts))
+		group := s.classes.Find(m, hash)
+		if group < 0 {
+			if len(groups) == mostGroups(len(slots)) {
+				return nil
 			}
-			hash := hashtable.Hash(uint64(class.on)<<32 | uint64(class.accepts))
-			if group = s.classes.Find(class, hash); group < 0 {
-				if len(found) == maxGroups {
-					return nil
-				}
-				group, found = s.classes.Add(class, hash), append(found, groupCount{})
-			}
-			found[group].masks, last = found[group].masks.union(m), m
+			group, groups = s.classes.Add(m, hash), append(groups, groupCount{masks: m})
 		}
-		found[group].count++
+		groups[group].count++
 		s.entries[i] = groupedEntry{words[i], slot, group}
 	}
-	return found
+	return groups
+}
+
+// byRoughClass is byMasks with one group for each roughClass.
+func (s *groupSorter) byRoughClass(words []cell.Word, slots []int32, items []kernel.Item) []groupCount {
+	clear(s.groups[:])
+	for i, slot := range slots {
+		m := masksOf(&items[slot].Proxy)
+		class := m.roughClass()
+		group := &s.groups[class]
+		group.masks, group.count = group.masks.union(m), group.count+1
+		s.entries[i] = groupedEntry{words[i], slot, int32(class)}
+	}
+	return s.groups[:]
 }
 
 // roughClass is for a bucket that has too many different masks. Proxies that can pair with
 // their like are classed by the lowest layer on which they do, so all of a class pair with
-// each other. The rest are classed by their lowest layer, which they all ignore.
-func (m masks) roughClass() masks {
+// each other. The rest are classed by their lowest layer, which they all ignore. Those that
+// ignore everything come last.
+func (m masks) roughClass() int {
 	if m.accepts == 0 {
-		return masks{}
+		return maxGroups - 1
 	}
-	if both := m.on & m.accepts; both != 0 {
-		return masks{accepts: 1 << bits.TrailingZeros32(both)}
-	}
-	return masks{on: 1 << bits.TrailingZeros32(m.on)}
+	return bits.TrailingZeros64(uint64(m.on&m.accepts) | uint64(m.on)<<32)
 }

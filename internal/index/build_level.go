@@ -126,11 +126,11 @@ func (b *builder) closeBins() {
 
 // fill is the second half of making a level. It counts the entries of each bucket,
 // and then fills them in. It returns false, and adds none, if they are over budget.
-func (b *builder) fill() bool {
+func (b *builder) fill(mostBuckets int) bool {
 	l, e := b.level, &b.grid.entries
 	l.Enclose(&l.root().Bounds)
 	var buckets int
-	l.Table, buckets = cell.NewTable(&l.Bounds, l.root().Len()/2)
+	l.Table, buckets = cell.NewTable(&l.Bounds, mostBuckets)
 	l.starts = reuse.Resize(l.starts[:0], buckets+1)
 
 	b.each((*builder).countEntries)

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/internal/cell"
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/internal/reuse"
@@ -47,8 +48,10 @@ type storage struct {
 // level is the items that share one cell size.
 type level struct {
 	cell.Layout
-	cellSize float32
+	cellSize float32      // the shortest side of a cell
+	sides    geom.Vec3    // of a cell
 	starts   []uint32     // the first entry of each bucket, and the end of the last
+	ignored  uint32       // the layers that all its items ignore
 	groups   groups       // within the buckets, if their masks call for any
 	tree     tree         // over the items
 	wideRoot kernel.Child // of the same tree, in the form that casts and nearest searches take

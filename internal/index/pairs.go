@@ -49,7 +49,7 @@ func (p Part) joins(yield func(join) bool) {
 	levels := p.Grid.levels
 	for i := range levels {
 		first := side{p, &levels[i]}
-		if !yield(join{probe: first, target: first, self: true, lowFirst: true}) {
+		if first.mayPairWith(first) && !yield(join{probe: first, target: first, self: true, lowFirst: true}) {
 			return
 		}
 		for k := i + 1; k < len(levels); k++ {

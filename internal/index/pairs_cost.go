@@ -7,10 +7,15 @@ import (
 	"github.com/spatial/spatial/internal/kernel"
 )
 
+// mayPairWith reports whether the bounds and masks of two levels allow any pair between them.
+func (s side) mayPairWith(other side) bool {
+	return s.anyMasks().pairWith(other.anyMasks()) && s.root().Bounds.Overlaps(other.root().Bounds)
+}
+
 // crossJoin returns the join with A in a and B in b, in its cheaper direction. It returns
 // false if they can have no pair.
 func crossJoin(a, b side) (join, bool) {
-	if !a.root().Bounds.Overlaps(b.root().Bounds) {
+	if !a.mayPairWith(b) {
 		return join{}, false
 	}
 	j := join{probe: a, target: b}

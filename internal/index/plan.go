@@ -26,8 +26,9 @@ type plan struct {
 	BlockShift uint32
 	Radius     [3]int32 // how far from the origin the level takes proxies, in quanta
 
-	lengths [3]float32 // of a cell
-	extents [3]float32 // how far the sample reaches from the origin
+	forQueries bool       // its tick is mostly pairs, so it can afford to favor queries
+	lengths    [3]float32 // of a cell
+	extents    [3]float32 // how far the sample reaches from the origin
 }
 
 // choosePlan plans a level for proxies, with a cell size between least and most. Making
@@ -45,7 +46,7 @@ func choosePlan(proxies []kernel.Proxy, earlier int, least, most float32) plan {
 
 // plan places the cells of a choice, after it has brought their size between least and most.
 func (s *sample) plan(c choice, least, most float32) plan {
-	p := plan{CellSize: max(min(max(c.size, least), most), cell.MinSize), Reach: c.reach}
+	p := plan{CellSize: max(min(max(c.size, least), most), cell.MinSize), Reach: c.reach, forQueries: c.forQueries}
 	if p.CellSize != c.size {
 		p.Reach = c.view.reachFor(p.CellSize)
 	}
@@ -83,6 +84,16 @@ func (p *plan) Stretch() {
 	}
 	p.Frame = cell.NewFrame(p.Frame.Origin, p.lengths)
 	p.Radius = p.Frame.Within
+}
+
+// mostBuckets returns how many buckets a level of so many proxies may have. A tick visits
+// every bucket, so a cheap one wants few. With more, fewer empty cells share a bucket with full
+// ones, which makes a ray across a mesh up to a quarter faster.
+func (p *plan) mostBuckets(proxies int) int {
+	if p.forQueries {
+		return 2 * proxies
+	}
+	return proxies / 2
 }
 
 // Classifier returns the plan in the form that the kernels take.

@@ -62,6 +62,8 @@ type choice struct {
 	neighbors float64 // within half a cell, among all the proxies
 	cost      float64
 	saving    float64 // compared with passing them on
+
+	forQueries bool // see enlarge
 }
 
 func (c *choice) costEach() float64 { return c.cost / float64(max(c.taken, 1)) }
@@ -79,16 +81,17 @@ func (s *sample) choose() choice {
 	s.addStretchedViews()
 
 	s.choices = s.choices[:0]
-	var best choice
-	for reach := oversized.Longest; reach >= oversized.Shortest; reach = reach.Shorter() {
-		for i := range s.views {
-			s.climb(&s.views[i], reach)
+	for i := range s.views {
+		s.climb(&s.views[i], oversized.Longest)
+	}
+	best := s.best()
+	// A shorter reach leaves out the longest boxes. That can help if they make the level
+	// costly, or if it shrank to avoid them.
+	if best.taken == 0 || best.costEach() > ordinaryCost || 3*best.taken < len(s.items) {
+		for reach := oversized.Longest.Shorter(); reach >= oversized.Shortest; reach = reach.Shorter() {
+			s.climb(best.view, reach)
 		}
 		best = s.best()
-		// A shorter reach leaves out the longest boxes, which helps only if they are costly.
-		if best.costEach() <= ordinaryCost && 3*best.taken >= len(s.items) {
-			break
-		}
 	}
 	if best.taken == 0 {
 		return choice{view: &s.views[0], size: s.heapSize(), reach: oversized.Longest}
@@ -107,9 +110,9 @@ func (s *sample) choose() choice {
 // that only levels off would draw the size up for ever.
 const progress = 0.005
 
-// best returns the choice that saves the most, or the zero choice if there is none.
+// best returns the choice that saves the most, or one that takes nothing if there is none.
 func (s *sample) best() choice {
-	best := &choice{saving: math.Inf(-1)}
+	best := &choice{view: &s.views[0], saving: math.Inf(-1)}
 	for i := range s.choices {
 		if c := &s.choices[i]; c.saving > best.saving+float64(progress*c.cost) {
 			best = c
@@ -146,6 +149,7 @@ func (s *sample) enlarge(c choice) choice {
 			c = larger
 		}
 	}
+	c.forQueries = pairsCost >= touchingCost
 	return c
 }
 
@@ -217,7 +221,7 @@ func (s *sample) costOf(b *sampled, size rung, share float32) (entries, tests fl
 			sum.blurred += pairing
 		}
 	}
-	return entries, float32(sum.cost(s.population/float64(s.compared), 1, float64(entries)))
+	return entries, float32(s.testsCost(&sum, 1, float64(entries)))
 }
 
 var smallestRung = rungOf(cell.MinSize)

@@ -55,18 +55,22 @@ func (t *neighborSum) add(u *neighborSum) {
 	t.ignoring += u.ignoring
 }
 
-// queryShare is how much a neighbor counts for if it is never tested. Queries still meet
-// it, so an endless crowd must not share a cell.
-const queryShare = 1.0 / 32
+// A neighbor that is ignored still counts for a little, because queries meet it. It counts
+// for more after the first level, because the boxes of the earlier ones meet it too.
+const ignoredShare, laterIgnoredShare = 1.0 / 32, 1.0 / 8
 
-// cost returns what it costs to test the neighbors, each of which stands for a number of
-// proxies. They belong to so many boxes, which cover so many cells in all.
-func (t *neighborSum) cost(each, boxes, cells float64) float64 {
+// testsCost returns what it costs to test some neighbors. They belong to so many boxes, which
+// cover so many cells in all.
+func (s *sample) testsCost(t *neighborSum, boxes, cells float64) float64 {
+	each, share := s.population/float64(s.compared), ignoredShare
+	if s.earlier > 0 {
+		share = laterIgnoredShare
+	}
 	pairing, ignored := float64(each*float64(t.pairing)), float64(each*float64(t.ignored))
 	// A box is tested with those that it ignores only until its bucket is overfull, for then
 	// the bucket is sorted into groups.
 	tested := min(ignored, float64(overfull*float64(t.ignoring)))
-	near := pairing + tested + float64(queryShare*(ignored-tested))
+	near := pairing + tested + float64(share*(ignored-tested))
 	blurred := max(float64(each*float64(t.blurred))-float64(fewBlurred*boxes), 0)
 	return float64(testCost*near*math.Sqrt(cells/boxes)) + float64(blurCost*blurred)
 }
@@ -154,7 +158,7 @@ func (s *sample) climb(v *view, reach oversized.Reach) {
 		}
 		neighbors := float64(each * float64(sum.neighbors.pairing+sum.neighbors.ignored))
 		buckets := float64(boxes*boxes) / (boxes + neighbors)
-		cost := cells + sum.neighbors.cost(each, boxes, cells) + float64(bucketCost*buckets) + float64(float64(v.surcharge)*boxes)
+		cost := cells + s.testsCost(&sum.neighbors, boxes, cells) + float64(bucketCost*buckets) + float64(float64(v.surcharge)*boxes)
 		saving := float64(kept.price) - cost
 		if int(kept.count) == len(v.boxes) {
 			// With every box taken, tests only grow, so no later size can win once they are costly.

@@ -23,6 +23,7 @@ type levelStats = struct {
 	Origin   geom.Vec3
 	Proxies  int
 	Entries  int
+	Sides    geom.Vec3
 }
 
 // Describe sums up the grids of a list, dead proxies included. It reads every bucket.
@@ -40,7 +41,7 @@ func Describe[L ~levelStats](list List) Stats[L] {
 				}
 				continue
 			}
-			s.Levels = append(s.Levels, L{l.cellSize, geom.FromArray(l.Origin), l.root().Len(), l.entries()})
+			s.Levels = append(s.Levels, L{l.cellSize, geom.FromArray(l.Origin), l.root().Len(), l.entries(), l.sides})
 			s.Entries += l.entries()
 			for bucket, end := range l.starts[1:] {
 				s.FullestCell = max(s.FullestCell, int(end-l.starts[bucket]))
