@@ -180,7 +180,11 @@ func (s *pairSearch) cross(starts []uint32, table *cell.Table, records *kernel.R
 func (s *pairSearch) probeWide(slots []int32, verify func(n int) bool) bool {
 	f, n := volumeSearch{part: Part{Grid: s.target.Grid}}, 0
 	for _, slot := range slots {
-		f.region = regionOf(&s.probe.Grid.items[slot])
+		item := &s.probe.Grid.items[slot]
+		if !masksOf(&item.Proxy).pairWith(s.target.anyMasks()) {
+			continue
+		}
+		f.region = regionOf(item)
 		if s.work != nil {
 			s.target.addQuery(s.work, &f.region)
 		}

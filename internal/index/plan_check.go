@@ -19,6 +19,9 @@ const (
 	// redoCost is what it costs for each proxy to give up a level and make two instead, in
 	// the units of plan_cost.go.
 	redoCost = 5
+	// mostWeight keeps a handful of leftover proxies from being split into more levels, which
+	// every query would pay for.
+	mostWeight = 4
 )
 
 // crowdedBucket is an overfull bucket, in a list of them.
@@ -33,7 +36,9 @@ type crowdedBucket struct {
 // far more than making the level again, and other cells would part it, check returns a plan
 // for the crowd alone. A heap of boxes that really overlap has no better plan.
 func (b *builder) check(made *plan, least float32) (better plan, found bool) {
-	budget := redoCost * float64(len(b.proxies))
+	// The proxies of earlier levels may be looked up in the crowd too, which makes it cost more.
+	weight := min(float64(b.grid.Len())/float64(len(b.proxies)), mostWeight)
+	budget := redoCost * float64(len(b.proxies)) / weight
 	crowds := b.crowds
 	if len(crowds) == 0 {
 		return better, false
@@ -56,7 +61,7 @@ func (b *builder) check(made *plan, least float32) (better plan, found bool) {
 	c := s.choose()
 	better = s.plan(c, least, math.MaxFloat32)
 	remaining := float64(c.costEach() * s.population)
-	return better, wasted-remaining > budget && better.finerThan(made)
+	return better, wasted > budget+remaining/weight && better.finerThan(made)
 }
 
 // finerThan reports whether the cells of p are at most half as long as those of q on some axis.

@@ -85,9 +85,10 @@ func (s *sample) choose() choice {
 		s.climb(&s.views[i], oversized.Longest)
 	}
 	best := s.best()
-	// A shorter reach leaves out the longest boxes. That can help if they make the level
-	// costly, or if it shrank to avoid them.
-	if best.taken == 0 || best.costEach() > ordinaryCost || 3*best.taken < len(s.items) {
+	// A shorter reach leaves out the longest boxes. That can help if they make the level costly,
+	// if it shrank to avoid them, or if they make many entries and there is another level anyway.
+	manyEntries := best.cells > mostCells/2*float64(best.taken) && best.fitting < len(s.items)
+	if best.costEach() > ordinaryCost || 3*best.taken < len(s.items) || manyEntries {
 		for reach := oversized.Longest.Shorter(); reach >= oversized.Shortest; reach = reach.Shorter() {
 			s.climb(best.view, reach)
 		}
