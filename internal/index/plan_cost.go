@@ -30,9 +30,6 @@ const (
 	// suited it exactly. It shares that level with larger boxes, and the smaller ones of this
 	// level must be looked up in it.
 	laterTests = 3
-	// wideVisitCost is for each cell that a long box crosses in another level. It goes by a
-	// box query, which is several times slower than a batch of lookups.
-	wideVisitCost = 4 * visitCost
 	// levelCost is for each box of the scene, if any at all goes on. It stands for the
 	// queries, since each of them searches every level.
 	levelCost = 1.5
@@ -85,10 +82,9 @@ func (s *sample) choose() choice {
 		s.climb(&s.views[i], oversized.Longest)
 	}
 	best := s.best()
-	// A shorter reach leaves out the longest boxes. That can help if they make the level costly,
-	// if it shrank to avoid them, or if they make many entries and there is another level anyway.
-	manyEntries := best.cells > mostCells/2*float64(best.taken) && best.fitting < len(s.items)
-	if best.costEach() > ordinaryCost || 3*best.taken < len(s.items) || manyEntries {
+	// A shorter reach leaves out the longest boxes. That can help if they make the level
+	// costly, or if it shrank to avoid them.
+	if best.costEach() > ordinaryCost || 3*best.taken < len(s.items) {
 		for reach := oversized.Longest.Shorter(); reach >= oversized.Shortest; reach = reach.Shorter() {
 			s.climb(best.view, reach)
 		}
@@ -100,8 +96,8 @@ func (s *sample) choose() choice {
 	best = s.enlarge(best)
 
 	// If some boxes are too long for this level there will be another, and that is the place
-	// for any nearly as long that the sample missed.
-	for best.fitting < len(s.items) && best.reach > oversized.Shortest && best.view.fitting(best.size, best.reach.Shorter()) >= best.fitting {
+	// for any nearly as long, including those that the sample missed.
+	for best.fitting < len(s.items) && best.reach > oversized.Shortest && s.longestCostMore(&best) {
 		best.reach = best.reach.Shorter()
 	}
 	return best
@@ -154,14 +150,16 @@ func (s *sample) enlarge(c choice) choice {
 	return c
 }
 
-// fitting returns how many boxes are short enough for a level.
-func (v *view) fitting(size float32, reach oversized.Reach) (count int) {
-	for i := range v.boxes {
-		if v.boxes[i].fits(size, reach) {
-			count++
+// longestCostMore reports whether the boxes that a shorter reach would leave out of a level
+// make entries that cost at least as much as passing them on would.
+func (s *sample) longestCostMore(c *choice) bool {
+	var excess float32
+	for i := range c.view.boxes {
+		if b := &c.view.boxes[i]; b.fits(c.size, c.reach) && !b.fits(c.size, c.reach.Shorter()) {
+			excess += b.cells(c.size) - (s.outlooks[i].price + passOnCost)
 		}
 	}
-	return count
+	return excess >= 0
 }
 
 // ownSize returns the size of cell in which b makes two or three entries, whether it is a

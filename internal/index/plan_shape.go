@@ -67,16 +67,17 @@ func (s *sample) addStretchedViews() {
 // boxes that lie across it. Rods along X and rods along Y are each cheap in cells of their own
 // shape, but to join the two levels, each rod of one must visit many cells of the other.
 func (s *sample) crossingCost(v *view, longAxes int) float32 {
-	const enough = 16 // boxes of the kind
-	members, crossing := 0, 0
-	for i := 0; i < len(v.boxes) && members < enough; i++ {
-		gap := v.boxes[i].gaps[0]
+	const (
+		enough  = 16 // boxes of the kind to search around
+		perCell = 20 // proxies
+	)
+	searches, alike, crossing := 0, 0, 0
+	for i := 0; i < len(v.boxes) && searches < enough; i++ {
+		gap := v.boxes[i].gaps[kernel.Shares-1]
 		if gap == noGap || s.outlooks[i].price <= ordinaryCost || s.longAxes(i) != longAxes {
 			continue
 		}
-		members++
-		// The space out to its nearest neighbor is about the size of a cell. Each box that
-		// crosses that space stands for about one visit for each proxy in it.
+		searches++
 		reach := geom.FromArray(v.stretch).Scale(max(gap, smallestRung).length())
 		reach = geom.V(min(reach.X, math.MaxFloat32), min(reach.Y, math.MaxFloat32), min(reach.Z, math.MaxFloat32))
 		b := &s.items[i].Bounds
@@ -84,10 +85,17 @@ func (s *sample) crossingCost(v *view, longAxes int) float32 {
 		for _, j := range s.search(0, &around) {
 			if s.longAxes(int(j))&longAxes != longAxes {
 				crossing++
+			} else if int(j) != i {
+				alike++
 			}
 		}
 	}
-	return wideVisitCost * float32(crossing) / float32(max(members, 1))
+	// Each box that crosses a cell is one visit, shared by the rods in it. The number that
+	// cross grows with the cell's width, and the number within with its square. That scales
+	// the counts from the width that was searched to that of a cell with perCell proxies.
+	each := s.population / float64(len(s.items))
+	visits := float64(crossing) * math.Sqrt(each/float64(perCell*max(alike, 1)*max(searches, 1)))
+	return float32(visitCost * visits)
 }
 
 // proportions returns by how many rungs to stretch a cell on each of the long axes of b, to
