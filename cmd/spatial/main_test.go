@@ -187,14 +187,14 @@ func TestCrowdingIsBlamedOnTheBoxesOnlyAtAGoodCellSize(t *testing.T) {
 		t.Errorf("the cell size is the only cause, got %s", stdout)
 	}
 	var needles strings.Builder
-	for i := range 60_000 {
+	for i := range 76_800 {
 		// They cross on all three axes, in lanes that never meet.
 		var from [3]int
 		axis := i % 3
-		from[(axis+1)%3], from[(axis+2)%3] = i/3%140*2, i/420*2+1
-		from[axis] = i * 37 % 140
+		from[(axis+1)%3], from[(axis+2)%3] = i/3%160*2, i/480*2+1
+		from[axis] = i * 37 % 150
 		to := from
-		to[axis] += 140
+		to[axis] += 170
 		fmt.Fprintf(&needles, "v %d %d %d\nv %d %d %d\nf -1 -2 -2\n", from[0], from[1], from[2], to[0], to[1], to[2])
 	}
 	if _, stdout, _ := run(needles.String(), "-json", "-"); !strings.Contains(stdout, crowding) {
