@@ -10,7 +10,7 @@ import (
 
 // A box that covers many cells of the other grid is looked up by a box query of its own.
 func TestRodsAcrossManyCellsOfAnotherGridFindEveryPair(t *testing.T) {
-	const side, length = 64, 12
+	const side, length = 64, 30
 	var tiles, rods []geom.AABB
 	for i := range side * side {
 		x, y := float32(i%side), float32(i/side)
@@ -25,7 +25,7 @@ func TestRodsAcrossManyCellsOfAnotherGridFindEveryPair(t *testing.T) {
 		}
 	}
 	a := buildGrid(t, hashgrid.Options{}, proxiesOf(rods...))
-	b := buildGrid(t, hashgrid.Options{CellSize: 1}, proxiesOf(tiles...))
+	b := buildGrid(t, hashgrid.Options{CellSize: 3}, proxiesOf(tiles...))
 	if diff := mismatch(oracle.Sorted(a.AppendPairsWith(nil, b)), want); diff != "" {
 		t.Error(diff)
 	}
