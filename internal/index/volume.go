@@ -186,7 +186,7 @@ func (f *volumeSearch) searchLevel(l *level, s shape, emit func(n int) bool) boo
 		return f.add(n) || f.searchRuns(s, emit)
 	}
 	if s.tests != 0 && s.volume.path != nil && !f.inPieces {
-		if pieces := s.volume.path.cut(l); pieces.count > 0 {
+		if pieces := s.volume.path.cut(l, &f.region); pieces.count > 0 {
 			return f.searchRuns(s, emit) && f.searchPieces(l, s, &pieces, emit)
 		}
 	}

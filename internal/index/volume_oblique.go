@@ -55,11 +55,14 @@ const (
 	pieceCost = 4
 	// maxPieceCells is the most cells under a piece. The tree follows a fatter shape as closely.
 	maxPieceCells = 216
+	// itemsPerPiece is how many items in a shape's bounds the tree gets through in the time that
+	// an empty piece takes. Where the bounds hold fewer, the tree is the quicker.
+	itemsPerPiece = 160
 )
 
 // cut returns the part of p that passes through a level, in pieces. There are none if it
-// is quicker to search the shape whole.
-func (p *path) cut(l *level) (cut pieces) {
+// is quicker to search the whole region around the shape.
+func (p *path) cut(l *level, region *kernel.Region) (cut pieces) {
 	// Count the motion in widths of the moving box, which covers one more cell than its size.
 	var widths, lengths [3]float64
 	for axis, size := range [3][2]float32{{p.half.X, p.motion.X}, {p.half.Y, p.motion.Y}, {p.half.Z, p.motion.Z}} {
@@ -92,10 +95,28 @@ func (p *path) cut(l *level) (cut pieces) {
 		piece = float64(piece * widths[axis] * (1 + length*share/count))
 	}
 	// More pieces than the square root of the items would mostly be empty, and the tree skips those.
-	if share > 0 && count*(piece+pieceCost) < whole && piece <= maxPieceCells && count*count <= float64(l.root().Len()) {
+	pays := share > 0 && count*(piece+pieceCost) < whole && piece <= maxPieceCells && count*count <= float64(l.root().Len())
+	if pays && (whole <= maxCells || l.tree.holdsMore(region, int(count)*itemsPerPiece)) {
 		cut.count = int(count)
 	}
 	return cut
+}
+
+// holdsMore reports whether the leaves that a region touches hold more than so many items.
+func (t tree) holdsMore(region *kernel.Region, items int) bool {
+	for i := int32(0); i < t[0].Size && items >= 0; {
+		n := &t[i]
+		switch {
+		case !region.Touches(&n.Bounds, n.Layers):
+			i += n.Size
+		case n.Leaf() || region.Holds(&n.Bounds, n.Layers):
+			items -= n.Len()
+			i += n.Size
+		default:
+			i++
+		}
+	}
+	return items < 0
 }
 
 // boxAt returns the moving box at the start of piece i. Each face moves one way as i grows.
