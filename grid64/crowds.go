@@ -2,6 +2,7 @@ package grid64
 
 import (
 	"math"
+	"slices"
 
 	"github.com/spatial/spatial/internal/hashtable"
 	"github.com/spatial/spatial/internal/reuse"
@@ -59,6 +60,10 @@ func (t *transform) binOf(b *AABB) binKey {
 	return sliverField(at.X, size.X) | sliverField(at.Y, size.Y)<<fieldBits | sliverField(at.Z, size.Z)<<(2*fieldBits)
 }
 
+func (b *AABB) hasSideUpTo(size float64) bool {
+	return b.Max.X-b.Min.X <= size || b.Max.Y-b.Min.Y <= size || b.Max.Z-b.Min.Z <= size
+}
+
 // speckField cuts an axis evenly. The bins are centered on round numbers, where clusters
 // tend to be.
 func speckField(at float64) binKey {
@@ -105,7 +110,7 @@ func (g *Grid) findCrowds(members []int32, t *transform) (small []binned, own []
 	lastKey, bin := noBin, int32(0) // neighbors in the input tend to share a bin
 	for _, i := range members {
 		p, key := &proxies[i], noBin
-		if size := p.Bounds.Max.Sub(p.Bounds.Min); size.X <= thin || size.Y <= thin || size.Z <= thin {
+		if p.Bounds.hasSideUpTo(thin) {
 			key = t.binOf(&p.Bounds)
 		}
 		if key == noBin {
@@ -149,6 +154,11 @@ func (g *Grid) findCrowds(members []int32, t *transform) (small []binned, own []
 // separateCrowds adds a region for each crowd among members, and returns the others. It
 // overwrites members, of which the result and each new region get a run.
 func (g *Grid) separateCrowds(members []int32, t *transform) []int32 {
+	// Most regions have no thin box. This loop is short, so that its waits for memory overlap.
+	proxies, thin := g.proxies.S, speckSize/t.scale
+	if !slices.ContainsFunc(members, func(i int32) bool { return proxies[i].Bounds.hasSideUpTo(thin) }) {
+		return members
+	}
 	firstInner := len(g.regions.S)
 	small, own := g.findCrowds(members, t)
 	for i := firstInner; i < len(g.regions.S); i++ {
