@@ -70,7 +70,8 @@ func (g *Grid) storeInOrder(proxies []kernel.Proxy) (kept int) {
 	store := func(valid bool) {
 		for i := 0; i < len(proxies) && slot < len(proxies); i++ {
 			if p := &proxies[i]; p.Indexable() == valid {
-				g.items[slot].Proxy, g.items[slot].Index, g.slots[i] = *p, int32(i), int32(slot)
+				g.items[slot].Set(p, int32(i))
+				g.slots[i] = int32(slot)
 				slot++
 			}
 		}

@@ -54,13 +54,6 @@
 	op(m, n, d) \
 	op((m+1), n, (d+1))
 
-// WIDEN loads three float32s. It reads four.
-#define WIDEN(from, d) \
-	FMOVQ from, F(d)    \
-	LANE(2, d, (d+1))   \
-	FCVTL((d+1), (d+1)) \
-	FCVTL(d, d)
-
 #define LOAD_PAIR(offset, d, second) \
 	FMOVQ (cellLayout_Axes+offset)(rLayout), F(d) \
 	FMOVQ (cellLayout_Axes+offset+16)(rLayout), F(second)
@@ -128,9 +121,9 @@ TEXT ·aimNEON(SB), NOSPLIT, $0-33
 
 	NEXT_LIMITS // 0.5, Pad, ExactError, MaxHalf
 	ORR4(vLimit0, vLimit0, vOneHalf)
-	WIDEN(Cast_Box(rCast), vCenter)
-	WIDEN((Cast_Box+12)(rCast), vHalf)
-	WIDEN(Cast_Motion(rCast), vSpeed)
+	LOAD_WIDE(Cast_Box(rCast), vCenter)
+	LOAD_WIDE((Cast_Box+12)(rCast), vHalf)
+	LOAD_WIDE(Cast_Motion(rCast), vSpeed)
 	LOAD_PAIR(cellAxes_Origin, vA, vA2)
 	LOAD_PAIR(cellAxes_Scale, vB, vB2)
 	EACH(AND4, vSignBit, vSpeed, vSign)

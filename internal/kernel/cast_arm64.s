@@ -117,3 +117,109 @@ done:
 	MOVD rOut, n+48(FP)
 	MOVD rStep, done+56(FP)
 	RET
+
+#define rCast    R9
+#define rMask    R10
+#define rClosest R11
+#define rBestKey R12
+#define rKey     R13
+#define rAxis    R14
+
+// Each of these is the first of two vectors from LOAD_WIDE.
+#define vCastMin  11
+#define vCastMax  13
+#define vMotion   15
+#define vBackward 17 // set where the motion's sign is
+#define vFrom     19
+#define vTo       21
+
+#define vLatest   23
+#define vInfinity 24
+#define vZero     25
+#define vEnter    0
+#define vLeave    1
+#define vSpare    2
+
+// CROSSINGS turns the corners of an item into the times at which the cast enters and leaves it, in
+// one of the two vectors. Resting on a face gives 0/0, and that NaN is ignored.
+#define CROSSINGS(i) \
+	FSUB2((vCastMax+i), (vFrom+i), (vFrom+i)) \
+	FSUB2((vCastMin+i), (vTo+i), (vTo+i))     \
+	FDIV2((vMotion+i), (vFrom+i), (vFrom+i))  \
+	FDIV2((vMotion+i), (vTo+i), (vTo+i))      \
+	ORR4((vFrom+i), (vFrom+i), vSpare)        \
+	BIT4((vBackward+i), (vTo+i), (vFrom+i))   \
+	BIT4((vBackward+i), vSpare, (vTo+i))
+
+// func intersectNEON(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n, closest int)
+TEXT ·intersectNEON(SB), NOSPLIT, $0-104
+	MOVD  out_base+0(FP), rOut
+	MOVD  slots_base+24(FP), rSlots
+	MOVD  slots_len+32(FP), rLeft
+	MOVD  items_base+48(FP), rItems
+	MOVD  c+72(FP), rCast
+	FMOVS maxT+80(FP), F(vLatest)
+	MOVD  $Item__size, rItemSize
+	MOVD  ZR, rCount
+	MOVD  ZR, rClosest
+	CBZ   rLeft, done
+	MOVD  $-1, rBestKey
+	MOVWU Cast_Mask(rCast), rMask
+	LOAD_WIDE(Cast_Box(rCast), vCastMin)
+	LOAD_WIDE((Cast_Box+12)(rCast), vCastMax)
+	LOAD_WIDE(Cast_Motion(rCast), vMotion)
+	SSHR2(63, vMotion, vBackward)
+	SSHR2(63, (vMotion+1), (vBackward+1))
+	MOVD  $0x7ff0000000000000, rTemp
+	DUP2(vInfinity)
+	ZERO4(vZero)
+
+slot:
+	MOVWU.P 4(rSlots), rSlot
+	MADD    rItemSize, rItems, rSlot, rItem
+	LOAD_WIDE(Proxy_Bounds(rItem), vFrom)
+	LOAD_WIDE((Proxy_Bounds+12)(rItem), vTo)
+	CROSSINGS(0)
+	CROSSINGS(1)
+	FMAXNM2(vZero, vFrom, vEnter)
+	FMAXNM2((vFrom+1), vEnter, vEnter)
+	FMAXP2(vEnter, vEnter)
+	FMINNM2(vInfinity, vTo, vLeave)
+	FMINNM2((vTo+1), vLeave, vLeave)
+	FMINP2(vLeave, vLeave)
+
+	// The axis is the first that it enters at that time. With none, the last lane gives NoAxis.
+	FIRST2(vEnter, vEnter)
+	FCMEQ2(vEnter, vFrom, vFrom)
+	FCMEQ2(vEnter, (vFrom+1), (vFrom+1))
+	UZP1((vFrom+1), vFrom, vFrom)
+	NARROW(vFrom, vFrom, vFrom)
+	FMOVD F(vFrom), rAxis
+	ORR   $(1<<48), rAxis
+	RBIT  rAxis, rAxis
+	CLZ   rAxis, rAxis
+	ORR   rAxis<<28, rSlot
+
+	FCVTDS F(vEnter), F(vSpare)
+	FMOVS  F(vSpare), rTemp
+	MOVWU  Item_Index(rItem), rKey
+	ORR    rTemp<<32, rKey
+	ADD    rCount<<4, rOut, rTemp
+	STP    (rKey, rSlot), (rTemp)
+
+	MOVWU  Proxy_Layers(rItem), rLayers
+	TSTW   rMask, rLayers
+	FCCMPD NE, F(vLeave), F(vEnter), $FLAG_HI
+	FCCMPS LS, F(vLatest), F(vSpare), $FLAG_HI
+	CSET   LS, rTemp
+	CCMP   LS, rKey, rBestKey, $FLAG_HI
+	CSEL   LO, rKey, rBestKey, rBestKey
+	CSEL   LO, rCount, rClosest, rClosest
+	ADD    rTemp, rCount
+	SUB    $1, rLeft
+	CBNZ   rLeft, slot
+
+done:
+	MOVD rCount, n+88(FP)
+	MOVD rClosest, closest+96(FP)
+	RET

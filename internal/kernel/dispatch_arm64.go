@@ -191,6 +191,17 @@ func (best native) MatchBeam(out *[CastBatch]int32, e *Entries, cells []BeamCell
 func matchBeamNEON(out *[CastBatch]int32, e *Entries, cells []BeamCell, b *Beam) (n int, done int)
 
 //go:noinline
+func (best native) Intersect(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int, closest int) {
+	if len(slots) > MaxElements {
+		return best.Portable.Intersect(out, slots, items, c, maxT)
+	}
+	return intersectNEON(out, slots, items, c, maxT)
+}
+
+//go:noescape
+func intersectNEON(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int, closest int)
+
+//go:noinline
 func (best native) Estimate(out *Estimates, e *Entries, cells []NearCell, limit Square) (done int) {
 	return estimateNEON(out, e, cells[:min(len(cells), maxRuns)], int32(limit))
 }

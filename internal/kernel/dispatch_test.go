@@ -115,6 +115,7 @@ var VectorPasses = map[string]map[string]bool{
 		"KeepInSlabs":     false,
 		"Aim":             false,
 		"MatchBeam":       false,
+		"Intersect":       true,
 		"Estimate":        false,
 		"Cutoff":          false,
 		"Select":          false,

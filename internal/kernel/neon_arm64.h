@@ -43,21 +43,24 @@
 #define SCVTF4(n, d)     ENCODE(0x4E21D800, 0, n, d) // from an integer
 
 // Instructions on two float64s. FCVTL widens the first half of a vector, or with _2 the second.
-#define FADD2(m, n, d) ENCODE(0x4E60D400, m, n, d)
-#define FSUB2(m, n, d) ENCODE(0x4EE0D400, m, n, d)
-#define FMUL2(m, n, d) ENCODE(0x6E60DC00, m, n, d)
-#define FDIV2(m, n, d) ENCODE(0x6E60FC00, m, n, d)
-#define FMIN2(m, n, d) ENCODE(0x4EE0F400, m, n, d)
-#define FMAX2(m, n, d) ENCODE(0x4E60F400, m, n, d)
-#define FMINP2(n, d)   ENCODE(0x7EF0F800, 0, n, d) // the lesser of both lanes
-#define FMAXP2(n, d)   ENCODE(0x7E70F800, 0, n, d)
-#define FRINTM2(n, d)  ENCODE(0x4E619800, 0, n, d) // floor
-#define FCVTNS2(n, d)  ENCODE(0x4E61A800, 0, n, d) // the nearest integer
-#define FCVTN(n, d)    ENCODE(0x0E616800, 0, n, d) // the reverse of FCVTL
-#define FCVTN_2(n, d)  ENCODE(0x4E616800, 0, n, d)
-#define FADDP2(n, d)   ENCODE(0x7E70D800, 0, n, d) // the sum of both lanes
-#define FCVTL(n, d)    ENCODE(0x0E617800, 0, n, d)
-#define FCVTL_2(n, d)  ENCODE(0x4E617800, 0, n, d)
+#define FADD2(m, n, d)   ENCODE(0x4E60D400, m, n, d)
+#define FSUB2(m, n, d)   ENCODE(0x4EE0D400, m, n, d)
+#define FMUL2(m, n, d)   ENCODE(0x6E60DC00, m, n, d)
+#define FDIV2(m, n, d)   ENCODE(0x6E60FC00, m, n, d)
+#define FMIN2(m, n, d)   ENCODE(0x4EE0F400, m, n, d)
+#define FMAX2(m, n, d)   ENCODE(0x4E60F400, m, n, d)
+#define FMINNM2(m, n, d) ENCODE(0x4EE0C400, m, n, d) // ignores a NaN
+#define FMAXNM2(m, n, d) ENCODE(0x4E60C400, m, n, d)
+#define FCMEQ2(m, n, d)  ENCODE(0x4E60E400, m, n, d)
+#define FMINP2(n, d)     ENCODE(0x7EF0F800, 0, n, d) // the lesser of both lanes
+#define FMAXP2(n, d)     ENCODE(0x7E70F800, 0, n, d)
+#define FRINTM2(n, d)    ENCODE(0x4E619800, 0, n, d) // floor
+#define FCVTNS2(n, d)    ENCODE(0x4E61A800, 0, n, d) // the nearest integer
+#define FCVTN(n, d)      ENCODE(0x0E616800, 0, n, d) // the reverse of FCVTL
+#define FCVTN_2(n, d)    ENCODE(0x4E616800, 0, n, d)
+#define FADDP2(n, d)     ENCODE(0x7E70D800, 0, n, d) // the sum of both lanes
+#define FCVTL(n, d)      ENCODE(0x0E617800, 0, n, d)
+#define FCVTL_2(n, d)    ENCODE(0x4E617800, 0, n, d)
 
 // Instructions on four integers.
 #define ADD4(m, n, d)     ENCODE(0x4EA08400, m, n, d)
@@ -87,18 +90,19 @@
 #define ZERO4(d)          ENCODE(0x4F000400, 0, 0, d)
 
 // Instructions on two, eight and sixteen integers.
-#define ADD2(m, n, d)    ENCODE(0x4EE08400, m, n, d)
-#define SHL2(bits, n, d) ENCODE(0x4F005400, 64+(bits), n, d)
-#define CMTST2(m, n, d)  ENCODE(0x4EE08C00, m, n, d)
-#define CMGT8(m, n, d)   ENCODE(0x4E603400, m, n, d)
-#define CMTST8(m, n, d)  ENCODE(0x4E608C00, m, n, d)
-#define UMAXP8(m, n, d)  ENCODE(0x6E60A400, m, n, d) // the greater of neighbors in n, then in m
-#define UADDLV8(n, d)    ENCODE(0x6E703800, 0, n, d) // the sum of all lanes
-#define UQSUB16(m, n, d) ENCODE(0x6E202C00, m, n, d)
-#define MUL16(m, n, d)   ENCODE(0x4E209C00, m, n, d)
-#define TBL16(m, n, d)   ENCODE(0x4E000000, m, n, d) // the bytes of n that m lists
-#define TBL32(m, n, d)   ENCODE(0x4E002000, m, n, d) // the same, of n and n+1
-#define TBL64(m, n, d)   ENCODE(0x4E006000, m, n, d) // and of n to n+3
+#define ADD2(m, n, d)     ENCODE(0x4EE08400, m, n, d)
+#define SHL2(bits, n, d)  ENCODE(0x4F005400, 64+(bits), n, d)
+#define SSHR2(bits, n, d) ENCODE(0x4F000400, 128-(bits), n, d)
+#define CMTST2(m, n, d)   ENCODE(0x4EE08C00, m, n, d)
+#define CMGT8(m, n, d)    ENCODE(0x4E603400, m, n, d)
+#define CMTST8(m, n, d)   ENCODE(0x4E608C00, m, n, d)
+#define UMAXP8(m, n, d)   ENCODE(0x6E60A400, m, n, d) // the greater of neighbors in n, then in m
+#define UADDLV8(n, d)     ENCODE(0x6E703800, 0, n, d) // the sum of all lanes
+#define UQSUB16(m, n, d)  ENCODE(0x6E202C00, m, n, d)
+#define MUL16(m, n, d)    ENCODE(0x4E209C00, m, n, d)
+#define TBL16(m, n, d)    ENCODE(0x4E000000, m, n, d) // the bytes of n that m lists
+#define TBL32(m, n, d)    ENCODE(0x4E002000, m, n, d) // the same, of n and n+1
+#define TBL64(m, n, d)    ENCODE(0x4E006000, m, n, d) // and of n to n+3
 
 // Shuffles, with the lanes that they give when n is 0123 and m is 4567.
 #define UZP1(m, n, d)    ENCODE(0x4E801800, m, n, d) // 0246
@@ -163,6 +167,13 @@
 	FMOVQ from, F(d) \
 	MOVD  ZR, rTemp  \
 	SET4(d, 3)
+
+// LOAD_WIDE loads three float32s as float64s: X and Y in d, and Z twice in the next. It reads four.
+#define LOAD_WIDE(from, d) \
+	FMOVQ from, F(d)    \
+	LANE(2, d, (d+1))   \
+	FCVTL((d+1), (d+1)) \
+	FCVTL(d, d)
 
 // LOAD_BOX loads the corners of a box, with an axis in each lane. It reads the four
 // bytes after it too, and the fourth lanes mean nothing.

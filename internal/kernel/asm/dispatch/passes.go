@@ -31,7 +31,7 @@ var passes = []pass{
 	// cast
 	{name: "Aim", forms: avx2 | neon, fixed: true},
 	{name: "MatchBeam", forms: avx2 | neon, resumes: "out, e, cells[:min(len(cells), maxRuns)], b"},
-	{name: "Intersect", forms: avx2, size: "len(slots)"},
+	{name: "Intersect", forms: avx2 | neon, size: "len(slots)"},
 
 	// nearest
 	{name: "Estimate", forms: avx2 | neon, resumes: "out, e, cells[:min(len(cells), maxRuns)], limit"},
