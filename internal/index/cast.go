@@ -39,7 +39,7 @@ func (l List) AnyHit(cast *Cast, maxT float32) bool {
 	return c.best.Key != noKey
 }
 
-// RankHits fills r, which is new, with every hit of cast within maxT.
+// RankHits fills r, which must be a zero Ranking, with every hit of cast within maxT.
 func (l List) RankHits(r *Ranking, cast *Cast, maxT float32) {
 	l.RankFirstHits(r, cast, math.MaxInt, maxT)
 }
@@ -54,7 +54,7 @@ func (l List) RankFirstHits(r *Ranking, cast *Cast, k int, maxT float32) {
 }
 
 // EachHit passes visit the hits of cast within *bound, nearest first, until visit returns
-// false. It may lower *bound, which spares the search what lies beyond.
+// false. visit may lower *bound, which spares the search what lies beyond.
 func (l List) EachHit(cast *Cast, bound *float32, visit func(Hit) bool) {
 	var c castSearch
 	r := Ranking{among: l.Len()}
@@ -94,6 +94,8 @@ func (l List) Hit(cast *Cast, r kernel.Ranked) Hit {
 const (
 	// hitBatch is how many items are tested against one bound.
 	hitBatch = 8
+	// fewToWalk is the most items that are quicker to test than a walk or a descent is to aim.
+	fewToWalk = 8
 	// itemsPerWalk is how many items get the exact test in the time of the longest walk.
 	itemsPerWalk = 96
 )
@@ -102,16 +104,16 @@ const (
 // among its best.
 type castSearch struct {
 	cast    *Cast
-	bound   float32       // no later hit matters; negative once the search is over
+	bound   float32       // hits with a greater T do not matter; negative once the search is over
 	any     bool          // the first hit ends the search
 	best    kernel.Ranked // the closest so far, if there is no ranking
 	ranking *Ranking
-	slide   *slideSearch // in place of a ranking, it is shown every hit and sets the bound
+	slide   *slideSearch // if set, it receives the hits in place of a ranking, and sets the bound
 	effort  effort
 
 	part        Part    // that is being searched
 	base        uint64  // what that part adds to a key
-	level, step int     // the level that is being searched, and the way to the next
+	level, step int     // the level that is being searched, and +1 or -1 to reach the next
 	from        float64 // the time up to which the cells of that level have been walked
 
 	hits [hitBatch]kernel.Ranked
@@ -152,8 +154,8 @@ func (c *castSearch) searchLevels() {
 }
 
 // firstLevel puts w before the first level. The first hit bounds the walks in the other levels.
-// Among small boxes, that is likely to be one of them. From empty space it is likely to be a wall,
-// so then the coarse levels go first.
+// A cast that starts among small boxes probably hits one of them, so the fine levels go first.
+// One that starts in empty space probably hits a wall, so then the coarse levels go first.
 func (c *castSearch) firstLevel(w *walk) {
 	g := c.part.Grid
 	w.level, c.level, c.step = nil, -1, 1
@@ -181,7 +183,7 @@ func (c *castSearch) nextCells(w *walk) bool {
 		}
 		switch l := &levels[c.level]; {
 		case c.bound < 0 || !c.cast.Mask.Overlaps(l.root().Layers):
-		case l.root().Len() <= hitBatch:
+		case l.root().Len() <= fewToWalk:
 			c.scan(l.root())
 		case !w.begin(c.cast, l, 0):
 			c.descendLevel(0)
@@ -191,7 +193,7 @@ func (c *castSearch) nextCells(w *walk) bool {
 }
 
 // matchCells returns the slots of the items in the listed cells that the cast might hit. If they
-// are too many to return at once, it gives the first of them the exact test.
+// fill more than one batch, it tests the full batches itself and returns only the last.
 func (c *castSearch) matchCells(w *walk) []int32 {
 	for cells := w.listed[:w.count]; ; {
 		found, matched := kernel.Best.MatchBeam(&w.slots, &c.part.Grid.entries, cells, &w.beam)
@@ -214,7 +216,8 @@ func (c *castSearch) endWalk(w *walk) (reached float64, done bool) {
 	return w.beam.Start + maxWalk/w.beam.Rate, false
 }
 
-// until returns the last exact time that can round to within the bound, or an earlier limit.
+// until returns an exact time past which no hit can round to within the bound, or limit if that is
+// less.
 func (c *castSearch) until(limit float64) float64 {
 	const twoUlps, leastFloat32 = 0x1p-22, 0x1p-149
 	if t := float64(float64(c.bound)*(1+twoUlps)) + leastFloat32; t < limit {
@@ -240,10 +243,12 @@ func (c *castSearch) descend(root kernel.Child) {
 	c.effort += castStartEffort + castNodeEffort*effort(d.Spent)
 }
 
-// begin starts a descent that is already aimed. The kernel's test of an item is a little too
-// generous, but nearly every item that passes it is hit. A descent that bets on that skips what
-// lies behind such an item, and so reaches its end in one call. One that does not bet pauses for
-// the exact test whenever it finds an item.
+// begin starts a descent that is already aimed.
+//
+// The kernel's float32 test passes a few items that are just missed. If bets is set, the descent
+// assumes that each item that passes is hit, and skips what lies behind it, so that it usually ends
+// in one call. takeLeaves checks that, and starts again if it was wrong. Otherwise the descent
+// pauses for the exact test whenever it finds an item.
 func (c *castSearch) begin(d *kernel.CastDescent, root kernel.Child, bets bool) {
 	d.Limit = limitOf(c.bound)
 	if bets {
@@ -283,7 +288,8 @@ func (c *castSearch) takeLeaves(d *kernel.CastDescent, root kernel.Child) (more 
 	return true
 }
 
-// searchLeaf walks through the cells of a leaf of the current level, unless it is quicker to scan its items.
+// searchLeaf walks through the cells of a leaf of the current level, unless it is quicker to scan
+// its items.
 func (c *castSearch) searchLeaf(leaf int) {
 	l := &c.part.Grid.levels[c.level]
 	n := &l.tree[leaf]

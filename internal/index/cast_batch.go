@@ -31,7 +31,8 @@ func (l List) ClosestHits(hits []Hit, rays []ray.Ray, maxT float32, mask layers.
 	})
 }
 
-// proxiesPerRay is how many proxies a tick handles in the time of one ray.
+// A ray takes about as long as rebuilding and pairing proxiesPerRay proxies, so it counts as that
+// many when workers are chosen.
 const proxiesPerRay = 16
 
 // castRays goes through the parts one by one, and each may improve on the hits so far.
@@ -62,7 +63,8 @@ func (l List) castRays(hits []Hit, rays []ray.Ray, maxT float32, mask layers.Mas
 // next turn of its ray.
 const raysAtOnce = 16
 
-// walksAtOnce is the same for the levels, where a turn is longer.
+// walksAtOnce is the same for the levels, where a turn is so long that the turns of two others
+// cover the wait.
 const walksAtOnce = 3
 
 // rayBatch is many rays on their way through one part of a list.
@@ -93,7 +95,7 @@ type rayLane struct {
 	found   []int32 // by the walk, and not yet tested
 }
 
-// load gives r the next ray that takes one of the two routes, and reports whether there is one.
+// load gives r the next ray that takes the route that byTree names, and reports whether there is one.
 func (b *rayBatch) load(r *rayLane, byTree bool) bool {
 	for ; b.next < len(b.rays) && b.maxT >= 0; b.next++ {
 		shot := &b.rays[b.next]
@@ -122,12 +124,14 @@ func (b *rayBatch) load(r *rayLane, byTree bool) bool {
 // store keeps the hit of r, if it beats that in an earlier part.
 func (b *rayBatch) store(r *rayLane) {
 	hit, best := &b.hits[r.ray], r.search.best
+	// The index of a miss, -1, makes a key of noKey.
 	if best.Key < kernel.Rank(hit.T, int32(hit.Index), 0).Key {
 		*hit = b.list.Hit(&r.cast, best)
 	}
 }
 
-// start loads the first rays of one route, and returns how many lanes are active.
+// start loads the first rays that take the route that byTree names, and returns how many lanes are
+// active.
 func (b *rayBatch) start(byTree bool, lanes int) (n int) {
 	for b.next = 0; n < lanes && b.load(&b.lanes[n], byTree); n++ {
 		b.active[n], b.descents[n] = &b.lanes[n], &b.lanes[n].descent

@@ -12,7 +12,7 @@ import (
 const maxWalk = 32 * cell.Quanta * kernel.MinPulses
 
 // cellBatch is the most cells that go to the kernel at once. A hit in the first of them makes the
-// rest a waste, so a batch also ends once it has entryBatch entries.
+// rest a waste, so a batch also ends once it has entryBatch entries, which is four usual cells.
 const cellBatch, entryBatch = 8, 128
 
 // walk visits each cell of a grid level that a moving box can touch, when it first
@@ -25,13 +25,15 @@ type walk struct {
 	level *level // nil unless the walk has begun
 	beam  kernel.Beam
 
-	inOneCell int64 // the pulse from which the box is in the cell of its leading corner alone
+	inOneCell int64 // from this pulse on, the box lies within one cell
 	sheet     sheet
 
-	listed         [cellBatch]kernel.BeamCell // the cells to look in next
-	count, batch   int                        // how many those are, and the most that they may be next time
-	slots          [kernel.CastBatch]int32    // what was found in them
-	cells, entries int                        // that it has come to so far
+	listed  [cellBatch]kernel.BeamCell // the cells to look in next
+	count   int                        // how many those are
+	batch   int                        // the most that may be listed next time
+	slots   [kernel.CastBatch]int32    // what was found in them
+	cells   int                        // how many it has entered so far
+	entries int                        // how many those have
 }
 
 // sheet is what is left to visit of the cells that one crossing added. They are a
@@ -53,7 +55,8 @@ func (w *walk) begin(cast *Cast, l *level, from float64) bool {
 }
 
 // listCells lists the next cells that the cast enters by a time, and reports whether there are any.
-// If there are none and the beam's limit is at least maxWalk, the walk ended before that time.
+// If there are none and the beam's limit is at least maxWalk, the walk stopped at maxWalk, and the
+// caller must go on from there.
 func (w *walk) listCells(until float64) bool {
 	b := &w.beam
 	if b.End < until {
@@ -67,7 +70,7 @@ func (w *walk) listCells(until float64) bool {
 	if pulses > maxWalk {
 		pulses = maxWalk
 	}
-	b.Limit = int64(pulses) + 3 // the last two bits of a crossing's time are its axis
+	b.Limit = int64(pulses) + 3 // so that the axis in a crossing's last two bits cannot push it past the limit
 	if w.sheet.left == 0 && w.soonest() > b.Limit {
 		return false
 	}
@@ -100,7 +103,8 @@ func (w *walk) fill() bool {
 			w.inOneCell = max(w.inOneCell, now+b.Lag[now&3])
 		}
 		key, offsets := uint32(at>>32), uint32(at)
-		// A cell outside the level has no bucket, or one whose boxes will be missed.
+		// A cell outside the level has no bucket, or shares that of another cell. The exact test
+		// sorts out the items that it then finds.
 		if bucket := uint(t.Bucket(key)); bucket < uint(len(starts)-1) {
 			from, to := starts[bucket], starts[bucket+1]
 			c := &w.listed[n&(cellBatch-1)]
@@ -115,7 +119,7 @@ func (w *walk) fill() bool {
 	return n > 0
 }
 
-// openSheet lists the cells behind the leading corner that a crossing adds.
+// openSheet sets w.sheet to the cells behind the leading corner that a crossing adds.
 func (w *walk) openSheet(now int64) {
 	u, v := [4]int64{1, 2, 0}[now&3], [4]int64{2, 0, 1}[now&3]
 	columns := w.span(u, now)

@@ -5,7 +5,8 @@
 //
 // Each job reads from the top of the file that is named for it: build.go, pairs.go,
 // volume.go, cast.go and nearest.go. Files that begin with the same word hold its details.
-// plan.go chooses the cells for a build, and tree.go is the way across empty space. The loops
+// grid.go and list.go have the types that they share, plan.go chooses the cells for a build,
+// tree.go builds the trees that searches go down, and ranking.go puts results in order. The loops
 // over arrays are in package kernel, in files with the same names. docs/grid.md explains the design.
 //
 // # Glossary
@@ -14,27 +15,37 @@
 //   - An item is the grid's copy of a proxy. Its slot is its place among the grid's items.
 //   - A level is the items that share one cell size. The last may have no cells, and is
 //     then the oversized list, or all of a grid that is too small to need cells.
-//   - A quantum is 1/128 of a cell's side. Positions within a level are whole quanta.
+//   - A quantum is 1/128 of a cell's side, and the unit of coordinates within a level. A cell is
+//     usually a cube, but is longer on an axis along which the level's boxes are long.
 //   - An entry says that an item covers a cell. It is the item's slot and a word, which is
 //     the item's box clipped to that cell, in quanta, packed into 64 bits.
 //   - A bucket is a run of entries: those of one cell, or of the cells that hash alike.
 //     A word's tag tells those cells apart.
 //   - A record is an entry that is not yet in its bucket.
-//   - A probe is a box in the form that is added to a word, to compare the two.
+//   - A probe is a query's box, packed so that one addition compares it with a word.
 //   - A block is a cube of cells. Items are stored block by block, and the level's tree
 //     groups the blocks so that a search can skip empty space.
-//   - A wide tree has up to eight children in a node, which one vector test covers. Each level
-//     has a wide copy of its tree. Optimize adds the optimized tree, whose leaves are items.
-//   - A batch is the items that go through a chain of kernels together.
+//     A leaf of it holds one block or a few, and a tally is a block and its number of items.
+//   - A wide tree has up to eight children in a node, each in a lane of a vector, so that one test
+//     covers them all. Each level has a wide copy of its tree.
+//   - The optimized tree is a wide tree over the whole grid, in which each item is a leaf.
+//   - A group is the entries of one bucket that have like masks. See build_groups.go.
+//   - A batch is some items, cells or rays that go through the kernels together.
 //   - A share is one worker's consecutive part of a job.
 //   - A part is a grid and its tombstones, which mark the proxies that have died since it
 //     was built. A list is some parts, and a position is a part's number and an index.
 //   - A cast is a ray or a moving box. A beam is a cast in the quanta of one level, and a
 //     pulse is the beam's integer unit of time.
-//   - A measure is a hit's T or a neighbor's distance. A key is a measure and a position in
-//     one integer, so that comparing keys gives the order of results.
+//   - A walk follows a beam from cell to cell. A descent goes down a wide tree. A ring is the cells
+//     just outside those that a nearest search has visited.
+//   - A route is one of the two ways to search a grid: by its levels, or by its optimized tree.
+//   - A heap is a great many boxes at one spot, and a rare layer is one that few items are on.
+//   - A measure is a hit's T or a neighbor's distance. A result's key is its measure and its position
+//     in one integer, so that comparing keys gives the order of results.
 //   - A ranking keeps the results with the least keys. Its bound is the largest measure
-//     that could still get in, and falls as it fills.
+//     that could still get in, and falls as it fills. A limit is a bound in the units of some kernel.
+//     Bounds, in the plural, are always a box.
+//   - A round is one search for the next few results, when a caller takes them one by one.
 //
 // # A rebuild
 //
@@ -58,7 +69,7 @@
 // [List.ClosestHit] goes through the parts, and in each through the levels. In a level, it aims
 // a beam and walks from cell to cell along it. The kernel lists the entries whose words the beam
 // passes through, and their items get the exact slab test. Each hit lowers the bound, and the walk
-// ends at the first cell that lies beyond it. A walk that has not ended after 32 cells goes on
+// ends at the first cell that lies beyond it. A walk that has not ended after 32 cell widths goes on
 // down the level's wide tree, nearer children first, and walks or scans the leaves that it meets.
 //
 // An optimized grid may skip all that and go down its optimized tree, whose leaves get the same

@@ -29,7 +29,7 @@ var (
 
 // TakeTree makes every search of an optimized grid go down its tree, or none.
 func (g *Grid) TakeTree(always bool) {
-	route := starts(0)
+	route := startKinds(0)
 	if always && g.optimized.built {
 		route = anywhere
 	}

@@ -28,7 +28,7 @@ type Grid struct {
 	storage
 }
 
-// storage is what a rebuild writes. Its memory is reused, never its contents.
+// storage is what a rebuild writes. A rebuild reuses the arrays, and overwrites what they hold.
 type storage struct {
 	items   []kernel.Item // by slot: level after level, and then those left out
 	slots   []int32       // of each proxy's item, by index
@@ -40,8 +40,8 @@ type storage struct {
 	nodes     []kernel.Node // of the wide trees
 	scale     float32       // for the squared distances in them
 	optimized optimizedTree
-	// runLayers has the layers of each runSlots slots. It is filled in only for levels that
-	// have rare layers.
+	// runLayers has the union of the layers in each run of runSlots slots. It is filled in only for
+	// levels that have rare layers.
 	runLayers []layers.Mask
 }
 
@@ -52,13 +52,13 @@ type level struct {
 	sides    geom.Vec3    // of a cell
 	starts   []uint32     // the first entry of each bucket, and the end of the last
 	ignored  uint32       // the layers that all its items ignore
-	groups   groups       // within the buckets, if their masks call for any
+	groups   groups       // of the entries in each bucket; none unless the masks rule out many pairs
 	tree     tree         // over the items
 	wideRoot kernel.Child // of the same tree, in the form that casts and nearest searches take
 	rare     layers.Mask  // the layers that few of its items are on, or none
 }
 
-// hasCells is false only for the oversized list, which is always scanned.
+// hasCells is false for the oversized list and for the one level of a tiny grid, which are scanned.
 func (l *level) hasCells() bool { return len(l.starts) != 0 }
 
 // root describes all of the level's items.

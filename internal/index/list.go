@@ -20,6 +20,7 @@ type Part struct {
 type List []Part
 
 const (
+	// indexBits leaves room in a uint32 for the entries of a level, which are up to 8 a proxy.
 	indexBits = 26
 	// MaxParts is the longest list whose positions fit in an int32.
 	MaxParts = 1 << (31 - indexBits)
@@ -27,7 +28,7 @@ const (
 	noKey = math.MaxUint64
 )
 
-// Split returns the two halves of a position. In the first part, it is simply the index.
+// Split returns the two halves of a position. In part 0, a position equals its index.
 func Split(position int) (part, index int) { return position >> indexBits, position & (MaxProxies - 1) }
 
 // keyBase returns what to add to a kernel's key, which ends in an index, so that it ends in a
@@ -67,7 +68,8 @@ func (l List) after(part int) int {
 	return part + 1
 }
 
-// finestCell returns the size of the cells in the first level of the largest part.
+// finestCell returns the size of the cells in the first level of the largest part, or
+// math.MaxFloat32 if that has no cells.
 func (l List) finestCell() float32 {
 	if len(l) > 0 {
 		if levels := l[l.largest()].Grid.levels; len(levels) > 0 && levels[0].hasCells() {

@@ -18,7 +18,7 @@ type Neighbor struct {
 	Distance float32
 }
 
-// RankNearest fills r, which is new, with the k proxies that are nearest to p, at most
+// RankNearest fills r, which must be a zero Ranking, with the k proxies that are nearest to p, at most
 // maxDistance away and on a layer of mask.
 func (l List) RankNearest(r *Ranking, p geom.Vec3, k int, maxDistance float32, mask layers.Mask) {
 	if k <= 0 {
@@ -31,7 +31,7 @@ func (l List) RankNearest(r *Ranking, p geom.Vec3, k int, maxDistance float32, m
 }
 
 // EachNeighbor passes visit the proxies within *bound of p, nearest first, until visit
-// returns false. It may lower *bound, which spares the search what lies beyond.
+// returns false. visit may lower *bound, which spares the search what lies beyond.
 func (l List) EachNeighbor(p geom.Vec3, bound *float32, mask layers.Mask, visit func(Neighbor) bool) {
 	l.eachNeighbor(p, manyExpected, bound, mask, visit)
 }
@@ -44,14 +44,14 @@ func (l List) Neighbor(r kernel.Ranked) Neighbor {
 // These choose between two routes to the same answer. BenchmarkNearest has the cases that they
 // were tuned on.
 const (
-	// If the bound reaches at most lastRing cells, they are all visited at once. More are visited
-	// ring by ring, since each ring can lower the bound. Past maxRing, the tree is quicker.
-	lastRing, maxRing = 64, 512
+	// If the bound reaches at most cellsAtOnce cells, they are all visited at once. More are visited
+	// ring by ring, since each ring can lower the bound. Past maxRingCells, the tree is quicker.
+	cellsAtOnce, maxRingCells = 64, 512
 	// The search gives up on rings when it has visited more than cellsPerFind cells for each item
 	// that the last ring found. It is then in nearly empty space, which the tree crosses faster.
 	cellsPerFind = 2
 	// A level whose bounds are more than farCells from the point is searched after the others,
-	// which have usually found a bound that rules it out.
+	// which have usually found a bound that rules it out. Nor is it searched ring by ring.
 	farCells = 4
 	// A scan tests itemsPerCell items in the time that it takes to visit one cell, and smallLeaf
 	// items in the time that it takes to work out which cells to visit.
@@ -67,8 +67,8 @@ const (
 	takenPerWanted = 16
 )
 
-// firstReach is how many quanta a search first looks on each side of its point, by the number of
-// bits in k. With the usual 25 or so items to a cell, that is a little past the kth nearest. It errs
+// firstReach is how many quanta a search first looks on each side of its point, indexed by
+// bits.Len(k). With the usual 25 or so items to a cell, that is a little past the kth nearest. It errs
 // on the long side, because a second look costs as much as several more cells.
 var firstReach = [...]int32{1: 30, 38, 48, 58, 68, 84, 108, 144}
 
@@ -79,11 +79,11 @@ type nearestSearch struct {
 	scratch *nearestScratch
 	part    Part   // that is being searched
 	base    uint64 // what that part adds to a key
-	offered int    // how many items the ranking has been offered, repeats included
+	offered int    // how many items the current visit has offered, repeats included
 	effort  effort
 }
 
-// nearestScratch comes from a pool. On the stack, Go would clear its 16 KB for every search.
+// nearestScratch comes from a pool. On the stack, Go would clear its 20 KB for every search.
 type nearestScratch struct {
 	levels    [maxLevels + 1]levelSearch
 	slices    [3]sliceRoom
@@ -101,6 +101,7 @@ type levelSearch struct {
 	level   int
 	begun   bool     // it has looked in the cells next to the point
 	byCells bool     // it may look in more cells; otherwise it only scans leaves
+	found   int      // how many items its last visit offered
 	seen    cell.Box // the cells that it has visited
 }
 
@@ -178,20 +179,19 @@ func (s *nearestSearch) begin(l *level, f *levelSearch) (done bool) {
 // gives up if they are too many or nearly empty, or if the point is far outside the level.
 func (s *nearestSearch) spread(l *level, f *levelSearch) (done bool) {
 	var next cell.Box
-	for before := 0; f.byCells; f.seen = next {
+	for ; f.byCells; f.seen = next {
 		if !f.Reach(&next, &l.Bounds, s.ranking.bound) || covers(&f.seen, &next) {
 			return true
 		}
-		if !atMost(&next, lastRing) {
-			thin := f.seen.Cells() > cellsPerFind*float64(s.offered-before)
+		if !atMost(&next, cellsAtOnce) {
+			thin := f.seen.Cells() > cellsPerFind*float64(f.found)
 			if thin || s.target.Distance(&l.root().Bounds) > farCells*l.cellSize {
 				return false
 			}
-			if ring := grown(&f.seen); !next.Clip(&ring) || !atMost(&next, maxRing) {
+			if ring := grown(&f.seen); !next.Clip(&ring) || !atMost(&next, maxRingCells) {
 				return false
 			}
 		}
-		before = s.offered
 		s.visit(l, f, &next)
 	}
 	return false
@@ -206,7 +206,7 @@ func (s *nearestSearch) descend(l *level, f *levelSearch, root kernel.Child) (do
 	var d kernel.NearDescent
 	r, g := s.ranking, s.part.Grid
 	d.Aim(&s.target, g.scale)
-	// The kernel can keep count of the nearest few, and lower its own limit, if none can be dead.
+	// The kernel can track the nearest eight itself, and lower its own limit, if none can be dead.
 	// Otherwise it pauses whenever it has found enough for the ranking to lower the bound.
 	enough := min(r.k, measureBatch) + spareEstimates
 	if wanted := min(r.k, kernel.Fanout+1) + r.passed; wanted <= kernel.Fanout && s.part.Dead == nil {
@@ -215,12 +215,15 @@ func (s *nearestSearch) descend(l *level, f *levelSearch, root kernel.Child) (do
 	d.Reset(root, enough)
 	for taken := 0; d.Top > 0; {
 		d.LowerLimit(r.bound)
+		d.Spent = 0
 		kernel.Best.Gather(&d, g.nodes, g.items)
+		s.effort += nearNodeEffort * effort(d.Spent)
 		switch {
 		case d.HasItems():
 			slots := d.TakeItems()
 			taken += len(slots)
 			s.measure(slots)
+			// Even a search for one item may take the few nodes around it whole.
 			if (taken-r.passed)/takenPerWanted-kernel.Fanout > r.k {
 				return false
 			}
@@ -231,7 +234,6 @@ func (s *nearestSearch) descend(l *level, f *levelSearch, root kernel.Child) (do
 			return false
 		}
 	}
-	s.effort += nearNodeEffort * effort(d.Spent)
 	return true
 }
 
@@ -245,7 +247,7 @@ func (s *nearestSearch) searchLeaf(l *level, f *levelSearch, n *node) {
 	if distance > bound {
 		return
 	}
-	// At the bound itself an item can only tie, and a scan can stop early.
+	// At the bound itself only a lower index can win, and a scan goes by index, so it can stop early.
 	if distance == bound || !f.byCells || n.Len() <= smallLeaf || !s.visitLeaf(l, f, n) {
 		s.scan(n, distance)
 	}
@@ -270,7 +272,8 @@ func (s *nearestSearch) visitLeaf(l *level, f *levelSearch, n *node) (done bool)
 // for a point so far away that all distances round to the same float32.
 func (s *nearestSearch) scan(n *node, distance float32) {
 	items, slots := s.part.Grid.items, (*kernel.Slots)(s.scratch.slots[:])
-	// Batches start small, so that most of the leaf meets a tight bound.
+	// Batches start small, so that most of the leaf meets a tight bound. The kth best of four
+	// times as many as are wanted rules out three quarters of the next batch.
 	batch := 4 * min(max(s.ranking.k, 2), len(slots)/4)
 	for from, end := int(n.From), int(n.To); from < end; from, batch = from+batch, min(2*batch, len(slots)) {
 		if kernel.Rank(distance, items[from].Index, 0).Key+s.base > s.ranking.ceiling() {

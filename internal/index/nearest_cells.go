@@ -16,7 +16,7 @@ const spareEstimates = 4
 // distances from the words, which are close together in memory, and reads only the
 // items that may be the nearest.
 func (s *nearestSearch) visit(l *level, f *levelSearch, q *cell.Box) {
-	s.scratch.estimates.Len = 0
+	s.scratch.estimates.Len, s.offered = 0, 0
 	xs := f.Cut(&s.scratch.slices[0], 0, q, &f.seen)
 	ys := f.Cut(&s.scratch.slices[1], 1, q, &f.seen)
 	zs := f.Cut(&s.scratch.slices[2], 2, q, &f.seen)
@@ -31,6 +31,7 @@ func (s *nearestSearch) visit(l *level, f *levelSearch, q *cell.Box) {
 		}
 	}
 	s.settle(l, f, s.estimate(l, f, n, limit))
+	f.found = s.offered
 }
 
 // row lists the cells along X, in one slice on Y and one on Z, that have not been visited and are
@@ -41,7 +42,7 @@ func (l *level) row(nearCells []kernel.NearCell, xs []cellSlice, y, z *cellSlice
 		x, p, bucket := &xs[i], &nearCells[n], l.Bucket(key)
 		p.Point, p.From, p.To = point|x.Point|cell.TagWord(l.Tag(key)), l.starts[bucket], l.starts[bucket+1]
 		p.Outside[0], p.Outside[1], p.Outside[2] = x.Outside, y.Outside, z.Outside
-		// Keep the cell if the first number is negative and the second is not.
+		// Keep the cell if it is unseen and within the limit. Each test is the sign of a number.
 		n += int(uint32(x.Unseen|y.Unseen|z.Unseen) &^ uint32(limit-kernel.SquareOf(x.Square+square)) >> 31)
 		key += l.Stride[0]
 	}
@@ -79,8 +80,8 @@ func (s *nearestSearch) estimate(l *level, f *levelSearch, n int, limit kernel.S
 func (s *nearestSearch) settle(l *level, f *levelSearch, limit kernel.Square) {
 	e := &s.scratch.estimates
 	want := min(min(s.ranking.k, e.Len)+s.ranking.passed, e.Len)
-	// A box has an entry in each of its cells, and about half of those after the first are near
-	// enough to be among the least estimates too.
+	// A box in several cells has several estimates, so ask for more, but at most twice as many.
+	// About half of its further entries are near enough to count.
 	if items := l.root().Len(); l.entries() > items {
 		want += min(want, int(int64(want)*int64(l.entries()-items)/int64(2*items)))
 	}
@@ -106,7 +107,8 @@ func (s *nearestSearch) cutoff(want int, limit kernel.Square) kernel.Square {
 	if want <= kernel.MaxCutoff {
 		return kernel.Best.Cutoff(&s.scratch.estimates, want)
 	}
-	// The limit is often infinite, and half way to that is too far. So a step at most doubles the distance.
+	// It halves the range of the float's bits. The limit is often infinite, and half of that range
+	// would be far too long a step, so a step at most doubles the distance.
 	maxStep := kernel.SquareOf(4) - kernel.SquareOf(1)
 	low, high := max(kernel.Best.Cutoff(&s.scratch.estimates, kernel.MaxCutoff/2), kernel.SquareOf(1)), limit
 	for high-low > 1 {
@@ -114,7 +116,7 @@ func (s *nearestSearch) cutoff(want int, limit kernel.Square) kernel.Square {
 		switch n := kernel.Best.Select(&s.scratch.slots, &s.scratch.estimates, -1, middle); {
 		case n < want:
 			low = middle
-		case n > want+want/4:
+		case n > want+want/4: // a quarter too many cost less than another step
 			high = middle
 		default:
 			return middle
@@ -167,14 +169,15 @@ func squared(radius float32) kernel.Square { return kernel.SquareOf(radius * rad
 // Limit returns the largest estimate for a box within a distance.
 func (c *center) Limit(distance float32) kernel.Square { return squared(c.radius(distance)) }
 
-// Widen returns about the largest estimate for a box that is as near as one whose
-// estimate is s.
+// Widen adds to s the rounding of two estimates, so that it covers a box that is truly as near.
 func (c *center) Widen(s kernel.Square) kernel.Square { return squared(s.Root() + (c.slack + c.slack)) }
 
 // Reach sets q to a box around the part of bounds that is within a distance, and reports whether
 // there is any.
 func (c *center) Reach(q, bounds *cell.Box, distance float32) bool {
 	radius := float64(c.radius(distance))
+	// Two coordinates differ by at most 2·Horizon, and two points by under 4·Horizon. A radius
+	// under Horizon can be added to a coordinate without overflow.
 	if radius >= 4*cell.Horizon {
 		*q = *bounds
 		return true
@@ -231,13 +234,14 @@ type cellSlice struct {
 	Unseen  int32     // negative if the slice lies outside the cells that have been visited
 }
 
-// maxSlices is the most cells that a search takes at once on one axis.
+// maxSlices is the most cells that a search takes at once on one axis. It bounds the scratch.
 const maxSlices = 32
 
 // sliceRoom is room for the slices on one axis.
 type sliceRoom [maxSlices]cellSlice
 
-// Cut slices q across an axis, on which it has at most maxSlices cells. It has no branches, since
+// Cut divides q into slices one cell thick, on an axis where it has at most maxSlices cells.
+// It has no branches, since
 // they would be mispredicted: x & (x>>31) is x if that is negative, and otherwise 0.
 func (c *center) Cut(room *sliceRoom, axis int, q, seen *cell.Box) []cellSlice {
 	slices, at := room[:q.Span(axis)], q.Min[axis]>>cell.Bits
@@ -262,14 +266,14 @@ var noCells = cell.Box{Min: [3]int32{cell.Quanta, cell.Quanta, cell.Quanta}}
 
 // covers reports whether every cell of inner is a cell of outer.
 func covers(outer, inner *cell.Box) bool {
-	var slack int32
+	var signs int32
 	for a := range 3 {
-		slack |= (inner.Min[a]>>cell.Bits - outer.Min[a]>>cell.Bits) | (outer.Max[a]>>cell.Bits - inner.Max[a]>>cell.Bits)
+		signs |= (inner.Min[a]>>cell.Bits - outer.Min[a]>>cell.Bits) | (outer.Max[a]>>cell.Bits - inner.Max[a]>>cell.Bits)
 	}
-	return slack >= 0
+	return signs >= 0
 }
 
-// atMost reports whether b has at most so many cells, and is narrow enough to cut.
+// atMost reports whether b has at most so many cells, and at most maxSlices on any axis.
 func atMost(b *cell.Box, cells float64) bool { return b.Cells() <= cells && b.Widest() <= maxSlices }
 
 // grown returns b with one more cell on every side.

@@ -55,7 +55,7 @@ func (t tree) Effort(box *geom.AABB) (nodes, proxies int) {
 // blocks. Scanning them costs about as much as going down two more nodes.
 const leafProxies = 64
 
-// Append appends a tree over tallies, which it reorders, with slots that begin at
+// Append appends a tree over the blocks of tallies, which it reorders, with slots that begin at
 // from. It sets leafOf[id] to the position of each block's leaf. The bounds and
 // layers are left to be filled in.
 //

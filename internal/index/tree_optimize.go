@@ -11,7 +11,7 @@ import (
 // are quicker that way than through the levels. It lasts until the next rebuild.
 func (g *Grid) Optimize() {
 	g.Rebuilds.Add()
-	if g.optimized.built || g.kept <= hitBatch {
+	if g.optimized.built || g.kept <= fewToWalk {
 		return
 	}
 	s := splitters.Get(g.kept)
@@ -24,7 +24,7 @@ func (g *Grid) Optimize() {
 	s.split(g.items, 0, g.kept, maxDepth)
 	s.tree.Refit()
 
-	// Nearly every binary leaf becomes a wide node, and about a seventh as many lie above those.
+	// Nearly every binary leaf becomes a wide node, and about an eighth as many lie above those.
 	leaves := (len(s.tree) + 1) / 2
 	w := widener{s.tree, reuse.Resize(g.nodes, len(g.nodes)+leaves+leaves/8+1)[:len(g.nodes)], s.boxes, g.items}
 	g.optimized = optimizedTree{built: true, root: w.add(0)}
@@ -76,6 +76,7 @@ func (s *splitter) split(items []kernel.Item, from, to, depth int) {
 
 // cut finds the cheapest cut of some boxes, moves those below it to the front, and counts them.
 func (s *splitter) cut(boxes []kernel.TreeBox) (low int) {
+	// Weighing a bin costs more than sorting a box into one, so a short run gets fewer.
 	bins := min(kernel.MaxBins, len(boxes)/2)
 	kernel.Best.WeighCuts(&s.cuts, boxes, 1+len(boxes)/maxSample, bins)
 	// A cost is never negative, so its bits have its order. They leave room for the cut's number.

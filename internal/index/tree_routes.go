@@ -11,28 +11,28 @@ import (
 	"github.com/spatial/spatial/layers"
 )
 
-// A tree is the quicker route among surfaces in empty space, and cells are in a volume that is
-// full of boxes. Many scenes have both. So Optimize tries some searches both ways, counts their
+// A tree is the quicker route among surfaces in empty space, and cells are quicker in a volume
+// that is full of boxes. Many scenes have both. So Optimize tries some searches both ways, counts their
 // effort, and leaves to the cells those that the tree would not speed up.
 
 // optimizedTree is the tree that Optimize adds, and the searches that should take it.
 type optimizedTree struct {
 	built                            bool
 	root                             kernel.Child
-	forCasts, forBatches, forNearest starts
+	forCasts, forBatches, forNearest startKinds
 }
 
-// starts is a set of the kinds of place from which a search can start.
-type starts uint8
+// startKinds is a set of the kinds of place from which a search can start.
+type startKinds uint8
 
 const (
-	amongBoxes   starts = 1 << iota // in a cell of the finest level that has entries
-	inEmptySpace                    // anywhere else
+	amongBoxes   startKinds = 1 << iota // in a cell of the finest level that has entries
+	inEmptySpace                        // anywhere else
 	anywhere     = amongBoxes | inEmptySpace
 )
 
-// startOf returns the kind of place that p is. It has no NaN, and g is not empty.
-func (g *Grid) startOf(p *geom.Vec3) starts {
+// startOf returns the kind of place that p is. p must have no NaN, and g must not be empty.
+func (g *Grid) startOf(p *geom.Vec3) startKinds {
 	if g.levels[0].hasEntriesAt(p, g.entries.Words) {
 		return amongBoxes
 	}
@@ -62,13 +62,13 @@ func (l *level) hasEntriesAt(p *geom.Vec3, words []cell.Word) bool {
 }
 
 // takesTree reports whether a search from p starts in one of some kinds of place.
-func (g *Grid) takesTree(from starts, p *geom.Vec3) bool {
+func (g *Grid) takesTree(from startKinds, p *geom.Vec3) bool {
 	return from != 0 && (from == anywhere || from&g.startOf(p) != 0)
 }
 
 // effort is an estimate of a search's time, in halves of a nanosecond. The costs of the steps are a
 // least-squares fit to the times of the standard scenes and of real meshes, by both routes. It is
-// within a sixth of nearly all of them.
+// within 17% of nearly all of them.
 type effort int64
 
 const (
@@ -87,36 +87,37 @@ const (
 	nearItemEffort  effort = 32 // measuring and ranking one
 	nearScanEffort  effort = 3  // ruling one out
 
-	// batchPercent is the time of a descent in a batch, beside that of a single one.
+	// batchPercent is the time of a descent in a batch, as a percentage of a single one's.
 	batchPercent = 65
-	// winningPercent leaves a close choice with the cells, so that Optimize slows nothing down.
+	// winningPercent leaves a close choice with the cells, since the estimate could be wrong.
 	winningPercent = 90
 )
 
-// trials is the effort of some searches by each route, for each kind of start.
-type trials [anywhere]struct{ levels, tree effort }
+// trials is the effort of some searches by each route, indexed by the kind of start.
+type trials [inEmptySpace + 1]struct{ levels, tree effort }
 
-func (t *trials) add(start starts, try func(byTree bool) effort) {
+func (t *trials) add(start startKinds, try func(byTree bool) effort) {
 	t[start].levels += try(false)
 	t[start].tree += try(true)
 }
 
 // quickerByTree returns the starts from which the tree wins, if its effort is scaled by a percentage.
-func (t *trials) quickerByTree(percent effort) (set starts) {
-	for _, start := range [...]starts{amongBoxes, inEmptySpace} {
-		if t[start].tree*percent <= t[start].levels*winningPercent {
+// It does not win where there was no trial.
+func (t *trials) quickerByTree(percent effort) (set startKinds) {
+	for _, start := range [...]startKinds{amongBoxes, inEmptySpace} {
+		if t[start].tree*percent < t[start].levels*winningPercent {
 			set |= start
 		}
 	}
 	return set
 }
 
-// chooseRoutes tries searches of the two kinds that games make. Half of them start beside a box and
-// reach a hundred times its size, as a character's do. The others start anywhere in the scene and
-// aim at a box, as a camera's do.
+// chooseRoutes tries searches of the two kinds that games make. Half of them start two sizes from
+// a box and reach a hundred times its size, as a character's do. The others start anywhere in the
+// scene and aim at a box, as a camera's do.
 func (g *Grid) chooseRoutes() {
 	// This many cost about a tenth of building the tree, and settle all but a close choice.
-	const itemsPerTrial, fewest, most = 256, 8, 256
+	const itemsPerTrial, fewest, most = 256, 16, 256
 	var casts, nearest trials
 	var dice rand.PCG
 	anyBox := func() *geom.AABB { return &g.items[dice.Uint64()%uint64(g.kept)].Bounds }
@@ -146,7 +147,7 @@ func (g *Grid) tryCast(cast *Cast, maxT float32, byTree bool) effort {
 	return c.effort
 }
 
-// tryNearest returns the effort of finding the eight nearest by one route.
+// tryNearest returns the effort of finding the eight nearest, a usual number, by one route.
 func (g *Grid) tryNearest(from geom.Vec3, mask layers.Mask, byTree bool) effort {
 	var r Ranking
 	r.reset(8, float32(math.Inf(1)))

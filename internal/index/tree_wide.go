@@ -23,7 +23,7 @@ func (g *Grid) widenLevels() {
 	}
 }
 
-// scaleFor returns the power of two that brings a length nearest to 1, within the range that
+// scaleFor returns the power of two that brings a length into [1, 2), within the range that
 // a kernel.NearDescent takes.
 func scaleFor(length float32) float32 {
 	const exponent = 0x7f800000
@@ -85,6 +85,7 @@ func (w *widener) add(at int32) kernel.Child {
 }
 
 // area returns half the surface of b, to which the chance that a ray meets it is in proportion.
+// It adds a little for the sides, so that a box that is a line has an area too.
 func area(b *geom.AABB) float64 {
 	x, y, z := length(b.Min.X, b.Max.X), length(b.Min.Y, b.Max.Y), length(b.Min.Z, b.Max.Z)
 	sum := x + y + z

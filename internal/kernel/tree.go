@@ -65,8 +65,9 @@ type Descent struct {
 }
 
 const (
-	// DescentRoom is small because Go clears a descent for every search. When its stack fills,
-	// the caller searches the top child with a new one.
+	// DescentRoom holds the lists of a usual search for eight. It is no larger because Go clears a
+	// descent for every search. When its stack fills, the caller searches the top child with a new
+	// one.
 	DescentRoom = 72
 	// Gap is how far apart the two lists must be to open a node, since a vector pass stores
 	// all of its lanes to both.
@@ -74,9 +75,9 @@ const (
 	// MaxOpened is the most nodes that one call opens, which bounds its time.
 	MaxOpened = 2048
 	// KeyMargin is the most float32 values by which a key can fall short of the measure of another
-	// item that ties with it. A rounding moves a number by one value at most. A time has four, and
-	// paceMargin is worth eight. Two squares have five each, and the distance that makes them tie
-	// four. The lane adds seven.
+	// item that ties with it. Each rounding is worth one value at most, and the lane 7. For a cast
+	// that is 4 roundings + 8 for paceMargin + 7 = 19. For a nearest search it is 5 roundings in each
+	// of two squares + 4 for rounding two distances to one + 7 = 21.
 	KeyMargin = 32
 
 	laneBits  = Fanout - 1
@@ -124,7 +125,7 @@ func (d *Descent) dropLate(most int) {
 
 // laneList is the children of one node that a search did not miss.
 type laneList struct {
-	keys  [Fanout]int32 // in falling order, so the items come last
+	keys  [Fanout]int32 // in falling order, so the items, whose keys are negative, come last
 	count int
 }
 
@@ -152,8 +153,8 @@ func (d *Descent) push(n *Node, l *laneList) {
 
 // CastDescent is a cast on its way down a tree.
 type CastDescent struct {
-	// On each axis, the cast enters a box at (face - Lead) * EnterPace, and leaves it at
-	// (opposite face - Trail) * LeavePace. A time that is NaN is ignored.
+	// A pace is the reciprocal of a speed. On each axis, the cast enters a box at (face - Lead) *
+	// EnterPace, and leaves it at (opposite face - Trail) * LeavePace. A time that is NaN is ignored.
 	Lead, Trail          [3]float32
 	EnterPace, LeavePace [3]float32
 	Entered, Left        [3]uint32 // where those faces lie in a node, in bytes
@@ -173,10 +174,10 @@ const NoBet = math.MaxInt32
 const paceMargin = 0x1p-21
 
 // The margin does not cover a speed whose reciprocal is subnormal or overflows, nor a face
-// so far out that a subtraction from it can overflow.
+// so far out that a subtraction from it can overflow: 2^103 is half the spacing of the largest floats.
 const slowest, fastest, farthest = 0x1p-125, 0x1p125, 0x1p103
 
-// Aim sets d to a cast, and leaves the rest of it alone.
+// Aim sets d to a cast, and does not touch its lists or its limit.
 func (d *CastDescent) Aim(c *Cast) {
 	faces, motion := (*[6]float32)(unsafe.Pointer(&c.Box)), (*[3]float32)(unsafe.Pointer(&c.Motion))
 	d.Mask = c.Mask
@@ -186,6 +187,8 @@ func (d *CastDescent) Aim(c *Cast) {
 		d.Lead[a], d.Trail[a] = lead, trail
 		d.Entered[a], d.Left[a] = (uint32(a)+back)*faceBytes, (uint32(a)+3-back)*faceBytes
 		d.EnterPace[a], d.LeavePace[a] = pace*(1-paceMargin), pace*(1+paceMargin)
+		// One comparison covers all that is too large. Subtracting 1 turns a speed of 0, which is
+		// safe, into the largest number.
 		if max(magnitude(speed), magnitude(lead), magnitude(trail)) >= magnitude(farthest) || magnitude(speed)-1 < magnitude(slowest) {
 			d.aimExtreme(a, speed)
 		}
@@ -252,9 +255,10 @@ func (Portable) Descend(d *CastDescent, nodes []Node, items []Item) {
 	}
 }
 
-// DescendEach opens one node for each of 1 to 32 casts, which all can. It returns a bit for
+// DescendEach opens one node for each of 1 to 32 casts, for all of which CanOpen holds.
+// It returns a bit for
 // each that cannot open another. The casts do not wait for each other's memory, and the vector
-// form has no branch to mispredict. It reads items only to bring them into the cache.
+// form has no branch to mispredict. Only it uses items, to bring them into the cache.
 func (Portable) DescendEach(casts []*CastDescent, nodes []Node, items []Item) (stopped uint32) {
 	for i, d := range casts {
 		var touched laneList
@@ -281,7 +285,8 @@ type NearDescent struct {
 }
 
 // Aim sets a new d to a search with no limit. The scale is from 2^-60 to 2^60. Within that
-// range, distances that are too large or too small for a float32 have squares that are too.
+// range, a distance that overflows or underflows a float32 has a scaled square that does too. So
+// items that tie for that reason have keys that tie.
 func (d *NearDescent) Aim(t *Target, scale float32) {
 	d.Point[0], d.Point[1], d.Point[2], d.Scale = t.Point.X, t.Point.Y, t.Point.Z, scale
 	d.Mask, d.Limit, d.Least = t.Mask, int32(Endless), noneFound

@@ -38,11 +38,12 @@ const (
 	MaxBins = 16
 	// BinShortfall keeps the last center inside the last bin, in spite of rounding.
 	BinShortfall = 0.01
-	// MaxBinScale is the scale of an axis on which the centers are all the same.
+	// MaxBinScale caps the scale, which would be infinite if the centers were all the same.
 	MaxBinScale = 0x1p120
 	// MaxSide is the longest side that counts, in bins. It keeps a cost finite.
 	MaxSide = 0x1p40
 	// Girth gives an area to boxes that lie in a line, so that shorter runs of them cost less.
+	// It is small enough to change nothing for boxes that have an area.
 	Girth = 1e-3
 )
 
@@ -60,7 +61,7 @@ func (c *Cuts) Bin(b *TreeBox, axis int) float32 {
 }
 
 // WeighCuts divides each axis into 2 to MaxBins bins, and weighs the cuts between them. It looks
-// only at the first box and at every step after it.
+// only at boxes[0], boxes[step], boxes[2*step] and so on.
 func (Portable) WeighCuts(out *Cuts, boxes []TreeBox, step, bins int) {
 	for a := range 3 {
 		lowest, highest := float32(math.Inf(1)), float32(math.Inf(-1))
