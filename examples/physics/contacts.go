@@ -7,32 +7,32 @@ import (
 
 // A contact is between two shapes that touch, or may within this step.
 type contact struct {
-	normal  geom.Vec3 // from B to A
+	a, b    key       // a is awake
+	normal  geom.Vec3 // from b to a
 	gap     float32   // negative when they overlap
 	impulse float32   // along the normal, summed over the solver's passes
 }
 
-// collideBalls and collideWall are the narrow phase: the exact shapes of a pair
-// whose boxes overlap.
-func (s *sim) collideBalls(p hashgrid.Pair) (contact, bool) {
-	a, b := &s.balls[p.A], &s.balls[p.B]
-	return collide(a.Center.Sub(b.Center), a.Radius+b.Radius, a.velocity.Sub(b.velocity))
-}
-
-func (s *sim) collideWall(p hashgrid.Pair) (contact, bool) {
-	a, wall := &s.balls[p.A], s.static.Proxy(int(p.B)).Bounds
-	return collide(a.Center.Sub(wall.Closest(a.Center)), a.Radius, a.velocity)
-}
-
-// collide takes the offset and the velocity of A relative to B, and the distance
-// at which they touch.
-func collide(offset geom.Vec3, touching float32, velocity geom.Vec3) (contact, bool) {
-	c := contact{normal: offset.Normalize(), gap: offset.Length() - touching}
-	closing := max(0, -velocity.Scale(dt).Dot(c.normal))
+// collide is the narrow phase: the exact shapes of a pair whose boxes overlap.
+func (s *sim) collide(p hashgrid.Pair) (contact, bool) {
+	c := contact{a: p.A, b: p.B}
+	if !s.sleep.isAwake(c.a) {
+		c.a, c.b = c.b, c.a
+	}
+	a := s.balls[c.a]
+	var b ball
+	if c.b >= 0 {
+		b = s.balls[c.b]
+	} else {
+		b.Center = s.walls[^c.b].Closest(a.Center) // a wall acts as a point that stands still
+	}
+	offset := a.Center.Sub(b.Center)
+	c.normal, c.gap = offset.Normalize(), offset.Length()-a.Radius-b.Radius
+	closing := max(0, b.velocity.Sub(a.velocity).Scale(dt).Dot(c.normal))
 	return c, c.gap <= closing+2*margin
 }
 
-// contacts is one kind of contact, remembered from step to step.
+// contacts is those that have an awake ball, remembered from step to step.
 type contacts struct {
 	pairs, oldPairs []hashgrid.Pair // sorted
 	list, oldList   []contact       // of pairs, index for index

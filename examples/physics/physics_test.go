@@ -13,6 +13,9 @@ func simulate(t *testing.T, balls, workers, steps int) *sim {
 	t.Helper()
 	s, err := newSim(balls, workers)
 	for ; err == nil && steps > 0; steps-- {
+		if steps%50 == 0 {
+			s.fire()
+		}
 		err = s.step()
 	}
 	if err != nil {
@@ -24,7 +27,7 @@ func simulate(t *testing.T, balls, workers, steps int) *sim {
 func TestTheFinalStateIsTheSameOnAnyNumberOfWorkers(t *testing.T) {
 	const balls, steps = 3000, 100
 	want := simulate(t, balls, 1, steps)
-	if waves := want.schedule.Waves(); len(waves) < 2 || len(waves[0]) < 8 {
+	if waves := want.solver.schedule.Waves(); len(waves) < 2 || len(waves[0]) < 8 {
 		t.Fatal("the scene is too small to share among workers")
 	}
 	for _, workers := range []int{2, 3, 8} {
@@ -47,8 +50,40 @@ func TestBallsPileUpInTheBinWithoutSinkingIntoEachOther(t *testing.T) {
 			}
 		}
 	}
-	if cs := s.ballContacts; cs.warm < len(cs.list)*9/10 {
-		t.Errorf("only %d of %d contacts are warm-started", cs.warm, len(cs.list))
+}
+
+func TestMostContactsOfAPileAreWarmStarted(t *testing.T) {
+	if cs := simulate(t, 1000, 1, 100).contacts; len(cs.list) < 1000 || cs.warm < len(cs.list)*9/10 {
+		t.Errorf("%d of %d contacts are warm-started", cs.warm, len(cs.list))
+	}
+}
+
+func TestAPileFallsAsleepAndABulletWakesALittleOfIt(t *testing.T) {
+	const balls = 1000
+	s := simulate(t, balls, 1, 1)
+	settle := func() (mostAwake int) {
+		for steps := 0; len(s.sleep.awake)+len(s.bullets) > 0; steps++ {
+			if err := s.step(); err != nil || steps == 2000 {
+				t.Fatalf("%d balls are awake after %d steps, with error %v", len(s.sleep.awake), steps, err)
+			}
+			mostAwake = max(mostAwake, len(s.sleep.awake))
+		}
+		return mostAwake
+	}
+	settle()
+	for k, a := range s.balls {
+		held := a.Center.Y-a.Radius < 2*margin || slices.ContainsFunc(s.balls, func(b ball) bool {
+			return b.Center.Y < a.Center.Y && a.Center.Sub(b.Center).Length()-a.Radius-b.Radius < 2*(margin+2*padding)
+		})
+		if !held {
+			t.Fatalf("ball %d sleeps in midair: %v", k, a)
+		}
+	}
+
+	before := slices.Clone(s.balls)
+	s.bullets = []bullet{{geom.V(0, binHeight-1, 0), geom.V(0, -bulletSpeed, 0)}}
+	if woken := settle(); woken == 0 || woken > balls/4 || slices.Equal(s.balls, before) {
+		t.Errorf("a bullet woke %d of %d balls", woken, balls)
 	}
 }
 

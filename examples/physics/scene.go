@@ -5,7 +5,6 @@ import (
 
 	"github.com/spatial/spatial/examples/internal/dice"
 	"github.com/spatial/spatial/geom"
-	"github.com/spatial/spatial/hashgrid"
 )
 
 // Lengths are in meters.
@@ -22,18 +21,15 @@ func binReach(n int) float32 { return float32(ballsAcross(n)) * spacing / 2 }
 func ballsAcross(n int) int { return int(math.Ceil(math.Sqrt(float64(n) / stories))) }
 
 // buildBin returns a floor whose top is at Y = 0, and four walls.
-func buildBin(reach float32) (walls []hashgrid.Proxy) {
+func buildBin(reach float32) []geom.AABB {
 	in, out := reach, reach+thickness
-	for _, box := range []geom.AABB{
+	return []geom.AABB{
 		{Min: geom.V(-out, -thickness, -out), Max: geom.V(out, 0, out)},
 		{Min: geom.V(-out, 0, -out), Max: geom.V(-in, binHeight, out)},
 		{Min: geom.V(in, 0, -out), Max: geom.V(out, binHeight, out)},
 		{Min: geom.V(-out, 0, -out), Max: geom.V(out, binHeight, -in)},
 		{Min: geom.V(-out, 0, in), Max: geom.V(out, binHeight, out)},
-	} {
-		walls = append(walls, hashgrid.Proxy{Bounds: box, Layers: solid})
 	}
-	return walls
 }
 
 // stackBalls returns n balls in a loose lattice above the floor.

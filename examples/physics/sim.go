@@ -3,11 +3,9 @@ package main
 import (
 	"fmt"
 	"hash/fnv"
-	"time"
 
 	"github.com/spatial/spatial/chunkmap"
 	"github.com/spatial/spatial/examples/internal/dice"
-	"github.com/spatial/spatial/examples/internal/stopwatch"
 	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/layers"
@@ -29,80 +27,59 @@ type ball struct {
 	velocity geom.Vec3
 }
 
-// proxy returns the box that b stays in for the next step.
-func (b ball) proxy() hashgrid.Proxy {
+// reach returns the box that b stays in for the next step.
+func (b ball) reach() geom.AABB {
 	now := geom.Point(b.Center).Grow(b.Radius + margin)
-	return hashgrid.Proxy{Bounds: now.Union(now.Translate(b.velocity.Scale(dt))), Layers: solid}
+	return now.Union(now.Translate(b.velocity.Scale(dt)))
 }
+
+// A key names a ball by its index, and a wall by the complement of its index, which is negative.
+type key = int32
 
 type sim struct {
 	workers int
 	dice    dice.Dice
 
 	balls   []ball
-	proxies []hashgrid.Proxy // of balls, index for index
+	walls   []geom.AABB
 	bullets []bullet
+	sleep   sleep
 
-	moving, static             *hashgrid.Grid
-	ballPairs, wallPairs       []hashgrid.Pair
-	ballContacts, wallContacts contacts
-
-	chunkSize float32
-	chunks    chunkmap.Map
-	schedule  chunkmap.Schedule
+	broad      broadPhase
+	candidates []hashgrid.Pair
+	contacts   contacts
+	solver     solver
 
 	fired, ballHits, wallHits int
-	broadPhase                stopwatch.Laps
 }
 
 func newSim(balls, workers int) (*sim, error) {
-	s := &sim{
-		workers: workers,
-		dice:    dice.New(1),
-		moving:  hashgrid.New(hashgrid.Options{Workers: workers}),
-		static:  hashgrid.New(hashgrid.Options{}),
-	}
+	s := &sim{workers: workers, dice: dice.New(1), walls: buildBin(binReach(balls)), sleep: newSleep(balls)}
 	s.balls = stackBalls(balls, s.dice)
-	for _, b := range s.balls {
-		s.proxies = append(s.proxies, b.proxy())
-	}
-	s.chunkSize = chunkmap.SuggestSize(s.proxies, chunks)
-	return s, s.static.Rebuild(buildBin(binReach(balls))) // once: the bin never moves
+	s.solver.chunkSize = chunkmap.SuggestSize(s.awakeProxies(), chunks)
+	return s, s.addBodies()
 }
 
+// step costs what the awake balls do. It never looks at the others.
 func (s *sim) step() error {
-	for i := range s.balls {
-		b := &s.balls[i]
+	for _, k := range s.sleep.awake {
+		b := &s.balls[k]
 		b.velocity = b.velocity.Add(geom.V(0, -gravity*dt, 0)).Scale(drag)
-		s.proxies[i] = b.proxy()
 	}
 	if err := s.findPairs(); err != nil {
 		return err
 	}
-	s.ballContacts.update(s.ballPairs, s.collideBalls)
-	s.wallContacts.update(s.wallPairs, s.collideWall)
-
-	s.fire()
 	s.moveBullets()
-
+	s.contacts.update(s.awakePairs(), s.collide)
+	s.wakeTouched()
 	if err := s.solve(); err != nil {
 		return err
 	}
-	for i := range s.balls {
-		b := &s.balls[i]
+	for _, k := range s.sleep.awake {
+		b := &s.balls[k]
 		b.Center = b.Center.Add(b.velocity.Scale(dt))
 	}
-	return nil
-}
-
-// findPairs is the broad phase.
-func (s *sim) findPairs() error {
-	defer s.broadPhase.Since(time.Now())
-	if err := s.moving.Rebuild(s.proxies); err != nil {
-		return err
-	}
-	s.ballPairs = s.moving.AppendPairs(s.ballPairs[:0])
-	s.wallPairs = s.moving.AppendPairsWith(s.wallPairs[:0], s.static)
+	s.sleep.update(s.balls)
 	return nil
 }
 
