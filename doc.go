@@ -15,11 +15,13 @@
 //
 //   - Start one: the zero [World], or [NewWorld].
 //   - Add, move and remove bodies: [World.Set], [World.Move], [World.Remove].
+//   - Let bodies that only jiggle sleep: [World.Enclose].
 //   - Mirror an entity system: [World.Sync].
 //   - Publish the edits: [World.Tick].
 //   - Read from any goroutine: [World.Snapshot], [Snapshot.Release].
 //   - Keep past ticks, for lag compensation: [Snapshot.Retain].
-//   - Look bodies up, or list them: [Snapshot.Get], [Snapshot.All], [Snapshot.Moving].
+//   - Roll back, for prediction: [World.Restore].
+//   - Look bodies up, or list them: [Snapshot.Get], [Snapshot.All], [Snapshot.Moving], [World.All].
 //
 // # Ask questions
 //
@@ -29,14 +31,17 @@
 //     or [geom.Frustum].
 //   - Shoot or pick: [Snapshot.Raycast], or [Snapshot.RaycastFunc] for exact shapes.
 //   - Check a line of sight: [Snapshot.RaycastAny].
-//   - Move a character without tunneling: [Snapshot.Shapecast].
+//   - Move a character without tunneling: [Snapshot.AppendSlide], [Snapshot.Shapecast].
+//   - Cast many rays at once: [Snapshot.AppendClosestHits].
+//   - Go through results, nearest first: [Snapshot.RayHits], [Snapshot.SweepHits], [Snapshot.Neighbors].
 //   - Find neighbors: [Snapshot.Nearest], [Snapshot.AppendNearest].
 //
 // # Follow changes
 //
 //   - See what enters and leaves a volume: [Trigger.Update].
 //   - Decide what a client should know of: [Trigger.UpdateSticky].
-//   - See contacts begin and end: [Contacts.Update].
+//   - See contacts begin and end: [Contacts.Update], [Contacts.Touching].
+//   - Follow any list of keys: [Trigger.UpdateKeys].
 //
 // # Run a big world
 //
@@ -48,6 +53,7 @@
 //
 // # Write a physics engine
 //
+//   - Pay only for the bodies that are awake: a [World] with [Contacts].
 //   - Index a slice and pair it: [hashgrid.Grid.Rebuild], [hashgrid.Grid.AppendPairs].
 //   - Pair bodies with scenery: [hashgrid.Grid.AppendPairsWith].
 //   - Carry contacts from tick to tick: [hashgrid.SortPairs], [hashgrid.AppendMatches].
@@ -56,5 +62,6 @@
 // # Tune
 //
 //   - Use more cores, or set the cell size: [hashgrid.Options].
+//   - Speed up rays through scenery: [World.Optimize].
 //   - See how a scene is held: [Snapshot.Stats], [hashgrid.Grid.Stats].
 package spatial

@@ -288,3 +288,116 @@ func ExampleSnapshot_All() {
 	fmt.Println(maps.Equal(maps.Collect(loaded.Snapshot().All()), maps.Collect(snapshot.All())))
 	// Output: true
 }
+
+// Each crate is lifted until it has room, which takes a tick after every edit.
+func ExampleWorld_Tick() {
+	var world spatial.World[int]
+	for crate := range 3 {
+		box := geom.Rect(0, 0, 1, 1)
+		snapshot := world.Snapshot()
+		for snapshot.CountOverlapping(box, layers.All()) > 0 {
+			box = box.Translate(geom.V(0, 1.5, 0))
+		}
+		snapshot.Release()
+		if err := world.Set(crate, spatial.Body{Bounds: box, Layers: layers.Of(0)}); err != nil {
+			log.Fatal(err)
+		}
+		world.Tick()
+	}
+	for crate, body := range world.All() {
+		fmt.Println(crate, body.Bounds.Min.Y)
+	}
+	// Output:
+	// 0 0
+	// 1 1.5
+	// 2 3
+}
+
+func ExampleWorld_Enclose() {
+	world := street()
+	for _, x := range []float32{4, 4.25, 3.75, 5} {
+		if err := world.Enclose("cat", geom.Rect(x, -1, x+1, 1), 0.5); err != nil {
+			log.Fatal(err)
+		}
+		cat, _ := world.Get("cat")
+		fmt.Println(cat.Bounds.Min.X, cat.Bounds.Max.X)
+	}
+	// Output:
+	// 3.5 5.5
+	// 3.5 5.5
+	// 3.5 5.5
+	// 4.5 6.5
+}
+
+// The client guessed that the cat would walk to 4, and then learns that it went to 9.
+func ExampleWorld_Restore() {
+	world := street()
+	var contacts spatial.Contacts[string]
+	step := func(x float32) {
+		if err := world.Move("cat", geom.Rect(x, -1, x+1, 1)); err != nil {
+			log.Fatal(err)
+		}
+		world.Tick()
+		snapshot := world.Snapshot()
+		defer snapshot.Release()
+		fmt.Println(contacts.Update(snapshot))
+	}
+
+	confirmed := world.Snapshot()
+	defer confirmed.Release()
+	step(4)
+
+	world.Restore(confirmed)
+	contacts.Update(confirmed) // its events undo those of the guess
+	step(9)
+	// Output:
+	// [{cat dog}] []
+	// [{cat wall}] []
+}
+
+// The keys are the indices of an engine's shapes. The first two belong to one body.
+func ExampleContacts_Touching() {
+	bodyOf := []int{0, 0, 1}
+	var world spatial.World[int32]
+	for shape := range int32(len(bodyOf)) {
+		x := float32(shape)
+		if err := world.Set(shape, spatial.Body{Bounds: geom.Rect(x, 0, x+1, 1), Layers: layers.Of(0)}); err != nil {
+			log.Fatal(err)
+		}
+	}
+	world.Tick()
+	snapshot := world.Snapshot()
+	defer snapshot.Release()
+
+	var contacts spatial.Contacts[int32]
+	sameBody := func(p spatial.Pair[int32]) bool { return bodyOf[p.A] == bodyOf[p.B] }
+	began, ended := contacts.Update(snapshot)
+	began, ended = slices.DeleteFunc(began, sameBody), slices.DeleteFunc(ended, sameBody)
+	fmt.Println(began, ended)
+
+	fmt.Println(slices.Collect(contacts.Touching()))
+	// Output:
+	// [{1 2}] []
+	// [{0 1} {1 2}]
+}
+
+// A guard notices only what it can see, so the wall hides what is behind it.
+func ExampleTrigger_UpdateKeys() {
+	snapshot := street().Snapshot()
+	defer snapshot.Release()
+
+	var noticed spatial.Trigger[string]
+	for _, eye := range []geom.Vec3{{X: 8}, {X: 12}} {
+		var visible []string
+		for key, body := range snapshot.Moving() {
+			sight := ray.Ray{Origin: eye, Dir: body.Bounds.Center().Sub(eye)}
+			if !snapshot.RaycastAny(sight, 1, layers.Of(1)) {
+				visible = append(visible, key)
+			}
+		}
+		fmt.Println(noticed.UpdateKeys(visible))
+	}
+	// Output:
+	// [cat dog] []
+	// [] [cat dog]
+}
