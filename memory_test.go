@@ -269,3 +269,40 @@ func TestAQueryThatIsReleasedMidwayIsRightOrPanics(t *testing.T) {
 		place(0)
 	}
 }
+
+func TestAWorldWhoseBodiesWakeAndSleepAllocatesNothing(t *testing.T) {
+	const bodies, awake, waking = 1000, 100, 10
+	w := rowWorld(t, bodies)
+	var contacts spatial.Contacts[int]
+	n := 0
+	tick := func() {
+		n++
+		for i := range awake {
+			key := (waking*n + i) % bodies
+			x := float32(key) + float32(n%2)/2
+			must(t, w.Move(key, span(x, x+2)))
+		}
+		s := ticked(w)
+		contacts.Update(s)
+		s.Release()
+	}
+	for range 3000 { // each size of grid needs a few merges to reach its largest
+		tick()
+	}
+	wantNoAllocs(t, tick)
+}
+
+func TestHeldSnapshotsShareWhatDidNotChange(t *testing.T) {
+	const bodies = 30_000
+	held := func(snapshots int) int {
+		return bytesHeldBy(func() (all []spatial.Snapshot[int]) {
+			w := rowWorld(t, bodies)
+			for n := range snapshots {
+				w.Remove(1000 * n)
+				all = append(all, ticked(w))
+			}
+			return all
+		})
+	}
+	wantBelow(t, "bytes that 20 snapshots hold", held(20), held(1)*11/10)
+}

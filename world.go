@@ -152,26 +152,19 @@ func (w *World[K]) Set(key K, b Body) error {
 	}
 	writer := w.edits()
 	old := writer.Visit(key)
-	switch {
-	case old != nil && writer.Current().Static() == b.Static:
-		if old.Bounds == b.Bounds && old.Layers == b.Layers && old.Ignores == b.Ignores {
-			writer.Name()
-			return nil
-		}
-	case !findable(key):
-		return keyError(key, ErrInvalidKey)
-	case writer.Count(b.Static) >= hashgrid.MaxProxies:
-		return keyError(key, ErrFull)
-	default:
-		if old != nil {
+	if old == nil || writer.Current().Static() != b.Static {
+		switch {
+		case !findable(key):
+			return keyError(key, ErrInvalidKey)
+		case writer.Count(b.Static) >= hashgrid.MaxProxies:
+			return keyError(key, ErrFull)
+		case old != nil:
 			writer.Remove(writer.Current())
 		}
 		writer.Add(key, b.Static)
+		old = nil
 	}
-	p := writer.Edit()
-	generations.SetBounds(p, &b.Bounds)
-	p.Layers, p.Ignores = b.Layers, b.Ignores
-	writer.Name()
+	writer.Replace(old, &b.Bounds, b.Layers, b.Ignores)
 	return nil
 }
 
@@ -185,39 +178,19 @@ func (w *World[K]) Move(key K, bounds geom.AABB) error {
 	return nil
 }
 
-// looseMargins is how many margins a box may stand out from its body's bounds before Enclose
-// replaces it. A body that drifts to one side of its box leaves two on the other, so this is
-// reached only by one that has shrunk.
-const looseMargins = 4
-
 // Enclose is [World.Move] with padding, so that a body that only jiggles stays asleep. It is no
 // edit if the body's box already contains bounds and lies within bounds.Grow(4*margin).
 // Otherwise the box becomes bounds.Grow(margin). Queries and pairs go by that box.
 //
 // Its errors are those of Move, and a negative or NaN margin makes an invalid box.
 func (w *World[K]) Enclose(key K, bounds geom.AABB, margin float32) error {
-	if w.writer == nil || !bounds.Valid() {
-		return w.moveError(key, bounds)
+	if w.writer != nil && bounds.Valid() && margin >= 0 && w.writer.Enclose(key, bounds, margin) {
+		return nil
 	}
-	old := w.writer.Visit(key)
-	if old == nil {
-		return keyError(key, ErrUnknownKey)
-	}
-	if !(margin >= 0) {
+	if _, ok := w.Get(key); ok && bounds.Valid() {
 		return keyError(key, fmt.Errorf("%w: its margin %v is negative or NaN", hashgrid.ErrInvalidProxy, margin))
 	}
-	box, loose := &old.Bounds, float32(looseMargins*margin)
-	if !fits(box.Min.X, box.Max.X, bounds.Min.X, bounds.Max.X, loose) ||
-		!fits(box.Min.Y, box.Max.Y, bounds.Min.Y, bounds.Max.Y, loose) ||
-		!fits(box.Min.Z, box.Max.Z, bounds.Min.Z, bounds.Max.Z, loose) {
-		w.writer.Edit().Bounds = bounds.Grow(margin)
-	}
-	return nil
-}
-
-// fits reports whether a box contains bounds on one axis, and stands out by loose at most.
-func fits(boxMin, boxMax, boundsMin, boundsMax, loose float32) bool {
-	return boxMin <= boundsMin && boundsMax <= boxMax && boundsMin-loose <= boxMin && boxMax <= boundsMax+loose
+	return w.moveError(key, bounds)
 }
 
 func (w *World[K]) moveError(key K, bounds geom.AABB) error {
@@ -349,3 +322,12 @@ func (w *World[K]) identity() uint64 {
 	}
 	return w.id.Load()
 }
+
+// Generic code is compiled in the package that instantiates it, and there the compiler can inline
+// a function of an internal package only if this package has inlined it too. These declarations
+// see to that.
+var (
+	_ World[int]
+	_ Contacts[int]
+	_ Trigger[int]
+)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/spatial/spatial"
+	"github.com/spatial/spatial/geom"
 	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/testkit/scenes"
 )
@@ -181,4 +182,64 @@ func BenchmarkContactsUpdate(b *testing.B) {
 	b.Run("grid", func(b *testing.B) {
 		versus(b, len(keys), update, func() { pairs = grids[(tick+3)%len(ticks)].AppendPairs(pairs[:0]) })
 	})
+}
+
+// An op is one awake body: its edit, and its share of Tick and Contacts.Update. Bodies that
+// jiggle stay within the margin of Enclose, and those that drift leave it every 40 ticks or so.
+func BenchmarkAsleep(b *testing.B) {
+	move := (*spatial.World[uint64]).Move
+	enclose := func(w *spatial.World[uint64], key uint64, bounds geom.AABB) error {
+		return w.Enclose(key, bounds, 0.05)
+	}
+	for _, awake := range []float64{0.1, 0.01, 0.001} {
+		for _, c := range []struct {
+			name, scene string
+			waking      bool
+			frames      int // to go back and forth over, or 0 to follow the script
+			edit        func(*spatial.World[uint64], uint64, geom.AABB) error
+		}{
+			{"steady", "uniform-100k", false, 0, move},
+			{"waking", "uniform-100k", true, 0, move},
+			{"waking-crowd", "crowd-100k", true, 0, move},
+			{"jiggling", "pile-100k", false, 10, enclose},
+			{"drifting", "pile-100k", false, 0, enclose},
+		} {
+			b.Run(fmt.Sprint(c.name, "/awake=", awake), func(b *testing.B) {
+				scene := named(b, c.scene).Asleep(awake, c.waking).Build(1)
+				script := scene.Script[scenes.WarmUpTicks:]
+				if c.frames > 0 {
+					script = script[:c.frames]
+				}
+				benchScript(b, scene, script, c.edit)
+			})
+		}
+	}
+}
+
+func benchScript(b *testing.B, scene *scenes.Scene, script [][]scenes.Edit, edit func(*spatial.World[uint64], uint64, geom.AABB) error) {
+	var w spatial.World[uint64]
+	for i, p := range scene.Last() {
+		must(b, w.Set(p.ID, spatial.Body{Bounds: p.Bounds, Layers: p.Layers, Static: i < scene.Static}))
+	}
+	w.Tick()
+	var contacts spatial.Contacts[uint64]
+	ticks := 0
+	tick := func() {
+		for _, e := range script[ticks%len(script)] {
+			if err := edit(&w, uint64(e.Index), e.Bounds); err != nil {
+				b.Fatal(err)
+			}
+		}
+		s := ticked(&w)
+		contacts.Update(s)
+		s.Release()
+		ticks++
+	}
+	for range 100 {
+		tick()
+	}
+	for b.Loop() {
+		tick()
+	}
+	b.ReportMetric(float64(b.Elapsed())/float64(b.N*len(script[0])), "ns/op")
 }

@@ -74,11 +74,27 @@ func (t *Tracker[K]) sort(pairs []Pair, r *ranks, o *order) {
 		return // as when the bodies have kept the order in which they were numbered
 	}
 	end := rankShift + bits.Len32(r[partNumbers])
-	for i, word := range o.sorter.Sort(o.words, rankShift, end) {
+	for i, word := range sortWords(&o.sorter, o.words, rankShift, end) {
 		o.words[i] = o.lows[uint32(word)]
 	}
 	o.pairs = append(o.pairs[:0], pairs...)
-	for i, word := range o.sorter.Sort(o.words, rankShift, end) {
+	for i, word := range sortWords(&o.sorter, o.words, rankShift, end) {
 		pairs[i] = o.pairs[uint32(word)]
 	}
+}
+
+// sortWords is [radix.Sorter.Sort] for words that have no bits from high on.
+func sortWords(s *radix.Sorter, words []uint64, low, high int) []uint64 {
+	// Up to here, an insertion sort takes less time than clearing the counts for each digit.
+	const few = 24
+	if len(words) > few {
+		return s.Sort(words, low, high)
+	}
+	for n, word := range words {
+		for ; n > 0 && words[n-1]>>low > word>>low; n-- {
+			words[n] = words[n-1]
+		}
+		words[n] = word
+	}
+	return words
 }

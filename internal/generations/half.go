@@ -32,21 +32,22 @@ func (h *half[K]) touch(i int32, now Stamp) {
 	*stamp = now
 }
 
-// each calls visit for every body, in the order that a version would list them now.
-func (h *half[K]) each(visit func(K, Place, *note)) {
+// appendKeys appends the key of every body.
+func (h *half[K]) appendKeys(dst []K) []K {
 	for number := range h.older {
 		p := &h.older[number]
 		for i, key := range p.Keys {
 			if p.Alive(int32(i)) {
-				visit(key, PlaceOf(h.first+number, int32(i)), &p.generation.Value.notes[i])
+				dst = append(dst, key)
 			}
 		}
 	}
 	for i, key := range h.table.keys.Keys() {
 		if !h.table.stamps[i].Hole() {
-			visit(key, PlaceOf(h.first+tableNumber, int32(i)), &h.table.notes[i])
+			dst = append(dst, key)
 		}
 	}
+	return dst
 }
 
 // clear leaves h as if it were new, but for its memory.

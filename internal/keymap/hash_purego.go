@@ -9,9 +9,9 @@ import (
 	"reflect"
 )
 
-// Hash returns a hash of key that lasts for one run of the program. Under this
-// build tag, [maphash.Comparable] allocates, and panics on a nil interface.
-func Hash[K comparable](key K) uint32 { return uint32(mixValue(start, reflect.ValueOf(&key).Elem())) }
+// hashComparable stands in for [maphash.Comparable], which under this build tag allocates, and
+// panics on a nil interface.
+func hashComparable[K comparable](key K) uint32 { return uint32(mixValue(start, reflect.ValueOf(&key).Elem())) }
 
 var start = maphash.String(seed, "start")
 

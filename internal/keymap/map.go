@@ -5,12 +5,25 @@ package keymap
 
 import (
 	"hash/maphash"
+	"reflect"
 
 	"github.com/spatial/spatial/internal/hashtable"
 	"github.com/spatial/spatial/internal/reuse"
 )
 
-var seed = maphash.MakeSeed()
+var (
+	seed = maphash.MakeSeed()
+	salt = maphash.String(seed, "salt")
+)
+
+// Hash returns a hash of key that lasts for one run of the program.
+func Hash[K comparable](key K) uint32 {
+	// Most keys are integers, whose bits can be mixed in a third of the time.
+	if kind := reflect.TypeFor[K]().Kind(); kind >= reflect.Int && kind <= reflect.Uintptr {
+		return hashtable.Hash(Pack(key) ^ salt)
+	}
+	return hashComparable(key)
+}
 
 // Map numbers its keys densely, and has a value for each. It also learns the order in
 // which they are visited: a program walks its objects the same way at every tick, and
