@@ -29,13 +29,18 @@ func (s Snapshot[K]) Nearest(p geom.Vec3, maxDistance float32, mask layers.Mask)
 // NearestFunc is [Snapshot.Nearest] among the bodies that accept takes. accept
 // sees them nearest first, until it takes one.
 func (s Snapshot[K]) NearestFunc(p geom.Vec3, maxDistance float32, mask layers.Mask, accept func(Neighbor[K]) bool) (best Neighbor[K], found bool) {
-	s.eachNeighbor(p, maxDistance, mask, func(n Neighbor[K]) bool {
-		if accept(n) {
-			best, found = n, true
-		}
-		return !found
+	defer s.hold.check()
+	_, found = s.list().FirstNeighbor(p, maxDistance, mask, func(n index.Neighbor) bool {
+		best = s.neighbor(n)
+		s.hold.check()
+		accepted := accept(best)
+		s.hold.check()
+		return accepted
 	})
-	return best, found
+	if !found {
+		return Neighbor[K]{}, false
+	}
+	return best, true
 }
 
 // Neighbors yields what [Snapshot.AppendNearest] appends when k has no limit, in the same

@@ -252,7 +252,7 @@ func TestEveryKindOfEditShowsAtTheNextTick(t *testing.T) {
 	}
 }
 
-// A big world gives its bodies new slots to suit the order of their edits.
+// A big world gives its awake bodies new indices to suit the order of their edits.
 func TestAnyOrderOfEditsKeepsEachBodyWithItsKey(t *testing.T) {
 	t.Run("packed", func(t *testing.T) { checkSteadyOrder(t, func(i int) int { return i }) })
 	t.Run("strings", func(t *testing.T) { checkSteadyOrder(t, strconv.Itoa) })
