@@ -52,7 +52,7 @@ func advise(r report, collapsed collapse, cellSize float32, g *hashgrid.Grid) []
 			formatPoint(deepestPoint(g, occupiedCells(g))), r.pairs())
 	case factor >= farCellFactor:
 		// The cell size explains any crowding.
-	case r.FullestCell >= manyTestsABox && !anyIgnores(g):
+	case mostTests(r) >= manyTestsABox*float64(r.Boxes) && !anyIgnores(g):
 		if cells := occupiedCells(g); testsIn(cells) >= manyTestsABox*float64(r.Boxes) {
 			say("Many boxes crowd the same cells without touching, near %s: one cell holds %s, and every two of them are tested. Long, thin boxes that cross each other do this at any cell size. Cut them into shorter pieces.",
 				formatPoint(deepestPoint(g, cells)), grouped(r.FullestCell))
@@ -83,6 +83,15 @@ func anyIgnores(g *hashgrid.Grid) bool {
 		}
 	}
 	return false
+}
+
+// mostTests is what testsIn would give if every cell were as full as the fullest.
+// It needs no pass over the boxes.
+func mostTests(r report) (tests float64) {
+	for _, l := range r.Levels {
+		tests += float64(float64(l.Entries) * float64(r.FullestCell) / 2)
+	}
+	return tests
 }
 
 // testsIn counts the pairs of boxes that share a cell.

@@ -19,6 +19,13 @@ func coordinates(v geom.Vec3) [3]float64 { return [3]float64{float64(v.X), float
 
 func (e extent) side(axis int) float64 { return e.hi[axis] - e.lo[axis] }
 
+func (e *extent) include(other extent) {
+	for axis := range 3 {
+		e.lo[axis] = min(e.lo[axis], other.lo[axis])
+		e.hi[axis] = max(e.hi[axis], other.hi[axis])
+	}
+}
+
 func (e extent) overlaps(other extent) bool {
 	for axis := range 3 {
 		if e.hi[axis] < other.lo[axis] || other.hi[axis] < e.lo[axis] {
@@ -66,55 +73,37 @@ func occupiedCells(g *hashgrid.Grid) []cell {
 
 // lattice is the cells of one level.
 type lattice struct {
-	origin    [3]float64
-	size      float64
-	bounds    extent  // of the level's boxes
-	undivided [3]bool // one cell spans the bounds
+	origin [3]float64
+	sides  [3]float64 // of a cell; infinite on an axis that the level does not divide
+	size   float64    // the shortest side
+	bounds extent     // of the level's boxes
 }
 
-// roundingSlack allows for the grid, which works in float32, placing some boxes
-// in fewer cells than this file does.
-const roundingSlack = 1.1
-
-// latticesOf works out the cells of each level. A grid may leave an axis uncut,
-// and its statistics do not say so. An axis must be such a one if cutting it
-// alone would give the level more entries than it has.
 func latticesOf(g *hashgrid.Grid) []lattice {
-	levels := g.Stats().Levels
-	lattices, entries := make([]lattice, len(levels)), make([][3]float64, len(levels))
-	for i, l := range levels {
-		lattices[i] = lattice{origin: coordinates(l.Origin), size: float64(l.CellSize)}
+	var lattices []lattice
+	for _, l := range g.Stats().Levels {
+		inf := math.Inf(1)
+		nothing := extent{lo: [3]float64{inf, inf, inf}, hi: [3]float64{-inf, -inf, -inf}}
+		lattices = append(lattices, lattice{coordinates(l.Origin), coordinates(l.Sides), float64(l.CellSize), nothing})
 	}
 	for i := range g.Len() {
-		level, ok := g.LevelOf(i)
-		if !ok {
-			continue
-		}
-		l, e := &lattices[level], extentOf(g.Proxy(i).Bounds)
-		if entries[level][0] == 0 {
-			l.bounds = e
-		}
-		_, counts := l.cover(e)
-		for axis, count := range counts {
-			entries[level][axis] += float64(count)
-			l.bounds.lo[axis] = min(l.bounds.lo[axis], e.lo[axis])
-			l.bounds.hi[axis] = max(l.bounds.hi[axis], e.hi[axis])
-		}
-	}
-	for i, l := range levels {
-		for axis, count := range entries[i] {
-			lattices[i].undivided[axis] = count > roundingSlack*float64(l.Entries)
+		if level, ok := g.LevelOf(i); ok {
+			lattices[level].bounds.include(extentOf(g.Proxy(i).Bounds))
 		}
 	}
 	return lattices
 }
 
+func (l *lattice) divides(axis int) bool { return !math.IsInf(l.sides[axis], 0) }
+
 // cover returns the first cell of a box, and how many it has on each axis.
 func (l *lattice) cover(e extent) (first, counts [3]int64) {
 	for axis := range 3 {
-		at := func(x float64) int64 { return int64(min(max(math.Floor((x-l.origin[axis])/l.size), -1<<52), 1<<52)) }
+		at := func(x float64) int64 {
+			return int64(min(max(math.Floor((x-l.origin[axis])/l.sides[axis]), -1<<52), 1<<52))
+		}
 		counts[axis] = 1
-		if !l.undivided[axis] {
+		if l.divides(axis) {
 			first[axis] = at(e.lo[axis])
 			counts[axis] = at(e.hi[axis]) - first[axis] + 1
 		}
@@ -122,12 +111,13 @@ func (l *lattice) cover(e extent) (first, counts [3]int64) {
 	return first, counts
 }
 
+// cellAt returns a cell, which on an undivided axis is as long as the level.
 func (l *lattice) cellAt(at [3]int64) extent {
 	e := l.bounds
 	for axis := range 3 {
-		if !l.undivided[axis] {
-			e.lo[axis] = l.origin[axis] + float64(float64(at[axis])*l.size)
-			e.hi[axis] = e.lo[axis] + l.size
+		if l.divides(axis) {
+			e.lo[axis] = l.origin[axis] + float64(float64(at[axis])*l.sides[axis])
+			e.hi[axis] = e.lo[axis] + l.sides[axis]
 		}
 	}
 	return e

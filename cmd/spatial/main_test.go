@@ -218,7 +218,7 @@ func TestDrawnCellsHoldAboutTheGridsEntries(t *testing.T) {
 		for _, c := range occupiedCells(&g) {
 			drawn += c.boxes
 		}
-		if entries := g.Stats().Entries; drawn > entries*3/2 || drawn < entries*2/3 {
+		if entries := g.Stats().Entries; drawn > entries*21/20 || drawn < entries*19/20 {
 			t.Errorf("%s: %d boxes in the cells, but the grid has %d entries", recipe.Name, drawn, entries)
 		}
 	}

@@ -77,27 +77,30 @@ func (s *stage) paintOf(index int, show Overlays) paint {
 	return bodyPaint
 }
 
-// drawCells draws the lines between a level's cells, unless they are so close
-// together that they would be a wash of color.
+// drawCells draws the lines between a level's cells.
 func drawCells(p *picture, color paint, l hashgrid.LevelStats, within geom.AABB) {
-	const leastPixels = 6
-	if !(l.CellSize*p.camera.scale >= leastPixels) {
-		return
-	}
-	for _, x := range borders(l.Origin.X, l.CellSize, within.Min.X, within.Max.X) {
+	for _, x := range borders(l.Origin.X, l.Sides.X, within.Min.X, within.Max.X, p.camera.scale) {
 		p.line(color, geom.V(x, within.Min.Y, 0), geom.V(x, within.Max.Y, 0))
 	}
-	for _, y := range borders(l.Origin.Y, l.CellSize, within.Min.Y, within.Max.Y) {
+	for _, y := range borders(l.Origin.Y, l.Sides.Y, within.Min.Y, within.Max.Y, p.camera.scale) {
 		p.line(color, geom.V(within.Min.X, y, 0), geom.V(within.Max.X, y, 0))
 	}
 }
 
 // borders returns the coordinates from lo to hi at which one cell meets the next.
-func borders(origin, cellSize, lo, hi float32) (at []float32) {
-	const most = 2000 // more than fit on a screen, and a stop if rounding swallows the step
-	size := float64(cellSize)
-	x := float64(origin) + size*math.Ceil((float64(lo)-float64(origin))/size)
-	for ; x <= float64(hi) && len(at) < most; x += size {
+// There are none on an axis that is not divided, whose side is infinite, or where
+// they would be so close together on the screen as to make a wash of color.
+func borders(origin, side, lo, hi, scale float32) (at []float32) {
+	const (
+		leastPixels = 6
+		most        = 2000 // more than fit on a screen, and a stop if rounding swallows the step
+	)
+	step := float64(side)
+	if math.IsInf(step, 0) || side*scale < leastPixels {
+		return nil
+	}
+	x := float64(origin) + step*math.Ceil((float64(lo)-float64(origin))/step)
+	for ; x <= float64(hi) && len(at) < most; x += step {
 		at = append(at, float32(x))
 	}
 	return at

@@ -83,7 +83,7 @@ func (s *Sandbox) renewFigures(q query) {
 	levels, oversized := stage.engine.levels()
 	s.levels = levels
 	for i, l := range levels {
-		f.Levels = append(f.Levels, LevelKey{paintNames[levelPaint(i)], fmt.Sprintf("%s boxes in cells of %s", grouped(l.Proxies), goNumber(l.CellSize))})
+		f.Levels = append(f.Levels, LevelKey{paintNames[levelPaint(i)], fmt.Sprintf("%s in cells of %s × %s", grouped(l.Proxies), formatSide(l.Sides.X), formatSide(l.Sides.Y))})
 	}
 	if oversized > 0 {
 		f.Levels = append(f.Levels, LevelKey{paintNames[oversizedPaint], grouped(oversized) + " oversized, in no cell"})
@@ -148,6 +148,13 @@ func grouped(n int) string {
 		return strconv.Itoa(n)
 	}
 	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
+}
+
+func formatSide(side float32) string {
+	if math.IsInf(float64(side), 0) {
+		return "∞"
+	}
+	return threeDigits(float64(side))
 }
 
 func goNumber(x float32) string { return threeDigits(float64(x)) }

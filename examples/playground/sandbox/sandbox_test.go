@@ -142,6 +142,14 @@ func TestTheCharacterStaysOutOfWallsAndDigsAsFarAsTheBorder(t *testing.T) {
 	}
 }
 
+func TestBordersAreThoseOfTheCellsThatCanBeSeen(t *testing.T) {
+	for side, want := range map[float32][]float32{4: {-3, 1, 5, 9}, 0.5: nil, anyDistance: nil} {
+		if got := borders(1, side, -4, 10, 10); !slices.Equal(got, want) {
+			t.Errorf("cells of %v: got %v, want %v", side, got, want)
+		}
+	}
+}
+
 func TestZoomHoldsThePointUnderThePointer(t *testing.T) {
 	c, bounds := camera{width: 900, height: 500}, geom.Rect(0, 0, 90, 50)
 	c.fit(bounds)
