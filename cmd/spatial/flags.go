@@ -21,7 +21,7 @@ const defaultScene = "uniform-100k"
 // bytesPerFace is about the most memory that the process holds for each face of
 // a large mesh, counting the file's vertices, the grid, the scratch of Optimize
 // and the garbage.
-const bytesPerFace = 500
+const bytesPerFace = 300
 
 // settings is what the command line asks for.
 type settings struct {
