@@ -13,8 +13,9 @@ import (
 // round and on every CPU. A point that is not finite is near nothing.
 //
 // It compares the squares of the radius and of [Cloud.Offset] in float32, scaled so that
-// they neither overflow nor vanish. Rounding decides only within two parts in ten million
-// of the radius.
+// they neither overflow nor vanish. That rounding decides only within two parts in ten
+// million of the radius. A negative coordinate on a periodic axis is also rounded when it
+// is wrapped, as Offset says.
 func (c *Cloud) Near(a, b geom.Vec3) bool {
 	metric := c.metric()
 	return a.Finite() && b.Finite() && metric.Near(wrapPoint(a, c.options.Period), wrapPoint(b, c.options.Period))
@@ -22,6 +23,9 @@ func (c *Cloud) Near(a, b geom.Vec3) bool {
 
 // Offset returns the vector from a to b, the short way round. On a periodic axis it is at
 // most half the period long. Swapping the points negates it.
+//
+// Each point is first wrapped into the period. That is exact, except that a negative
+// coordinate keeps only the precision of the positive one that it becomes.
 func (c *Cloud) Offset(a, b geom.Vec3) geom.Vec3 {
 	// This runs for every neighbor, so the usual case makes no call.
 	p := c.options.Period
