@@ -315,10 +315,10 @@ func TestRealmsAreSmall(t *testing.T) {
 		cell                 float32
 	}{
 		{0, 0, 1000, 0},
-		{10, 10, 9500, 0},
-		{10, 10, 9500, 4},
+		{10, 10, 8000, 0},
+		{10, 10, 8000, 4},
 		{10, 0, 1000, 0},
-		{100, 10, 9500, 0},
+		{100, 10, 8000, 0},
 	} {
 		wantBelow(t, fmt.Sprintf("bytes a realm for %+v", c), bytesHeldBy(func() *spatial.Realms[int, int] {
 			rs := new(spatial.Realms[int, int])
@@ -364,7 +364,7 @@ func TestARealmThatIsLeftAloneLetsItsOldCopiesGo(t *testing.T) {
 				ring[tick%len(ring)] = rs.Snapshot()
 			}
 			return rs
-		})/count, 9500)
+		})/count, 8000)
 	}
 }
 

@@ -2,6 +2,7 @@ package generations
 
 import (
 	"math"
+	"sync"
 
 	"github.com/spatial/spatial/internal/hashtable"
 	"github.com/spatial/spatial/internal/index"
@@ -31,6 +32,22 @@ func bytesFor(bodies int) int { return smallBytes + min(bodies, maxCounted)*byte
 
 // maxCounted keeps sums of sizes from overflowing where an int has 32 bits.
 const maxCounted = math.MaxInt / 8 / bytesPerBody
+
+// tinyGrids holds spare grids for all worlds, by their exact number of proxies, so that none has
+// to grow. A grid this small is mostly overhead, and a spare of its own would add a quarter to
+// the memory of each of a thousand small realms.
+var tinyGrids [17]sync.Pool
+
+// provideGrid gives g a grid for so many proxies.
+func (g *generation[K]) provideGrid(proxies int, o index.Options) {
+	if proxies < len(tinyGrids) && o.CellSize == 0 && g.grid == nil {
+		g.lender = &tinyGrids[proxies]
+		g.grid, _ = g.lender.Get().(*index.Grid)
+	}
+	if g.grid == nil {
+		g.grid = new(index.Grid)
+	}
+}
 
 // pool is what all the spares have in common.
 type pool interface {
@@ -65,6 +82,7 @@ func (w *Writer[K]) Trim() {
 	for _, p := range w.spares.all() {
 		p.Trim(bytesFor(w.Len()))
 	}
+	w.spares.tables.Trim(0) // only merges use them
 	w.halves[0].trim()
 	w.halves[1].trim()
 }

@@ -180,6 +180,7 @@ func (w *Writer[K]) build(t *table[K], sameKeys *generation[K]) Part[K] {
 	if t.len() <= FewBodies && w.Len() > FewBodies {
 		options.CellSize = 0 // a cell size that was set for the world would cost these a level
 	}
+	g.provideGrid(t.len(), options)
 	g.grid.Rebuild(t.proxies, options)
 	return Part[K]{Keys: g.keys.Value.Keys(), generation: shared}
 }

@@ -1,6 +1,7 @@
 package generations
 
 import (
+	"sync"
 	"sync/atomic"
 
 	"github.com/spatial/spatial/internal/hashtable"
@@ -43,7 +44,8 @@ func (p Place) Split() (number int, i int32) {
 // saves a query a cache miss for each result. Otherwise it is the index.
 type generation[K comparable] struct {
 	id     Stamp
-	grid   index.Grid
+	grid   *index.Grid
+	lender *sync.Pool                           // of the grid, if the generation does not keep it
 	keys   *refcount.Shared[hashtable.Table[K]] // hot generations share it while no key is added
 	stamps []Stamp
 	notes  []note // once it is not hot; they are the writer's own, and the one thing that changes
@@ -52,6 +54,10 @@ type generation[K comparable] struct {
 func (g *generation[K]) reset() {
 	g.keys.Release((*hashtable.Table[K]).Drop)
 	g.keys = nil
+	if g.lender != nil {
+		g.lender.Put(g.grid)
+		g.grid, g.lender = nil, nil
+	}
 }
 
 // Part is a generation as one version has it.
@@ -94,7 +100,7 @@ func (p *Part[K]) Dead() *index.Tombstones {
 
 // Searchable returns p as the engine takes it.
 func (p *Part[K]) Searchable() index.Part {
-	return index.Part{Grid: &p.generation.Value.grid, Dead: p.Dead()}
+	return index.Part{Grid: p.generation.Value.grid, Dead: p.Dead()}
 }
 
 // find returns the index of the body that has key, or -1.
