@@ -1,7 +1,6 @@
 package index
 
 import (
-	"math"
 	"math/bits"
 	"sync"
 
@@ -53,9 +52,9 @@ const (
 	// A level whose bounds are more than farCells from the point is searched after the others,
 	// which have usually found a bound that rules it out. Nor is it searched ring by ring.
 	farCells = 4
-	// A scan tests itemsPerCell items in the time that it takes to visit one cell, and smallLeaf
-	// items in the time that it takes to work out which cells to visit.
-	itemsPerCell, smallLeaf = 8, 64
+	// A scan tests itemsPerCell items in the time that it takes to visit one cell. A leaf of up to
+	// smallLeaf items is always scanned, which spares measuring what has been found to get a bound.
+	itemsPerCell, smallLeaf = 32, 512
 	// measureBatch is how many items are measured against one bound. Sorting a batch takes time
 	// in the square of its size, and the bound that it leaves rejects most of the next.
 	measureBatch = 32
@@ -218,77 +217,78 @@ func (s *nearestSearch) descend(l *level, f *levelSearch, root kernel.Child) (do
 		d.Spent = 0
 		kernel.Best.Gather(&d, g.nodes, g.items)
 		s.effort += nearNodeEffort * effort(d.Spent)
-		switch {
+		switch top := d.Children[d.Top]; {
+		case top >= kernel.RunLeaf && top < kernel.ItemLeaf:
+			s.searchLeaf(&d, l, f, &l.tree[d.Pop()-kernel.RunLeaf])
 		case d.HasItems():
-			slots := d.TakeItems()
-			taken += len(slots)
-			s.measure(slots)
+			taken += s.measureFound(&d)
 			// Even a search for one item may take the few nodes around it whole.
-			if (taken-r.passed)/takenPerWanted-kernel.Fanout > r.k {
+			if l == nil && (taken-r.passed)/takenPerWanted-kernel.Fanout > r.k {
 				return false
 			}
 		case d.Top == 0 || d.CanOpen(): // it has finished, or paused only to keep the call short
-		case d.Children[d.Top] >= kernel.RunLeaf:
-			s.searchLeaf(l, f, &l.tree[d.Pop()-kernel.RunLeaf])
 		case !s.descend(l, f, d.Pop()): // the stack is full, so this node gets a new one
 			return false
 		}
 	}
+	s.measureFound(&d)
 	return true
 }
 
-// searchLeaf searches the items of a leaf, through their cells or one by one.
-func (s *nearestSearch) searchLeaf(l *level, f *levelSearch, n *node) {
+// measureFound measures the items that d has found and that are still within its limit, and
+// returns how many that is.
+func (s *nearestSearch) measureFound(d *kernel.NearDescent) int {
+	if !d.HasItems() {
+		return 0
+	}
+	slots := d.TakeItems()
+	s.measure(slots)
+	d.LowerLimit(s.ranking.bound)
+	return len(slots)
+}
+
+// searchLeaf searches the items of a leaf. A small one is scanned. A large one is searched through
+// its cells, if the bound reaches few enough of them.
+func (s *nearestSearch) searchLeaf(d *kernel.NearDescent, l *level, f *levelSearch, n *node) {
 	if s.seeksRare(l) {
 		s.scanRuns(n)
 		return
 	}
-	distance, bound := s.target.Distance(&n.Bounds), s.ranking.bound
-	if distance > bound {
-		return
-	}
-	// At the bound itself only a lower index can win, and a scan goes by index, so it can stop early.
-	if distance == bound || !f.byCells || n.Len() <= smallLeaf || !s.visitLeaf(l, f, n) {
-		s.scan(n, distance)
+	for from := int(n.From); from < int(n.To); {
+		if n.Len() > smallLeaf {
+			s.measureFound(d)
+			// The items are in order of index, so if this one would lose even at the distance of
+			// the leaf, so would the rest. That ends the scan of a heap, or of a leaf so far away
+			// that all its distances round to the same float32.
+			first := kernel.Rank(s.target.Distance(&n.Bounds), s.part.Grid.items[from].Index, 0)
+			if first.Key+s.base > s.ranking.ceiling() {
+				return
+			}
+			if f.byCells && s.visitLeaf(l, f, n, int(n.To)-from) {
+				return
+			}
+		}
+		next := kernel.Best.GatherItems(d, s.part.Grid.items, from, min(from+smallLeaf, int(n.To)))
+		s.effort += nearScanEffort * effort(next-from)
+		if next == from {
+			s.measureFound(d) // to make room
+		}
+		from = next
 	}
 }
 
-// visitLeaf searches the cells of a leaf, unless it is quicker to scan.
-func (s *nearestSearch) visitLeaf(l *level, f *levelSearch, n *node) (done bool) {
+// visitLeaf searches the cells of a leaf, unless it is quicker to scan so many items.
+func (s *nearestSearch) visitLeaf(l *level, f *levelSearch, n *node, items int) (done bool) {
 	var bounds, reach cell.Box
 	l.Cover(&bounds, &n.Bounds)
 	if !f.Reach(&reach, &bounds, s.ranking.bound) {
 		return true
 	}
-	if !atMost(&reach, float64(n.Len())/itemsPerCell) {
+	if !atMost(&reach, float64(items)/itemsPerCell) {
 		return false
 	}
 	s.visit(l, f, &reach)
 	return f.byCells
-}
-
-// scan searches the items of a leaf, none of which is nearer than distance. They are in order of
-// index, so it stops at one that would lose even at that distance. That matters for a heap, and
-// for a point so far away that all distances round to the same float32.
-func (s *nearestSearch) scan(n *node, distance float32) {
-	items, slots := s.part.Grid.items, (*kernel.Slots)(s.scratch.slots[:])
-	// Batches start small, so that most of the leaf meets a tight bound. The kth best of four
-	// times as many as are wanted rules out three quarters of the next batch.
-	batch := 4 * min(max(s.ranking.k, 2), len(slots)/4)
-	for from, end := int(n.From), int(n.To); from < end; from, batch = from+batch, min(2*batch, len(slots)) {
-		if kernel.Rank(distance, items[from].Index, 0).Key+s.base > s.ranking.ceiling() {
-			return
-		}
-		count := min(batch, end-from)
-		for i := range slots[:count] {
-			slots[i] = int32(from + i)
-		}
-		s.effort += nearScanEffort * effort(count)
-		if bound := s.ranking.bound; bound <= math.MaxFloat32 {
-			count = kernel.Best.KeepInSphere(slots, count, items, &geom.Sphere{Center: s.target.Point, Radius: bound}, s.target.Mask)
-		}
-		s.measure(slots[:count])
-	}
 }
 
 // measure offers the items in slots that are within the bound.

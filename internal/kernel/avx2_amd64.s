@@ -5941,8 +5941,6 @@ TEXT ·gatherAVX2(SB), $0-56
 	MOVQ         72(AX), DX
 	VPBROADCASTD 60(AX), Y0
 	VMOVUPS      20(AX), Y1
-	VPBROADCASTD 16(AX), Y2
-	VPSUBD       constant4<>+0(SB), Y2, Y2
 	MOVQ         nodes_base+8(FP), BX
 	MOVL         $0x00000800, SI
 
@@ -5969,39 +5967,42 @@ drop:
 	DECQ         SI
 	SHLQ         $0x08, R8
 	ADDQ         BX, R8
-	VPBROADCASTD 12(AX), Y3
-	VPBROADCASTD (AX), Y4
-	VMOVUPS      (R8), Y5
-	VSUBPS       Y4, Y5, Y5
-	VSUBPS       96(R8), Y4, Y4
+	VMOVUPS      (R8), Y2
+	VMOVUPS      96(R8), Y3
+	VMOVUPS      32(R8), Y4
+	VMOVUPS      128(R8), Y5
+	VMOVUPS      64(R8), Y6
+	VMOVUPS      160(R8), Y7
+	VPBROADCASTD 12(AX), Y8
+	VPBROADCASTD (AX), Y9
+	VSUBPS       Y9, Y2, Y2
+	VSUBPS       Y3, Y9, Y3
+	VPMAXSD      Y3, Y2, Y2
+	VPMAXSD      constant1<>+0(SB), Y2, Y2
+	VMULPS       Y8, Y2, Y2
+	VMULPS       Y2, Y2, Y2
+	VPBROADCASTD 4(AX), Y3
+	VSUBPS       Y3, Y4, Y4
+	VSUBPS       Y5, Y3, Y3
+	VPMAXSD      Y3, Y4, Y3
+	VPMAXSD      constant1<>+0(SB), Y3, Y3
+	VMULPS       Y8, Y3, Y3
+	VMULPS       Y3, Y3, Y3
+	VPBROADCASTD 8(AX), Y4
+	VSUBPS       Y4, Y6, Y5
+	VSUBPS       Y7, Y4, Y4
 	VPMAXSD      Y4, Y5, Y4
 	VPMAXSD      constant1<>+0(SB), Y4, Y4
-	VMULPS       Y3, Y4, Y4
+	VMULPS       Y8, Y4, Y4
 	VMULPS       Y4, Y4, Y4
-	VPBROADCASTD 4(AX), Y5
-	VMOVUPS      32(R8), Y6
-	VSUBPS       Y5, Y6, Y6
-	VSUBPS       128(R8), Y5, Y5
-	VPMAXSD      Y5, Y6, Y5
-	VPMAXSD      constant1<>+0(SB), Y5, Y5
-	VMULPS       Y3, Y5, Y5
-	VMULPS       Y5, Y5, Y5
-	VPBROADCASTD 8(AX), Y6
-	VMOVUPS      64(R8), Y7
-	VSUBPS       Y6, Y7, Y7
-	VSUBPS       160(R8), Y6, Y6
-	VPMAXSD      Y6, Y7, Y6
-	VPMAXSD      constant1<>+0(SB), Y6, Y6
-	VMULPS       Y3, Y6, Y3
-	VMULPS       Y3, Y3, Y3
-	VADDPS       Y5, Y4, Y4
-	VADDPS       Y3, Y4, Y3
-	VPCMPGTD     Y0, Y3, Y4
-	VPBROADCASTD 56(AX), Y5
-	VPAND        224(R8), Y5, Y5
-	VPCMPEQD     constant1<>+0(SB), Y5, Y5
-	VPOR         Y5, Y4, Y4
-	VMOVMSKPS    Y4, R9
+	VADDPS       Y3, Y2, Y2
+	VADDPS       Y4, Y2, Y2
+	VPCMPGTD     Y0, Y2, Y3
+	VPBROADCASTD 56(AX), Y4
+	VPAND        224(R8), Y4, Y4
+	VPCMPEQD     constant1<>+0(SB), Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VMOVMSKPS    Y3, R9
 	XORL         $0x000000ff, R9
 
 	// Memory is the longest wait, so ask for the first three children before they are sorted.
@@ -6074,74 +6075,78 @@ drop:
 	BLSRQ      R10, R10
 	TESTL      R9, R9
 	JZ         drop
-	VMOVUPS    192(R8), Y5
-	VPAND      constant97<>+0(SB), Y3, Y3
-	VPOR       constant6<>+0(SB), Y3, Y3
-	VPAND      constant2<>+0(SB), Y5, Y6
-	VPOR       Y6, Y3, Y3
-	VPOR       Y4, Y3, Y3
-	VPSHUFD    $0xb1, Y3, Y6
-	VPMINSD    Y6, Y3, Y7
-	VPMAXSD    Y6, Y3, Y3
-	VPBLENDD   $0x55, Y3, Y7, Y3
-	VPSHUFD    $0x1b, Y3, Y6
-	VPMINSD    Y6, Y3, Y7
-	VPMAXSD    Y6, Y3, Y3
-	VPBLENDD   $0x33, Y3, Y7, Y3
-	VPSHUFD    $0xb1, Y3, Y6
-	VPMINSD    Y6, Y3, Y7
-	VPMAXSD    Y6, Y3, Y3
-	VPBLENDD   $0x55, Y3, Y7, Y3
-	VPSHUFD    $0x1b, Y3, Y6
-	VPERM2I128 $0x01, Y6, Y6, Y6
-	VPMINSD    Y6, Y3, Y7
-	VPMAXSD    Y6, Y3, Y3
-	VPBLENDD   $0x0f, Y3, Y7, Y3
-	VPSHUFD    $0x4e, Y3, Y6
-	VPMINSD    Y6, Y3, Y7
-	VPMAXSD    Y6, Y3, Y3
-	VPBLENDD   $0x33, Y3, Y7, Y3
-	VPSHUFD    $0xb1, Y3, Y6
-	VPMINSD    Y6, Y3, Y7
-	VPMAXSD    Y6, Y3, Y3
-	VPBLENDD   $0x55, Y3, Y7, Y3
-	VPOR       Y4, Y5, Y6
-	VMOVMSKPS  Y6, DI
-	VPANDN     Y5, Y4, Y4
-	VMOVMSKPS  Y4, R8
-	VPERMD     Y5, Y3, Y4
-	VMOVDQU    Y3, 96(AX)(CX*4)
-	VMOVDQU    Y4, 384(AX)(CX*4)
-	VMOVDQU    Y3, 64(AX)(DX*4)
-	VMOVDQU    Y4, 352(AX)(DX*4)
+	VMOVUPS    192(R8), Y4
+	VPAND      constant97<>+0(SB), Y2, Y2
+	VPOR       constant6<>+0(SB), Y2, Y2
+	VPAND      constant2<>+0(SB), Y4, Y5
+	VPOR       Y5, Y2, Y2
+	VPOR       Y3, Y2, Y2
+	VPSHUFD    $0xb1, Y2, Y5
+	VPMINSD    Y5, Y2, Y6
+	VPMAXSD    Y5, Y2, Y2
+	VPBLENDD   $0x55, Y2, Y6, Y2
+	VPSHUFD    $0x1b, Y2, Y5
+	VPMINSD    Y5, Y2, Y6
+	VPMAXSD    Y5, Y2, Y2
+	VPBLENDD   $0x33, Y2, Y6, Y2
+	VPSHUFD    $0xb1, Y2, Y5
+	VPMINSD    Y5, Y2, Y6
+	VPMAXSD    Y5, Y2, Y2
+	VPBLENDD   $0x55, Y2, Y6, Y2
+	VPSHUFD    $0x1b, Y2, Y5
+	VPERM2I128 $0x01, Y5, Y5, Y5
+	VPMINSD    Y5, Y2, Y6
+	VPMAXSD    Y5, Y2, Y2
+	VPBLENDD   $0x0f, Y2, Y6, Y2
+	VPSHUFD    $0x4e, Y2, Y5
+	VPMINSD    Y5, Y2, Y6
+	VPMAXSD    Y5, Y2, Y2
+	VPBLENDD   $0x33, Y2, Y6, Y2
+	VPSHUFD    $0xb1, Y2, Y5
+	VPMINSD    Y5, Y2, Y6
+	VPMAXSD    Y5, Y2, Y2
+	VPBLENDD   $0x55, Y2, Y6, Y2
+	VPOR       Y3, Y4, Y5
+	VMOVMSKPS  Y5, DI
+	VPANDN     Y4, Y3, Y3
+	VMOVMSKPS  Y3, R8
+	VPERMD     Y4, Y2, Y3
+	VMOVDQU    Y2, 96(AX)(CX*4)
+	VMOVDQU    Y3, 384(AX)(CX*4)
+	VMOVDQU    Y2, 64(AX)(DX*4)
+	VMOVDQU    Y3, 352(AX)(DX*4)
 	POPCNTL    DI, DI
 	POPCNTL    R8, R8
 	ADDQ       $0x07, CX
 	SUBQ       DI, CX
 	SUBQ       R8, DX
 	CMPL       16(AX), $0x00
-	JEQ        next
+	JEQ        lowered
 
 	// The lesser of a rising and a falling vector holds the least eight, and three stages sort it.
-	VPXOR      constant2<>+0(SB), Y3, Y3
-	VPMINUD    Y1, Y3, Y1
-	VPERM2I128 $0x01, Y1, Y1, Y3
-	VPMINSD    Y3, Y1, Y4
-	VPMAXSD    Y3, Y1, Y1
-	VPBLENDD   $0xf0, Y1, Y4, Y1
-	VPSHUFD    $0x4e, Y1, Y3
-	VPMINSD    Y3, Y1, Y4
-	VPMAXSD    Y3, Y1, Y1
-	VPBLENDD   $0xcc, Y1, Y4, Y1
-	VPSHUFD    $0xb1, Y1, Y3
-	VPMINSD    Y3, Y1, Y4
-	VPMAXSD    Y3, Y1, Y1
-	VPBLENDD   $0xaa, Y1, Y4, Y1
-	VMOVDQU    Y1, Y1
-	VPERMD     Y1, Y2, Y3
-	VPADDD     constant19<>+0(SB), Y3, Y3
-	VPMINSD    Y3, Y0, Y0
-	JMP        next
+	VPXOR        constant2<>+0(SB), Y2, Y2
+	VPMINUD      Y1, Y2, Y1
+	VPERM2I128   $0x01, Y1, Y1, Y2
+	VPMINSD      Y2, Y1, Y3
+	VPMAXSD      Y2, Y1, Y1
+	VPBLENDD     $0xf0, Y1, Y3, Y1
+	VPSHUFD      $0x4e, Y1, Y2
+	VPMINSD      Y2, Y1, Y3
+	VPMAXSD      Y2, Y1, Y1
+	VPBLENDD     $0xcc, Y1, Y3, Y1
+	VPSHUFD      $0xb1, Y1, Y2
+	VPMINSD      Y2, Y1, Y3
+	VPMAXSD      Y2, Y1, Y1
+	VPBLENDD     $0xaa, Y1, Y3, Y1
+	VMOVDQU      Y1, Y1
+	VPBROADCASTD 16(AX), Y2
+	VPSUBD       constant4<>+0(SB), Y2, Y2
+	VPERMD       Y1, Y2, Y2
+	VPADDD       constant19<>+0(SB), Y2, Y2
+	VPMINSD      Y2, Y0, Y0
+
+lowered:
+	JMP next
 
 done:
 	MOVQ    CX, 64(AX)
@@ -6150,6 +6155,185 @@ done:
 	SUBQ    $0x00000800, SI
 	SUBQ    SI, 88(AX)
 	VMOVDQU Y1, 20(AX)
+	VZEROUPPER
+	RET
+
+// func gatherItemsAVX2(d *NearDescent, items []Item, from int, to int) (next int)
+// Requires: AVX, AVX2, CMOV, POPCNT
+TEXT ·gatherItemsAVX2(SB), $0-56
+	MOVQ         d+0(FP), AX
+	MOVQ         64(AX), CX
+	MOVQ         72(AX), DX
+	VPBROADCASTD 60(AX), Y0
+	VMOVUPS      20(AX), Y1
+	MOVQ         items_base+8(FP), BX
+	MOVQ         items_len+16(FP), SI
+	MOVQ         from+32(FP), DI
+	MOVQ         to+40(FP), R8
+	SUBQ         $0x08, SI
+
+next:
+	CMPQ           DI, R8
+	JGE            done
+	LEAQ           -8(DX), R9
+	CMPQ           R9, CX
+	JLE            done
+	CMPQ           DX, 80(AX)
+	JLE            done
+	MOVQ           DI, R9
+	CMPQ           R9, SI
+	CMOVQGT        SI, R9
+	MOVL           R9, R10
+	IMUL3Q         $0x30, R10, R10
+	ADDQ           BX, R10
+	VBROADCASTF128 8(R10), Y2
+	VINSERTF128    $0x01, 200(R10), Y2, Y2
+	VBROADCASTF128 56(R10), Y3
+	VINSERTF128    $0x01, 248(R10), Y3, Y3
+	VBROADCASTF128 104(R10), Y4
+	VINSERTF128    $0x01, 296(R10), Y4, Y4
+	VBROADCASTF128 152(R10), Y5
+	VINSERTF128    $0x01, 344(R10), Y5, Y5
+	VUNPCKLPS      Y3, Y2, Y6
+	VUNPCKHPS      Y3, Y2, Y2
+	VUNPCKLPS      Y5, Y4, Y3
+	VUNPCKHPS      Y5, Y4, Y4
+	VUNPCKLPD      Y3, Y6, Y5
+	VUNPCKHPD      Y3, Y6, Y3
+	VUNPCKLPD      Y4, Y2, Y6
+	VUNPCKHPD      Y4, Y2, Y2
+	VBROADCASTF128 20(R10), Y2
+	VINSERTF128    $0x01, 212(R10), Y2, Y2
+	VBROADCASTF128 68(R10), Y4
+	VINSERTF128    $0x01, 260(R10), Y4, Y4
+	VBROADCASTF128 116(R10), Y7
+	VINSERTF128    $0x01, 308(R10), Y7, Y7
+	VBROADCASTF128 164(R10), Y8
+	VINSERTF128    $0x01, 356(R10), Y8, Y8
+	VUNPCKLPS      Y4, Y2, Y9
+	VUNPCKHPS      Y4, Y2, Y2
+	VUNPCKLPS      Y8, Y7, Y4
+	VUNPCKHPS      Y8, Y7, Y7
+	VUNPCKLPD      Y4, Y9, Y8
+	VUNPCKHPD      Y4, Y9, Y4
+	VUNPCKLPD      Y7, Y2, Y9
+	VUNPCKHPD      Y7, Y2, Y2
+	VPBROADCASTD   12(AX), Y7
+	VPBROADCASTD   (AX), Y10
+	VSUBPS         Y10, Y5, Y5
+	VSUBPS         Y8, Y10, Y8
+	VPMAXSD        Y8, Y5, Y5
+	VPMAXSD        constant1<>+0(SB), Y5, Y5
+	VMULPS         Y7, Y5, Y5
+	VMULPS         Y5, Y5, Y5
+	VPBROADCASTD   4(AX), Y8
+	VSUBPS         Y8, Y3, Y3
+	VSUBPS         Y4, Y8, Y4
+	VPMAXSD        Y4, Y3, Y3
+	VPMAXSD        constant1<>+0(SB), Y3, Y3
+	VMULPS         Y7, Y3, Y3
+	VMULPS         Y3, Y3, Y3
+	VPBROADCASTD   8(AX), Y4
+	VSUBPS         Y4, Y6, Y6
+	VSUBPS         Y9, Y4, Y4
+	VPMAXSD        Y4, Y6, Y4
+	VPMAXSD        constant1<>+0(SB), Y4, Y4
+	VMULPS         Y7, Y4, Y4
+	VMULPS         Y4, Y4, Y4
+	VADDPS         Y3, Y5, Y3
+	VADDPS         Y4, Y3, Y3
+	VPCMPGTD       Y0, Y3, Y4
+	VPBROADCASTD   56(AX), Y5
+	VPAND          Y2, Y5, Y2
+	VPCMPEQD       constant1<>+0(SB), Y2, Y2
+	VPOR           Y2, Y4, Y2
+	VMOVQ          R9, X4
+	VPBROADCASTD   X4, Y4
+	VPADDD         constant6<>+0(SB), Y4, Y4
+	VMOVQ          R8, X5
+	VPBROADCASTD   X5, Y5
+	VPCMPGTD       Y4, Y5, Y5
+	VMOVQ          DI, X6
+	VPBROADCASTD   X6, Y6
+	VPCMPGTD       Y4, Y6, Y6
+	VPANDN         Y5, Y6, Y5
+	VPANDN         Y5, Y2, Y2
+	LEAQ           8(R9), DI
+	VMOVMSKPS      Y2, R9
+	POPCNTL        R9, R9
+	JZ             next
+	VPOR           constant2<>+0(SB), Y4, Y4
+	VPXOR          constant0<>+0(SB), Y2, Y2
+	VPAND          constant97<>+0(SB), Y3, Y3
+	VPOR           constant6<>+0(SB), Y3, Y3
+	VPAND          constant2<>+0(SB), Y4, Y5
+	VPOR           Y5, Y3, Y3
+	VPOR           Y2, Y3, Y2
+	VPSHUFD        $0xb1, Y2, Y3
+	VPMINSD        Y3, Y2, Y5
+	VPMAXSD        Y3, Y2, Y2
+	VPBLENDD       $0x55, Y2, Y5, Y2
+	VPSHUFD        $0x1b, Y2, Y3
+	VPMINSD        Y3, Y2, Y5
+	VPMAXSD        Y3, Y2, Y2
+	VPBLENDD       $0x33, Y2, Y5, Y2
+	VPSHUFD        $0xb1, Y2, Y3
+	VPMINSD        Y3, Y2, Y5
+	VPMAXSD        Y3, Y2, Y2
+	VPBLENDD       $0x55, Y2, Y5, Y2
+	VPSHUFD        $0x1b, Y2, Y3
+	VPERM2I128     $0x01, Y3, Y3, Y3
+	VPMINSD        Y3, Y2, Y5
+	VPMAXSD        Y3, Y2, Y2
+	VPBLENDD       $0x0f, Y2, Y5, Y2
+	VPSHUFD        $0x4e, Y2, Y3
+	VPMINSD        Y3, Y2, Y5
+	VPMAXSD        Y3, Y2, Y2
+	VPBLENDD       $0x33, Y2, Y5, Y2
+	VPSHUFD        $0xb1, Y2, Y3
+	VPMINSD        Y3, Y2, Y5
+	VPMAXSD        Y3, Y2, Y2
+	VPBLENDD       $0x55, Y2, Y5, Y2
+	VMOVDQU        Y2, 64(AX)(DX*4)
+	VPERMD         Y4, Y2, Y3
+	VMOVDQU        Y3, 352(AX)(DX*4)
+	SUBQ           R9, DX
+	CMPL           16(AX), $0x00
+	JEQ            lowered
+
+	// The lesser of a rising and a falling vector holds the least eight, and three stages sort it.
+	VPXOR        constant2<>+0(SB), Y2, Y2
+	VPMINUD      Y1, Y2, Y1
+	VPERM2I128   $0x01, Y1, Y1, Y2
+	VPMINSD      Y2, Y1, Y3
+	VPMAXSD      Y2, Y1, Y1
+	VPBLENDD     $0xf0, Y1, Y3, Y1
+	VPSHUFD      $0x4e, Y1, Y2
+	VPMINSD      Y2, Y1, Y3
+	VPMAXSD      Y2, Y1, Y1
+	VPBLENDD     $0xcc, Y1, Y3, Y1
+	VPSHUFD      $0xb1, Y1, Y2
+	VPMINSD      Y2, Y1, Y3
+	VPMAXSD      Y2, Y1, Y1
+	VPBLENDD     $0xaa, Y1, Y3, Y1
+	VMOVDQU      Y1, Y1
+	VPBROADCASTD 16(AX), Y2
+	VPSUBD       constant4<>+0(SB), Y2, Y2
+	VPERMD       Y1, Y2, Y2
+	VPADDD       constant19<>+0(SB), Y2, Y2
+	VPMINSD      Y2, Y0, Y0
+
+lowered:
+	JMP next
+
+done:
+	MOVQ    CX, 64(AX)
+	MOVQ    DX, 72(AX)
+	VMOVDQU Y1, 20(AX)
+	VMOVD   X0, 60(AX)
+	CMPQ    DI, R8
+	CMOVQGT R8, DI
+	MOVQ    DI, next+48(FP)
 	VZEROUPPER
 	RET
 

@@ -399,6 +399,17 @@ func (best native) DescendEach(casts []*CastDescent, nodes []Node, items []Item)
 func descendEachAVX2(casts []*CastDescent, nodes []Node, items []Item) (stopped uint32)
 
 //go:noinline
+func (best native) GatherItems(d *NearDescent, items []Item, from int, to int) (next int) {
+	if !hasAVX2 || min(len(items), to-from+Fanout) < Fanout || min(len(items), to-from+Fanout) > MaxElements {
+		return best.Portable.GatherItems(d, items, from, to)
+	}
+	return gatherItemsAVX2(d, items, from, to)
+}
+
+//go:noescape
+func gatherItemsAVX2(d *NearDescent, items []Item, from int, to int) (next int)
+
+//go:noinline
 func (best native) Gather(d *NearDescent, nodes []Node, items []Item) {
 	if !hasAVX2 {
 		best.Portable.Gather(d, nodes, items)

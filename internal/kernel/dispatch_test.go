@@ -26,6 +26,7 @@ type Passes interface {
 	Filter(slots []int32, items []Item, r *Region) (n int)
 	Gaps(out *[Shares][Group]uint32, group *Boxes, others []Boxes)
 	Gather(d *NearDescent, nodes []Node, items []Item)
+	GatherItems(d *NearDescent, items []Item, from int, to int) (next int)
 	GatherParticles(dst *Particles, src *Particles, runs []ParticleRun, count int)
 	Intersect(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int, closest int)
 	Join(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int)
@@ -86,6 +87,7 @@ var VectorPasses = map[string]map[string]bool{
 		"WeighCuts":       true,
 		"Descend":         false,
 		"DescendEach":     true,
+		"GatherItems":     true,
 		"Gather":          false,
 		"Prefetch":        true,
 		"LocateChunks":    true,

@@ -308,35 +308,57 @@ func (Portable) Gather(d *NearDescent, nodes []Node, items []Item) {
 			return
 		}
 		var near laneList
-		n, found := &nodes[d.Pop()], d.Found
-		d.test(n, &near)
-		d.push(n, &near)
+		n := &nodes[d.Pop()]
+		for lane, on := range &n.Layers {
+			lo, hi := geom.V(n.Faces[0][lane], n.Faces[1][lane], n.Faces[2][lane]), geom.V(n.Faces[3][lane], n.Faces[4][lane], n.Faces[5][lane])
+			if square := d.square(&lo, &hi); order(square) <= d.Limit && on&d.Mask.Bits() != 0 {
+				near.add(n, lane, square)
+			}
+		}
+		d.take(n, &near)
 		d.Spent++
-		if d.Wanted != 0 && d.Found < found {
-			d.keepLeast(d.Keys[d.Found:found])
-		}
 	}
 }
 
-func (d *NearDescent) test(n *Node, near *laneList) {
-	for lane, on := range &n.Layers {
-		x := d.gap(n.Faces[0][lane], n.Faces[3][lane], d.Point[0])
-		y := d.gap(n.Faces[1][lane], n.Faces[4][lane], d.Point[1])
-		z := d.gap(n.Faces[2][lane], n.Faces[5][lane], d.Point[2])
-		if square := float32(x*x) + float32(y*y) + float32(z*z); order(square) <= d.Limit && on&d.Mask.Bits() != 0 {
-			near.add(n, lane, square)
+// GatherItems adds those of items[from:to] that are within the limit to what d has found. It treats
+// each eight of them as a node. It returns where it stopped, which is before to if d must pause.
+func (Portable) GatherItems(d *NearDescent, items []Item, from, to int) (next int) {
+	var n Node
+	for from < to && d.Found-d.Top > Fanout && d.Found > d.Full {
+		var near laneList
+		first := max(min(from, len(items)-Fanout), 0) // so that eight can be read
+		for end := min(first+Fanout, to); from < end; from++ {
+			item := &items[from]
+			if square := d.square(&item.Bounds.Min, &item.Bounds.Max); order(square) <= d.Limit && item.Layers.Overlaps(d.Mask) {
+				n.Children[from-first] = ItemLeaf + Child(from)
+				near.add(&n, from-first, square)
+			}
 		}
+		d.take(&n, &near)
 	}
+	return from
 }
 
-func (d *NearDescent) keepLeast(keys []int32) {
-	for _, key := range keys {
+// take adds some lanes of a node to the two lists, and lowers the limit by the items among them.
+func (d *NearDescent) take(n *Node, near *laneList) {
+	before := d.Found
+	d.push(n, near)
+	if d.Wanted == 0 || d.Found == before {
+		return
+	}
+	for _, key := range d.Keys[d.Found:before] {
 		key &= math.MaxInt32
 		for i, old := range &d.Least {
 			d.Least[i], key = min(old, key), max(old, key)
 		}
 	}
 	d.Limit = min(d.Limit, d.Least[d.Wanted-1]+KeyMargin)
+}
+
+// square returns the measure of the box from lo to hi.
+func (d *NearDescent) square(lo, hi *geom.Vec3) float32 {
+	x, y, z := d.gap(lo.X, hi.X, d.Point[0]), d.gap(lo.Y, hi.Y, d.Point[1]), d.gap(lo.Z, hi.Z, d.Point[2])
+	return float32(x*x) + float32(y*y) + float32(z*z)
 }
 
 // gap returns how far p lies outside [lo, hi], scaled. As integers, positive floats keep their

@@ -87,7 +87,7 @@ func TestDescendEachEqualsItsTwin(t *testing.T) {
 	})
 }
 
-func TestGatherEqualsItsTwin(t *testing.T) {
+func TestGatherAndGatherItemsEqualTheirTwins(t *testing.T) {
 	checkTwins(t, func(r gen.Rand, n int) trial {
 		s, nodes, items := drawTree(r, n)
 		target := kernel.Target{Point: r.Position(s), Mask: r.Mask()}
@@ -98,11 +98,13 @@ func TestGatherEqualsItsTwin(t *testing.T) {
 		start.Aim(&target, gen.Pick[float32](r, 1, 0x1p-60, 0x1p60))
 		start.LowerLimit(gen.Pick(r, gen.Inf, gen.Inf, 4*s.Unit))
 		start.Reset(0, gen.Pick(r, 1, 9, kernel.DescentRoom))
+		from, to := drawRange(r, len(items))
 		start.Wanted = int32(r.Below(kernel.Fanout + 1))
 		return func(k passes, m *memory) (all []uint32) {
 			d, nodes, items := guardedOne(m, start), guarded(m, nodes), guarded(m, items)
 			for range 8 {
 				k.Gather(d, nodes, items)
+				all = append(all, uint32(k.GatherItems(d, items, int(from), int(to))))
 				all = slices.Concat(all, stateOf(&d.Descent), bitsOf(d.Least))
 			}
 			return all

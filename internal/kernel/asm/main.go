@@ -54,6 +54,7 @@ func main() {
 	descend()
 	descendEach()
 	gather()
+	gatherItems()
 	prefetch()
 	weighCuts()
 

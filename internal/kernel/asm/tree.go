@@ -264,37 +264,104 @@ func (d descent) prefetchItem(items Register) {
 	prefetchItem(itemAt(items, slot.As32()))
 }
 
+// nearDescent is a kernel.NearDescent, with its limit and its least keys in registers.
+type nearDescent struct {
+	descent
+	search        Register
+	within, least VecVirtual
+}
+
+var nearLayout kernel.NearDescent
+
+func loadNearDescent() nearDescent {
+	search := param("d")
+	d := loadDescent(field(search, unsafe.Offsetof(nearLayout.Descent)))
+	return nearDescent{d, search, broadcast(d.limit()), load(field(search, unsafe.Offsetof(nearLayout.Least)))}
+}
+
+// test returns the squares of eight boxes, and which of them are missed.
+func (d nearDescent) test(lo, hi [3]VecVirtual, layers Op) (square, missed VecVirtual) {
+	var squares [3]VecVirtual
+	scale := broadcast(field(d.search, unsafe.Offsetof(nearLayout.Scale)))
+	for a := range squares {
+		p := axisField(d.search, unsafe.Offsetof(nearLayout.Point), a)
+		gap := mulF(most(most(subF(lo[a], p), subF(p, hi[a])), constant(0)), scale)
+		squares[a] = mulF(gap, gap)
+	}
+	square = addF(addF(squares[0], squares[1]), squares[2])
+	return square, or(exceeds(square, d.within), equal(and(broadcast(d.mask()), layers), constant(0)))
+}
+
+// lower takes the items among some sorted keys into the least, and lowers the limit.
+func (d nearDescent) lower(keys VecVirtual) {
+	wanted := field(d.search, unsafe.Offsetof(nearLayout.Wanted))
+	CMPL(wanted, U8(0))
+	JEQ(LabelRef("lowered"))
+	Comment("The lesser of a rising and a falling vector holds the least eight, and three stages sort it.")
+	merged := vec(VPMINUD, d.least, xor(keys, constant(signBit)))
+	merged = exchange(merged, swapHalves(merged), 0xf0)
+	merged = exchange(merged, swapPairs(merged), 0xcc)
+	VMOVDQU(exchange(merged, swapLanes(merged), 0xaa), d.least)
+	last := vec(VPERMD, d.least, sub(broadcast(wanted), constant(1)))
+	VPMINSD(add(last, constant(kernel.KeyMargin)), d.within, d.within)
+	Label("lowered")
+}
+
+func (d nearDescent) saveLeast() { VMOVDQU(d.least, field(d.search, unsafe.Offsetof(nearLayout.Least))) }
+
 func gather() {
 	Implement("gatherAVX2")
-	var n kernel.NearDescent
-	search := param("d")
-	d := loadDescent(field(search, unsafe.Offsetof(n.Descent)))
-	limit, nearest := broadcast(d.limit()), load(field(search, unsafe.Offsetof(n.Least)))
-	last := sub(broadcast(field(search, unsafe.Offsetof(n.Wanted))), constant(1))
-	test := func(node Register) (square, missed VecVirtual) {
-		var squares [3]VecVirtual
-		scale := broadcast(field(search, unsafe.Offsetof(n.Scale)))
-		for a := range squares {
-			p := axisField(search, unsafe.Offsetof(n.Point), a)
-			below, above := subF(load(field(node, uintptr(a*faceSize))), p), subF(p, field(node, uintptr((a+3)*faceSize)))
-			gap := mulF(most(most(below, above), constant(0)), scale)
-			squares[a] = mulF(gap, gap)
+	d := loadNearDescent()
+	d.run(d.within, func(node Register) (square, missed VecVirtual) {
+		var lo, hi [3]VecVirtual
+		for a := range 3 {
+			lo[a], hi[a] = load(field(node, uintptr(a*faceSize))), load(field(node, uintptr((a+3)*faceSize)))
 		}
-		square = addF(addF(squares[0], squares[1]), squares[2])
-		return square, or(exceeds(square, limit), offLayers(node, broadcast(d.mask())))
-	}
-	d.run(limit, test, func(keys VecVirtual) {
-		CMPL(field(search, unsafe.Offsetof(n.Wanted)), U8(0))
-		JEQ(LabelRef("next"))
-		Comment("The lesser of a rising and a falling vector holds the least eight, and three stages sort it.")
-		merged := vec(VPMINUD, nearest, xor(keys, constant(signBit)))
-		merged = exchange(merged, swapHalves(merged), 0xf0)
-		merged = exchange(merged, swapPairs(merged), 0xcc)
-		VMOVDQU(exchange(merged, swapLanes(merged), 0xaa), nearest)
-		VPMINSD(add(vec(VPERMD, nearest, last), constant(kernel.KeyMargin)), limit, limit)
-	})
-	VMOVDQU(nearest, field(search, unsafe.Offsetof(n.Least)))
+		return d.test(lo, hi, field(node, layersOffset))
+	}, d.lower)
+	d.saveLeast()
 	finish()
+}
+
+func gatherItems() {
+	Implement("gatherItemsAVX2")
+	d := loadNearDescent()
+	items, lastFirst, from, to := data("items"), length("items"), param("from"), param("to")
+	SUBQ(U8(lanes), lastFirst)
+	Label("next")
+	jumpIf(JGE, from, to, "done")
+	jumpIf(JLE, address(field(d.found, 0).Offset(-lanes)), d.top, "done")
+	jumpIf(JLE, d.found, d.field(unsafe.Offsetof(descentLayout.Full)), "done")
+
+	first := load64(from)
+	CMPQ(first, lastFirst)
+	CMOVQGT(lastFirst, first)
+	item := itemAt(items, first.As32())
+	front := transpose(func(i int) Mem { return field(item, uintptr(i)*itemSize+boxOffset) })
+	back := transpose(func(i int) Mem { return field(item, uintptr(i)*itemSize+boxOffset+12) })
+	square, missed := d.test([3]VecVirtual(front[:3]), [3]VecVirtual(back[:3]), back[3])
+	slots := add(spread(first), laneNumbers())
+	taken := without(without(exceeds(spread(to), slots), exceeds(spread(from), slots)), missed)
+	LEAQ(field(first, lanes), from)
+	count := signs(taken)
+	POPCNTL(count.As32(), count.As32())
+	JZ(LabelRef("next"))
+
+	children := or(slots, constant(signBit))
+	keys := sortLanes(children, square, xor(taken, constant(allBits)))
+	VMOVDQU(keys, d.key(d.found, -lanes))
+	VMOVDQU(vec(VPERMD, children, keys), d.child(d.found, -lanes))
+	SUBQ(count, d.found)
+	d.lower(keys)
+	JMP(LabelRef("next"))
+
+	Label("done")
+	d.save()
+	d.saveLeast()
+	VMOVD(d.within.AsX(), d.limit())
+	CMPQ(from, to)
+	CMOVQGT(to, from)
+	finish(from)
 }
 
 func weighCuts() {
