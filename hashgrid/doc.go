@@ -5,9 +5,13 @@
 //   - Find what overlaps with [Grid.AppendPairs], or between two grids with
 //     [Grid.AppendPairsWith]. Carry solver state from tick to tick with
 //     [SortPairs] and [AppendMatches].
-//   - Search a box, sphere, cone or frustum with [Grid.AppendOverlapping].
+//   - Search a box, sphere, capsule, oriented box, cone or frustum with
+//     [Grid.AppendOverlapping].
 //   - Cast a ray with [Grid.Raycast], and a box with [Grid.Shapecast].
+//   - Move a character with [Grid.AppendSlide].
 //   - Find what is closest with [Grid.Nearest] and [Grid.AppendNearest].
+//   - Loop over results in order, with a test of your own, using [Grid.RayHits],
+//     [Grid.SweepHits] and [Grid.Neighbors].
 //   - See how a scene is held with [Grid.Stats].
 //
 // Every answer is exactly what a scan of the proxies gives with the exported

@@ -20,9 +20,11 @@ type Ranking struct {
 	floor  uint64  // smaller keys were the results of an earlier round
 	passed int     // how many such results there were
 
+	// The items are in few until they outgrow it, and then in many. The first count of them are
+	// sorted and distinct. Only many has others after those, in the order that they were offered.
 	count int
 	few   [fewRanked]kernel.Ranked
-	many  *rankedList // in place of few, and in no order
+	many  *rankedList
 }
 
 var rankedLists reuse.Pool[rankedList]
@@ -80,9 +82,9 @@ func (r *Ranking) ceiling() uint64 {
 	return kernel.Rank(r.bound, math.MaxInt32, 0).Key &^ (1 << 63) // the bound may be -0
 }
 
-// offerAll is offer for items with keys from the floor to the ceiling, without a
-// branch on each. It overwrites them, and needs capacity for fewRanked more. Call
-// tighten after the last of a series.
+// offerAll is offer for a batch of items whose keys are from the floor to the ceiling. Unless
+// they are very few, it takes them all at once. It overwrites them, and needs capacity for
+// fewRanked more. Call tighten after the last batch of a series.
 func (r *Ranking) offerAll(items []kernel.Ranked) {
 	switch {
 	case r.many != nil:
@@ -109,7 +111,8 @@ func (r *Ranking) spill() {
 	r.many.items = append(r.many.items[:0], r.few[:r.count]...)
 }
 
-// offerToMany sorts only when the list has doubled, so an offer costs O(log k).
+// offerToMany sorts the list when it first has k items, and again each time that it has doubled.
+// So on average an offer costs little.
 func (r *Ranking) offerToMany(item kernel.Ranked) {
 	r.many.items = append(r.many.items, item)
 	if len(r.many.items) >= max(2*r.count, r.k) {
@@ -117,7 +120,8 @@ func (r *Ranking) offerToMany(item kernel.Ranked) {
 	}
 }
 
-// tighten lowers the bound if a quarter more items have come since it was set.
+// tighten sorts the list, which lowers the bound, if it has at least k items and has grown by a
+// quarter since it was last sorted.
 func (r *Ranking) tighten() {
 	if r.many != nil && len(r.many.items) >= max(r.count+r.count/4, r.k) {
 		r.trim()

@@ -1,12 +1,6 @@
 package index
 
-import (
-	"slices"
-
-	"github.com/spatial/spatial/geom"
-	"github.com/spatial/spatial/internal/kernel"
-	"github.com/spatial/spatial/layers"
-)
+import "github.com/spatial/spatial/internal/kernel"
 
 // An iterator or a callback takes results until it has enough, and no one knows how many that
 // will be. So its search is made in rounds. Each starts afresh, and ranks more results than the
@@ -19,20 +13,21 @@ const (
 	// manyExpected is as many as a loop most often wants. A nearest search for so many takes
 	// much less time than two searches for fewer, so a loop over neighbors begins with it.
 	manyExpected = 8
-	// roundGrowth is the size of a round over the number of results before it. All the earlier
-	// rounds together then cost less than the last.
+	// Each later round asks for roundGrowth times as many results as have been passed on so far.
+	// The total then grows fourfold, so the repeated work adds only about a third.
 	roundGrowth = 3
-	// A round that would rank more than one in lastRoundShare of the proxies takes all that are
-	// left. With no bound to keep up, each of those costs several times less.
+	// Once manyExpected results have been passed on, a round that would ask for more than
+	// 1/lastRoundShare of the proxies asks for all that are left. That is several times cheaper
+	// for each result, because the list is sorted only once, and not each time that it grows.
 	lastRoundShare = 8
 	// prefetchBatch is how many results have their items fetched from memory together. They lie
 	// far apart, so fetching each in its turn would take most of the time of a long loop.
 	prefetchBatch = 32
 )
 
-// inOrder passes each item of l that search offers to visit, once and best first, until visit
-// returns false. The first round is for k items. Each round searches within *bound, which
-// visit may lower.
+// inOrder runs the rounds. It calls search to fill r with items of l, and then calls visit
+// with each of them, best first, until visit returns false. No item is visited twice. The first
+// round is for k items. Each round searches within *bound, which visit may lower.
 func (r *Ranking) inOrder(l List, k int, bound *float32, search func(), visit func(kernel.Ranked) (more bool)) {
 	defer r.Release()
 	for {
@@ -41,6 +36,7 @@ func (r *Ranking) inOrder(l List, k int, bound *float32, search func(), visit fu
 		search()
 		results := r.Results()
 		for i, item := range results {
+			// Fetching begins only after one batch has been taken, so a short loop pays nothing.
 			if i%prefetchBatch == prefetchBatch-1 {
 				l.prefetch(results[i:min(i+prefetchBatch, len(results))])
 			}
@@ -69,68 +65,4 @@ func (l List) prefetch(results []kernel.Ranked) (sum uint64) {
 		sum += l.item(r).ID
 	}
 	return sum
-}
-
-// FirstNeighbor passes accept the proxies within maxDistance of p, nearest first, and returns
-// the first that it takes.
-func (l List) FirstNeighbor(p geom.Vec3, maxDistance float32, mask layers.Mask, accept func(Neighbor) bool) (first Neighbor, found bool) {
-	l.eachNeighbor(p, fewExpected, &maxDistance, mask, func(n Neighbor) bool {
-		if accept(n) {
-			first, found = n, true
-		}
-		return !found
-	})
-	return first, found
-}
-
-// eachNeighbor is EachNeighbor with the size of its first round.
-func (l List) eachNeighbor(p geom.Vec3, k int, bound *float32, mask layers.Mask, visit func(Neighbor) bool) {
-	r := Ranking{among: l.Len()}
-	s := nearestSearch{target: kernel.Target{Point: p, Mask: mask}, ranking: &r}
-	search := func() {
-		if r.passed > 0 && r.k == r.among {
-			r.rankAllNeighbors(l, &s.target)
-		} else {
-			s.search(l)
-		}
-	}
-	r.inOrder(l, k, bound, search, func(found kernel.Ranked) bool {
-		return found.Measure() <= *bound && visit(l.Neighbor(found))
-	})
-}
-
-// RankAllNeighbors is RankNearest with no limit on k, for a finite p. It measures every
-// proxy, which is quicker when a good part of them are within maxDistance.
-func (l List) RankAllNeighbors(r *Ranking, p geom.Vec3, maxDistance float32, mask layers.Mask) {
-	r.among = l.Len()
-	r.reset(r.among, maxDistance)
-	r.rankAllNeighbors(l, &kernel.Target{Point: p, Mask: mask})
-}
-
-// rankAllNeighbors fills r, which is empty and has room for every proxy, by measuring the
-// items in the order that they are stored. That reads each once, where cells repeat some.
-func (r *Ranking) rankAllNeighbors(l List, target *kernel.Target) {
-	if !(r.bound >= 0) {
-		return
-	}
-	r.spill()
-	all, ceiling := slices.Grow(r.many.items, r.among), r.ceiling()
-	var slots kernel.Slots
-	for i, part := range l {
-		base := keyBase(i)
-		if ceiling < base {
-			break
-		}
-		least, most := max(r.floor, base)-base, ceiling-base // the kernel's keys lack the base
-		for from := 0; from < part.Grid.kept; from += len(slots) {
-			batch := slots[:min(len(slots), part.Grid.kept-from)]
-			for j := range batch {
-				batch[j] = int32(from + j)
-			}
-			room := all[len(all):cap(all)]
-			n := kernel.Best.Measure(room, batch, part.Grid.items, target, least, most)
-			all = all[:len(all)+len(part.adopt(room[:n], base))]
-		}
-	}
-	r.many.items = all
 }

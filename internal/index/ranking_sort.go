@@ -74,11 +74,12 @@ func (l *rankedList) sortByLeadingBits(list []kernel.Ranked) (least uint64, shif
 	for i := range list {
 		least, most = min(least, list[i].Key), max(most, list[i].Key)
 	}
-	// A pass of the sort takes about as many bits as the length has. Two passes part the
-	// items of a short list, and three those of any.
-	width := 2 * bits.Len(uint(len(list)))
-	if width > 24 {
-		width = 32
+	// Each pass of the radix sort takes as many bits as the length has, up to widestDigit. With
+	// twice that many bits, few keys tie. A longer list is sorted by all that a word has room for.
+	const widestDigit, room = 12, 32
+	width := room
+	if digit := bits.Len(uint(len(list))); digit <= widestDigit {
+		width = 2 * digit
 	}
 	shift = max(bits.Len64(most-least)-width, 0)
 
@@ -87,9 +88,9 @@ func (l *rankedList) sortByLeadingBits(list []kernel.Ranked) (least uint64, shif
 	words, unsorted := l.words, l.spare
 	copy(unsorted, list)
 	for i := range words {
-		words[i] = (list[i].Key-least)>>(shift&63)<<32 | uint64(i)
+		words[i] = (list[i].Key-least)>>(shift&63)<<room | uint64(i)
 	}
-	for i, word := range l.sorter.Sort(words, 32, 32+width) {
+	for i, word := range l.sorter.Sort(words, room, room+width) {
 		list[i] = unsorted[uint32(word)]
 	}
 	return least, shift
