@@ -1360,9 +1360,9 @@ record_done:
 	VZEROUPPER
 	RET
 
-// func joinAVX2(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int)
+// func joinBucketsAVX2(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
-TEXT ·joinAVX2(SB), $6272-56
+TEXT ·joinBucketsAVX2(SB), $6272-56
 	MOVQ    e+16(FP), AX
 	MOVQ    (AX), CX
 	MOVQ    24(AX), AX
@@ -1391,6 +1391,14 @@ bucket:
 	MOVL (R10)(SI*4), SI
 	CMPQ R9, SI
 	JGE  next_bucket
+
+	// Leave a long bucket to the next call, unless this one began there.
+	LEAQ 96(R8), R10
+	CMPQ R10, SI
+	JGT  entry
+	MOVQ at+8(FP), R10
+	CMPQ DI, (R10)
+	JNE  full
 
 entry:
 	PREFETCHT0   3072(CX)(R8*8)
@@ -1576,6 +1584,293 @@ DATA constant24<>+8(SB)/8, $0xff01010101010101
 DATA constant24<>+16(SB)/8, $0xff01010101010101
 DATA constant24<>+24(SB)/8, $0xff01010101010101
 GLOBL constant24<>(SB), RODATA|NOPTR, $32
+
+// func joinLongAVX2(out *Candidates, at *Cursor, e *Entries, end int) (n int)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV, POPCNT
+TEXT ·joinLongAVX2(SB), $53376-40
+	MOVQ         at+8(FP), AX
+	MOVQ         8(AX), AX
+	MOVQ         end+24(FP), CX
+	SUBQ         AX, CX
+	MOVQ         e+16(FP), DX
+	MOVQ         (DX), DX
+	LEAQ         (DX)(AX*8), DX
+	LEAQ         31(SP), BX
+	ANDQ         $-32, BX
+	XORL         SI, SI
+	VMOVQ        CX, X0
+	VPBROADCASTD X0, Y0
+	VPSUBD       constant4<>+0(SB), Y0, Y0
+	CMPQ         SI, CX
+	JGE          tile_done
+
+tile:
+	VBROADCASTF128 (DX)(SI*8), Y1
+	VINSERTF128    $0x01, 128(DX)(SI*8), Y1, Y1
+	VPSHUFB        constant25<>+0(SB), Y1, Y1
+	VBROADCASTF128 16(DX)(SI*8), Y2
+	VINSERTF128    $0x01, 144(DX)(SI*8), Y2, Y2
+	VPSHUFB        constant25<>+0(SB), Y2, Y2
+	VBROADCASTF128 32(DX)(SI*8), Y3
+	VINSERTF128    $0x01, 160(DX)(SI*8), Y3, Y3
+	VPSHUFB        constant25<>+0(SB), Y3, Y3
+	VBROADCASTF128 48(DX)(SI*8), Y4
+	VINSERTF128    $0x01, 176(DX)(SI*8), Y4, Y4
+	VPSHUFB        constant25<>+0(SB), Y4, Y4
+	VBROADCASTF128 64(DX)(SI*8), Y5
+	VINSERTF128    $0x01, 192(DX)(SI*8), Y5, Y5
+	VPSHUFB        constant25<>+0(SB), Y5, Y5
+	VBROADCASTF128 80(DX)(SI*8), Y6
+	VINSERTF128    $0x01, 208(DX)(SI*8), Y6, Y6
+	VPSHUFB        constant25<>+0(SB), Y6, Y6
+	VBROADCASTF128 96(DX)(SI*8), Y7
+	VINSERTF128    $0x01, 224(DX)(SI*8), Y7, Y7
+	VPSHUFB        constant25<>+0(SB), Y7, Y7
+	VBROADCASTF128 112(DX)(SI*8), Y8
+	VINSERTF128    $0x01, 240(DX)(SI*8), Y8, Y8
+	VPSHUFB        constant25<>+0(SB), Y8, Y8
+	VPUNPCKLWD     Y2, Y1, Y9
+	VPUNPCKHWD     Y2, Y1, Y1
+	VPUNPCKLWD     Y4, Y3, Y2
+	VPUNPCKHWD     Y4, Y3, Y3
+	VPUNPCKLWD     Y6, Y5, Y4
+	VPUNPCKHWD     Y6, Y5, Y5
+	VPUNPCKLWD     Y8, Y7, Y6
+	VPUNPCKHWD     Y8, Y7, Y7
+	VPUNPCKLDQ     Y2, Y9, Y8
+	VPUNPCKHDQ     Y2, Y9, Y2
+	VPUNPCKLDQ     Y6, Y4, Y9
+	VPUNPCKHDQ     Y6, Y4, Y4
+	VPUNPCKLDQ     Y3, Y1, Y6
+	VPUNPCKHDQ     Y3, Y1, Y1
+	VPUNPCKLDQ     Y7, Y5, Y3
+	VPUNPCKHDQ     Y7, Y5, Y5
+	VPUNPCKLQDQ    Y9, Y8, Y7
+	VPUNPCKHQDQ    Y9, Y8, Y8
+	VPUNPCKLQDQ    Y3, Y6, Y9
+	VPUNPCKHQDQ    Y3, Y6, Y3
+	VPUNPCKLQDQ    Y4, Y2, Y6
+	VPUNPCKHQDQ    Y4, Y2, Y2
+	VPUNPCKLQDQ    Y5, Y1, Y4
+	VPUNPCKHQDQ    Y5, Y1, Y1
+	VPMINSD        constant19<>+0(SB), Y0, Y5
+	VPSHUFB        constant1<>+0(SB), Y5, Y5
+	VMOVUPS        constant26<>+0(SB), Y10
+	VPCMPGTB       Y5, Y10, Y5
+	VPOR           Y5, Y7, Y5
+	VPSUBD         constant19<>+0(SB), Y0, Y0
+	VMOVDQU        Y5, (BX)(SI*8)
+	VMOVDQU        Y8, 32(BX)(SI*8)
+	VMOVDQU        Y6, 64(BX)(SI*8)
+	VMOVDQU        Y2, 96(BX)(SI*8)
+	VMOVDQU        Y9, 128(BX)(SI*8)
+	VMOVDQU        Y3, 160(BX)(SI*8)
+	VMOVDQU        Y4, 192(BX)(SI*8)
+	VMOVDQU        Y1, 224(BX)(SI*8)
+	ADDQ           $0x20, SI
+	CMPQ           SI, CX
+	JLT            tile
+
+tile_done:
+	// A note has the bits of the entries that were met, and a place: its owner above the first entry of its tile.
+	XORL SI, SI
+	XORL DI, DI
+	XORL R8, R8
+	MOVQ at+8(FP), R9
+	MOVQ 16(R9), R9
+	SUBQ AX, R9
+
+owner:
+	VPBROADCASTB 4(DX)(SI*8), Y0
+	VPBROADCASTB 5(DX)(SI*8), Y1
+	VPBROADCASTB 6(DX)(SI*8), Y2
+	VPBROADCASTB 3(DX)(SI*8), Y3
+	VPBROADCASTB (DX)(SI*8), Y4
+	VPBROADCASTB 1(DX)(SI*8), Y5
+	VPBROADCASTB 2(DX)(SI*8), Y6
+	VPBROADCASTB 7(DX)(SI*8), Y7
+	MOVQ         $-1, AX
+	SHLXL        R9, AX, AX
+	ANDQ         $-32, R9
+	MOVQ         SI, R10
+	SHLL         $0x0c, R10
+
+step:
+	// Each failure sets a sign.
+	VPAND     96(BX)(R9*8), Y3, Y8
+	VPXOR     224(BX)(R9*8), Y7, Y9
+	VPOR      Y9, Y8, Y8
+	VPADDUSB  constant27<>+0(SB), Y8, Y8
+	VPADDUSB  (BX)(R9*8), Y0, Y9
+	VPADDUSB  128(BX)(R9*8), Y4, Y10
+	VPOR      Y10, Y9, Y9
+	VPOR      Y8, Y9, Y8
+	VPADDUSB  32(BX)(R9*8), Y1, Y9
+	VPADDUSB  160(BX)(R9*8), Y5, Y10
+	VPOR      Y10, Y9, Y9
+	VPOR      Y8, Y9, Y8
+	VPADDUSB  64(BX)(R9*8), Y2, Y9
+	VPADDUSB  192(BX)(R9*8), Y6, Y10
+	VPOR      Y10, Y9, Y9
+	VPOR      Y8, Y9, Y8
+	VPMOVMSKB Y8, R11
+	ANDNL     AX, R11, R11
+	MOVL      R11, 32800(SP)(DI*4)
+	LEAQ      (R9)(R10*1), AX
+	MOVL      AX, 41024(SP)(DI*4)
+	INCQ      DI
+	POPCNTL   R11, R11
+	ADDQ      R11, R8
+	MOVL      $-1, AX
+	ADDQ      $0x20, R9
+	CMPQ      R9, CX
+	JGE       next_owner
+	CMPQ      R8, $0x000003e0
+	JLE       step
+	JMP       save
+
+next_owner:
+	INCQ SI
+	LEAQ 1(SI), R9
+	CMPQ R9, CX
+	JGE  save
+	CMPQ DI, $0x00000780
+	JGT  save
+	CMPQ R8, $0x000003e0
+	JLE  owner
+
+save:
+	MOVQ at+8(FP), AX
+	MOVQ 8(AX), CX
+	ADDQ SI, 8(AX)
+	ADDQ CX, R9
+	MOVQ R9, 16(AX)
+
+	// Drop the notes that met nothing.
+	MOVQ e+16(FP), AX
+	MOVQ 24(AX), AX
+	LEAQ (AX)(CX*4), AX
+	LEAQ packTable<>+0(SB), CX
+	XORL DX, DX
+	XORL BX, BX
+	CMPQ BX, DI
+	JGE  drop_done
+
+drop:
+	VMOVUPS   32800(SP)(BX*4), Y0
+	VPCMPEQD  constant1<>+0(SB), Y0, Y1
+	VMOVMSKPS Y1, SI
+	NOTL      SI
+	MOVQ      DI, R8
+	MOVL      $0x00000008, R9
+	SUBQ      BX, R8
+	CMPQ      R8, R9
+	CMOVQGT   R9, R8
+	BZHIL     R8, SI, SI
+	VPMOVZXBD (CX)(SI*8), Y1
+	VPERMD    Y0, Y1, Y0
+	VMOVDQU   Y0, 32800(SP)(DX*4)
+	VPERMD    41024(SP)(BX*4), Y1, Y0
+	VMOVDQU   Y0, 41024(SP)(DX*4)
+	POPCNTL   SI, SI
+	ADDQ      SI, DX
+	ADDQ      $0x08, BX
+	CMPQ      BX, DI
+	JLT       drop
+
+drop_done:
+	// Split each note into those for eight entries, with the bits below the place, and drop the empty ones.
+	XORL BX, BX
+	XORL SI, SI
+	CMPQ SI, DX
+	JGE  split_done
+
+split:
+	VPMOVZXBD 32800(SP)(SI*4), Y0
+	VPCMPGTD  constant1<>+0(SB), Y0, Y1
+	VMOVMSKPS Y1, DI
+	MOVQ      DX, R8
+	SUBQ      SI, R8
+	SHLQ      $0x02, R8
+	XORL      R9, R9
+	MOVL      $0x00000008, R10
+	SUBQ      R9, R8
+	CMPQ      R8, R10
+	CMOVQGT   R10, R8
+	BZHIL     R8, DI, DI
+	VMOVUPS   constant28<>+0(SB), Y1
+	VPERMD    41024(SP)(SI*4), Y1, Y1
+	VPADDD    constant29<>+0(SB), Y1, Y1
+	VPSLLD    $0x08, Y1, Y1
+	VPOR      Y0, Y1, Y0
+	VPMOVZXBD (CX)(DI*8), Y1
+	VPERMD    Y0, Y1, Y0
+	VMOVDQU   Y0, 49248(SP)(BX*4)
+	POPCNTL   DI, DI
+	ADDQ      DI, BX
+	ADDQ      $0x02, SI
+	CMPQ      SI, DX
+	JLT       split
+
+split_done:
+	MOVQ out+0(FP), DX
+	XORL SI, SI
+	XORL DI, DI
+	CMPQ DI, BX
+	JGE  note_done
+
+note:
+	MOVL         49248(SP)(DI*4), R9
+	MOVBLZX      R9, R8
+	MOVQ         R9, R10
+	SHRL         $0x14, R10
+	SHRL         $0x08, R9
+	ANDL         $0x00000fff, R9
+	VPBROADCASTD (AX)(R10*4), Y0
+	VMOVDQU      Y0, (DX)(SI*4)
+	VPMOVZXBD    (CX)(R8*8), Y0
+	VPERMD       (AX)(R9*4), Y0, Y0
+	VMOVDQU      Y0, 4096(DX)(SI*4)
+	POPCNTL      R8, R8
+	ADDQ         R8, SI
+	ADDQ         $0x01, DI
+	CMPQ         DI, BX
+	JLT          note
+
+note_done:
+	MOVQ SI, n+32(FP)
+	VZEROUPPER
+	RET
+
+DATA constant25<>+0(SB)/8, $0x0b030a0209010800
+DATA constant25<>+8(SB)/8, $0x0f070e060d050c04
+DATA constant25<>+16(SB)/8, $0x0b030a0209010800
+DATA constant25<>+24(SB)/8, $0x0f070e060d050c04
+GLOBL constant25<>(SB), RODATA|NOPTR, $32
+
+DATA constant26<>+0(SB)/8, $0x0706050403020100
+DATA constant26<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constant26<>+16(SB)/8, $0x1716151413121110
+DATA constant26<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+GLOBL constant26<>(SB), RODATA|NOPTR, $32
+
+DATA constant27<>+0(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant27<>+8(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant27<>+16(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant27<>+24(SB)/8, $0x7f7f7f7f7f7f7f7f
+GLOBL constant27<>(SB), RODATA|NOPTR, $32
+
+DATA constant28<>+0(SB)/8, $0x0000000000000000
+DATA constant28<>+8(SB)/8, $0x0000000000000000
+DATA constant28<>+16(SB)/8, $0x0000000100000001
+DATA constant28<>+24(SB)/8, $0x0000000100000001
+GLOBL constant28<>(SB), RODATA|NOPTR, $32
+
+DATA constant29<>+0(SB)/8, $0x0000000800000000
+DATA constant29<>+8(SB)/8, $0x0000001800000010
+DATA constant29<>+16(SB)/8, $0x0000000800000000
+DATA constant29<>+24(SB)/8, $0x0000001800000010
+GLOBL constant29<>(SB), RODATA|NOPTR, $32
 
 // func crossAVX2(out *Candidates, at *Cursor, e *Entries, starts []uint32, t *cell.Table, r *Records, count int) (n int)
 // Requires: AVX, AVX2, BMI2, CMOV, POPCNT
@@ -1776,8 +2071,8 @@ TEXT ·verifyAVX2(SB), $0-136
 	MOVQ    b_base+48(FP), DX
 	MOVQ    itemsA_base+72(FP), BX
 	MOVQ    itemsB_base+96(FP), SI
-	VMOVUPS constant25<>+0(SB), Y0
-	VMOVUPS constant26<>+0(SB), Y1
+	VMOVUPS constant30<>+0(SB), Y0
+	VMOVUPS constant31<>+0(SB), Y1
 	VMOVUPS constant1<>+0(SB), Y2
 	MOVQ    a_len+32(FP), DI
 	XORL    R8, R8
@@ -1905,13 +2200,13 @@ prefetched:
 	IMUL3L         $0x30, (DX)(R9*4), R12
 	VPXOR          8(BX)(R11*1), Y0, Y3
 	VPERMD         8(SI)(R12*1), Y1, Y4
-	VPXOR          constant27<>+0(SB), Y4, Y4
+	VPXOR          constant32<>+0(SB), Y4, Y4
 	VCMPPS         $0x1e, Y4, Y3, Y3
 	IMUL3L         $0x30, 16(CX)(R9*4), R13
 	IMUL3L         $0x30, 16(DX)(R9*4), R14
 	VPXOR          8(BX)(R13*1), Y0, Y4
 	VPERMD         8(SI)(R14*1), Y1, Y5
-	VPXOR          constant27<>+0(SB), Y5, Y5
+	VPXOR          constant32<>+0(SB), Y5, Y5
 	VCMPPS         $0x1e, Y5, Y4, Y4
 	VBROADCASTF128 28(BX)(R11*1), Y5
 	VINSERTF128    $0x01, 28(BX)(R13*1), Y5, Y5
@@ -1922,13 +2217,13 @@ prefetched:
 	IMUL3L         $0x30, 4(DX)(R9*4), R12
 	VPXOR          8(BX)(R11*1), Y0, Y4
 	VPERMD         8(SI)(R12*1), Y1, Y7
-	VPXOR          constant27<>+0(SB), Y7, Y7
+	VPXOR          constant32<>+0(SB), Y7, Y7
 	VCMPPS         $0x1e, Y7, Y4, Y4
 	IMUL3L         $0x30, 20(CX)(R9*4), R13
 	IMUL3L         $0x30, 20(DX)(R9*4), R14
 	VPXOR          8(BX)(R13*1), Y0, Y7
 	VPERMD         8(SI)(R14*1), Y1, Y8
-	VPXOR          constant27<>+0(SB), Y8, Y8
+	VPXOR          constant32<>+0(SB), Y8, Y8
 	VCMPPS         $0x1e, Y8, Y7, Y7
 	VBROADCASTF128 28(BX)(R11*1), Y8
 	VINSERTF128    $0x01, 28(BX)(R13*1), Y8, Y8
@@ -1940,13 +2235,13 @@ prefetched:
 	IMUL3L         $0x30, 8(DX)(R9*4), R12
 	VPXOR          8(BX)(R11*1), Y0, Y4
 	VPERMD         8(SI)(R12*1), Y1, Y7
-	VPXOR          constant27<>+0(SB), Y7, Y7
+	VPXOR          constant32<>+0(SB), Y7, Y7
 	VCMPPS         $0x1e, Y7, Y4, Y4
 	IMUL3L         $0x30, 24(CX)(R9*4), R13
 	IMUL3L         $0x30, 24(DX)(R9*4), R14
 	VPXOR          8(BX)(R13*1), Y0, Y7
 	VPERMD         8(SI)(R14*1), Y1, Y10
-	VPXOR          constant27<>+0(SB), Y10, Y10
+	VPXOR          constant32<>+0(SB), Y10, Y10
 	VCMPPS         $0x1e, Y10, Y7, Y7
 	VBROADCASTF128 28(BX)(R11*1), Y10
 	VINSERTF128    $0x01, 28(BX)(R13*1), Y10, Y10
@@ -1957,13 +2252,13 @@ prefetched:
 	IMUL3L         $0x30, 12(DX)(R9*4), R12
 	VPXOR          8(BX)(R11*1), Y0, Y7
 	VPERMD         8(SI)(R12*1), Y1, Y12
-	VPXOR          constant27<>+0(SB), Y12, Y12
+	VPXOR          constant32<>+0(SB), Y12, Y12
 	VCMPPS         $0x1e, Y12, Y7, Y7
 	IMUL3L         $0x30, 28(CX)(R9*4), R13
 	IMUL3L         $0x30, 28(DX)(R9*4), R14
 	VPXOR          8(BX)(R13*1), Y0, Y12
 	VPERMD         8(SI)(R14*1), Y1, Y13
-	VPXOR          constant27<>+0(SB), Y13, Y13
+	VPXOR          constant32<>+0(SB), Y13, Y13
 	VCMPPS         $0x1e, Y13, Y12, Y12
 	VBROADCASTF128 28(BX)(R11*1), Y13
 	VINSERTF128    $0x01, 28(BX)(R13*1), Y13, Y13
@@ -1975,10 +2270,10 @@ prefetched:
 	// Each comparison is now a byte. Gather the six of each pair into its lane.
 	VPERM2I128 $0x20, Y4, Y3, Y7
 	VPERM2I128 $0x31, Y4, Y3, Y3
-	VPAND      constant28<>+0(SB), Y3, Y3
+	VPAND      constant33<>+0(SB), Y3, Y3
 	VPOR       Y3, Y7, Y3
 	VPCMPEQD   constant1<>+0(SB), Y3, Y3
-	VMOVUPS    constant29<>+0(SB), Y4
+	VMOVUPS    constant34<>+0(SB), Y4
 	VPERMD     Y3, Y4, Y3
 	VUNPCKLPS  Y8, Y5, Y4
 	VUNPCKHPS  Y8, Y5, Y5
@@ -2050,7 +2345,7 @@ pair_ordered:
 	MOVL      R13, 4(AX)(R8*8)
 	VPXOR     8(R10), Y0, Y3
 	VPERMD    8(R11), Y1, Y4
-	VPXOR     constant27<>+0(SB), Y4, Y4
+	VPXOR     constant32<>+0(SB), Y4, Y4
 	VCMPPS    $0x1e, Y4, Y3, Y5
 	VPAND     Y4, Y3, Y3
 	VPCMPEQD  Y2, Y3, Y3
@@ -2067,42 +2362,42 @@ pair_done:
 	VZEROUPPER
 	RET
 
-DATA constant25<>+0(SB)/8, $0x0000000000000000
-DATA constant25<>+8(SB)/8, $0x8000000000000000
-DATA constant25<>+16(SB)/8, $0x8000000080000000
-DATA constant25<>+24(SB)/8, $0xffffffff00000000
-GLOBL constant25<>(SB), RODATA|NOPTR, $32
+DATA constant30<>+0(SB)/8, $0x0000000000000000
+DATA constant30<>+8(SB)/8, $0x8000000000000000
+DATA constant30<>+16(SB)/8, $0x8000000080000000
+DATA constant30<>+24(SB)/8, $0xffffffff00000000
+GLOBL constant30<>(SB), RODATA|NOPTR, $32
 
-DATA constant26<>+0(SB)/8, $0x0000000400000003
-DATA constant26<>+8(SB)/8, $0x0000000000000005
-DATA constant26<>+16(SB)/8, $0x0000000200000001
-DATA constant26<>+24(SB)/8, $0x0000000600000007
-GLOBL constant26<>(SB), RODATA|NOPTR, $32
+DATA constant31<>+0(SB)/8, $0x0000000400000003
+DATA constant31<>+8(SB)/8, $0x0000000000000005
+DATA constant31<>+16(SB)/8, $0x0000000200000001
+DATA constant31<>+24(SB)/8, $0x0000000600000007
+GLOBL constant31<>(SB), RODATA|NOPTR, $32
 
-DATA constant27<>+0(SB)/8, $0x0000000000000000
-DATA constant27<>+8(SB)/8, $0x8000000000000000
-DATA constant27<>+16(SB)/8, $0x8000000080000000
-DATA constant27<>+24(SB)/8, $0x00000000ffffffff
-GLOBL constant27<>(SB), RODATA|NOPTR, $32
+DATA constant32<>+0(SB)/8, $0x0000000000000000
+DATA constant32<>+8(SB)/8, $0x8000000000000000
+DATA constant32<>+16(SB)/8, $0x8000000080000000
+DATA constant32<>+24(SB)/8, $0x00000000ffffffff
+GLOBL constant32<>(SB), RODATA|NOPTR, $32
 
-DATA constant28<>+0(SB)/8, $0x0000ffff0000ffff
-DATA constant28<>+8(SB)/8, $0x0000ffff0000ffff
-DATA constant28<>+16(SB)/8, $0x0000ffff0000ffff
-DATA constant28<>+24(SB)/8, $0x0000ffff0000ffff
-GLOBL constant28<>(SB), RODATA|NOPTR, $32
+DATA constant33<>+0(SB)/8, $0x0000ffff0000ffff
+DATA constant33<>+8(SB)/8, $0x0000ffff0000ffff
+DATA constant33<>+16(SB)/8, $0x0000ffff0000ffff
+DATA constant33<>+24(SB)/8, $0x0000ffff0000ffff
+GLOBL constant33<>(SB), RODATA|NOPTR, $32
 
-DATA constant29<>+0(SB)/8, $0x0000000200000000
-DATA constant29<>+8(SB)/8, $0x0000000600000004
-DATA constant29<>+16(SB)/8, $0x0000000300000001
-DATA constant29<>+24(SB)/8, $0x0000000700000005
-GLOBL constant29<>(SB), RODATA|NOPTR, $32
+DATA constant34<>+0(SB)/8, $0x0000000200000000
+DATA constant34<>+8(SB)/8, $0x0000000600000004
+DATA constant34<>+16(SB)/8, $0x0000000300000001
+DATA constant34<>+24(SB)/8, $0x0000000700000005
+GLOBL constant34<>(SB), RODATA|NOPTR, $32
 
 // func cellsAVX2(out *Runs, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool)
 // Requires: AVX, AVX2, POPCNT
 TEXT ·cellsAVX2(SB), $96-65
 	MOVQ         l+16(FP), AX
-	VMOVUPS      constant30<>+0(SB), Y0
-	VMOVUPS      constant31<>+0(SB), Y1
+	VMOVUPS      constant35<>+0(SB), Y0
+	VMOVUPS      constant36<>+0(SB), Y1
 	MOVQ         r+8(FP), CX
 	VPERMD       (CX), Y0, Y0
 	VPERMD       (AX), Y1, Y2
@@ -2122,11 +2417,11 @@ TEXT ·cellsAVX2(SB), $96-65
 	MOVQ         skip+48(FP), CX
 	VMOVUPS      constant1<>+0(SB), Y2
 	VPERMD       Y0, Y2, Y2
-	VMOVUPS      constant35<>+0(SB), Y3
+	VMOVUPS      constant39<>+0(SB), Y3
 	VPERMD       Y0, Y3, Y3
 	VPSRAD       $0x07, Y2, Y4
 	VPBROADCASTD (CX), Y5
-	VPADDD       constant32<>+0(SB), Y5, Y5
+	VPADDD       constant37<>+0(SB), Y5, Y5
 	VPADDD       Y5, Y4, Y4
 	VPBROADCASTD 48(AX), Y5
 	VPMULLD      Y5, Y4, Y5
@@ -2151,11 +2446,11 @@ TEXT ·cellsAVX2(SB), $96-65
 	VPOR         constant1<>+0(SB), Y5, Y5
 	VMOVUPS      constant4<>+0(SB), Y7
 	VPERMD       Y0, Y7, Y7
-	VMOVUPS      constant36<>+0(SB), Y8
+	VMOVUPS      constant40<>+0(SB), Y8
 	VPERMD       Y0, Y8, Y8
 	VPSRAD       $0x07, Y7, Y9
 	VPBROADCASTD 4(CX), Y10
-	VPADDD       constant33<>+0(SB), Y10, Y10
+	VPADDD       constant38<>+0(SB), Y10, Y10
 	VPADDD       Y10, Y9, Y9
 	VPBROADCASTD 52(AX), Y10
 	VPMULLD      Y10, Y9, Y10
@@ -2178,13 +2473,13 @@ TEXT ·cellsAVX2(SB), $96-65
 	VPMAXSD      constant1<>+0(SB), Y10, Y7
 	VPSLLD       $0x08, Y7, Y7
 	VPOR         Y5, Y7, Y5
-	VMOVUPS      constant37<>+0(SB), Y7
+	VMOVUPS      constant41<>+0(SB), Y7
 	VPERMD       Y0, Y7, Y7
-	VMOVUPS      constant38<>+0(SB), Y8
+	VMOVUPS      constant42<>+0(SB), Y8
 	VPERMD       Y0, Y8, Y0
 	VPSRAD       $0x07, Y7, Y8
 	VPBROADCASTD 8(CX), Y9
-	VPADDD       constant34<>+0(SB), Y9, Y9
+	VPADDD       constant28<>+0(SB), Y9, Y9
 	VPADDD       Y9, Y8, Y8
 	VPBROADCASTD 56(AX), Y9
 	VPMULLD      Y9, Y8, Y9
@@ -2262,59 +2557,53 @@ cell_done:
 	VZEROUPPER
 	RET
 
-DATA constant30<>+0(SB)/8, $0x0000000100000000
-DATA constant30<>+8(SB)/8, $0x0000000300000002
-DATA constant30<>+16(SB)/8, $0x0000000500000004
-DATA constant30<>+24(SB)/8, $0x0000000500000005
-GLOBL constant30<>(SB), RODATA|NOPTR, $32
-
-DATA constant31<>+0(SB)/8, $0x0000000100000000
-DATA constant31<>+8(SB)/8, $0x0000000000000002
-DATA constant31<>+16(SB)/8, $0x0000000200000001
-DATA constant31<>+24(SB)/8, $0x0000000200000002
-GLOBL constant31<>(SB), RODATA|NOPTR, $32
-
-DATA constant32<>+0(SB)/8, $0x0000000100000000
-DATA constant32<>+8(SB)/8, $0x0000000100000000
-DATA constant32<>+16(SB)/8, $0x0000000100000000
-DATA constant32<>+24(SB)/8, $0x0000000100000000
-GLOBL constant32<>(SB), RODATA|NOPTR, $32
-
-DATA constant33<>+0(SB)/8, $0x0000000000000000
-DATA constant33<>+8(SB)/8, $0x0000000100000001
-DATA constant33<>+16(SB)/8, $0x0000000000000000
-DATA constant33<>+24(SB)/8, $0x0000000100000001
-GLOBL constant33<>(SB), RODATA|NOPTR, $32
-
-DATA constant34<>+0(SB)/8, $0x0000000000000000
-DATA constant34<>+8(SB)/8, $0x0000000000000000
-DATA constant34<>+16(SB)/8, $0x0000000100000001
-DATA constant34<>+24(SB)/8, $0x0000000100000001
-GLOBL constant34<>(SB), RODATA|NOPTR, $32
-
-DATA constant35<>+0(SB)/8, $0x0000000300000003
-DATA constant35<>+8(SB)/8, $0x0000000300000003
-DATA constant35<>+16(SB)/8, $0x0000000300000003
-DATA constant35<>+24(SB)/8, $0x0000000300000003
+DATA constant35<>+0(SB)/8, $0x0000000100000000
+DATA constant35<>+8(SB)/8, $0x0000000300000002
+DATA constant35<>+16(SB)/8, $0x0000000500000004
+DATA constant35<>+24(SB)/8, $0x0000000500000005
 GLOBL constant35<>(SB), RODATA|NOPTR, $32
 
-DATA constant36<>+0(SB)/8, $0x0000000400000004
-DATA constant36<>+8(SB)/8, $0x0000000400000004
-DATA constant36<>+16(SB)/8, $0x0000000400000004
-DATA constant36<>+24(SB)/8, $0x0000000400000004
+DATA constant36<>+0(SB)/8, $0x0000000100000000
+DATA constant36<>+8(SB)/8, $0x0000000000000002
+DATA constant36<>+16(SB)/8, $0x0000000200000001
+DATA constant36<>+24(SB)/8, $0x0000000200000002
 GLOBL constant36<>(SB), RODATA|NOPTR, $32
 
-DATA constant37<>+0(SB)/8, $0x0000000200000002
-DATA constant37<>+8(SB)/8, $0x0000000200000002
-DATA constant37<>+16(SB)/8, $0x0000000200000002
-DATA constant37<>+24(SB)/8, $0x0000000200000002
+DATA constant37<>+0(SB)/8, $0x0000000100000000
+DATA constant37<>+8(SB)/8, $0x0000000100000000
+DATA constant37<>+16(SB)/8, $0x0000000100000000
+DATA constant37<>+24(SB)/8, $0x0000000100000000
 GLOBL constant37<>(SB), RODATA|NOPTR, $32
 
-DATA constant38<>+0(SB)/8, $0x0000000500000005
-DATA constant38<>+8(SB)/8, $0x0000000500000005
-DATA constant38<>+16(SB)/8, $0x0000000500000005
-DATA constant38<>+24(SB)/8, $0x0000000500000005
+DATA constant38<>+0(SB)/8, $0x0000000000000000
+DATA constant38<>+8(SB)/8, $0x0000000100000001
+DATA constant38<>+16(SB)/8, $0x0000000000000000
+DATA constant38<>+24(SB)/8, $0x0000000100000001
 GLOBL constant38<>(SB), RODATA|NOPTR, $32
+
+DATA constant39<>+0(SB)/8, $0x0000000300000003
+DATA constant39<>+8(SB)/8, $0x0000000300000003
+DATA constant39<>+16(SB)/8, $0x0000000300000003
+DATA constant39<>+24(SB)/8, $0x0000000300000003
+GLOBL constant39<>(SB), RODATA|NOPTR, $32
+
+DATA constant40<>+0(SB)/8, $0x0000000400000004
+DATA constant40<>+8(SB)/8, $0x0000000400000004
+DATA constant40<>+16(SB)/8, $0x0000000400000004
+DATA constant40<>+24(SB)/8, $0x0000000400000004
+GLOBL constant40<>(SB), RODATA|NOPTR, $32
+
+DATA constant41<>+0(SB)/8, $0x0000000200000002
+DATA constant41<>+8(SB)/8, $0x0000000200000002
+DATA constant41<>+16(SB)/8, $0x0000000200000002
+DATA constant41<>+24(SB)/8, $0x0000000200000002
+GLOBL constant41<>(SB), RODATA|NOPTR, $32
+
+DATA constant42<>+0(SB)/8, $0x0000000500000005
+DATA constant42<>+8(SB)/8, $0x0000000500000005
+DATA constant42<>+16(SB)/8, $0x0000000500000005
+DATA constant42<>+24(SB)/8, $0x0000000500000005
+GLOBL constant42<>(SB), RODATA|NOPTR, $32
 
 // func matchAVX2(out *Slots, e *Entries, runs []Run) (n int, done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
@@ -2448,17 +2737,17 @@ prefetch:
 	JLT        prefetch
 
 prefetch_done:
-	VMOVUPS constant25<>+0(SB), Y0
-	VMOVUPS constant26<>+0(SB), Y1
+	VMOVUPS constant30<>+0(SB), Y0
+	VMOVUPS constant31<>+0(SB), Y1
 	VMOVUPS constant1<>+0(SB), Y1
 
 	// The mask meets the item's layers, and the last lane always passes.
 	MOVQ    r+48(FP), SI
 	VMOVUPS (SI), Y2
-	VMOVUPS constant39<>+0(SB), Y3
+	VMOVUPS constant43<>+0(SB), Y3
 	VPERMD  Y2, Y3, Y2
 	VPXOR   Y0, Y2, Y2
-	VPOR    constant40<>+0(SB), Y2, Y2
+	VPOR    constant44<>+0(SB), Y2, Y2
 	MOVQ    slots_len+8(FP), SI
 	CMPQ    BX, SI
 	JGE     slot_done
@@ -2469,7 +2758,7 @@ slot:
 	IMUL3Q    $0x30, DI, DI
 	ADDQ      CX, DI
 	VPXOR     8(DI), Y0, Y3
-	VPOR      constant40<>+0(SB), Y3, Y3
+	VPOR      constant44<>+0(SB), Y3, Y3
 	VCMPPS    $0x1e, Y2, Y3, Y4
 	VPAND     Y2, Y3, Y3
 	VPCMPEQD  Y1, Y3, Y3
@@ -2486,17 +2775,17 @@ slot_done:
 	VZEROUPPER
 	RET
 
-DATA constant39<>+0(SB)/8, $0x0000000400000003
-DATA constant39<>+8(SB)/8, $0x0000000000000005
-DATA constant39<>+16(SB)/8, $0x0000000200000001
-DATA constant39<>+24(SB)/8, $0x0000000600000006
-GLOBL constant39<>(SB), RODATA|NOPTR, $32
+DATA constant43<>+0(SB)/8, $0x0000000400000003
+DATA constant43<>+8(SB)/8, $0x0000000000000005
+DATA constant43<>+16(SB)/8, $0x0000000200000001
+DATA constant43<>+24(SB)/8, $0x0000000600000006
+GLOBL constant43<>(SB), RODATA|NOPTR, $32
 
-DATA constant40<>+0(SB)/8, $0x0000000000000000
-DATA constant40<>+8(SB)/8, $0x0000000000000000
-DATA constant40<>+16(SB)/8, $0x0000000000000000
-DATA constant40<>+24(SB)/8, $0xffffffff00000000
-GLOBL constant40<>(SB), RODATA|NOPTR, $32
+DATA constant44<>+0(SB)/8, $0x0000000000000000
+DATA constant44<>+8(SB)/8, $0x0000000000000000
+DATA constant44<>+16(SB)/8, $0x0000000000000000
+DATA constant44<>+24(SB)/8, $0xffffffff00000000
+GLOBL constant44<>(SB), RODATA|NOPTR, $32
 
 // func scanAVX2(out []int32, items []Item, from int, to int, r *Region) (n int)
 // Requires: AVX, AVX2, MMX+, POPCNT
@@ -2594,17 +2883,17 @@ group:
 
 group_done:
 rest:
-	VMOVUPS constant25<>+0(SB), Y0
-	VMOVUPS constant26<>+0(SB), Y1
+	VMOVUPS constant30<>+0(SB), Y0
+	VMOVUPS constant31<>+0(SB), Y1
 	VMOVUPS constant1<>+0(SB), Y1
 
 	// The mask meets the item's layers, and the last lane always passes.
 	MOVQ    r+64(FP), BX
 	VMOVUPS (BX), Y2
-	VMOVUPS constant39<>+0(SB), Y3
+	VMOVUPS constant43<>+0(SB), Y3
 	VPERMD  Y2, Y3, Y2
 	VPXOR   Y0, Y2, Y2
-	VPOR    constant40<>+0(SB), Y2, Y2
+	VPOR    constant44<>+0(SB), Y2, Y2
 	MOVQ    to+56(FP), BX
 	CMPQ    CX, BX
 	JGE     slot_done
@@ -2612,7 +2901,7 @@ rest:
 slot:
 	MOVL      CX, (AX)(DX*4)
 	VPXOR     8(SI), Y0, Y3
-	VPOR      constant40<>+0(SB), Y3, Y3
+	VPOR      constant44<>+0(SB), Y3, Y3
 	VCMPPS    $0x1e, Y2, Y3, Y4
 	VPAND     Y2, Y3, Y3
 	VPCMPEQD  Y1, Y3, Y3
@@ -2643,12 +2932,12 @@ TEXT ·guessInSphereAVX2(SB), $736-72
 	VPBROADCASTD X1, Y1
 	VMOVUPS      Y1, 640(SP)
 	XORL         AX, AX
-	VMINPS       constant42<>+0(SB), Y0, Y1
-	VMULPS       constant43<>+0(SB), Y1, Y1
-	VSUBPS       constant41<>+0(SB), Y1, Y1
+	VMINPS       constant46<>+0(SB), Y0, Y1
+	VMULPS       constant47<>+0(SB), Y1, Y1
+	VSUBPS       constant45<>+0(SB), Y1, Y1
 	VMOVUPS      Y1, 672(SP)
-	VMULPS       constant44<>+0(SB), Y0, Y0
-	VADDPS       constant41<>+0(SB), Y0, Y0
+	VMULPS       constant48<>+0(SB), Y0, Y0
+	VADDPS       constant45<>+0(SB), Y0, Y0
 	VMOVUPS      Y0, 704(SP)
 	MOVQ         found+0(FP), CX
 	MOVQ         n+8(FP), DX
@@ -2665,9 +2954,9 @@ TEXT ·guessInSphereAVX2(SB), $736-72
 sphere_locate:
 	VPCMPGTD constant1<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant45<>+0(SB), Y1, Y1
+	VPMULLD  constant49<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant46<>+0(SB), Y0, Y0
+	VPSUBD   constant50<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      sphere_locate
@@ -2790,41 +3079,41 @@ sphere_pack_done:
 	VZEROUPPER
 	RET
 
-DATA constant41<>+0(SB)/8, $0x0080000000800000
-DATA constant41<>+8(SB)/8, $0x0080000000800000
-DATA constant41<>+16(SB)/8, $0x0080000000800000
-DATA constant41<>+24(SB)/8, $0x0080000000800000
-GLOBL constant41<>(SB), RODATA|NOPTR, $32
-
-DATA constant42<>+0(SB)/8, $0x7f0000007f000000
-DATA constant42<>+8(SB)/8, $0x7f0000007f000000
-DATA constant42<>+16(SB)/8, $0x7f0000007f000000
-DATA constant42<>+24(SB)/8, $0x7f0000007f000000
-GLOBL constant42<>(SB), RODATA|NOPTR, $32
-
-DATA constant43<>+0(SB)/8, $0x3f7fffe03f7fffe0
-DATA constant43<>+8(SB)/8, $0x3f7fffe03f7fffe0
-DATA constant43<>+16(SB)/8, $0x3f7fffe03f7fffe0
-DATA constant43<>+24(SB)/8, $0x3f7fffe03f7fffe0
-GLOBL constant43<>(SB), RODATA|NOPTR, $32
-
-DATA constant44<>+0(SB)/8, $0x3f8000103f800010
-DATA constant44<>+8(SB)/8, $0x3f8000103f800010
-DATA constant44<>+16(SB)/8, $0x3f8000103f800010
-DATA constant44<>+24(SB)/8, $0x3f8000103f800010
-GLOBL constant44<>(SB), RODATA|NOPTR, $32
-
-DATA constant45<>+0(SB)/8, $0x0000003000000030
-DATA constant45<>+8(SB)/8, $0x0000003000000030
-DATA constant45<>+16(SB)/8, $0x0000003000000030
-DATA constant45<>+24(SB)/8, $0x0000003000000030
+DATA constant45<>+0(SB)/8, $0x0080000000800000
+DATA constant45<>+8(SB)/8, $0x0080000000800000
+DATA constant45<>+16(SB)/8, $0x0080000000800000
+DATA constant45<>+24(SB)/8, $0x0080000000800000
 GLOBL constant45<>(SB), RODATA|NOPTR, $32
 
-DATA constant46<>+0(SB)/8, $0x0000000800000008
-DATA constant46<>+8(SB)/8, $0x0000000800000008
-DATA constant46<>+16(SB)/8, $0x0000000800000008
-DATA constant46<>+24(SB)/8, $0x0000000800000008
+DATA constant46<>+0(SB)/8, $0x7f0000007f000000
+DATA constant46<>+8(SB)/8, $0x7f0000007f000000
+DATA constant46<>+16(SB)/8, $0x7f0000007f000000
+DATA constant46<>+24(SB)/8, $0x7f0000007f000000
 GLOBL constant46<>(SB), RODATA|NOPTR, $32
+
+DATA constant47<>+0(SB)/8, $0x3f7fffe03f7fffe0
+DATA constant47<>+8(SB)/8, $0x3f7fffe03f7fffe0
+DATA constant47<>+16(SB)/8, $0x3f7fffe03f7fffe0
+DATA constant47<>+24(SB)/8, $0x3f7fffe03f7fffe0
+GLOBL constant47<>(SB), RODATA|NOPTR, $32
+
+DATA constant48<>+0(SB)/8, $0x3f8000103f800010
+DATA constant48<>+8(SB)/8, $0x3f8000103f800010
+DATA constant48<>+16(SB)/8, $0x3f8000103f800010
+DATA constant48<>+24(SB)/8, $0x3f8000103f800010
+GLOBL constant48<>(SB), RODATA|NOPTR, $32
+
+DATA constant49<>+0(SB)/8, $0x0000003000000030
+DATA constant49<>+8(SB)/8, $0x0000003000000030
+DATA constant49<>+16(SB)/8, $0x0000003000000030
+DATA constant49<>+24(SB)/8, $0x0000003000000030
+GLOBL constant49<>(SB), RODATA|NOPTR, $32
+
+DATA constant50<>+0(SB)/8, $0x0000000800000008
+DATA constant50<>+8(SB)/8, $0x0000000800000008
+DATA constant50<>+16(SB)/8, $0x0000000800000008
+DATA constant50<>+24(SB)/8, $0x0000000800000008
+GLOBL constant50<>(SB), RODATA|NOPTR, $32
 
 // func guessInConeAVX2(found *Slots, n int, items []Item, s *geom.Sphere, w *exact.Sketch, mask uint32) (kept int, doubts int)
 // Requires: AVX, AVX2, BMI2, CMOV, POPCNT
@@ -2839,12 +3128,12 @@ TEXT ·guessInConeAVX2(SB), $736-80
 	VPBROADCASTD X1, Y1
 	VMOVUPS      Y1, 640(SP)
 	XORL         AX, AX
-	VMINPS       constant42<>+0(SB), Y0, Y1
-	VMULPS       constant43<>+0(SB), Y1, Y1
-	VSUBPS       constant41<>+0(SB), Y1, Y1
+	VMINPS       constant46<>+0(SB), Y0, Y1
+	VMULPS       constant47<>+0(SB), Y1, Y1
+	VSUBPS       constant45<>+0(SB), Y1, Y1
 	VMOVUPS      Y1, 672(SP)
-	VMULPS       constant44<>+0(SB), Y0, Y0
-	VADDPS       constant41<>+0(SB), Y0, Y0
+	VMULPS       constant48<>+0(SB), Y0, Y0
+	VADDPS       constant45<>+0(SB), Y0, Y0
 	VMOVUPS      Y0, 704(SP)
 	MOVQ         w+48(FP), CX
 	CMPL         32(CX), $0x00
@@ -2864,9 +3153,9 @@ TEXT ·guessInConeAVX2(SB), $736-80
 up0_locate:
 	VPCMPGTD constant1<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant45<>+0(SB), Y1, Y1
+	VPMULLD  constant49<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant46<>+0(SB), Y0, Y0
+	VPSUBD   constant50<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      up0_locate
@@ -2986,13 +3275,13 @@ up0_test:
 	VMAXPS         Y2, Y1, Y1
 	VMAXPS         Y7, Y4, Y2
 	VMAXPS         Y2, Y1, Y1
-	VMULPS         constant47<>+0(SB), Y1, Y1
+	VMULPS         constant51<>+0(SB), Y1, Y1
 	VCMPPS         $0x1e, Y1, Y3, Y2
-	VCMPPS         $0x11, constant48<>+0(SB), Y5, Y4
+	VCMPPS         $0x11, constant52<>+0(SB), Y5, Y4
 	VPOR           Y4, Y2, Y2
 	VADDPS         Y1, Y3, Y1
 	VCMPPS         $0x11, constant1<>+0(SB), Y1, Y1
-	VCMPPS         $0x1e, constant49<>+0(SB), Y5, Y3
+	VCMPPS         $0x1e, constant53<>+0(SB), Y5, Y3
 	VPAND          Y3, Y1, Y1
 	VPAND          Y2, Y6, Y2
 	VPOR           Y1, Y0, Y0
@@ -3060,9 +3349,9 @@ not_up0:
 up1_locate:
 	VPCMPGTD constant1<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant45<>+0(SB), Y1, Y1
+	VPMULLD  constant49<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant46<>+0(SB), Y0, Y0
+	VPSUBD   constant50<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      up1_locate
@@ -3182,13 +3471,13 @@ up1_test:
 	VMAXPS         Y5, Y3, Y3
 	VMAXPS         Y7, Y4, Y4
 	VMAXPS         Y4, Y3, Y3
-	VMULPS         constant47<>+0(SB), Y3, Y3
+	VMULPS         constant51<>+0(SB), Y3, Y3
 	VCMPPS         $0x1e, Y3, Y1, Y4
-	VCMPPS         $0x11, constant48<>+0(SB), Y6, Y5
+	VCMPPS         $0x11, constant52<>+0(SB), Y6, Y5
 	VPOR           Y5, Y4, Y4
 	VADDPS         Y3, Y1, Y1
 	VCMPPS         $0x11, constant1<>+0(SB), Y1, Y1
-	VCMPPS         $0x1e, constant49<>+0(SB), Y6, Y3
+	VCMPPS         $0x1e, constant53<>+0(SB), Y6, Y3
 	VPAND          Y3, Y1, Y1
 	VPAND          Y4, Y2, Y2
 	VPOR           Y1, Y0, Y0
@@ -3253,9 +3542,9 @@ not_up1:
 up2_locate:
 	VPCMPGTD constant1<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant45<>+0(SB), Y1, Y1
+	VPMULLD  constant49<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant46<>+0(SB), Y0, Y0
+	VPSUBD   constant50<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      up2_locate
@@ -3375,13 +3664,13 @@ up2_test:
 	VMAXPS         Y5, Y3, Y3
 	VMAXPS         Y2, Y1, Y1
 	VMAXPS         Y1, Y3, Y1
-	VMULPS         constant47<>+0(SB), Y1, Y1
+	VMULPS         constant51<>+0(SB), Y1, Y1
 	VCMPPS         $0x1e, Y1, Y4, Y2
-	VCMPPS         $0x11, constant48<>+0(SB), Y6, Y3
+	VCMPPS         $0x11, constant52<>+0(SB), Y6, Y3
 	VPOR           Y3, Y2, Y2
 	VADDPS         Y1, Y4, Y1
 	VCMPPS         $0x11, constant1<>+0(SB), Y1, Y1
-	VCMPPS         $0x1e, constant49<>+0(SB), Y6, Y3
+	VCMPPS         $0x1e, constant53<>+0(SB), Y6, Y3
 	VPAND          Y3, Y1, Y1
 	VPAND          Y2, Y7, Y2
 	VPOR           Y1, Y0, Y0
@@ -3430,23 +3719,23 @@ up2_pack_done:
 	VZEROUPPER
 	RET
 
-DATA constant47<>+0(SB)/8, $0x3680000036800000
-DATA constant47<>+8(SB)/8, $0x3680000036800000
-DATA constant47<>+16(SB)/8, $0x3680000036800000
-DATA constant47<>+24(SB)/8, $0x3680000036800000
-GLOBL constant47<>(SB), RODATA|NOPTR, $32
+DATA constant51<>+0(SB)/8, $0x3680000036800000
+DATA constant51<>+8(SB)/8, $0x3680000036800000
+DATA constant51<>+16(SB)/8, $0x3680000036800000
+DATA constant51<>+24(SB)/8, $0x3680000036800000
+GLOBL constant51<>(SB), RODATA|NOPTR, $32
 
-DATA constant48<>+0(SB)/8, $0x358637ad358637ad
-DATA constant48<>+8(SB)/8, $0x358637ad358637ad
-DATA constant48<>+16(SB)/8, $0x358637ad358637ad
-DATA constant48<>+24(SB)/8, $0x358637ad358637ad
-GLOBL constant48<>(SB), RODATA|NOPTR, $32
+DATA constant52<>+0(SB)/8, $0x358637ad358637ad
+DATA constant52<>+8(SB)/8, $0x358637ad358637ad
+DATA constant52<>+16(SB)/8, $0x358637ad358637ad
+DATA constant52<>+24(SB)/8, $0x358637ad358637ad
+GLOBL constant52<>(SB), RODATA|NOPTR, $32
 
-DATA constant49<>+0(SB)/8, $0x358637cf358637cf
-DATA constant49<>+8(SB)/8, $0x358637cf358637cf
-DATA constant49<>+16(SB)/8, $0x358637cf358637cf
-DATA constant49<>+24(SB)/8, $0x358637cf358637cf
-GLOBL constant49<>(SB), RODATA|NOPTR, $32
+DATA constant53<>+0(SB)/8, $0x358637cf358637cf
+DATA constant53<>+8(SB)/8, $0x358637cf358637cf
+DATA constant53<>+16(SB)/8, $0x358637cf358637cf
+DATA constant53<>+24(SB)/8, $0x358637cf358637cf
+GLOBL constant53<>(SB), RODATA|NOPTR, $32
 
 // func keepInPlanesAVX2(found *Slots, n int, items []Item, planes []geom.Plane, within *geom.AABB) (kept int)
 // Requires: AVX, AVX2, BMI2, CMOV, POPCNT
@@ -3454,14 +3743,14 @@ TEXT ·keepInPlanesAVX2(SB), $1600-80
 	XORL      AX, AX
 	MOVQ      within+64(FP), CX
 	MOVQ      planes_base+40(FP), DX
-	VMOVUPS   constant50<>+0(SB), Y0
+	VMOVUPS   constant54<>+0(SB), Y0
 	VPERMILPS $0xa4, (CX), X1
 	VCVTPS2PD X1, Y1
 	VPBLENDD  $0xc0, Y0, Y1, Y1
 	VCVTPS2PD 8(CX), Y2
 	VPERMPD   $0x39, Y2, Y2
 	VPBLENDD  $0xc0, Y0, Y2, Y0
-	VMOVUPS   constant51<>+0(SB), Y2
+	VMOVUPS   constant55<>+0(SB), Y2
 	XORL      CX, CX
 	MOVQ      planes_len+48(FP), BX
 	CMPQ      CX, BX
@@ -3471,9 +3760,9 @@ plane:
 	VCVTPS2PD (DX), Y3
 	VCMPPD    $0x00, constant1<>+0(SB), Y3, Y4
 	VMOVUPS   Y3, (SP)(AX*1)
-	VPADDD    constant52<>+0(SB), Y2, Y5
+	VPADDD    constant56<>+0(SB), Y2, Y5
 	VBLENDVPD Y3, Y2, Y5, Y5
-	VBLENDVPD Y4, constant53<>+0(SB), Y5, Y5
+	VBLENDVPD Y4, constant57<>+0(SB), Y5, Y5
 	VMOVUPS   Y5, 32(SP)(AX*1)
 	VBLENDVPD Y3, Y0, Y1, Y5
 	VMULPD    Y5, Y3, Y3
@@ -3514,9 +3803,9 @@ plane_done:
 planes_locate:
 	VPCMPGTD constant1<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant45<>+0(SB), Y1, Y1
+	VPMULLD  constant49<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, 960(SP)(SI*4)
-	VPSUBD   constant46<>+0(SB), Y0, Y0
+	VPSUBD   constant50<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      planes_locate
@@ -3672,29 +3961,29 @@ planes_pack_done:
 	VZEROUPPER
 	RET
 
-DATA constant50<>+0(SB)/8, $0x3ff0000000000000
-DATA constant50<>+8(SB)/8, $0x3ff0000000000000
-DATA constant50<>+16(SB)/8, $0x3ff0000000000000
-DATA constant50<>+24(SB)/8, $0x3ff0000000000000
-GLOBL constant50<>(SB), RODATA|NOPTR, $32
+DATA constant54<>+0(SB)/8, $0x3ff0000000000000
+DATA constant54<>+8(SB)/8, $0x3ff0000000000000
+DATA constant54<>+16(SB)/8, $0x3ff0000000000000
+DATA constant54<>+24(SB)/8, $0x3ff0000000000000
+GLOBL constant54<>(SB), RODATA|NOPTR, $32
 
-DATA constant51<>+0(SB)/8, $0x0000000000000000
-DATA constant51<>+8(SB)/8, $0x0000000000000040
-DATA constant51<>+16(SB)/8, $0x0000000000000080
-DATA constant51<>+24(SB)/8, $0x0000000000000000
-GLOBL constant51<>(SB), RODATA|NOPTR, $32
+DATA constant55<>+0(SB)/8, $0x0000000000000000
+DATA constant55<>+8(SB)/8, $0x0000000000000040
+DATA constant55<>+16(SB)/8, $0x0000000000000080
+DATA constant55<>+24(SB)/8, $0x0000000000000000
+GLOBL constant55<>(SB), RODATA|NOPTR, $32
 
-DATA constant52<>+0(SB)/8, $0x00000000000000c0
-DATA constant52<>+8(SB)/8, $0x00000000000000c0
-DATA constant52<>+16(SB)/8, $0x00000000000000c0
-DATA constant52<>+24(SB)/8, $0x00000000000000c0
-GLOBL constant52<>(SB), RODATA|NOPTR, $32
+DATA constant56<>+0(SB)/8, $0x00000000000000c0
+DATA constant56<>+8(SB)/8, $0x00000000000000c0
+DATA constant56<>+16(SB)/8, $0x00000000000000c0
+DATA constant56<>+24(SB)/8, $0x00000000000000c0
+GLOBL constant56<>(SB), RODATA|NOPTR, $32
 
-DATA constant53<>+0(SB)/8, $0x0000000000000180
-DATA constant53<>+8(SB)/8, $0x0000000000000180
-DATA constant53<>+16(SB)/8, $0x0000000000000180
-DATA constant53<>+24(SB)/8, $0x0000000000000180
-GLOBL constant53<>(SB), RODATA|NOPTR, $32
+DATA constant57<>+0(SB)/8, $0x0000000000000180
+DATA constant57<>+8(SB)/8, $0x0000000000000180
+DATA constant57<>+16(SB)/8, $0x0000000000000180
+DATA constant57<>+24(SB)/8, $0x0000000000000180
+GLOBL constant57<>(SB), RODATA|NOPTR, $32
 
 // func guessInCapsuleAVX2(found *Slots, n int, items []Item, c *geom.Capsule) (kept int, doubts int)
 // Requires: AVX, AVX2, BMI2, CMOV, POPCNT
@@ -3724,7 +4013,7 @@ TEXT ·guessInCapsuleAVX2(SB), $992-64
 	VMOVUPS      160(SP), Y1
 	VMULPS       160(SP), Y1, Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      constant54<>+0(SB), Y1
+	VMOVUPS      constant58<>+0(SB), Y1
 	VDIVPS       Y0, Y1, Y0
 	VMULPS       32(SP), Y0, Y1
 	VMOVUPS      Y1, 192(SP)
@@ -3734,17 +4023,17 @@ TEXT ·guessInCapsuleAVX2(SB), $992-64
 	VMOVUPS      Y0, 256(SP)
 	VPBROADCASTD 24(AX), Y0
 	VMOVUPS      32(SP), Y1
-	VPAND        constant55<>+0(SB), Y1, Y1
+	VPAND        constant59<>+0(SB), Y1, Y1
 	VMOVUPS      96(SP), Y2
-	VPAND        constant55<>+0(SB), Y2, Y2
+	VPAND        constant59<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y1
 	VMOVUPS      160(SP), Y2
-	VPAND        constant55<>+0(SB), Y2, Y2
+	VPAND        constant59<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y1
 	VADDPS       Y1, Y0, Y1
-	VMULPS       constant56<>+0(SB), Y1, Y2
-	VADDPS       constant57<>+0(SB), Y2, Y2
-	VCMPPS       $0x16, constant58<>+0(SB), Y1, Y1
+	VMULPS       constant60<>+0(SB), Y1, Y2
+	VADDPS       constant61<>+0(SB), Y2, Y2
+	VCMPPS       $0x16, constant62<>+0(SB), Y1, Y1
 	VPOR         Y1, Y2, Y1
 	VSUBPS       Y1, Y0, Y2
 	VMOVUPS      Y2, 288(SP)
@@ -3765,9 +4054,9 @@ TEXT ·guessInCapsuleAVX2(SB), $992-64
 capsule_locate:
 	VPCMPGTD constant1<>+0(SB), Y0, Y1
 	VPAND    (AX)(SI*4), Y1, Y1
-	VPMULLD  constant45<>+0(SB), Y1, Y1
+	VPMULLD  constant49<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, 352(SP)(SI*4)
-	VPSUBD   constant46<>+0(SB), Y0, Y0
+	VPSUBD   constant50<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      capsule_locate
@@ -3822,22 +4111,22 @@ capsule_test:
 	VSUBPS         (SP), Y3, Y0
 	VSUBPS         (SP), Y6, Y3
 	VADDPS         Y3, Y0, Y5
-	VMULPS         constant59<>+0(SB), Y5, Y5
+	VMULPS         constant63<>+0(SB), Y5, Y5
 	VSUBPS         64(SP), Y1, Y1
 	VSUBPS         64(SP), Y2, Y2
 	VADDPS         Y2, Y1, Y6
-	VMULPS         constant59<>+0(SB), Y6, Y6
+	VMULPS         constant63<>+0(SB), Y6, Y6
 	VSUBPS         128(SP), Y4, Y4
 	VSUBPS         128(SP), Y7, Y7
 	VADDPS         Y7, Y4, Y8
-	VMULPS         constant59<>+0(SB), Y8, Y8
+	VMULPS         constant63<>+0(SB), Y8, Y8
 	VMULPS         192(SP), Y5, Y5
 	VMULPS         224(SP), Y6, Y6
 	VADDPS         Y6, Y5, Y5
 	VMULPS         256(SP), Y8, Y6
 	VADDPS         Y6, Y5, Y5
 	VMAXPS         constant1<>+0(SB), Y5, Y5
-	VMINPS         constant54<>+0(SB), Y5, Y5
+	VMINPS         constant58<>+0(SB), Y5, Y5
 	VMULPS         32(SP), Y5, Y6
 	VMAXPS         Y0, Y6, Y6
 	VMINPS         Y3, Y6, Y6
@@ -3853,7 +4142,7 @@ capsule_test:
 	VMULPS         256(SP), Y5, Y5
 	VADDPS         Y5, Y6, Y5
 	VMAXPS         constant1<>+0(SB), Y5, Y5
-	VMINPS         constant54<>+0(SB), Y5, Y5
+	VMINPS         constant58<>+0(SB), Y5, Y5
 	VMULPS         32(SP), Y5, Y6
 	VMAXPS         Y0, Y6, Y6
 	VMINPS         Y3, Y6, Y6
@@ -3869,7 +4158,7 @@ capsule_test:
 	VMULPS         256(SP), Y5, Y10
 	VADDPS         Y10, Y9, Y9
 	VMAXPS         constant1<>+0(SB), Y9, Y9
-	VMINPS         constant54<>+0(SB), Y9, Y9
+	VMINPS         constant58<>+0(SB), Y9, Y9
 	VMULPS         32(SP), Y9, Y10
 	VSUBPS         Y10, Y6, Y6
 	VMULPS         96(SP), Y9, Y10
@@ -3901,7 +4190,7 @@ capsule_test:
 	VSQRTPS        Y2, Y2
 	VCMPPS         $0x11, 288(SP), Y2, Y3
 	VSUBPS         Y1, Y0, Y0
-	VADDPS         constant57<>+0(SB), Y2, Y1
+	VADDPS         constant61<>+0(SB), Y2, Y1
 	VMULPS         320(SP), Y1, Y1
 	VCMPPS         $0x1e, Y1, Y0, Y0
 	VMOVUPS        constant2<>+0(SB), Y1
@@ -3949,41 +4238,41 @@ capsule_pack_done:
 	VZEROUPPER
 	RET
 
-DATA constant54<>+0(SB)/8, $0x3f8000003f800000
-DATA constant54<>+8(SB)/8, $0x3f8000003f800000
-DATA constant54<>+16(SB)/8, $0x3f8000003f800000
-DATA constant54<>+24(SB)/8, $0x3f8000003f800000
-GLOBL constant54<>(SB), RODATA|NOPTR, $32
-
-DATA constant55<>+0(SB)/8, $0x7fffffff7fffffff
-DATA constant55<>+8(SB)/8, $0x7fffffff7fffffff
-DATA constant55<>+16(SB)/8, $0x7fffffff7fffffff
-DATA constant55<>+24(SB)/8, $0x7fffffff7fffffff
-GLOBL constant55<>(SB), RODATA|NOPTR, $32
-
-DATA constant56<>+0(SB)/8, $0x3600000036000000
-DATA constant56<>+8(SB)/8, $0x3600000036000000
-DATA constant56<>+16(SB)/8, $0x3600000036000000
-DATA constant56<>+24(SB)/8, $0x3600000036000000
-GLOBL constant56<>(SB), RODATA|NOPTR, $32
-
-DATA constant57<>+0(SB)/8, $0x2180000021800000
-DATA constant57<>+8(SB)/8, $0x2180000021800000
-DATA constant57<>+16(SB)/8, $0x2180000021800000
-DATA constant57<>+24(SB)/8, $0x2180000021800000
-GLOBL constant57<>(SB), RODATA|NOPTR, $32
-
-DATA constant58<>+0(SB)/8, $0x5880000058800000
-DATA constant58<>+8(SB)/8, $0x5880000058800000
-DATA constant58<>+16(SB)/8, $0x5880000058800000
-DATA constant58<>+24(SB)/8, $0x5880000058800000
+DATA constant58<>+0(SB)/8, $0x3f8000003f800000
+DATA constant58<>+8(SB)/8, $0x3f8000003f800000
+DATA constant58<>+16(SB)/8, $0x3f8000003f800000
+DATA constant58<>+24(SB)/8, $0x3f8000003f800000
 GLOBL constant58<>(SB), RODATA|NOPTR, $32
 
-DATA constant59<>+0(SB)/8, $0x3f0000003f000000
-DATA constant59<>+8(SB)/8, $0x3f0000003f000000
-DATA constant59<>+16(SB)/8, $0x3f0000003f000000
-DATA constant59<>+24(SB)/8, $0x3f0000003f000000
+DATA constant59<>+0(SB)/8, $0x7fffffff7fffffff
+DATA constant59<>+8(SB)/8, $0x7fffffff7fffffff
+DATA constant59<>+16(SB)/8, $0x7fffffff7fffffff
+DATA constant59<>+24(SB)/8, $0x7fffffff7fffffff
 GLOBL constant59<>(SB), RODATA|NOPTR, $32
+
+DATA constant60<>+0(SB)/8, $0x3600000036000000
+DATA constant60<>+8(SB)/8, $0x3600000036000000
+DATA constant60<>+16(SB)/8, $0x3600000036000000
+DATA constant60<>+24(SB)/8, $0x3600000036000000
+GLOBL constant60<>(SB), RODATA|NOPTR, $32
+
+DATA constant61<>+0(SB)/8, $0x2180000021800000
+DATA constant61<>+8(SB)/8, $0x2180000021800000
+DATA constant61<>+16(SB)/8, $0x2180000021800000
+DATA constant61<>+24(SB)/8, $0x2180000021800000
+GLOBL constant61<>(SB), RODATA|NOPTR, $32
+
+DATA constant62<>+0(SB)/8, $0x5880000058800000
+DATA constant62<>+8(SB)/8, $0x5880000058800000
+DATA constant62<>+16(SB)/8, $0x5880000058800000
+DATA constant62<>+24(SB)/8, $0x5880000058800000
+GLOBL constant62<>(SB), RODATA|NOPTR, $32
+
+DATA constant63<>+0(SB)/8, $0x3f0000003f000000
+DATA constant63<>+8(SB)/8, $0x3f0000003f000000
+DATA constant63<>+16(SB)/8, $0x3f0000003f000000
+DATA constant63<>+24(SB)/8, $0x3f0000003f000000
+GLOBL constant63<>(SB), RODATA|NOPTR, $32
 
 // func guessInSlabsAVX2(found *Slots, n int, items []Item, o *exact.OrientedBox, slabs uint64) (kept int, doubts int)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, POPCNT
@@ -3994,7 +4283,7 @@ TEXT ·guessInSlabsAVX2(SB), $1312-72
 	VCVTPD2PSY 24(AX), X1
 
 	// An infinite extent times a 0 in a normal must be 0.
-	VMINPS  constant60<>+0(SB), Y1, Y1
+	VMINPS  constant64<>+0(SB), Y1, Y1
 	VMOVUPS constant1<>+0(SB), Y2
 	VPERMD  Y1, Y2, Y3
 	VPERMD  Y0, Y2, Y2
@@ -4009,7 +4298,7 @@ TEXT ·guessInSlabsAVX2(SB), $1312-72
 	VMOVUPS Y3, 128(SP)
 	VPXOR   constant2<>+0(SB), Y3, Y2
 	VMOVUPS Y2, 160(SP)
-	VMOVUPS constant37<>+0(SB), Y2
+	VMOVUPS constant41<>+0(SB), Y2
 	VPERMD  Y1, Y2, Y3
 	VPERMD  Y0, Y2, Y2
 	VMOVUPS Y2, 192(SP)
@@ -4026,16 +4315,16 @@ slab:
 	TZCNTQ     BX, SI
 	IMUL3Q     $0x20, SI, SI
 	VCVTPD2PSY 48(DX)(SI*1), X0
-	VPAND      constant55<>+0(SB), Y0, Y2
+	VPAND      constant59<>+0(SB), Y0, Y2
 	VMULPS     Y1, Y2, Y3
 	VPERMILPS  $0x00, Y3, Y4
 	VPERMILPS  $0x40, Y3, Y5
 	VADDPS     Y5, Y4, Y4
 	VPERMILPS  $0x80, Y3, Y3
 	VADDPS     Y3, Y4, Y3
-	VMULPS     constant56<>+0(SB), Y3, Y4
-	VADDPS     constant57<>+0(SB), Y4, Y4
-	VCMPPS     $0x16, constant58<>+0(SB), Y3, Y3
+	VMULPS     constant60<>+0(SB), Y3, Y4
+	VADDPS     constant61<>+0(SB), Y4, Y4
+	VCMPPS     $0x16, constant62<>+0(SB), Y3, Y3
 	VPOR       Y3, Y4, Y3
 	VSUBPS     Y3, Y0, Y4
 	VPBLENDD   $0x08, Y4, Y0, Y4
@@ -4063,9 +4352,9 @@ slab_done:
 slabs_locate:
 	VPCMPGTD constant1<>+0(SB), Y0, Y1
 	VPAND    (DX)(DI*4), Y1, Y1
-	VPMULLD  constant45<>+0(SB), Y1, Y1
+	VPMULLD  constant49<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, 672(SP)(DI*4)
-	VPSUBD   constant46<>+0(SB), Y0, Y0
+	VPSUBD   constant50<>+0(SB), Y0, Y0
 	ADDQ     $0x08, DI
 	CMPQ     DI, BX
 	JLT      slabs_locate
@@ -4119,26 +4408,26 @@ slabs_test:
 	MOVQ           found+0(FP), DI
 	VSUBPS         (SP), Y3, Y0
 	VMAXPS         64(SP), Y0, Y0
-	VMULPS         constant59<>+0(SB), Y0, Y0
+	VMULPS         constant63<>+0(SB), Y0, Y0
 	VSUBPS         (SP), Y6, Y3
 	VMINPS         32(SP), Y3, Y3
-	VMULPS         constant59<>+0(SB), Y3, Y3
+	VMULPS         constant63<>+0(SB), Y3, Y3
 	VADDPS         Y3, Y0, Y5
 	VSUBPS         Y0, Y3, Y0
 	VSUBPS         96(SP), Y1, Y1
 	VMAXPS         160(SP), Y1, Y1
-	VMULPS         constant59<>+0(SB), Y1, Y1
+	VMULPS         constant63<>+0(SB), Y1, Y1
 	VSUBPS         96(SP), Y2, Y2
 	VMINPS         128(SP), Y2, Y2
-	VMULPS         constant59<>+0(SB), Y2, Y2
+	VMULPS         constant63<>+0(SB), Y2, Y2
 	VADDPS         Y2, Y1, Y3
 	VSUBPS         Y1, Y2, Y1
 	VSUBPS         192(SP), Y4, Y2
 	VMAXPS         256(SP), Y2, Y2
-	VMULPS         constant59<>+0(SB), Y2, Y2
+	VMULPS         constant63<>+0(SB), Y2, Y2
 	VSUBPS         192(SP), Y7, Y4
 	VMINPS         224(SP), Y4, Y4
-	VMULPS         constant59<>+0(SB), Y4, Y4
+	VMULPS         constant63<>+0(SB), Y4, Y4
 	VADDPS         Y4, Y2, Y6
 	VSUBPS         Y2, Y4, Y2
 	VMOVUPS        constant0<>+0(SB), Y4
@@ -4156,7 +4445,7 @@ slabs_each:
 	VPBROADCASTD 296(SP)(R8*1), Y9
 	VMULPS       Y6, Y9, Y9
 	VADDPS       Y9, Y8, Y8
-	VPAND        constant55<>+0(SB), Y8, Y8
+	VPAND        constant59<>+0(SB), Y8, Y8
 	VPBROADCASTD 304(SP)(R8*1), Y9
 	VMULPS       Y0, Y9, Y9
 	VPBROADCASTD 308(SP)(R8*1), Y10
@@ -4222,11 +4511,11 @@ slabs_pack_done:
 	VZEROUPPER
 	RET
 
-DATA constant60<>+0(SB)/8, $0x7f7fffff7f7fffff
-DATA constant60<>+8(SB)/8, $0x7f7fffff7f7fffff
-DATA constant60<>+16(SB)/8, $0x7f7fffff7f7fffff
-DATA constant60<>+24(SB)/8, $0x7f7fffff7f7fffff
-GLOBL constant60<>(SB), RODATA|NOPTR, $32
+DATA constant64<>+0(SB)/8, $0x7f7fffff7f7fffff
+DATA constant64<>+8(SB)/8, $0x7f7fffff7f7fffff
+DATA constant64<>+16(SB)/8, $0x7f7fffff7f7fffff
+DATA constant64<>+24(SB)/8, $0x7f7fffff7f7fffff
+GLOBL constant64<>(SB), RODATA|NOPTR, $32
 
 // func aimAVX2(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool)
 // Requires: AVX, AVX2, BMI
@@ -4247,17 +4536,17 @@ TEXT ·aimAVX2(SB), $0-33
 	VINSERTPS    $0x10, 16(CX), X2, X2
 	VCVTPS2PD    X2, Y2
 	VSUBPD       Y0, Y2, Y2
-	VMULPD       constant61<>+0(SB), Y2, Y2
-	VPAND        constant62<>+0(SB), Y1, Y3
+	VMULPD       constant65<>+0(SB), Y2, Y2
+	VPAND        constant66<>+0(SB), Y1, Y3
 	VADDPD       Y2, Y0, Y0
 	VSUBPD       96(DX), Y0, Y0
 	VMULPD       128(DX), Y0, Y0
 	VMULPD       128(DX), Y2, Y2
-	VADDPD       constant63<>+0(SB), Y2, Y2
-	VPAND        constant64<>+0(SB), Y0, Y4
-	VMULPD       constant65<>+0(SB), Y4, Y4
+	VADDPD       constant67<>+0(SB), Y2, Y2
+	VPAND        constant68<>+0(SB), Y0, Y4
+	VMULPD       constant69<>+0(SB), Y4, Y4
 	VADDPD       Y4, Y2, Y2
-	VCMPPD       $0x16, constant66<>+0(SB), Y2, Y4
+	VCMPPD       $0x16, constant70<>+0(SB), Y2, Y4
 	VTESTPD      Y4, Y4
 	JZ           narrow
 	MOVB         $0x00, AL
@@ -4266,10 +4555,10 @@ TEXT ·aimAVX2(SB), $0-33
 	RET
 
 narrow:
-	VPAND        constant64<>+0(SB), Y1, Y1
+	VPAND        constant68<>+0(SB), Y1, Y1
 	VMULPD       128(DX), Y1, Y1
-	VADDPD       constant67<>+0(SB), Y1, Y1
-	VMOVUPS      constant50<>+0(SB), Y4
+	VADDPD       constant71<>+0(SB), Y1, Y1
+	VMOVUPS      constant54<>+0(SB), Y4
 	VDIVPD       Y1, Y4, Y4
 	VPERMPD      $0x4e, Y1, Y5
 	VMAXPD       Y5, Y1, Y5
@@ -4302,30 +4591,30 @@ started:
 	VPERMILPD $0x05, Y6, Y7
 	VMINPD    Y7, Y6, Y6
 	VMOVSD    X6, 8(AX)
-	VMULPD    constant68<>+0(SB), Y5, Y6
+	VMULPD    constant72<>+0(SB), Y5, Y6
 	VMOVSD    X6, 16(AX)
 	VMULPD    Y1, Y8, Y7
 	VPXOR     Y3, Y7, Y7
 	VADDPD    Y7, Y0, Y0
-	VPAND     constant64<>+0(SB), Y0, Y7
-	VMULPD    constant69<>+0(SB), Y7, Y7
+	VPAND     constant68<>+0(SB), Y0, Y7
+	VMULPD    constant73<>+0(SB), Y7, Y7
 	VADDPD    Y7, Y2, Y2
 	VPXOR     Y3, Y2, Y7
 	VSUBPD    Y7, Y0, Y7
-	VMULPD    constant70<>+0(SB), Y7, Y7
+	VMULPD    constant74<>+0(SB), Y7, Y7
 	VROUNDPD  $0x09, Y7, Y7
 
 	// Each stride goes to the upper half of its lane, where a place has its key.
-	VMOVUPS      constant71<>+0(SB), Y8
+	VMOVUPS      constant75<>+0(SB), Y8
 	VPERMD       48(DX), Y8, Y8
-	VPAND        constant72<>+0(SB), Y8, Y8
+	VPAND        constant76<>+0(SB), Y8, Y8
 	VPOR         constant4<>+0(SB), Y3, Y9
 	VPSIGND      Y9, Y8, Y9
-	VPOR         constant73<>+0(SB), Y9, Y9
+	VPOR         constant77<>+0(SB), Y9, Y9
 	VMOVDQU      Y9, 40(AX)
 	VPBROADCASTD 60(DX), Y9
 	VPSRLQ       $0x20, Y8, Y8
-	VADDPD       constant74<>+0(SB), Y7, Y10
+	VADDPD       constant78<>+0(SB), Y7, Y10
 	VPMULUDQ     Y8, Y10, Y8
 	VPBLENDD     $0xc0, Y9, Y8, Y8
 	VPERMPD      $0x4e, Y8, Y9
@@ -4334,64 +4623,64 @@ started:
 	VPADDQ       Y9, Y8, Y8
 	VPSLLQ       $0x20, Y8, Y8
 	VMOVQ        X8, 32(AX)
-	VADDPD       constant61<>+0(SB), Y7, Y7
-	VMULPD       constant75<>+0(SB), Y7, Y7
+	VADDPD       constant65<>+0(SB), Y7, Y7
+	VMULPD       constant79<>+0(SB), Y7, Y7
 	VSUBPD       Y7, Y0, Y0
 	VPXOR        Y3, Y0, Y0
-	VADDPD       constant76<>+0(SB), Y2, Y7
+	VADDPD       constant80<>+0(SB), Y2, Y7
 	VADDPD       Y0, Y7, Y7
-	VADDPD       constant76<>+0(SB), Y2, Y8
+	VADDPD       constant80<>+0(SB), Y2, Y8
 	VSUBPD       Y0, Y8, Y0
 	VMULPD       Y6, Y4, Y4
-	VMINPD       constant77<>+0(SB), Y4, Y4
-	VMOVUPS      constant75<>+0(SB), Y6
+	VMINPD       constant81<>+0(SB), Y4, Y4
+	VMOVUPS      constant79<>+0(SB), Y6
 	VSUBPD       Y7, Y6, Y6
 	VMULPD       Y4, Y6, Y6
-	VADDPD       constant74<>+0(SB), Y6, Y6
-	VPSUBQ       constant74<>+0(SB), Y6, Y6
-	VPAND        constant78<>+0(SB), Y6, Y6
-	VPOR         constant79<>+0(SB), Y6, Y6
+	VADDPD       constant78<>+0(SB), Y6, Y6
+	VPSUBQ       constant78<>+0(SB), Y6, Y6
+	VPAND        constant82<>+0(SB), Y6, Y6
+	VPOR         constant83<>+0(SB), Y6, Y6
 	VMOVDQU      Y6, 72(AX)
-	VADDPD       constant74<>+0(SB), Y4, Y6
-	VPSUBQ       constant74<>+0(SB), Y6, Y6
+	VADDPD       constant78<>+0(SB), Y4, Y6
+	VPSUBQ       constant78<>+0(SB), Y6, Y6
 	VPSLLQ       $0x07, Y6, Y6
 	VMOVDQU      Y6, 104(AX)
 	VADDPD       Y2, Y2, Y2
 	VMULPD       Y4, Y2, Y2
-	VADDPD       constant74<>+0(SB), Y2, Y2
-	VPSUBQ       constant74<>+0(SB), Y2, Y2
+	VADDPD       constant78<>+0(SB), Y2, Y2
+	VPSUBQ       constant78<>+0(SB), Y2, Y2
 	VMOVDQU      Y2, 136(AX)
 
 	// From here on, lane 3 stands for time. After the permutes, each lane is one test.
-	VMOVUPS      constant80<>+0(SB), Y2
+	VMOVUPS      constant84<>+0(SB), Y2
 	VPERMD       Y3, Y2, Y2
 	VPSRLD       $0x1d, Y2, Y2
 	VPOR         constant6<>+0(SB), Y2, Y2
 	VPBLENDD     $0x08, constant10<>+0(SB), Y2, Y2
-	VMOVUPS      constant81<>+0(SB), Y3
+	VMOVUPS      constant85<>+0(SB), Y3
 	VDIVPD       Y5, Y3, Y3
 	VMULPD       Y3, Y1, Y3
 	VMOVUPS      constant1<>+0(SB), Y4
 	VCVTPD2PSY   Y3, X4
-	VPBLENDD     $0x08, constant82<>+0(SB), Y4, Y3
+	VPBLENDD     $0x08, constant86<>+0(SB), Y4, Y3
 	VCMPPD       $0x00, Y5, Y1, Y1
 	VMOVMSKPD    Y1, CX
 	TZCNTL       CX, CX
 	VMOVQ        CX, X1
 	VPBROADCASTD X1, Y1
-	VMOVUPS      constant83<>+0(SB), Y4
+	VMOVUPS      constant87<>+0(SB), Y4
 	VPBLENDD     $0x40, Y1, Y4, Y4
-	VMOVUPS      constant84<>+0(SB), Y5
+	VMOVUPS      constant88<>+0(SB), Y5
 	VPBLENDD     $0x80, Y1, Y5, Y1
 	VPERMD       Y3, Y4, Y5
 	VPERMD       Y3, Y1, Y3
-	VMULPS       constant85<>+0(SB), Y3, Y6
+	VMULPS       constant89<>+0(SB), Y3, Y6
 	VCVTTPS2DQ   Y6, Y6
-	VMULPS       constant85<>+0(SB), Y5, Y8
+	VMULPS       constant89<>+0(SB), Y5, Y8
 	VCVTTPS2DQ   Y8, Y8
 	VPERMD       Y2, Y4, Y9
 	VPERMD       Y2, Y1, Y2
-	VPXOR        constant36<>+0(SB), Y2, Y2
+	VPXOR        constant40<>+0(SB), Y2, Y2
 	VPSLLD       $0x08, Y2, Y2
 	VPOR         Y2, Y9, Y2
 	VPSRLD       $0x07, Y6, Y9
@@ -4406,7 +4695,7 @@ started:
 	VPADDD     constant4<>+0(SB), Y8, Y2
 	VPSLLD     $0x10, Y2, Y2
 	VPSIGND    constant0<>+0(SB), Y6, Y6
-	VPAND      constant28<>+0(SB), Y6, Y6
+	VPAND      constant33<>+0(SB), Y6, Y6
 	VPOR       Y6, Y2, Y2
 	VMOVDQU    Y2, 232(AX)
 	VMOVUPS    constant1<>+0(SB), Y2
@@ -4427,155 +4716,155 @@ started:
 	VZEROUPPER
 	RET
 
-DATA constant61<>+0(SB)/8, $0x3fe0000000000000
-DATA constant61<>+8(SB)/8, $0x3fe0000000000000
-DATA constant61<>+16(SB)/8, $0x3fe0000000000000
-DATA constant61<>+24(SB)/8, $0x3fe0000000000000
-GLOBL constant61<>(SB), RODATA|NOPTR, $32
-
-DATA constant62<>+0(SB)/8, $0x8000000000000000
-DATA constant62<>+8(SB)/8, $0x8000000000000000
-DATA constant62<>+16(SB)/8, $0x8000000000000000
-DATA constant62<>+24(SB)/8, $0x8000000000000000
-GLOBL constant62<>(SB), RODATA|NOPTR, $32
-
-DATA constant63<>+0(SB)/8, $0x3fb0000000000000
-DATA constant63<>+8(SB)/8, $0x3fb0000000000000
-DATA constant63<>+16(SB)/8, $0x3fb0000000000000
-DATA constant63<>+24(SB)/8, $0x3fb0000000000000
-GLOBL constant63<>(SB), RODATA|NOPTR, $32
-
-DATA constant64<>+0(SB)/8, $0x7fffffffffffffff
-DATA constant64<>+8(SB)/8, $0x7fffffffffffffff
-DATA constant64<>+16(SB)/8, $0x7fffffffffffffff
-DATA constant64<>+24(SB)/8, $0x7fffffffffffffff
-GLOBL constant64<>(SB), RODATA|NOPTR, $32
-
-DATA constant65<>+0(SB)/8, $0x3cf0000000000000
-DATA constant65<>+8(SB)/8, $0x3cf0000000000000
-DATA constant65<>+16(SB)/8, $0x3cf0000000000000
-DATA constant65<>+24(SB)/8, $0x3cf0000000000000
+DATA constant65<>+0(SB)/8, $0x3fe0000000000000
+DATA constant65<>+8(SB)/8, $0x3fe0000000000000
+DATA constant65<>+16(SB)/8, $0x3fe0000000000000
+DATA constant65<>+24(SB)/8, $0x3fe0000000000000
 GLOBL constant65<>(SB), RODATA|NOPTR, $32
 
-DATA constant66<>+0(SB)/8, $0x4070000000000000
-DATA constant66<>+8(SB)/8, $0x4070000000000000
-DATA constant66<>+16(SB)/8, $0x4070000000000000
-DATA constant66<>+24(SB)/8, $0x4070000000000000
+DATA constant66<>+0(SB)/8, $0x8000000000000000
+DATA constant66<>+8(SB)/8, $0x8000000000000000
+DATA constant66<>+16(SB)/8, $0x8000000000000000
+DATA constant66<>+24(SB)/8, $0x8000000000000000
 GLOBL constant66<>(SB), RODATA|NOPTR, $32
 
-DATA constant67<>+0(SB)/8, $0x16687e92154ef7ac
-DATA constant67<>+8(SB)/8, $0x16687e92154ef7ac
-DATA constant67<>+16(SB)/8, $0x16687e92154ef7ac
-DATA constant67<>+24(SB)/8, $0x16687e92154ef7ac
+DATA constant67<>+0(SB)/8, $0x3fb0000000000000
+DATA constant67<>+8(SB)/8, $0x3fb0000000000000
+DATA constant67<>+16(SB)/8, $0x3fb0000000000000
+DATA constant67<>+24(SB)/8, $0x3fb0000000000000
 GLOBL constant67<>(SB), RODATA|NOPTR, $32
 
-DATA constant68<>+0(SB)/8, $0x4130000000000000
-DATA constant68<>+8(SB)/8, $0x4130000000000000
-DATA constant68<>+16(SB)/8, $0x4130000000000000
-DATA constant68<>+24(SB)/8, $0x4130000000000000
+DATA constant68<>+0(SB)/8, $0x7fffffffffffffff
+DATA constant68<>+8(SB)/8, $0x7fffffffffffffff
+DATA constant68<>+16(SB)/8, $0x7fffffffffffffff
+DATA constant68<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL constant68<>(SB), RODATA|NOPTR, $32
 
-DATA constant69<>+0(SB)/8, $0x3e90000000000000
-DATA constant69<>+8(SB)/8, $0x3e90000000000000
-DATA constant69<>+16(SB)/8, $0x3e90000000000000
-DATA constant69<>+24(SB)/8, $0x3e90000000000000
+DATA constant69<>+0(SB)/8, $0x3cf0000000000000
+DATA constant69<>+8(SB)/8, $0x3cf0000000000000
+DATA constant69<>+16(SB)/8, $0x3cf0000000000000
+DATA constant69<>+24(SB)/8, $0x3cf0000000000000
 GLOBL constant69<>(SB), RODATA|NOPTR, $32
 
-DATA constant70<>+0(SB)/8, $0x3f80000000000000
-DATA constant70<>+8(SB)/8, $0x3f80000000000000
-DATA constant70<>+16(SB)/8, $0x3f80000000000000
-DATA constant70<>+24(SB)/8, $0x3f80000000000000
+DATA constant70<>+0(SB)/8, $0x4070000000000000
+DATA constant70<>+8(SB)/8, $0x4070000000000000
+DATA constant70<>+16(SB)/8, $0x4070000000000000
+DATA constant70<>+24(SB)/8, $0x4070000000000000
 GLOBL constant70<>(SB), RODATA|NOPTR, $32
 
-DATA constant71<>+0(SB)/8, $0x0000000000000000
-DATA constant71<>+8(SB)/8, $0x0000000100000000
-DATA constant71<>+16(SB)/8, $0x0000000200000000
-DATA constant71<>+24(SB)/8, $0x0000000200000000
+DATA constant71<>+0(SB)/8, $0x16687e92154ef7ac
+DATA constant71<>+8(SB)/8, $0x16687e92154ef7ac
+DATA constant71<>+16(SB)/8, $0x16687e92154ef7ac
+DATA constant71<>+24(SB)/8, $0x16687e92154ef7ac
 GLOBL constant71<>(SB), RODATA|NOPTR, $32
 
-DATA constant72<>+0(SB)/8, $0xffffffff00000000
-DATA constant72<>+8(SB)/8, $0xffffffff00000000
-DATA constant72<>+16(SB)/8, $0xffffffff00000000
-DATA constant72<>+24(SB)/8, $0xffffffff00000000
+DATA constant72<>+0(SB)/8, $0x4130000000000000
+DATA constant72<>+8(SB)/8, $0x4130000000000000
+DATA constant72<>+16(SB)/8, $0x4130000000000000
+DATA constant72<>+24(SB)/8, $0x4130000000000000
 GLOBL constant72<>(SB), RODATA|NOPTR, $32
 
-DATA constant73<>+0(SB)/8, $0x0000000000000001
-DATA constant73<>+8(SB)/8, $0x0000000000000100
-DATA constant73<>+16(SB)/8, $0x0000000000010000
-DATA constant73<>+24(SB)/8, $0x0000000000010000
+DATA constant73<>+0(SB)/8, $0x3e90000000000000
+DATA constant73<>+8(SB)/8, $0x3e90000000000000
+DATA constant73<>+16(SB)/8, $0x3e90000000000000
+DATA constant73<>+24(SB)/8, $0x3e90000000000000
 GLOBL constant73<>(SB), RODATA|NOPTR, $32
 
-DATA constant74<>+0(SB)/8, $0x4338000000000000
-DATA constant74<>+8(SB)/8, $0x4338000000000000
-DATA constant74<>+16(SB)/8, $0x4338000000000000
-DATA constant74<>+24(SB)/8, $0x4338000000000000
+DATA constant74<>+0(SB)/8, $0x3f80000000000000
+DATA constant74<>+8(SB)/8, $0x3f80000000000000
+DATA constant74<>+16(SB)/8, $0x3f80000000000000
+DATA constant74<>+24(SB)/8, $0x3f80000000000000
 GLOBL constant74<>(SB), RODATA|NOPTR, $32
 
-DATA constant75<>+0(SB)/8, $0x4060000000000000
-DATA constant75<>+8(SB)/8, $0x4060000000000000
-DATA constant75<>+16(SB)/8, $0x4060000000000000
-DATA constant75<>+24(SB)/8, $0x4060000000000000
+DATA constant75<>+0(SB)/8, $0x0000000000000000
+DATA constant75<>+8(SB)/8, $0x0000000100000000
+DATA constant75<>+16(SB)/8, $0x0000000200000000
+DATA constant75<>+24(SB)/8, $0x0000000200000000
 GLOBL constant75<>(SB), RODATA|NOPTR, $32
 
-DATA constant76<>+0(SB)/8, $0x4050000000000000
-DATA constant76<>+8(SB)/8, $0x4050000000000000
-DATA constant76<>+16(SB)/8, $0x4050000000000000
-DATA constant76<>+24(SB)/8, $0x4050000000000000
+DATA constant76<>+0(SB)/8, $0xffffffff00000000
+DATA constant76<>+8(SB)/8, $0xffffffff00000000
+DATA constant76<>+16(SB)/8, $0xffffffff00000000
+DATA constant76<>+24(SB)/8, $0xffffffff00000000
 GLOBL constant76<>(SB), RODATA|NOPTR, $32
 
-DATA constant77<>+0(SB)/8, $0x4270000000000000
-DATA constant77<>+8(SB)/8, $0x4270000000000000
-DATA constant77<>+16(SB)/8, $0x4270000000000000
-DATA constant77<>+24(SB)/8, $0x4270000000000000
+DATA constant77<>+0(SB)/8, $0x0000000000000001
+DATA constant77<>+8(SB)/8, $0x0000000000000100
+DATA constant77<>+16(SB)/8, $0x0000000000010000
+DATA constant77<>+24(SB)/8, $0x0000000000010000
 GLOBL constant77<>(SB), RODATA|NOPTR, $32
 
-DATA constant78<>+0(SB)/8, $0xfffffffffffffffc
-DATA constant78<>+8(SB)/8, $0xfffffffffffffffc
-DATA constant78<>+16(SB)/8, $0xfffffffffffffffc
-DATA constant78<>+24(SB)/8, $0xfffffffffffffffc
+DATA constant78<>+0(SB)/8, $0x4338000000000000
+DATA constant78<>+8(SB)/8, $0x4338000000000000
+DATA constant78<>+16(SB)/8, $0x4338000000000000
+DATA constant78<>+24(SB)/8, $0x4338000000000000
 GLOBL constant78<>(SB), RODATA|NOPTR, $32
 
-DATA constant79<>+0(SB)/8, $0x0000000000000000
-DATA constant79<>+8(SB)/8, $0x0000000000000001
-DATA constant79<>+16(SB)/8, $0x0000000000000002
-DATA constant79<>+24(SB)/8, $0x0000000000000002
+DATA constant79<>+0(SB)/8, $0x4060000000000000
+DATA constant79<>+8(SB)/8, $0x4060000000000000
+DATA constant79<>+16(SB)/8, $0x4060000000000000
+DATA constant79<>+24(SB)/8, $0x4060000000000000
 GLOBL constant79<>(SB), RODATA|NOPTR, $32
 
-DATA constant80<>+0(SB)/8, $0x0000000300000001
-DATA constant80<>+8(SB)/8, $0x0000000700000005
-DATA constant80<>+16(SB)/8, $0x0000000300000001
-DATA constant80<>+24(SB)/8, $0x0000000700000005
+DATA constant80<>+0(SB)/8, $0x4050000000000000
+DATA constant80<>+8(SB)/8, $0x4050000000000000
+DATA constant80<>+16(SB)/8, $0x4050000000000000
+DATA constant80<>+24(SB)/8, $0x4050000000000000
 GLOBL constant80<>(SB), RODATA|NOPTR, $32
 
-DATA constant81<>+0(SB)/8, $0x405fc00000000000
-DATA constant81<>+8(SB)/8, $0x405fc00000000000
-DATA constant81<>+16(SB)/8, $0x405fc00000000000
-DATA constant81<>+24(SB)/8, $0x405fc00000000000
+DATA constant81<>+0(SB)/8, $0x4270000000000000
+DATA constant81<>+8(SB)/8, $0x4270000000000000
+DATA constant81<>+16(SB)/8, $0x4270000000000000
+DATA constant81<>+24(SB)/8, $0x4270000000000000
 GLOBL constant81<>(SB), RODATA|NOPTR, $32
 
-DATA constant82<>+0(SB)/8, $0x42fe000042fe0000
-DATA constant82<>+8(SB)/8, $0x42fe000042fe0000
-DATA constant82<>+16(SB)/8, $0x42fe000042fe0000
-DATA constant82<>+24(SB)/8, $0x42fe000042fe0000
+DATA constant82<>+0(SB)/8, $0xfffffffffffffffc
+DATA constant82<>+8(SB)/8, $0xfffffffffffffffc
+DATA constant82<>+16(SB)/8, $0xfffffffffffffffc
+DATA constant82<>+24(SB)/8, $0xfffffffffffffffc
 GLOBL constant82<>(SB), RODATA|NOPTR, $32
 
 DATA constant83<>+0(SB)/8, $0x0000000000000000
-DATA constant83<>+8(SB)/8, $0x0000000100000001
-DATA constant83<>+16(SB)/8, $0x0000000200000002
-DATA constant83<>+24(SB)/8, $0x0000000300000000
+DATA constant83<>+8(SB)/8, $0x0000000000000001
+DATA constant83<>+16(SB)/8, $0x0000000000000002
+DATA constant83<>+24(SB)/8, $0x0000000000000002
 GLOBL constant83<>(SB), RODATA|NOPTR, $32
 
-DATA constant84<>+0(SB)/8, $0x0000000200000001
-DATA constant84<>+8(SB)/8, $0x0000000200000000
-DATA constant84<>+16(SB)/8, $0x0000000100000000
-DATA constant84<>+24(SB)/8, $0x0000000000000003
+DATA constant84<>+0(SB)/8, $0x0000000300000001
+DATA constant84<>+8(SB)/8, $0x0000000700000005
+DATA constant84<>+16(SB)/8, $0x0000000300000001
+DATA constant84<>+24(SB)/8, $0x0000000700000005
 GLOBL constant84<>(SB), RODATA|NOPTR, $32
 
-DATA constant85<>+0(SB)/8, $0x4300000043000000
-DATA constant85<>+8(SB)/8, $0x4300000043000000
-DATA constant85<>+16(SB)/8, $0x4300000043000000
-DATA constant85<>+24(SB)/8, $0x4300000043000000
+DATA constant85<>+0(SB)/8, $0x405fc00000000000
+DATA constant85<>+8(SB)/8, $0x405fc00000000000
+DATA constant85<>+16(SB)/8, $0x405fc00000000000
+DATA constant85<>+24(SB)/8, $0x405fc00000000000
 GLOBL constant85<>(SB), RODATA|NOPTR, $32
+
+DATA constant86<>+0(SB)/8, $0x42fe000042fe0000
+DATA constant86<>+8(SB)/8, $0x42fe000042fe0000
+DATA constant86<>+16(SB)/8, $0x42fe000042fe0000
+DATA constant86<>+24(SB)/8, $0x42fe000042fe0000
+GLOBL constant86<>(SB), RODATA|NOPTR, $32
+
+DATA constant87<>+0(SB)/8, $0x0000000000000000
+DATA constant87<>+8(SB)/8, $0x0000000100000001
+DATA constant87<>+16(SB)/8, $0x0000000200000002
+DATA constant87<>+24(SB)/8, $0x0000000300000000
+GLOBL constant87<>(SB), RODATA|NOPTR, $32
+
+DATA constant88<>+0(SB)/8, $0x0000000200000001
+DATA constant88<>+8(SB)/8, $0x0000000200000000
+DATA constant88<>+16(SB)/8, $0x0000000100000000
+DATA constant88<>+24(SB)/8, $0x0000000000000003
+GLOBL constant88<>(SB), RODATA|NOPTR, $32
+
+DATA constant89<>+0(SB)/8, $0x4300000043000000
+DATA constant89<>+8(SB)/8, $0x4300000043000000
+DATA constant89<>+16(SB)/8, $0x4300000043000000
+DATA constant89<>+24(SB)/8, $0x4300000043000000
+GLOBL constant89<>(SB), RODATA|NOPTR, $32
 
 // func matchBeamAVX2(out *[32]int32, e *Entries, cells []BeamCell, b *Beam) (n int, done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
@@ -4611,14 +4900,14 @@ prefetch:
 prefetch_done:
 	// A quarter of a vector holds four tests of one word, so the eight tests take two vectors.
 	VPBROADCASTQ 168(DI), Y1
-	VPOR         constant86<>+0(SB), Y1, Y1
+	VPOR         constant90<>+0(SB), Y1, Y1
 	VPBROADCASTQ 184(DI), Y2
 	VPBROADCASTQ 176(DI), Y3
-	VPOR         constant86<>+0(SB), Y3, Y3
+	VPOR         constant90<>+0(SB), Y3, Y3
 	VPBROADCASTQ 192(DI), Y4
 	VPMOVZXBW    168(DI), Y5
-	VPAND        constant87<>+0(SB), Y5, Y5
-	VPOR         constant88<>+0(SB), Y5, Y5
+	VPAND        constant91<>+0(SB), Y5, Y5
+	VPOR         constant92<>+0(SB), Y5, Y5
 	VPBROADCASTQ 24(DI), Y6
 	VPSRLQ       $0x0d, Y6, Y6
 	VPADDD       constant4<>+0(SB), Y6, Y6
@@ -4692,14 +4981,14 @@ step:
 
 	// Saturation keeps a failed word nonzero as it shrinks.
 	VPXOR     (CX)(R10*8), Y9, Y10
-	VPAND     constant89<>+0(SB), Y10, Y10
+	VPAND     constant93<>+0(SB), Y10, Y10
 	VPXOR     32(CX)(R10*8), Y9, Y11
-	VPAND     constant89<>+0(SB), Y11, Y11
+	VPAND     constant93<>+0(SB), Y11, Y11
 	VPACKSSDW Y11, Y10, Y10
 	VPXOR     64(CX)(R10*8), Y9, Y11
-	VPAND     constant89<>+0(SB), Y11, Y11
+	VPAND     constant93<>+0(SB), Y11, Y11
 	VPXOR     96(CX)(R10*8), Y9, Y9
-	VPAND     constant89<>+0(SB), Y9, Y9
+	VPAND     constant93<>+0(SB), Y9, Y9
 	VPACKSSDW Y9, Y11, Y9
 	VPACKSSDW Y9, Y10, Y9
 	VPCMPEQW  Y0, Y9, Y9
@@ -4753,29 +5042,29 @@ full:
 	VZEROUPPER
 	RET
 
-DATA constant86<>+0(SB)/8, $0x0000000000000000
-DATA constant86<>+8(SB)/8, $0x0808080808080808
-DATA constant86<>+16(SB)/8, $0x0000000000000000
-DATA constant86<>+24(SB)/8, $0x0808080808080808
-GLOBL constant86<>(SB), RODATA|NOPTR, $32
+DATA constant90<>+0(SB)/8, $0x0000000000000000
+DATA constant90<>+8(SB)/8, $0x0808080808080808
+DATA constant90<>+16(SB)/8, $0x0000000000000000
+DATA constant90<>+24(SB)/8, $0x0808080808080808
+GLOBL constant90<>(SB), RODATA|NOPTR, $32
 
-DATA constant87<>+0(SB)/8, $0xfffbfffbfffbfffb
-DATA constant87<>+8(SB)/8, $0xfffbfffbfffbfffb
-DATA constant87<>+16(SB)/8, $0xfffbfffbfffbfffb
-DATA constant87<>+24(SB)/8, $0xfffbfffbfffbfffb
-GLOBL constant87<>(SB), RODATA|NOPTR, $32
+DATA constant91<>+0(SB)/8, $0xfffbfffbfffbfffb
+DATA constant91<>+8(SB)/8, $0xfffbfffbfffbfffb
+DATA constant91<>+16(SB)/8, $0xfffbfffbfffbfffb
+DATA constant91<>+24(SB)/8, $0xfffbfffbfffbfffb
+GLOBL constant91<>(SB), RODATA|NOPTR, $32
 
-DATA constant88<>+0(SB)/8, $0x8000800080008000
-DATA constant88<>+8(SB)/8, $0x8000800080008000
-DATA constant88<>+16(SB)/8, $0x8000800080008000
-DATA constant88<>+24(SB)/8, $0x8000800080008000
-GLOBL constant88<>(SB), RODATA|NOPTR, $32
+DATA constant92<>+0(SB)/8, $0x8000800080008000
+DATA constant92<>+8(SB)/8, $0x8000800080008000
+DATA constant92<>+16(SB)/8, $0x8000800080008000
+DATA constant92<>+24(SB)/8, $0x8000800080008000
+GLOBL constant92<>(SB), RODATA|NOPTR, $32
 
-DATA constant89<>+0(SB)/8, $0xff00000000000000
-DATA constant89<>+8(SB)/8, $0xff00000000000000
-DATA constant89<>+16(SB)/8, $0xff00000000000000
-DATA constant89<>+24(SB)/8, $0xff00000000000000
-GLOBL constant89<>(SB), RODATA|NOPTR, $32
+DATA constant93<>+0(SB)/8, $0xff00000000000000
+DATA constant93<>+8(SB)/8, $0xff00000000000000
+DATA constant93<>+16(SB)/8, $0xff00000000000000
+DATA constant93<>+24(SB)/8, $0xff00000000000000
+GLOBL constant93<>(SB), RODATA|NOPTR, $32
 
 // func intersectAVX2(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int, closest int)
 // Requires: AVX, AVX2, BMI, CMOV, MMX+
@@ -4837,7 +5126,7 @@ slot:
 	VMAXPD     Y7, Y5, Y5
 	VPERMILPD  $0x05, Y5, Y7
 	VMAXPD     Y7, Y5, Y5
-	VMINPD     constant90<>+0(SB), Y4, Y4
+	VMINPD     constant94<>+0(SB), Y4, Y4
 	VPERMPD    $0x4e, Y4, Y7
 	VMINPD     Y7, Y4, Y4
 	VPERMILPD  $0x05, Y4, Y7
@@ -4887,11 +5176,11 @@ slot_done:
 	VZEROUPPER
 	RET
 
-DATA constant90<>+0(SB)/8, $0x7ff0000000000000
-DATA constant90<>+8(SB)/8, $0x7ff0000000000000
-DATA constant90<>+16(SB)/8, $0x7ff0000000000000
-DATA constant90<>+24(SB)/8, $0x7ff0000000000000
-GLOBL constant90<>(SB), RODATA|NOPTR, $32
+DATA constant94<>+0(SB)/8, $0x7ff0000000000000
+DATA constant94<>+8(SB)/8, $0x7ff0000000000000
+DATA constant94<>+16(SB)/8, $0x7ff0000000000000
+DATA constant94<>+24(SB)/8, $0x7ff0000000000000
+GLOBL constant94<>(SB), RODATA|NOPTR, $32
 
 // func estimateAVX2(out *Estimates, e *Entries, cells []NearCell, limit int32) (done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
@@ -4968,9 +5257,9 @@ close:
 	VPSUBUSB       Y1, Y7, Y6
 	VPSUBUSB       Y2, Y5, Y8
 	VPOR           Y8, Y6, Y6
-	VPAND          constant91<>+0(SB), Y6, Y8
+	VPAND          constant95<>+0(SB), Y6, Y8
 	VPADDD         Y3, Y8, Y8
-	VPSHUFB        constant92<>+0(SB), Y6, Y6
+	VPSHUFB        constant96<>+0(SB), Y6, Y6
 	VPADDD         Y4, Y6, Y6
 	VPMADDWD       Y8, Y8, Y8
 	VPMADDWD       Y6, Y6, Y6
@@ -4981,7 +5270,7 @@ close:
 	VPAND     Y1, Y7, Y7
 	VPXOR     Y2, Y5, Y5
 	VPOR      Y5, Y7, Y5
-	VPADDUSB  constant42<>+0(SB), Y5, Y5
+	VPADDUSB  constant46<>+0(SB), Y5, Y5
 	VPCMPGTD  Y6, Y0, Y7
 	VPANDN    Y7, Y5, Y5
 	VMOVMSKPS Y5, R13
@@ -5023,18 +5312,18 @@ far:
 	VPSUBUSB       Y1, Y5, Y4
 	VPSUBUSB       Y2, Y3, Y6
 	VPOR           Y6, Y4, Y4
-	VPSHUFB        constant93<>+0(SB), Y4, Y6
+	VPSHUFB        constant97<>+0(SB), Y4, Y6
 	VPBROADCASTD   8(DI), Y7
 	VPADDD         Y7, Y6, Y6
 	VCVTDQ2PS      Y6, Y6
 	VMULPS         Y6, Y6, Y6
-	VPSHUFB        constant92<>+0(SB), Y4, Y7
+	VPSHUFB        constant96<>+0(SB), Y4, Y7
 	VPBROADCASTD   12(DI), Y8
 	VPADDD         Y8, Y7, Y7
 	VCVTDQ2PS      Y7, Y7
 	VMULPS         Y7, Y7, Y7
 	VADDPS         Y7, Y6, Y6
-	VPSHUFB        constant94<>+0(SB), Y4, Y4
+	VPSHUFB        constant98<>+0(SB), Y4, Y4
 	VPBROADCASTD   16(DI), Y7
 	VPADDD         Y7, Y4, Y4
 	VCVTDQ2PS      Y4, Y4
@@ -5045,7 +5334,7 @@ far:
 	VPAND     Y1, Y5, Y5
 	VPXOR     Y2, Y3, Y3
 	VPOR      Y3, Y5, Y3
-	VPADDUSB  constant42<>+0(SB), Y3, Y3
+	VPADDUSB  constant46<>+0(SB), Y3, Y3
 	VPCMPGTD  Y4, Y0, Y5
 	VPANDN    Y5, Y3, Y3
 	VMOVMSKPS Y3, R13
@@ -5086,35 +5375,35 @@ full:
 	VZEROUPPER
 	RET
 
-DATA constant91<>+0(SB)/8, $0x00ff00ff00ff00ff
-DATA constant91<>+8(SB)/8, $0x00ff00ff00ff00ff
-DATA constant91<>+16(SB)/8, $0x00ff00ff00ff00ff
-DATA constant91<>+24(SB)/8, $0x00ff00ff00ff00ff
-GLOBL constant91<>(SB), RODATA|NOPTR, $32
+DATA constant95<>+0(SB)/8, $0x00ff00ff00ff00ff
+DATA constant95<>+8(SB)/8, $0x00ff00ff00ff00ff
+DATA constant95<>+16(SB)/8, $0x00ff00ff00ff00ff
+DATA constant95<>+24(SB)/8, $0x00ff00ff00ff00ff
+GLOBL constant95<>(SB), RODATA|NOPTR, $32
 
-DATA constant92<>+0(SB)/8, $0x8080800580808001
-DATA constant92<>+8(SB)/8, $0x8080800d80808009
-DATA constant92<>+16(SB)/8, $0x8080800580808001
-DATA constant92<>+24(SB)/8, $0x8080800d80808009
-GLOBL constant92<>(SB), RODATA|NOPTR, $32
+DATA constant96<>+0(SB)/8, $0x8080800580808001
+DATA constant96<>+8(SB)/8, $0x8080800d80808009
+DATA constant96<>+16(SB)/8, $0x8080800580808001
+DATA constant96<>+24(SB)/8, $0x8080800d80808009
+GLOBL constant96<>(SB), RODATA|NOPTR, $32
 
-DATA constant93<>+0(SB)/8, $0x8080800480808000
-DATA constant93<>+8(SB)/8, $0x8080800c80808008
-DATA constant93<>+16(SB)/8, $0x8080800480808000
-DATA constant93<>+24(SB)/8, $0x8080800c80808008
-GLOBL constant93<>(SB), RODATA|NOPTR, $32
+DATA constant97<>+0(SB)/8, $0x8080800480808000
+DATA constant97<>+8(SB)/8, $0x8080800c80808008
+DATA constant97<>+16(SB)/8, $0x8080800480808000
+DATA constant97<>+24(SB)/8, $0x8080800c80808008
+GLOBL constant97<>(SB), RODATA|NOPTR, $32
 
-DATA constant94<>+0(SB)/8, $0x8080800680808002
-DATA constant94<>+8(SB)/8, $0x8080800e8080800a
-DATA constant94<>+16(SB)/8, $0x8080800680808002
-DATA constant94<>+24(SB)/8, $0x8080800e8080800a
-GLOBL constant94<>(SB), RODATA|NOPTR, $32
+DATA constant98<>+0(SB)/8, $0x8080800680808002
+DATA constant98<>+8(SB)/8, $0x8080800e8080800a
+DATA constant98<>+16(SB)/8, $0x8080800680808002
+DATA constant98<>+24(SB)/8, $0x8080800e8080800a
+GLOBL constant98<>(SB), RODATA|NOPTR, $32
 
 // func cutoffAVX2(e *Estimates, k int) (square int32)
 // Requires: AVX, AVX2
 TEXT ·cutoffAVX2(SB), $64-20
-	VMOVUPS constant95<>+0(SB), Y0
-	VMOVUPS constant95<>+0(SB), Y1
+	VMOVUPS constant99<>+0(SB), Y0
+	VMOVUPS constant99<>+0(SB), Y1
 	MOVQ    e+0(FP), AX
 	MOVQ    8192(AX), CX
 	XORL    DX, DX
@@ -5136,7 +5425,7 @@ step_done:
 	VMOVQ        CX, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constant6<>+0(SB), Y2, Y2
-	VMOVUPS      constant55<>+0(SB), Y3
+	VMOVUPS      constant59<>+0(SB), Y3
 	VBLENDVPS    Y2, (AX)(DX*4), Y3, Y2
 	VPMAXSD      Y2, Y0, Y3
 	VPMINSD      Y3, Y1, Y1
@@ -5245,11 +5534,11 @@ step_done:
 	VZEROUPPER
 	RET
 
-DATA constant95<>+0(SB)/8, $0x7f8000007f800000
-DATA constant95<>+8(SB)/8, $0x7f8000007f800000
-DATA constant95<>+16(SB)/8, $0x7f8000007f800000
-DATA constant95<>+24(SB)/8, $0x7f8000007f800000
-GLOBL constant95<>(SB), RODATA|NOPTR, $32
+DATA constant99<>+0(SB)/8, $0x7f8000007f800000
+DATA constant99<>+8(SB)/8, $0x7f8000007f800000
+DATA constant99<>+16(SB)/8, $0x7f8000007f800000
+DATA constant99<>+24(SB)/8, $0x7f8000007f800000
+GLOBL constant99<>(SB), RODATA|NOPTR, $32
 
 // func selectAVX2(out *[1024]int32, e *Estimates, above int32, upTo int32) (n int)
 // Requires: AVX, AVX2, POPCNT
@@ -5290,7 +5579,7 @@ step_done:
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constant6<>+0(SB), Y2, Y2
-	VMOVUPS      constant55<>+0(SB), Y3
+	VMOVUPS      constant59<>+0(SB), Y3
 	VBLENDVPS    Y2, (CX)(DI*4), Y3, Y2
 	VPCMPGTD     Y0, Y2, Y0
 	VPCMPGTD     Y1, Y2, Y1
@@ -5351,7 +5640,7 @@ slot:
 	// The closest point of the box is exact in float32. Its fourth lane is made 0.
 	VMAXPS       8(R12), X1, X2
 	VMINPS       20(R12), X2, X2
-	VPAND        constant96<>+0(SB), X2, X2
+	VPAND        constant100<>+0(SB), X2, X2
 	VCVTPS2PD    X2, Y2
 	VSUBPD       Y0, Y2, Y2
 	VMULPD       Y2, Y2, Y2
@@ -5385,11 +5674,11 @@ slot_done:
 	VZEROUPPER
 	RET
 
-DATA constant96<>+0(SB)/8, $0xffffffffffffffff
-DATA constant96<>+8(SB)/8, $0x00000000ffffffff
-DATA constant96<>+16(SB)/8, $0xffffffffffffffff
-DATA constant96<>+24(SB)/8, $0x00000000ffffffff
-GLOBL constant96<>(SB), RODATA|NOPTR, $32
+DATA constant100<>+0(SB)/8, $0xffffffffffffffff
+DATA constant100<>+8(SB)/8, $0x00000000ffffffff
+DATA constant100<>+16(SB)/8, $0xffffffffffffffff
+DATA constant100<>+24(SB)/8, $0x00000000ffffffff
+GLOBL constant100<>(SB), RODATA|NOPTR, $32
 
 // func orderAVX2(results []Ranked) (n int)
 // Requires: AVX, AVX2, CMOV
@@ -5687,7 +5976,7 @@ drop:
 	TESTL        R9, R9
 	JZ           drop
 	VMOVUPS      192(R8), Y3
-	VPAND        constant97<>+0(SB), Y1, Y1
+	VPAND        constant101<>+0(SB), Y1, Y1
 	VPOR         constant6<>+0(SB), Y1, Y1
 	VPAND        constant2<>+0(SB), Y3, Y4
 	VPOR         Y4, Y1, Y1
@@ -5731,10 +6020,10 @@ drop:
 	ADDQ         $0x07, CX
 	SUBQ         DI, CX
 	SUBQ         R8, DX
-	VMOVUPS      constant98<>+0(SB), Y2
+	VMOVUPS      constant102<>+0(SB), Y2
 	VPERMD       Y1, Y2, Y1
 	VPXOR        constant2<>+0(SB), Y1, Y1
-	VPMINUD      constant55<>+0(SB), Y1, Y1
+	VPMINUD      constant59<>+0(SB), Y1, Y1
 	VPBROADCASTD 72(AX), Y2
 	VPADDD       Y2, Y1, Y1
 	VPMINUD      Y0, Y1, Y0
@@ -5750,17 +6039,17 @@ done:
 	VZEROUPPER
 	RET
 
-DATA constant97<>+0(SB)/8, $0xfffffff8fffffff8
-DATA constant97<>+8(SB)/8, $0xfffffff8fffffff8
-DATA constant97<>+16(SB)/8, $0xfffffff8fffffff8
-DATA constant97<>+24(SB)/8, $0xfffffff8fffffff8
-GLOBL constant97<>(SB), RODATA|NOPTR, $32
+DATA constant101<>+0(SB)/8, $0xfffffff8fffffff8
+DATA constant101<>+8(SB)/8, $0xfffffff8fffffff8
+DATA constant101<>+16(SB)/8, $0xfffffff8fffffff8
+DATA constant101<>+24(SB)/8, $0xfffffff8fffffff8
+GLOBL constant101<>(SB), RODATA|NOPTR, $32
 
-DATA constant98<>+0(SB)/8, $0x0000000700000007
-DATA constant98<>+8(SB)/8, $0x0000000700000007
-DATA constant98<>+16(SB)/8, $0x0000000700000007
-DATA constant98<>+24(SB)/8, $0x0000000700000007
-GLOBL constant98<>(SB), RODATA|NOPTR, $32
+DATA constant102<>+0(SB)/8, $0x0000000700000007
+DATA constant102<>+8(SB)/8, $0x0000000700000007
+DATA constant102<>+16(SB)/8, $0x0000000700000007
+DATA constant102<>+24(SB)/8, $0x0000000700000007
+GLOBL constant102<>(SB), RODATA|NOPTR, $32
 
 // func descendEachAVX2(casts []*CastDescent, nodes []Node, items []Item) (stopped uint32)
 // Requires: AVX, AVX2, CMOV, LZCNT, MMX+, POPCNT
@@ -5828,7 +6117,7 @@ open:
 	VPCMPEQD     constant1<>+0(SB), Y3, Y3
 	VPOR         Y3, Y2, Y2
 	VMOVUPS      192(R10), Y3
-	VPAND        constant97<>+0(SB), Y1, Y1
+	VPAND        constant101<>+0(SB), Y1, Y1
 	VPOR         constant6<>+0(SB), Y1, Y1
 	VPAND        constant2<>+0(SB), Y3, Y4
 	VPOR         Y4, Y1, Y1
@@ -5874,10 +6163,10 @@ open:
 	SUBQ         R11, R9
 	MOVQ         R8, 88(DI)
 	MOVQ         R9, 96(DI)
-	VMOVUPS      constant98<>+0(SB), Y2
+	VMOVUPS      constant102<>+0(SB), Y2
 	VPERMD       Y1, Y2, Y1
 	VPXOR        constant2<>+0(SB), Y1, Y1
-	VPMINUD      constant55<>+0(SB), Y1, Y1
+	VPMINUD      constant59<>+0(SB), Y1, Y1
 	VPBROADCASTD 72(DI), Y2
 	VPADDD       Y2, Y1, Y1
 	VPMINUD      Y0, Y1, Y0
@@ -5894,7 +6183,7 @@ look_ahead:
 	// Drop the late children from the top. What lies before Bottom is never counted.
 	VMOVUPS      92(DI)(R8*4), Y0
 	VPBROADCASTD 84(DI), Y1
-	VPOR         constant98<>+0(SB), Y1, Y1
+	VPOR         constant102<>+0(SB), Y1, Y1
 	VPCMPGTD     Y1, Y0, Y0
 	VMOVMSKPS    Y0, R10
 	SHLL         $0x18, R10
@@ -6076,7 +6365,7 @@ drop:
 	TESTL      R9, R9
 	JZ         drop
 	VMOVUPS    192(R8), Y4
-	VPAND      constant97<>+0(SB), Y2, Y2
+	VPAND      constant101<>+0(SB), Y2, Y2
 	VPOR       constant6<>+0(SB), Y2, Y2
 	VPAND      constant2<>+0(SB), Y4, Y5
 	VPOR       Y5, Y2, Y2
@@ -6264,7 +6553,7 @@ next:
 	JZ             next
 	VPOR           constant2<>+0(SB), Y4, Y4
 	VPXOR          constant0<>+0(SB), Y2, Y2
-	VPAND          constant97<>+0(SB), Y3, Y3
+	VPAND          constant101<>+0(SB), Y3, Y3
 	VPOR           constant6<>+0(SB), Y3, Y3
 	VPAND          constant2<>+0(SB), Y4, Y5
 	VPOR           Y5, Y3, Y3
@@ -6371,7 +6660,7 @@ TEXT ·weighCutsAVX2(SB), $3104-48
 	IMUL3Q  $0x20, DX, DX
 	MOVQ    boxes_base+8(FP), SI
 	ADDQ    SI, DX
-	VMOVUPS constant95<>+0(SB), Y0
+	VMOVUPS constant99<>+0(SB), Y0
 
 	// The high half of a center is the low half negated, so one minimum finds both bounds.
 	VMOVAPS Y0, Y1
@@ -6379,7 +6668,7 @@ TEXT ·weighCutsAVX2(SB), $3104-48
 
 bound:
 	VMOVUPS      (SI), Y2
-	VPAND        constant96<>+0(SB), Y2, Y2
+	VPAND        constant100<>+0(SB), Y2, Y2
 	VPERM2I128   $0x01, Y2, Y2, Y3
 	VSUBPS       Y3, Y2, Y2
 	VMINPS       Y1, Y2, Y1
@@ -6390,13 +6679,13 @@ bound:
 	VPERM2I128   $0x01, Y1, Y1, Y3
 	VADDPS       Y3, Y1, Y3
 	VSUBPS       Y3, Y2, Y2
-	VPAND        constant55<>+0(SB), Y2, Y2
+	VPAND        constant59<>+0(SB), Y2, Y2
 	VMOVQ        BX, X3
 	VPBROADCASTD X3, Y3
 	VCVTDQ2PS    Y3, Y3
-	VSUBPS       constant99<>+0(SB), Y3, Y3
+	VSUBPS       constant103<>+0(SB), Y3, Y3
 	VDIVPS       Y2, Y3, Y2
-	VMINPS       constant100<>+0(SB), Y2, Y2
+	VMINPS       constant104<>+0(SB), Y2, Y2
 	VMOVUPS      X1, (AX)
 	VMOVUPS      X2, 16(AX)
 
@@ -6423,7 +6712,7 @@ clear_done:
 
 bin:
 	VMOVUPS      (DI), Y3
-	VPAND        constant96<>+0(SB), Y3, Y3
+	VPAND        constant100<>+0(SB), Y3, Y3
 	VPERM2I128   $0x01, Y3, Y3, Y4
 	VSUBPS       Y4, Y3, Y4
 	VSUBPS       Y1, Y4, Y4
@@ -6468,9 +6757,9 @@ below_x:
 	VSUBPS       Y4, Y3, Y3
 	VMULPS       Y1, Y3, Y3
 	VMAXPS       constant1<>+0(SB), Y3, Y3
-	VMINPS       constant101<>+0(SB), Y3, Y3
+	VMINPS       constant105<>+0(SB), Y3, Y3
 	VPSHUFD      $0xc9, Y3, Y4
-	VMULPS       constant102<>+0(SB), Y3, Y5
+	VMULPS       constant106<>+0(SB), Y3, Y5
 	VADDPS       Y5, Y4, Y4
 	VMULPS       Y4, Y3, Y3
 	VPSHUFD      $0x01, Y3, Y4
@@ -6503,9 +6792,9 @@ above_x:
 	VSUBPS       Y4, Y3, Y3
 	VMULPS       Y1, Y3, Y3
 	VMAXPS       constant1<>+0(SB), Y3, Y3
-	VMINPS       constant101<>+0(SB), Y3, Y3
+	VMINPS       constant105<>+0(SB), Y3, Y3
 	VPSHUFD      $0xc9, Y3, Y4
-	VMULPS       constant102<>+0(SB), Y3, Y5
+	VMULPS       constant106<>+0(SB), Y3, Y5
 	VADDPS       Y5, Y4, Y4
 	VMULPS       Y4, Y3, Y3
 	VPSHUFD      $0x01, Y3, Y4
@@ -6537,9 +6826,9 @@ below_y:
 	VSUBPS       Y4, Y3, Y3
 	VMULPS       Y1, Y3, Y3
 	VMAXPS       constant1<>+0(SB), Y3, Y3
-	VMINPS       constant101<>+0(SB), Y3, Y3
+	VMINPS       constant105<>+0(SB), Y3, Y3
 	VPSHUFD      $0xc9, Y3, Y4
-	VMULPS       constant102<>+0(SB), Y3, Y5
+	VMULPS       constant106<>+0(SB), Y3, Y5
 	VADDPS       Y5, Y4, Y4
 	VMULPS       Y4, Y3, Y3
 	VPSHUFD      $0x01, Y3, Y4
@@ -6572,9 +6861,9 @@ above_y:
 	VSUBPS       Y4, Y3, Y3
 	VMULPS       Y1, Y3, Y3
 	VMAXPS       constant1<>+0(SB), Y3, Y3
-	VMINPS       constant101<>+0(SB), Y3, Y3
+	VMINPS       constant105<>+0(SB), Y3, Y3
 	VPSHUFD      $0xc9, Y3, Y4
-	VMULPS       constant102<>+0(SB), Y3, Y5
+	VMULPS       constant106<>+0(SB), Y3, Y5
 	VADDPS       Y5, Y4, Y4
 	VMULPS       Y4, Y3, Y3
 	VPSHUFD      $0x01, Y3, Y4
@@ -6606,9 +6895,9 @@ below_z:
 	VSUBPS       Y4, Y3, Y3
 	VMULPS       Y1, Y3, Y3
 	VMAXPS       constant1<>+0(SB), Y3, Y3
-	VMINPS       constant101<>+0(SB), Y3, Y3
+	VMINPS       constant105<>+0(SB), Y3, Y3
 	VPSHUFD      $0xc9, Y3, Y4
-	VMULPS       constant102<>+0(SB), Y3, Y5
+	VMULPS       constant106<>+0(SB), Y3, Y5
 	VADDPS       Y5, Y4, Y4
 	VMULPS       Y4, Y3, Y3
 	VPSHUFD      $0x01, Y3, Y4
@@ -6641,9 +6930,9 @@ above_z:
 	VSUBPS       Y3, Y2, Y2
 	VMULPS       Y1, Y2, Y2
 	VMAXPS       constant1<>+0(SB), Y2, Y2
-	VMINPS       constant101<>+0(SB), Y2, Y2
+	VMINPS       constant105<>+0(SB), Y2, Y2
 	VPSHUFD      $0xc9, Y2, Y3
-	VMULPS       constant102<>+0(SB), Y2, Y4
+	VMULPS       constant106<>+0(SB), Y2, Y4
 	VADDPS       Y4, Y3, Y3
 	VMULPS       Y3, Y2, Y2
 	VPSHUFD      $0x01, Y2, Y3
@@ -6661,29 +6950,29 @@ above_z:
 	VZEROUPPER
 	RET
 
-DATA constant99<>+0(SB)/8, $0x3c23d70a3c23d70a
-DATA constant99<>+8(SB)/8, $0x3c23d70a3c23d70a
-DATA constant99<>+16(SB)/8, $0x3c23d70a3c23d70a
-DATA constant99<>+24(SB)/8, $0x3c23d70a3c23d70a
-GLOBL constant99<>(SB), RODATA|NOPTR, $32
+DATA constant103<>+0(SB)/8, $0x3c23d70a3c23d70a
+DATA constant103<>+8(SB)/8, $0x3c23d70a3c23d70a
+DATA constant103<>+16(SB)/8, $0x3c23d70a3c23d70a
+DATA constant103<>+24(SB)/8, $0x3c23d70a3c23d70a
+GLOBL constant103<>(SB), RODATA|NOPTR, $32
 
-DATA constant100<>+0(SB)/8, $0x7b8000007b800000
-DATA constant100<>+8(SB)/8, $0x7b8000007b800000
-DATA constant100<>+16(SB)/8, $0x7b8000007b800000
-DATA constant100<>+24(SB)/8, $0x7b8000007b800000
-GLOBL constant100<>(SB), RODATA|NOPTR, $32
+DATA constant104<>+0(SB)/8, $0x7b8000007b800000
+DATA constant104<>+8(SB)/8, $0x7b8000007b800000
+DATA constant104<>+16(SB)/8, $0x7b8000007b800000
+DATA constant104<>+24(SB)/8, $0x7b8000007b800000
+GLOBL constant104<>(SB), RODATA|NOPTR, $32
 
-DATA constant101<>+0(SB)/8, $0x5380000053800000
-DATA constant101<>+8(SB)/8, $0x5380000053800000
-DATA constant101<>+16(SB)/8, $0x5380000053800000
-DATA constant101<>+24(SB)/8, $0x5380000053800000
-GLOBL constant101<>(SB), RODATA|NOPTR, $32
+DATA constant105<>+0(SB)/8, $0x5380000053800000
+DATA constant105<>+8(SB)/8, $0x5380000053800000
+DATA constant105<>+16(SB)/8, $0x5380000053800000
+DATA constant105<>+24(SB)/8, $0x5380000053800000
+GLOBL constant105<>(SB), RODATA|NOPTR, $32
 
-DATA constant102<>+0(SB)/8, $0x3a83126f3a83126f
-DATA constant102<>+8(SB)/8, $0x3a83126f3a83126f
-DATA constant102<>+16(SB)/8, $0x3a83126f3a83126f
-DATA constant102<>+24(SB)/8, $0x3a83126f3a83126f
-GLOBL constant102<>(SB), RODATA|NOPTR, $32
+DATA constant106<>+0(SB)/8, $0x3a83126f3a83126f
+DATA constant106<>+8(SB)/8, $0x3a83126f3a83126f
+DATA constant106<>+16(SB)/8, $0x3a83126f3a83126f
+DATA constant106<>+24(SB)/8, $0x3a83126f3a83126f
+GLOBL constant106<>(SB), RODATA|NOPTR, $32
 
 // func locateChunksAVX2(x []int32, y []int32, z []int32, proxies []Proxy, width float32)
 // Requires: AVX, MMX+
@@ -6694,7 +6983,7 @@ TEXT ·locateChunksAVX2(SB), $0-100
 	MOVQ         proxies_base+72(FP), BX
 	XORL         SI, SI
 	VBROADCASTSS width+96(FP), Y0
-	VMOVUPS      constant59<>+0(SB), Y1
+	VMOVUPS      constant63<>+0(SB), Y1
 	MOVQ         proxies_len+80(FP), DI
 	CMPQ         SI, DI
 	JGE          group_done
@@ -6788,15 +7077,15 @@ points:
 	VMOVUPS    64(CX), Y8
 	VPBLENDD   $0x92, Y7, Y6, Y9
 	VPBLENDD   $0x24, Y8, Y9, Y9
-	VMOVUPS    constant103<>+0(SB), Y10
+	VMOVUPS    constant107<>+0(SB), Y10
 	VPERMD     Y9, Y10, Y9
 	VPBLENDD   $0x24, Y7, Y6, Y10
 	VPBLENDD   $0x49, Y8, Y10, Y10
-	VMOVUPS    constant104<>+0(SB), Y11
+	VMOVUPS    constant108<>+0(SB), Y11
 	VPERMD     Y10, Y11, Y10
 	VPBLENDD   $0x49, Y7, Y6, Y6
 	VPBLENDD   $0x92, Y8, Y6, Y6
-	VMOVUPS    constant105<>+0(SB), Y7
+	VMOVUPS    constant109<>+0(SB), Y7
 	VPERMD     Y6, Y7, Y6
 	VSUBPS     Y9, Y9, Y7
 	VSUBPS     Y10, Y10, Y8
@@ -6863,23 +7152,23 @@ points_done:
 	VZEROUPPER
 	RET
 
-DATA constant103<>+0(SB)/8, $0x0000000300000000
-DATA constant103<>+8(SB)/8, $0x0000000100000006
-DATA constant103<>+16(SB)/8, $0x0000000700000004
-DATA constant103<>+24(SB)/8, $0x0000000500000002
-GLOBL constant103<>(SB), RODATA|NOPTR, $32
+DATA constant107<>+0(SB)/8, $0x0000000300000000
+DATA constant107<>+8(SB)/8, $0x0000000100000006
+DATA constant107<>+16(SB)/8, $0x0000000700000004
+DATA constant107<>+24(SB)/8, $0x0000000500000002
+GLOBL constant107<>(SB), RODATA|NOPTR, $32
 
-DATA constant104<>+0(SB)/8, $0x0000000400000001
-DATA constant104<>+8(SB)/8, $0x0000000200000007
-DATA constant104<>+16(SB)/8, $0x0000000000000005
-DATA constant104<>+24(SB)/8, $0x0000000600000003
-GLOBL constant104<>(SB), RODATA|NOPTR, $32
+DATA constant108<>+0(SB)/8, $0x0000000400000001
+DATA constant108<>+8(SB)/8, $0x0000000200000007
+DATA constant108<>+16(SB)/8, $0x0000000000000005
+DATA constant108<>+24(SB)/8, $0x0000000600000003
+GLOBL constant108<>(SB), RODATA|NOPTR, $32
 
-DATA constant105<>+0(SB)/8, $0x0000000500000002
-DATA constant105<>+8(SB)/8, $0x0000000300000000
-DATA constant105<>+16(SB)/8, $0x0000000100000006
-DATA constant105<>+24(SB)/8, $0x0000000700000004
-GLOBL constant105<>(SB), RODATA|NOPTR, $32
+DATA constant109<>+0(SB)/8, $0x0000000500000002
+DATA constant109<>+8(SB)/8, $0x0000000300000000
+DATA constant109<>+16(SB)/8, $0x0000000100000006
+DATA constant109<>+24(SB)/8, $0x0000000700000004
+GLOBL constant109<>(SB), RODATA|NOPTR, $32
 
 // func locateParticlesAVX2(buckets []uint32, points []geom.Vec3, t *ParticleTable)
 // Requires: AVX, AVX2, MMX+
@@ -6900,15 +7189,15 @@ points:
 	VMOVUPS      64(DX), Y2
 	VPBLENDD     $0x92, Y1, Y0, Y3
 	VPBLENDD     $0x24, Y2, Y3, Y3
-	VMOVUPS      constant103<>+0(SB), Y4
+	VMOVUPS      constant107<>+0(SB), Y4
 	VPERMD       Y3, Y4, Y3
 	VPBLENDD     $0x24, Y1, Y0, Y4
 	VPBLENDD     $0x49, Y2, Y4, Y4
-	VMOVUPS      constant104<>+0(SB), Y5
+	VMOVUPS      constant108<>+0(SB), Y5
 	VPERMD       Y4, Y5, Y4
 	VPBLENDD     $0x49, Y1, Y0, Y0
 	VPBLENDD     $0x92, Y2, Y0, Y0
-	VMOVUPS      constant105<>+0(SB), Y1
+	VMOVUPS      constant109<>+0(SB), Y1
 	VPERMD       Y0, Y1, Y0
 	VPBROADCASTD 36(AX), Y1
 	VPBROADCASTQ (AX), Y2
@@ -6916,21 +7205,21 @@ points:
 	VEXTRACTF128 $0x01, Y3, X6
 	VCVTPS2PD    X5, Y7
 	VMULPD       Y2, Y7, Y7
-	VADDPD       constant106<>+0(SB), Y7, Y7
+	VADDPD       constant110<>+0(SB), Y7, Y7
 	VCVTTPD2DQY  Y7, X5
 	VCVTPS2PD    X6, Y6
 	VMULPD       Y2, Y6, Y2
-	VADDPD       constant106<>+0(SB), Y2, Y2
+	VADDPD       constant110<>+0(SB), Y2, Y2
 	VCVTTPD2DQY  Y2, X6
 	VINSERTF128  $0x01, X6, Y5, Y2
 	VPCMPGTD     constant1<>+0(SB), Y2, Y5
 	VMOVUPS      constant18<>+0(SB), Y6
 	VPCMPGTD     Y2, Y6, Y6
 	VPAND        Y6, Y5, Y5
-	VPMULLD      constant107<>+0(SB), Y3, Y6
+	VPMULLD      constant111<>+0(SB), Y3, Y6
 	VPSRLD       $0x10, Y6, Y7
 	VPXOR        Y7, Y6, Y6
-	VPMULLD      constant108<>+0(SB), Y6, Y6
+	VPMULLD      constant112<>+0(SB), Y6, Y6
 	VPSRLD       $0x10, Y6, Y7
 	VPXOR        Y7, Y6, Y6
 	VBLENDVPS    Y5, Y2, Y6, Y2
@@ -6942,21 +7231,21 @@ points:
 	VEXTRACTF128 $0x01, Y4, X6
 	VCVTPS2PD    X5, Y7
 	VMULPD       Y2, Y7, Y7
-	VADDPD       constant106<>+0(SB), Y7, Y7
+	VADDPD       constant110<>+0(SB), Y7, Y7
 	VCVTTPD2DQY  Y7, X5
 	VCVTPS2PD    X6, Y6
 	VMULPD       Y2, Y6, Y2
-	VADDPD       constant106<>+0(SB), Y2, Y2
+	VADDPD       constant110<>+0(SB), Y2, Y2
 	VCVTTPD2DQY  Y2, X6
 	VINSERTF128  $0x01, X6, Y5, Y2
 	VPCMPGTD     constant1<>+0(SB), Y2, Y5
 	VMOVUPS      constant18<>+0(SB), Y6
 	VPCMPGTD     Y2, Y6, Y6
 	VPAND        Y6, Y5, Y5
-	VPMULLD      constant107<>+0(SB), Y4, Y6
+	VPMULLD      constant111<>+0(SB), Y4, Y6
 	VPSRLD       $0x10, Y6, Y7
 	VPXOR        Y7, Y6, Y6
-	VPMULLD      constant108<>+0(SB), Y6, Y6
+	VPMULLD      constant112<>+0(SB), Y6, Y6
 	VPSRLD       $0x10, Y6, Y7
 	VPXOR        Y7, Y6, Y6
 	VBLENDVPS    Y5, Y2, Y6, Y2
@@ -6968,21 +7257,21 @@ points:
 	VEXTRACTF128 $0x01, Y0, X6
 	VCVTPS2PD    X5, Y7
 	VMULPD       Y2, Y7, Y7
-	VADDPD       constant106<>+0(SB), Y7, Y7
+	VADDPD       constant110<>+0(SB), Y7, Y7
 	VCVTTPD2DQY  Y7, X5
 	VCVTPS2PD    X6, Y6
 	VMULPD       Y2, Y6, Y2
-	VADDPD       constant106<>+0(SB), Y2, Y2
+	VADDPD       constant110<>+0(SB), Y2, Y2
 	VCVTTPD2DQY  Y2, X6
 	VINSERTF128  $0x01, X6, Y5, Y2
 	VPCMPGTD     constant1<>+0(SB), Y2, Y5
 	VMOVUPS      constant18<>+0(SB), Y6
 	VPCMPGTD     Y2, Y6, Y6
 	VPAND        Y6, Y5, Y5
-	VPMULLD      constant107<>+0(SB), Y0, Y6
+	VPMULLD      constant111<>+0(SB), Y0, Y6
 	VPSRLD       $0x10, Y6, Y7
 	VPXOR        Y7, Y6, Y6
-	VPMULLD      constant108<>+0(SB), Y6, Y6
+	VPMULLD      constant112<>+0(SB), Y6, Y6
 	VPSRLD       $0x10, Y6, Y7
 	VPXOR        Y7, Y6, Y6
 	VBLENDVPS    Y5, Y2, Y6, Y2
@@ -7009,23 +7298,23 @@ points_done:
 	VZEROUPPER
 	RET
 
-DATA constant106<>+0(SB)/8, $0x4190000000000000
-DATA constant106<>+8(SB)/8, $0x4190000000000000
-DATA constant106<>+16(SB)/8, $0x4190000000000000
-DATA constant106<>+24(SB)/8, $0x4190000000000000
-GLOBL constant106<>(SB), RODATA|NOPTR, $32
+DATA constant110<>+0(SB)/8, $0x4190000000000000
+DATA constant110<>+8(SB)/8, $0x4190000000000000
+DATA constant110<>+16(SB)/8, $0x4190000000000000
+DATA constant110<>+24(SB)/8, $0x4190000000000000
+GLOBL constant110<>(SB), RODATA|NOPTR, $32
 
-DATA constant107<>+0(SB)/8, $0x85ebca6b85ebca6b
-DATA constant107<>+8(SB)/8, $0x85ebca6b85ebca6b
-DATA constant107<>+16(SB)/8, $0x85ebca6b85ebca6b
-DATA constant107<>+24(SB)/8, $0x85ebca6b85ebca6b
-GLOBL constant107<>(SB), RODATA|NOPTR, $32
+DATA constant111<>+0(SB)/8, $0x85ebca6b85ebca6b
+DATA constant111<>+8(SB)/8, $0x85ebca6b85ebca6b
+DATA constant111<>+16(SB)/8, $0x85ebca6b85ebca6b
+DATA constant111<>+24(SB)/8, $0x85ebca6b85ebca6b
+GLOBL constant111<>(SB), RODATA|NOPTR, $32
 
-DATA constant108<>+0(SB)/8, $0xc2b2ae35c2b2ae35
-DATA constant108<>+8(SB)/8, $0xc2b2ae35c2b2ae35
-DATA constant108<>+16(SB)/8, $0xc2b2ae35c2b2ae35
-DATA constant108<>+24(SB)/8, $0xc2b2ae35c2b2ae35
-GLOBL constant108<>(SB), RODATA|NOPTR, $32
+DATA constant112<>+0(SB)/8, $0xc2b2ae35c2b2ae35
+DATA constant112<>+8(SB)/8, $0xc2b2ae35c2b2ae35
+DATA constant112<>+16(SB)/8, $0xc2b2ae35c2b2ae35
+DATA constant112<>+24(SB)/8, $0xc2b2ae35c2b2ae35
+GLOBL constant112<>(SB), RODATA|NOPTR, $32
 
 // func gatherParticlesAVX2(dst *Particles, src *Particles, runs []ParticleRun, count int)
 // Requires: AVX
@@ -7072,16 +7361,16 @@ copy:
 	JLT     runs
 
 runs_done:
-	VMOVUPS constant109<>+0(SB), Y0
+	VMOVUPS constant113<>+0(SB), Y0
 	VMOVUPS Y0, (CX)(R11*4)
 	VZEROUPPER
 	RET
 
-DATA constant109<>+0(SB)/8, $0x7fc000007fc00000
-DATA constant109<>+8(SB)/8, $0x7fc000007fc00000
-DATA constant109<>+16(SB)/8, $0x7fc000007fc00000
-DATA constant109<>+24(SB)/8, $0x7fc000007fc00000
-GLOBL constant109<>(SB), RODATA|NOPTR, $32
+DATA constant113<>+0(SB)/8, $0x7fc000007fc00000
+DATA constant113<>+8(SB)/8, $0x7fc000007fc00000
+DATA constant113<>+16(SB)/8, $0x7fc000007fc00000
+DATA constant113<>+24(SB)/8, $0x7fc000007fc00000
+GLOBL constant113<>(SB), RODATA|NOPTR, $32
 
 // func listNeighborsAVX2(out []int32, ends []uint32, p *Particles, first int, s *ParticleSearch)
 // Requires: AVX, AVX2, BMI2, POPCNT

@@ -32,7 +32,7 @@ func fruitlessSearches(t testing.TB, n int) []fruitless {
 
 	var pairs kernel.Candidates
 	var emptyAt, crowdedAt, lookupsAt, crossAt kernel.Cursor
-	empty, crowd := make([]uint32, n+1), min(n, 4000)
+	empty, crowd := make([]uint32, n+1), min(n, kernel.MaxLongBucket+500)
 	records := &kernel.Records{}
 	records.Reserve(n)
 	records.Low[0] = lonely

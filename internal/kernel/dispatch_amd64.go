@@ -161,9 +161,6 @@ func (best native) Join(out *Candidates, at *Cursor, e *Entries, starts []uint32
 	return joinAVX2(out, at, e, starts[:min(len(starts), at.Step+MaxElements)])
 }
 
-//go:noescape
-func joinAVX2(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int)
-
 //go:noinline
 func (best native) Cross(out *Candidates, at *Cursor, e *Entries, starts []uint32, t *cell.Table, r *Records, count int) (n int) {
 	if !hasAVX2 {

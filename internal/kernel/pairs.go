@@ -10,6 +10,16 @@ import (
 // and those of the results stay in the first-level cache.
 const PairBatch = 1024
 
+// With AVX2, Join has a quicker way through a long bucket, such as those of a mesh.
+const (
+	// LongStep is how many entries it then compares at once: one for each byte of a vector.
+	LongStep = 32
+	// MinLongBucket is the fewest entries that repay rearranging their words.
+	MinLongBucket = 96
+	// MaxLongBucket is the most that it rearranges, which takes 32 KB of stack.
+	MaxLongBucket = 4096
+)
+
 // Candidates are pairs of slots whose words met, so that their boxes may overlap.
 type Candidates struct{ A, B [PairBatch]int32 }
 

@@ -1,8 +1,10 @@
 package kernel_test
 
 import (
+	"slices"
 	"testing"
 
+	"github.com/spatial/spatial/internal/cell"
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/internal/testkit/gen"
 )
@@ -26,6 +28,28 @@ func TestJoinEqualsItsTwin(t *testing.T) {
 			return allCandidates(m, len(starts)-1, func(out *kernel.Candidates, at *kernel.Cursor) int { return k.Join(out, at, e, starts) })
 		}
 	})
+}
+
+func TestJoinEqualsItsTwinInLongBuckets(t *testing.T) {
+	for seed, size := range []int{kernel.MinLongBucket - 1, kernel.MinLongBucket, 127, 128, 129, 500, kernel.MaxLongBucket + 40} {
+		r, m := gen.Seeded(uint64(seed)), newMemory(t)
+		// The last bucket ends just far enough from the end of the entries, or just too near.
+		for _, spare := range []int{kernel.LongStep - kernel.Padding, kernel.LongStep - kernel.Padding - 1} {
+			starts := []uint32{3, 10, uint32(10 + size), uint32(10 + size + kernel.MinLongBucket)}
+			e := drawEntries(r, int(starts[3])+spare)
+			if size > kernel.MaxLongBucket { // small boxes, or there would be millions of pairs
+				copy(e.Words[10:], times(size, func() cell.Word { return drawWord(r, 8) }))
+			}
+			join := func(k passes) []uint32 {
+				m.used, m.atEnd = 0, true
+				e := guardedEntries(m, e)
+				return allCandidates(m, len(starts)-1, func(out *kernel.Candidates, at *kernel.Cursor) int { return k.Join(out, at, e, starts) })
+			}
+			if got, want := join(kernel.Best), join(kernel.Portable{}); len(want) == 0 || !slices.Equal(got, want) {
+				t.Fatalf("a bucket of %d gives %d candidates, and its twin %d, or they differ", size, len(got)/2, len(want)/2)
+			}
+		}
+	}
 }
 
 func TestCrossEqualsItsTwin(t *testing.T) {

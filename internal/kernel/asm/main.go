@@ -27,7 +27,8 @@ func main() {
 	count()
 	distribute()
 
-	join()
+	joinBuckets()
+	joinLong()
 	cross()
 	verify()
 

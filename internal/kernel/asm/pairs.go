@@ -109,8 +109,8 @@ func raise(r Register, floor Op) {
 	CMOVQLT(floor, r)
 }
 
-func join() {
-	Implement("joinAVX2")
+func joinBuckets() {
+	Implement("joinBucketsAVX2")
 	e, at := newPairing(), param("at")
 	bucket := load64(field(at, unsafe.Offsetof(cursor.Step)))
 	i := load32(element(data("starts"), bucket, 4))
@@ -123,6 +123,9 @@ func join() {
 	jumpIf(JGE, end, length("starts"), "full")
 	MOVL(element(data("starts"), end, 4), end.As32())
 	jumpIf(JGE, j, end, "next_bucket")
+	Comment("Leave a long bucket to the next call, unless this one began there.")
+	jumpIf(JGT, address(field(i, kernel.MinLongBucket)), end, "entry")
+	jumpIf(JNE, bucket, field(param("at"), unsafe.Offsetof(cursor.Step)), "full")
 	Label("entry")
 	prefetchAhead(element(e.words, i, 8), 1)
 	PREFETCHT0(element(e.slots, i, 4))
