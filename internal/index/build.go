@@ -35,16 +35,16 @@ func (g *Grid) Rebuild(proxies []kernel.Proxy, o Options) {
 	g.items, g.slots, g.levels = reuse.Resize(g.items[:0], n), reuse.Resize(g.slots[:0], n), g.levels[:0]
 	g.entries.Words, g.entries.Slots = g.entries.Words[:0], g.entries.Slots[:0]
 
-	inCells := 0
 	if g.scanned() {
-		g.kept = g.storeInOrder(proxies)
+		g.storeInOrder(proxies)
 	} else {
+		var inCells int
 		inCells, g.kept = g.buildLevels(proxies)
-	}
-	if inCells < g.kept {
-		list := g.nextLevel()
-		list.starts, list.tree = list.starts[:0], singleLeaf(list.tree, g.items, inCells, g.kept)
-		list.findIgnored(g.items)
+		if inCells < g.kept {
+			list := g.nextList()
+			list.tree = singleLeaf(list.tree, g.items, inCells, g.kept)
+			list.findIgnored(g.items)
+		}
 	}
 	g.widenLevels()
 	g.peak = max(g.peak, g.footprint(n))
@@ -63,23 +63,24 @@ func (g *Grid) footprint(proxies int) int {
 	return proxies*bytesPerProxy + len(g.entries.Words)*bytesPerEntry
 }
 
-// storeInOrder copies the valid proxies to the first slots, and then the others. It
-// returns how many are valid.
-func (g *Grid) storeInOrder(proxies []kernel.Proxy) (kept int) {
-	slot := 0
-	store := func(valid bool) {
-		for i := 0; i < len(proxies) && slot < len(proxies); i++ {
-			if p := &proxies[i]; p.Indexable() == valid {
-				g.items[slot].Set(p, int32(i))
-				g.slots[i] = int32(slot)
-				slot++
-			}
+// storeInOrder makes a grid of a few proxies that has no cells. The valid ones get the first
+// slots, and are its only level.
+func (g *Grid) storeInOrder(proxies []kernel.Proxy) {
+	var invalid [fewProxies]int32 // 0 or 1, which is also the bin
+	g.kept = len(proxies)
+	for i := range proxies {
+		if !proxies[i].Indexable() {
+			invalid[i] = 1
+			g.kept--
 		}
 	}
-	store(true)
-	kept = slot
-	store(false)
-	return kept
+	bins := [2]kernel.Bin{kernel.NewBin(0), kernel.NewBin(int32(g.kept))}
+	kernel.Best.Scatter(g.items, g.slots, proxies, 0, invalid[:len(proxies)], []int32{0, 1}, bins[:])
+	if g.kept > 0 {
+		list := g.nextList()
+		list.tree = append(list.tree[:0], node{Bounds: bins[0].Bounds, Layers: bins[0].Layers, To: int32(g.kept), Size: 1})
+		list.findIgnored(g.items)
+	}
 }
 
 // buildLevels makes a level of the proxies that suit the finest cells, another of those
@@ -126,6 +127,13 @@ func (s *storage) nextLevel() *level {
 	s.levels = reuse.Resize(s.levels, len(s.levels)+1)
 	l := &s.levels[len(s.levels)-1]
 	l.groups.reset()
+	return l
+}
+
+// nextList adds a level that has no cells.
+func (s *storage) nextList() *level {
+	l := s.nextLevel()
+	l.starts = l.starts[:0]
 	return l
 }
 

@@ -23,6 +23,11 @@ func crossJoin(a, b side) (join, bool) {
 		j = j.reversed()
 	}
 	fewer, more := j.probe.root().Len(), j.target.root().Len()
+	// Even scanning the other side for each of so few costs less than locating all its items.
+	if scanCost*float64(fewer) <= locateCost {
+		j.byMasks = j.target.groups.exist()
+		return j, true
+	}
 	// These are enough to meet a crowd, and few enough to cost little beside either direction.
 	samples := 1 + min(fewer/16, int(math.Sqrt(float64(more)))/2)
 	// The side with fewer items is usually the one to look up. The other need not be tried

@@ -125,8 +125,7 @@ const sceneOverSample = 1.05
 
 // divide returns where a cell begins on an axis, and how long cells are there. A thin scene
 // is centered in as few cells as will hold it, and a shared axis has a single cell, however
-// long that must be. Any other axis has the anchor in the middle of a cell, so that a sheet
-// of boxes like it does not lie on the face between two.
+// long that must be. On any other axis the cells are placed by the anchor.
 func (s *sample) divide(a int, size float32, anchor *geom.AABB) (origin, length float32) {
 	lo, hi := float64(s.axes[a].min), float64(s.axes[a].max)
 	span := float64((hi - lo) * sceneOverSample)
@@ -141,25 +140,28 @@ func (s *sample) divide(a int, size float32, anchor *geom.AABB) (origin, length 
 		return 0, length
 	}
 	count := max(math.Ceil(float64(float32(span/float64(length)))), 1)
-	if !(count <= cell.MaxSpan) || int(count)%2 == 0 && s.mostCross(a, (lo+hi)/2) {
-		lo, hi, count = float64(coordinates(anchor.Min)[a]), float64(coordinates(anchor.Max)[a]), 1
+	start := (lo + hi - float64(count*float64(length))) / 2
+	if !(count <= cell.MaxSpan) || int(count)%2 == 0 && s.manyCross(a, (lo+hi)/2) {
+		// The faces of a lattice of boxes fall on those of cells that begin at a corner of one.
+		// A sheet of boxes of several sizes is better off in the middle of its cells.
+		start = float64(coordinates(anchor.Min)[a])
+		if middle := (start + float64(coordinates(anchor.Max)[a])) / 2; s.manyCross(a, middle) {
+			start = middle - float64(length)/2
+		}
 	}
-	if start := (lo + hi - float64(count*float64(length))) / 2; math.Abs(start) <= math.MaxFloat32 {
-		return float32(start), length
-	}
-	return float32(min(max(lo, -math.MaxFloat32), math.MaxFloat32)), length
+	return float32(min(max(start, -math.MaxFloat32), math.MaxFloat32)), length
 }
 
-// mostCross reports whether most boxes reach across a coordinate on an axis. The first two
+// manyCross reports whether over a third of the boxes reach across a coordinate on an axis. The first two
 // groups are enough to tell.
-func (s *sample) mostCross(a int, at float64) bool {
+func (s *sample) manyCross(a int, at float64) bool {
 	some, crossing := s.items[:min(len(s.items), 2*kernel.Group)], 0
 	for i := range some {
 		if float64(coordinates(some[i].Bounds.Min)[a]) <= at && at <= float64(coordinates(some[i].Bounds.Max)[a]) {
 			crossing++
 		}
 	}
-	return 2*crossing > len(some)
+	return 3*crossing > len(some)
 }
 
 // radius returns how far from the origin of f the level should take proxies. That is as
@@ -171,8 +173,10 @@ func (s *sample) radius(c choice, f *cell.Frame) [3]int32 {
 		return f.Within
 	}
 	var radius [3]int32
+	crowded := 0
 	for i := range c.view.boxes {
-		if b := &c.view.boxes[i]; b.fits(c.size, c.reach) && !b.lonely(c.size) {
+		if b := &c.view.boxes[i]; b.fits(c.size, c.reach) && b.gaps[0] < rungOf(c.size) {
+			crowded++
 			var q cell.Box
 			f.Cover(&q, &s.items[i].Bounds)
 			for a := range radius {
@@ -182,7 +186,7 @@ func (s *sample) radius(c choice, f *cell.Frame) [3]int32 {
 			}
 		}
 	}
-	if radius == [3]int32{} {
+	if crowded < kernel.Group { // too few to show where the crowd ends
 		return f.Within
 	}
 	return radius

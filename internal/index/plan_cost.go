@@ -33,6 +33,9 @@ const (
 	// levelCost is for each box of the scene, if any at all goes on. It stands for the
 	// queries, since each of them searches every level.
 	levelCost = 1.5
+	// levelShare takes its place in a crowded scene, where joining two levels costs about this
+	// share of the tick, however few boxes the second has.
+	levelShare = 0.2
 	// ordinaryCost is the most that a box of an ordinary scene costs. Below it, no other
 	// shape of cell or shorter reach is worth the time that it takes to try.
 	ordinaryCost = 6.0
@@ -95,9 +98,9 @@ func (s *sample) choose() choice {
 	}
 	best = s.enlarge(best)
 
-	// If some boxes are too long for this level there will be another, and that is the place
-	// for any nearly as long, including those that the sample missed.
-	for best.fitting < len(s.items) && best.reach > oversized.Shortest && s.longestCostMore(&best) {
+	// If this level passes some boxes on there will be another, and that is the place
+	// for any that are nearly too long, including those that the sample missed.
+	for best.taken < len(s.items) && best.reach > oversized.Shortest && s.longestCostMore(&best) {
 		best.reach = best.reach.Shorter()
 	}
 	return best

@@ -59,6 +59,10 @@ func (t *neighborSum) add(u *neighborSum) {
 // for more after the first level, because the boxes of the earlier ones meet it too.
 const ignoredShare, laterIgnoredShare = 1.0 / 32, 1.0 / 8
 
+// Past heapNeighbors for each box, those count only by their square root. Otherwise a heap,
+// which no cells can part, would be cut into as many as the budget allows.
+const heapNeighbors = 4096
+
 // testsCost returns what it costs to test some neighbors. They belong to so many boxes, which
 // cover so many cells in all.
 func (s *sample) testsCost(t *neighborSum, boxes, cells float64) float64 {
@@ -70,7 +74,8 @@ func (s *sample) testsCost(t *neighborSum, boxes, cells float64) float64 {
 	// A box is tested with those that it ignores only until its bucket is overfull, for then
 	// the bucket is sorted into groups.
 	tested := min(ignored, float64(overfull*float64(t.ignoring)))
-	near := pairing + tested + float64(share*(ignored-tested))
+	untested := ignored - tested
+	near := pairing + tested + float64(share*min(untested, math.Sqrt(float64(untested*heapNeighbors*boxes))))
 	blurred := max(float64(each*float64(t.blurred))-float64(fewBlurred*boxes), 0)
 	return float64(testCost*near*math.Sqrt(cells/boxes)) + float64(blurCost*blurred)
 }
@@ -85,8 +90,8 @@ func (s *sample) fillLadder(v *view, reach oversized.Reach) (lowest rung) {
 		lowest = min(lowest, max(b.fitsFrom, b.companyFrom()))
 	}
 	// Each further level must be joined with all the earlier ones. Raising the price of one
-	// also stops a run of levels that each take a little.
-	passOn := float32(passOnCost * float32(1+s.earlier*s.earlier))
+	// also stops a run of levels that each take a little. It doubles by the third level.
+	passOn := float32(passOnCost * (1 + float32(s.earlier*s.earlier)/4))
 	for i := range v.boxes {
 		b := &v.boxes[i]
 		from := max(b.fitsFrom, b.companyFrom())
@@ -166,7 +171,7 @@ func (s *sample) climb(v *view, reach oversized.Reach) {
 				break
 			}
 			least = min(least, cost)
-			saving += float64(levelCost * boxes)
+			saving += max(float64(levelCost*boxes), float64(levelShare*cost))
 		}
 		s.choices = append(s.choices, choice{
 			view: v, size: r.length(), reach: reach, taken: int(kept.count), fitting: int(sum.fitting.count),

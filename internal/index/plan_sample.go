@@ -81,9 +81,10 @@ type sampled struct {
 // those costs the same small share of a rebuild at any n. It finds about two pairs in one
 // cell for each proxy that a cell holds.
 func sampleSize(n int) int {
-	// A small rebuild can afford less, because the rest of its plan is a tenth of its time.
-	const smallSaving, least = 64, 4 * kernel.Group
-	return max(2*int(math.Sqrt(float64(n)))-smallSaving, least) &^ (kernel.Group - 1)
+	// Measuring a box costs as much as ticking four, so a small rebuild can afford only √n.
+	const smallSaving, least, mostOfSmall = 64, 2 * kernel.Group, 4 * kernel.Group
+	root := int(math.Sqrt(float64(n)))
+	return max(2*root-smallSaving, min(root, mostOfSmall), least) &^ (kernel.Group - 1)
 }
 
 // dice is a fixed pseudo-random sequence. An even spacing would not do, since it finds no
@@ -299,9 +300,9 @@ func (b *sampled) cells(size float32) float32 {
 }
 
 // lonelyOctaves says when a level would find a box alone in its block, and pass it on:
-// when its nearest neighbor in the sample is over 2^5 cells away. The true nearest is
+// when its nearest neighbor in the sample is over 2^3 cells away. The true nearest is
 // several times closer, and a block is four cells wide.
-const lonelyOctaves = 5
+const lonelyOctaves = 3
 
 // companyFrom returns the smallest cell size at which b is not lonely.
 func (b *sampled) companyFrom() rung {
@@ -310,8 +311,6 @@ func (b *sampled) companyFrom() rung {
 	}
 	return b.gaps[0] - lonelyOctaves*octave
 }
-
-func (b *sampled) lonely(size float32) bool { return rungOf(size) < b.companyFrom() }
 
 // rungsToDouble is how fast the number of neighbors is taken to grow beyond the last gap.
 // It takes four rungs along a line, two on a surface, and fewer in a volume.

@@ -150,3 +150,38 @@ func TestACrowdAmongLargeBoxesIsNotBlurred(t *testing.T) {
 		}
 	}
 }
+
+func TestParallelRodsGetLongCellsDespiteStrays(t *testing.T) {
+	for _, halfHeight := range []float32{1000, 1e6, gen.Inf} {
+		rods := gas(10_000, geom.V(0.5, halfHeight, 0.5), geom.V(500, 300, 500), geom.Vec3{})
+		l := choose(slices.Concat(rods, gas(1000, cube(0.5), cube(1e7), geom.Vec3{})))
+		if cells, unfit := cellsEach(l, rods); l.CellSize > 100 || cells > 4 || unfit != 0 {
+			t.Errorf("rods %v high get cells of %v, cover %.1f each, and %d do not fit", 2*halfHeight, l.CellSize, cells, unfit)
+		}
+	}
+}
+
+func TestASheetOfBoxesDoesNotLieOnTheFacesOfItsCells(t *testing.T) {
+	room := geom.V(100, 0, 100)
+	sheet := slices.Concat(gas(2500, cube(0.2), room, geom.Vec3{}), gas(2500, cube(0.5), room, geom.V(0.1, 0, 300)))
+	for _, height := range []float32{8, 1000} {
+		l := choose(slices.Concat(sheet, gas(500, cube(0.5), geom.V(100, height, 100), geom.Vec3{})))
+		if cells, _ := cellsEach(l, sheet); cells > 1.5 {
+			t.Errorf("under boxes up to %v high, each covers %.1f cells", height, cells)
+		}
+	}
+}
+
+func TestAMeshGetsCellsManyFacesWide(t *testing.T) {
+	// Three walls of a room, in tiles that each touch eight others twice over.
+	var faces []kernel.Proxy
+	for i := range 60_000 {
+		at, size := geom.Vec3{}, cube(1)
+		wall, u, v := i/2%3, i/6%100, i/600
+		*gen.Axis(&at, (wall+1)%3), *gen.Axis(&at, (wall+2)%3), *gen.Axis(&size, wall) = float32(u), float32(v), 0
+		faces = append(faces, kernel.Proxy{Bounds: geom.AABB{Min: at, Max: at.Add(size)}, Layers: layers.All()})
+	}
+	if size := choose(faces).CellSize; size < 7 || size > 16 {
+		t.Errorf("unit faces get cells of %v", size)
+	}
+}
