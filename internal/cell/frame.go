@@ -11,12 +11,14 @@ import (
 )
 
 const (
-	// Bits is the precision of a position within a cell.
+	// Bits is how many bits give a position within a cell. A word keeps each position in a
+	// byte, and needs the eighth bit for a carry.
 	Bits = 7
 	// Quanta is the number of steps across a cell. A position in quanta, shifted
 	// right by Bits, is a cell.
 	Quanta = 1 << Bits
-	// MaxSpan is the most cells that a proxy covers on one axis.
+	// MaxSpan is the most cells that a proxy covers on one axis. A longer one goes to a
+	// coarser level, so no proxy makes more than MaxSpan³ entries.
 	MaxSpan = 8
 	// Horizon bounds every position in quanta. It is 2^22 cells, which is where
 	// a float32 stops telling the halves of a cell apart.
@@ -30,7 +32,7 @@ type Frame struct {
 	Origin [3]float32
 	Scale  [3]float32 // quanta for each unit of length; 0 if the axis is not divided
 	Limit  [3]float32 // offsets from Origin are clamped to this
-	Within [3]int32   // no position of at most this magnitude was clamped
+	Within [3]int32   // a position at most this far from 0 is one that was not clamped
 }
 
 // NewFrame returns the frame with a cell corner at origin and cells of the
@@ -62,8 +64,8 @@ func (f *Frame) Quantize(axis int, x float32) int32 {
 	return Floor(offset * f.Scale[axis])
 }
 
-// Floor rounds down a position within the horizon. It goes by fixed point, because
-// on amd64 math.Floor first asks whether the CPU has an instruction for it.
+// Floor rounds down a position within the horizon. It converts to fixed point and shifts,
+// because on amd64 math.Floor first checks whether the CPU has an instruction for it.
 func Floor(x float32) int32 {
 	// WebAssembly has that instruction, and its branches and conversions are slow. Adding
 	// 1.5·2^52 leaves a whole number in the low bits of a float64.
@@ -87,7 +89,7 @@ type Box struct{ Min, Max [3]int32 }
 
 // Cover sets q to the quanta of b, which has no NaN.
 func (f *Frame) Cover(q *Box, b *geom.AABB) {
-	// One comparison stands in for the twelve of the clamps.
+	// A box this near the origin needs no clamping, and one comparison can tell that.
 	const near = Horizon / 2
 	if lo, hi := f.Unclamped(&b.Min), f.Unclamped(&b.Max); lo.Dot(lo)+hi.Dot(hi) < near*near {
 		q.Min[0], q.Max[0] = Floor(lo.X), Floor(hi.X)
@@ -108,7 +110,7 @@ func (b *Box) Clip(c *Box) bool {
 	return (b.Max[0]-b.Min[0])|(b.Max[1]-b.Min[1])|(b.Max[2]-b.Min[2]) >= 0
 }
 
-// Common returns the part of an axis that b and c share. If there is none, from is after to.
+// Common returns the range of an axis that b and c share. If there is none, from exceeds to.
 func (b *Box) Common(c *Box, axis int) (from, to int32) {
 	return max(b.Min[axis], c.Min[axis]), min(b.Max[axis], c.Max[axis])
 }
@@ -119,7 +121,7 @@ func (b *Box) Span(axis int) int32 { return b.Max[axis]>>Bits - b.Min[axis]>>Bit
 // Widest returns the largest Span.
 func (b *Box) Widest() int32 { return max(b.Span(0), b.Span(1), b.Span(2)) }
 
-// Cells returns how many cells b covers, which can be more than an integer holds.
+// Cells returns how many cells b covers. It is a float because that can be up to 2^69.
 func (b *Box) Cells() float64 {
 	return float64(float64(b.Span(0)) * float64(b.Span(1)) * float64(b.Span(2)))
 }

@@ -6,9 +6,10 @@ import (
 	"github.com/spatial/spatial/geom"
 )
 
-// Table numbers cells. A cell's key is linear in its coordinates, so that a
-// step to a neighbor is one addition. The top of the key is the bucket, and the
-// eight bits after it are the tag.
+// Table gives each cell a bucket. A cell's key is the sum of its coordinates times
+// the strides, so a step to a neighbor is one addition. If the table is hashed, the top
+// bits of the key are the bucket, and the next eight are the tag, which tells apart
+// most cells that share it. Otherwise the key is the bucket, and every tag is 0.
 type Table struct {
 	Stride [3]uint32
 	Base   uint32
@@ -21,6 +22,7 @@ type Table struct {
 // MaxSpan cells that meet under a false tag cannot really overlap.
 var hashStrides = [3]uint32{0xbb19929b, 0x7371a349, 0x10a49247}
 
+// minHashBits is the width of the smallest hashed table, which has 64 buckets.
 const minHashBits = 6
 
 // NewTable returns a table for the cells of bounds, and its number of buckets.
@@ -62,12 +64,16 @@ type Layout struct {
 	Axes   Axes
 }
 
-// Axes is a layout in float64, for following a line through it. Each array has an
-// element for each axis, and then a copy of the last.
+// Axes is a layout in float64, for following a cast through it. Each array has an element
+// for each axis, and repeats the last so that it fills a vector.
 type Axes struct {
 	Origin, Scale [4]float64
 	Middle, Half  [4]float64 // of the bounds, in quanta, grown by the error of Quantize
 }
+
+// quantizeError bounds the rounding in Quantize, as a share of the position. Its subtraction
+// and its product each round by at most 2^-24, and the bound is twice their sum.
+const quantizeError = 0x1p-22
 
 // Enclose sets the bounds of l to those of a box.
 func (l *Layout) Enclose(b *geom.AABB) {
@@ -75,6 +81,6 @@ func (l *Layout) Enclose(b *geom.AABB) {
 	for i, a := range [4]int{0, 1, 2, 2} {
 		lo, hi := float64(l.Bounds.Min[a]), float64(l.Bounds.Max[a]+1)
 		l.Axes.Origin[i], l.Axes.Scale[i] = float64(l.Origin[a]), float64(l.Scale[a])
-		l.Axes.Middle[i], l.Axes.Half[i] = (lo+hi)/2, float64((hi-lo)/2)+float64(max(-lo, hi)*0x1p-22)
+		l.Axes.Middle[i], l.Axes.Half[i] = (lo+hi)/2, float64((hi-lo)/2)+float64(max(-lo, hi)*quantizeError)
 	}
 }

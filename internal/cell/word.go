@@ -7,15 +7,17 @@ package cell
 //	bytes 4-6  the maximum corner, in quanta from the far faces
 //	byte 7     a tag, which tells apart the cells that share a bucket
 //
-// Every field has a spare bit above it, so that one addition compares them all.
+// Two boxes are apart on an axis if the gap below one and the gap above the other add up
+// to a whole cell or more. Each field has a spare bit above it to catch that carry, so one
+// addition compares all six faces. Two "earlier" bits carry in the same way.
 type Word uint64
 
-// Probe is a Word arranged to be added to others: the corners change places,
-// and the tag is negated.
+// Probe is a Word arranged to be added to others. Its corners change places, so that each
+// minimum meets a maximum, and its tag is negated, so that an equal tag cancels it.
 type Probe uint64
 
 const (
-	// Failures has the bits of a sum that tell of a failed test.
+	// Failures has the bits of a sum that mean a failed test: the carries, and the tag's byte.
 	Failures = 0xff_808080_2a_808080
 	// Earlier is the "began in an earlier cell" bit of axis 0.
 	Earlier = 1 << 24
@@ -33,7 +35,7 @@ func (w Word) Probe() Probe {
 // share no earlier cell on any axis.
 func (p Probe) Meets(w Word) bool { return p.Failed(w) == 0 }
 
-// Failed has a bit for each test of Meets that fails.
+// Failed returns 0 if p meets w, and otherwise the bits of Failures that say why not.
 func (p Probe) Failed(w Word) uint64 { return (uint64(p) + uint64(w)) & Failures }
 
 // TagProbe returns the part of a probe that names its cell. Alone, it meets

@@ -21,6 +21,8 @@
 //     the item's box clipped to that cell, in quanta, packed into 64 bits.
 //   - A bucket is a run of entries: those of one cell, or of the cells that hash alike.
 //     A word's tag tells those cells apart.
+//   - A group is the entries of a crowded bucket that have the same layers and ignore the same.
+//   - A join finds the pairs within one level, or between two.
 //   - A record is an entry that is not yet in its bucket.
 //   - A probe is a query's box, packed so that one addition compares it with a word.
 //   - A block is a cube of cells. Items are stored block by block, and the level's tree
@@ -51,13 +53,15 @@
 //
 // [Grid.Rebuild] plans a cell size from a sample, and copies the proxies that suit it into slots,
 // block by block. It makes a record for each cell of each item, counts the records by bucket,
-// and moves them there as entries. The proxies that are left get the next level.
+// and moves them there as entries. If the counts show a crowd that the sample missed, it
+// makes the level again for that crowd. The proxies that are left get the next level.
 //
 // # Pairs
 //
 // [Part.AppendPairs] joins each level with itself and with each other. A join adds probes to the
 // words of a bucket, and tests the real boxes of the few that pass. Two boxes can share many cells,
-// but their words pass only in the first of them, so no pair is found twice.
+// but their words pass only in the first of them, so no pair is found twice. A join skips the
+// levels and groups whose layers rule out any pair.
 //
 // # A volume
 //

@@ -28,8 +28,10 @@ func crossJoin(a, b side) (join, bool) {
 		j.byMasks = j.target.groups.exist()
 		return j, true
 	}
-	// These are enough to meet a crowd, and few enough to cost little beside either direction.
-	samples := 1 + min(fewer/16, int(math.Sqrt(float64(more)))/2)
+	// About √n samples are enough to meet a crowd. Each costs as much as a few lookups, so
+	// they must also be few beside the smaller side.
+	const itemsPerSample = 16
+	samples := 1 + min(fewer/itemsPerSample, int(math.Sqrt(float64(more)))/2)
 	// The side with fewer items is usually the one to look up. The other need not be tried
 	// if merely finding the cells of its items would cost more.
 	if cost := j.estimate(samples); cost > locateCost*float64(more) {
@@ -48,8 +50,9 @@ func (j *join) estimate(samples int) float64 {
 	probe := j.probe.root()
 	j.byMasks = j.target.groups.exist()
 	var w Work
+	step := probe.Len() / samples
 	for i := range samples {
-		item := &j.probe.Grid.items[int(probe.From)+probe.Len()*(2*i+1)/(2*samples)]
+		item := &j.probe.Grid.items[int(probe.From)+i*step+step/2]
 		if masksOf(&item.Proxy).pairWith(j.target.anyMasks()) {
 			j.target.addLookup(&w, item)
 		} else {
@@ -79,7 +82,7 @@ func (s side) addLookup(w *Work, item *kernel.Item) {
 }
 
 // addQuery adds to w about what a box query of s takes, and returns about how many items it finds.
-func (s side) addQuery(w *Work, r *kernel.Region) (found int) {
+func (s side) addQuery(w *Work, r *kernel.Region) (found int64) {
 	w.Queries++
 	if !r.Touches(&s.root().Bounds, s.root().Layers) {
 		return 0
@@ -94,14 +97,14 @@ func (s side) addQuery(w *Work, r *kernel.Region) (found int) {
 	}
 	nodes, items := s.tree.Effort(&r.Box)
 	w.Nodes += nodes
-	w.Scanned += items
+	w.Scanned += int64(items)
 	return 0 // they are few beside those that it scans
 }
 
 // addCells adds to w about what it takes to compare a box with the entries in its cells, and
 // returns about how many it meets. The middle cell stands for them all. Unless m is zero, only
 // the groups that it can pair with count.
-func (s side) addCells(w *Work, q *cell.Box, m masks) (met int) {
+func (s side) addCells(w *Work, q *cell.Box, m masks) (met int64) {
 	var middle [3]int32
 	var probe cell.Probe
 	for a := range middle {
@@ -113,8 +116,8 @@ func (s side) addCells(w *Work, q *cell.Box, m masks) (met int) {
 	bucket, cells := s.Bucket(key), int(q.Cells())
 	w.Visits += cells
 	compare := func(from, to uint32) {
-		w.WordTests += cells * int(to-from)
-		met += cells * meeting(probe, s.Grid.entries.Words[from:to])
+		w.WordTests += int64(cells) * int64(to-from)
+		met += int64(cells) * int64(meeting(probe, s.Grid.entries.Words[from:to]))
 	}
 	if g := &s.groups; g.exist() && m != (masks{}) {
 		for i := g.first[bucket]; i < g.first[bucket+1]; i++ {
@@ -125,7 +128,7 @@ func (s side) addCells(w *Work, q *cell.Box, m masks) (met int) {
 	} else {
 		compare(s.starts[bucket], s.starts[bucket+1])
 	}
-	return min(met, s.root().Len())
+	return min(met, int64(s.root().Len()))
 }
 
 // meeting estimates how many words a probe meets. That is most of them if their boxes are

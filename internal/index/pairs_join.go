@@ -59,7 +59,7 @@ func (j *join) run(part share, emit func([]Pair) bool) bool {
 // verify tests the first n candidates on their real boxes and masks, and returns the pairs.
 func (s *pairSearch) verify(n int) []Pair {
 	if s.work != nil {
-		s.work.BoxTests += n
+		s.work.BoxTests += int64(n)
 	}
 	slotsA, slotsB, a, b := s.candidates.A[:n], s.candidates.B[:n], s.probe.Part, s.target.Part
 	if s.swapped {
@@ -117,7 +117,7 @@ func (s *pairSearch) joinList(from, to int, verify func(n int) bool) bool {
 	for slot := from; slot < to; slot++ {
 		region := regionOf(&items[slot])
 		if s.work != nil {
-			s.work.Scanned += end - slot - 1
+			s.work.Scanned += int64(end - slot - 1)
 		}
 		for next := slot + 1; next < end; next += batchSize {
 			if n+batchSize > kernel.PairBatch {

@@ -145,8 +145,8 @@ func (s *sample) divide(a int, size float32, anchor *geom.AABB) (origin, length 
 		// The faces of a lattice of boxes fall on those of cells that begin at a corner of one.
 		// A sheet of boxes of several sizes is better off in the middle of its cells.
 		start = float64(coordinates(anchor.Min)[a])
-		if middle := (start + float64(coordinates(anchor.Max)[a])) / 2; s.manyCross(a, middle) {
-			start = middle - float64(length)/2
+		if middle := float64((start + float64(coordinates(anchor.Max)[a])) / 2); s.manyCross(a, middle) {
+			start = middle - float64(float64(length)/2)
 		}
 	}
 	return float32(min(max(start, -math.MaxFloat32), math.MaxFloat32)), length

@@ -17,7 +17,7 @@ const (
 	// checkedPairs is how many pairs of entries are drawn to see what their tests cost.
 	checkedPairs = 128
 	// redoCost is what it costs for each proxy to give up a level and make two instead, in
-	// the units of plan_cost.go.
+	// the units of work.go.
 	redoCost = 5
 	// mostWeight keeps a handful of leftover proxies from being split into more levels, which
 	// every query would pay for.
@@ -36,21 +36,21 @@ type crowdedBucket struct {
 // far more than making the level again, and other cells would part it, check returns a plan
 // for the crowd alone. A heap of boxes that really overlap has no better plan.
 func (b *builder) check(made *plan, least float32) (better plan, found bool) {
-	// The proxies of earlier levels may be looked up in the crowd too, which makes it cost more.
-	weight := min(float64(b.grid.Len())/float64(len(b.proxies)), mostWeight)
-	budget := redoCost * float64(len(b.proxies)) / weight
 	crowds := b.crowds
 	if len(crowds) == 0 {
 		return better, false
 	}
-	last := crowds[len(crowds)-1]
-	if 2*blurCost*last.tests <= budget {
+	// The proxies of earlier levels may be looked up in the crowd too, which makes it cost more.
+	weight := min(float64(b.grid.Len())/float64(len(b.proxies)), mostWeight)
+	budget := redoCost * float64(len(b.proxies)) / weight
+	tests := crowds[len(crowds)-1].tests
+	if boxTestCost*tests <= budget { // even if every word test passed
 		return better, false
 	}
 	// Tests of boxes that really overlap would be made in any cells, and those of boxes that
 	// ignore each other will not be made at all.
 	apart, blurred := b.drawPairs(crowds)
-	wasted := float64(2 * last.tests * (float64(testCost*apart) + float64(blurCost*blurred)))
+	wasted := float64(tests * (float64(wordTestCost*apart) + float64(boxTestCost*blurred)))
 	if wasted <= budget {
 		return better, false
 	}
@@ -73,13 +73,15 @@ func (p *plan) finerThan(q *plan) bool {
 func (b *builder) listCrowds() {
 	// In a small level, fewer can cost as much as all the rest: c boxes in one quantum
 	// make c²/2 tests of real boxes.
-	most := uint32(min(overfull, math.Sqrt(redoCost/blurCost*float64(len(b.proxies)))))
+	most := uint32(min(overfull, math.Sqrt(2*redoCost/boxTestCost*float64(len(b.proxies)))))
 	b.crowds = b.crowds[:0]
 	var next crowdedBucket
 	starts := b.level.starts
 	for i, end := range starts[1:] {
 		if count := end - starts[i]; count > most {
-			next = crowdedBucket{i, int(starts[i]), int(count), next.before + next.count, next.tests + float64(float64(count)*float64(count-1)/2)}
+			next.before += next.count
+			next.bucket, next.start, next.count = i, int(starts[i]), int(count)
+			next.tests += float64(int64(count) * int64(count-1) / 2)
 			b.crowds = append(b.crowds, next)
 		}
 	}
@@ -119,6 +121,7 @@ func (b *builder) drawCrowd(s *sample, crowds []crowdedBucket) {
 	s.earlier = 0
 	s.population = float64(entries) * float64(b.level.root().Len()) / float64(b.level.entries())
 	var d dice
+	// A wrong plan here would waste a whole level, so it gets a larger sample than usual.
 	for range sampleSize(entries) + 4*kernel.Group {
 		at := d.below(entries)
 		c := &crowds[sort.Search(len(crowds), func(i int) bool { return crowds[i].before > at })-1]

@@ -47,7 +47,7 @@ func TestCountsFindACrowdThatTheSampleMissed(t *testing.T) {
 		room  float32
 	}{{1500, 0.2}, {10_000, 20}} {
 		w, pairs, levels := countTick(withUnseenCrowd(n, c.count, c.room, c.room/200))
-		if w.BoxTests > pairs+n || w.WordTests > 100*n || levels != 2 {
+		if w.BoxTests > int64(pairs+n) || w.WordTests > 100*n || levels != 2 {
 			t.Errorf("a crowd of %d gets %d levels, and costs %+v for %d pairs", c.count, levels, w, pairs)
 		}
 	}

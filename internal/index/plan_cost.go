@@ -86,8 +86,9 @@ func (s *sample) choose() choice {
 	}
 	best := s.best()
 	// A shorter reach leaves out the longest boxes. That can help if they make the level
-	// costly, or if it shrank to avoid them.
-	if best.costEach() > ordinaryCost || 3*best.taken < len(s.items) {
+	// costly, or if it shrank to avoid them, as one that takes under a third may have.
+	const smallShare = 3
+	if best.costEach() > ordinaryCost || smallShare*best.taken < len(s.items) {
 		for reach := oversized.Longest.Shorter(); reach >= oversized.Shortest; reach = reach.Shorter() {
 			s.climb(best.view, reach)
 		}

@@ -91,7 +91,7 @@ func (s *sample) fillLadder(v *view, reach oversized.Reach) (lowest rung) {
 	}
 	// Each further level must be joined with all the earlier ones. Raising the price of one
 	// also stops a run of levels that each take a little. It doubles by the third level.
-	passOn := float32(passOnCost * (1 + float32(s.earlier*s.earlier)/4))
+	passOn := float32(passOnCost / 4 * float32(4+s.earlier*s.earlier))
 	for i := range v.boxes {
 		b := &v.boxes[i]
 		from := max(b.fitsFrom, b.companyFrom())

@@ -84,7 +84,7 @@ func sampleSize(n int) int {
 	// Measuring a box costs as much as ticking four, so a small rebuild can afford only √n.
 	const smallSaving, least, mostOfSmall = 64, 2 * kernel.Group, 4 * kernel.Group
 	root := int(math.Sqrt(float64(n)))
-	return max(2*root-smallSaving, min(root, mostOfSmall), least) &^ (kernel.Group - 1)
+	return max(2*root-smallSaving, min(root+kernel.Group/2, mostOfSmall), least) &^ (kernel.Group - 1)
 }
 
 // dice is a fixed pseudo-random sequence. An even spacing would not do, since it finds no
@@ -103,7 +103,8 @@ func (s *sample) draw(proxies []kernel.Proxy) {
 	s.items, s.crowd = s.items[:0], false
 	// Where nearly every slot is empty, give up before the search costs as much as the
 	// rebuild. A read at random costs about eight in order.
-	size, mostDraws := sampleSize(len(proxies)), len(proxies)/8+512
+	const slotsPerDraw, leastDraws = 8, 512
+	size, mostDraws := sampleSize(len(proxies)), len(proxies)/slotsPerDraw+leastDraws
 	var d dice
 	draws := 0
 	for ; len(s.items) < size && draws < mostDraws && len(proxies) > 0; draws++ {
@@ -115,7 +116,8 @@ func (s *sample) draw(proxies []kernel.Proxy) {
 }
 
 func (s *sample) add(p *kernel.Proxy) {
-	s.items = append(s.items, kernel.Item{Proxy: *p})
+	s.items = reuse.Resize(s.items, len(s.items)+1)
+	s.items[len(s.items)-1].Set(p, 0)
 }
 
 // pairingShare estimates the share of its neighbors that box i can pair with, from the next

@@ -172,16 +172,12 @@ func TestASheetOfBoxesDoesNotLieOnTheFacesOfItsCells(t *testing.T) {
 	}
 }
 
-func TestAMeshGetsCellsManyFacesWide(t *testing.T) {
-	// Three walls of a room, in tiles that each touch eight others twice over.
-	var faces []kernel.Proxy
-	for i := range 60_000 {
-		at, size := geom.Vec3{}, cube(1)
-		wall, u, v := i/2%3, i/6%100, i/600
-		*gen.Axis(&at, (wall+1)%3), *gen.Axis(&at, (wall+2)%3), *gen.Axis(&size, wall) = float32(u), float32(v), 0
-		faces = append(faces, kernel.Proxy{Bounds: geom.AABB{Min: at, Max: at.Add(size)}, Layers: layers.All()})
+func TestAHollowSceneWithManyPairsGetsLargerCells(t *testing.T) {
+	shell := gas(60_000, geom.Vec3{}, cube(1), geom.Vec3{})
+	for i := range shell {
+		shell[i].Bounds = geom.Point(shell[i].Bounds.Min.Normalize().Scale(30)).Grow(0.5)
 	}
-	if size := choose(faces).CellSize; size < 7 || size > 16 {
-		t.Errorf("unit faces get cells of %v", size)
+	if l := choose(shell); l.CellSize < 5 || l.CellSize > 10 {
+		t.Errorf("unit boxes get cells of %v, though 3 would tick little faster", l.CellSize)
 	}
 }

@@ -10,11 +10,11 @@ type Work struct {
 	Grouped   int // entries that were sorted by their masks
 	Located   int // items whose cells in another level were worked out
 	Visits    int // cells or groups in which an item was looked up
-	WordTests int
-	BoxTests  int // candidate pairs tested on their real boxes and masks
-	Queries   int // box queries, for items too wide to be looked up cell by cell
-	Nodes     int // of a tree, that those tested
-	Scanned   int // items that those tested one after another
+	WordTests int64
+	BoxTests  int64 // candidate pairs tested on their real boxes and masks
+	Queries   int   // box queries, for items too wide to be looked up cell by cell
+	Nodes     int   // of a tree, that those tested
+	Scanned   int64 // items that those tested one after another
 }
 
 // What each step costs, in units of making one entry and beginning its tests. The unit is
@@ -34,12 +34,13 @@ const (
 
 // Cost returns the weighted sum of the steps, which is roughly in proportion to their time.
 func (w *Work) Cost() float64 {
-	weigh := func(count int, cost float64) float64 { return float64(float64(count) * cost) }
 	return float64(w.Entries) + weigh(w.Sorted, sortCost) + weigh(w.Grouped, groupCost) +
 		weigh(w.Located, locateCost) +
 		weigh(w.Visits, visitCost) + weigh(w.WordTests, wordTestCost) + weigh(w.BoxTests, boxTestCost) +
 		weigh(w.Queries, queryCost) + weigh(w.Nodes, nodeCost) + weigh(w.Scanned, scanCost)
 }
+
+func weigh[N int | int64](count N, cost float64) float64 { return float64(float64(count) * cost) }
 
 // CountRebuild adds the work of the last rebuild to w.
 func (g *Grid) CountRebuild(w *Work) {
@@ -72,7 +73,7 @@ func countPairs(joins func(yield func(join) bool), w *Work, limit int) (pairs in
 
 func (w *Work) addJoin(starts []uint32) {
 	for i, end := range starts[1:] {
-		count := int(end - starts[i])
+		count := int64(end - starts[i])
 		w.WordTests += count * (count - 1) / 2
 	}
 }
@@ -81,6 +82,6 @@ func (w *Work) addCross(starts []uint32, table *cell.Table, keys []uint32) {
 	w.Visits += len(keys)
 	for _, key := range keys {
 		bucket := table.Bucket(key)
-		w.WordTests += int(starts[bucket+1] - starts[bucket])
+		w.WordTests += int64(starts[bucket+1] - starts[bucket])
 	}
 }

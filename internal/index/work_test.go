@@ -34,7 +34,7 @@ func TestIgnoredOverlapsCostFewTestsWithinAGridOrBetweenTwo(t *testing.T) {
 		within, _ := c.Count(proxies)
 		between, _ := c.CountBetween(halves[0], halves[1])
 		for _, tick := range []work.Tick{within, between} {
-			if tick.BoxTests > 2*(tick.Boxes+tick.Pairs) || c.Ratio(tick) > usualRatio {
+			if tick.BoxTests > int64(2*(tick.Boxes+tick.Pairs)) || c.Ratio(tick) > usualRatio {
 				t.Errorf("%s costs %.1f times a gas: %v", recipe.Name, c.Ratio(tick), tick)
 			}
 		}

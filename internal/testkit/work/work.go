@@ -24,9 +24,10 @@ type Tick struct {
 
 // String gives the main counts, for each box.
 func (t Tick) String() string {
-	each := func(count int) float64 { return float64(count) / float64(t.Boxes) }
+	n := float64(t.Boxes)
 	return fmt.Sprintf("%d boxes in %d levels; for each: %.1f pairs, %.1f sorts, %.1f entries, %.1f visits, %.0f word tests, %.1f box tests, %.0f scanned",
-		t.Boxes, t.Levels, each(t.Pairs), each(t.Sorted), each(t.Entries), each(t.Visits), each(t.WordTests), each(t.BoxTests), each(t.Scanned))
+		t.Boxes, t.Levels, float64(t.Pairs)/n, float64(t.Sorted)/n, float64(t.Entries)/n, float64(t.Visits)/n,
+		float64(t.WordTests)/n, float64(t.BoxTests)/n, float64(t.Scanned)/n)
 }
 
 func (t Tick) unitCost() float64 { return t.Cost() / float64(t.Boxes+t.Pairs) }
