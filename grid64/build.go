@@ -7,14 +7,16 @@ import (
 	"github.com/spatial/spatial/internal/index"
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/internal/reuse"
+	"github.com/spatial/spatial/layers"
 )
 
 // builder is the memory that only a rebuild uses.
 type builder struct {
 	members  reuse.Of[int32]        // each region has a run of these
 	narrowed reuse.Of[kernel.Proxy] // of the region that is being built
+	standIns reuse.Of[kernel.Proxy] // of its inner regions
 	bins     bins
-	shelves  []shelf // by the bit length of a region's number of entries
+	shelves  []shelf // by the bit length of a grid's number of proxies
 }
 
 // build indexes the proxies, and returns how many are invalid and the first of those.
@@ -62,14 +64,17 @@ func (g *Grid) build(proxies []Proxy) (invalid, first int) {
 
 // begin empties the grid, and sizes its buffers for n proxies.
 func (g *Grid) begin(n int) {
+	standIns := len(g.standIns.S) // the last rebuild's
 	g.rebuilds.Add()
 	g.proxies.Resize(n)
 	clear(g.regions.S)
 	g.regions.Empty()
+	g.standIns.Empty()
 
 	b := &g.builder
 	b.members.Resize(n)
 	b.narrowed.Resize(n)
+	b.standIns.Resize(standIns)
 	b.bins.reserve(n)
 	for size := range b.shelves {
 		b.shelves[size].restock(size)
@@ -85,9 +90,13 @@ func (g *Grid) addRegion(s summary, members []int32) {
 // the rest of them.
 func (g *Grid) buildRegion(e entry) {
 	r, firstInner := g.region(e), ^entry(len(g.regions.S))
+	if len(r.members) <= fewEntries {
+		r.entries = len(r.members)
+		return
+	}
 	t, filled := transformFor(r.Bounds)
 	own := r.members
-	if filled && len(own) > crowd {
+	if filled {
 		own = g.separateCrowds(own, &t)
 	}
 	r = g.region(e) // it may have moved
@@ -117,20 +126,40 @@ func (g *Grid) buildInfiniteRoot() {
 	}
 	narrowed := g.builder.narrowed.S[:0]
 	for _, i := range r.members {
-		narrowed = append(narrowed, g.narrowed(entry(i), &r.transform))
+		narrowed = append(narrowed, r.proxy(uint64(i), &g.proxies.S[i]))
 	}
 	g.finish(r, narrowed)
 }
 
-// finish gives r a grid of its own proxies, which are given, and of its inner regions.
+// finish gives r its grids. Its own proxies are given.
 func (g *Grid) finish(r *region, narrowed []kernel.Proxy) {
+	standIns := g.builder.standIns.S[:0]
 	for e := r.firstInner; int(^e) < len(g.regions.S); e-- {
-		narrowed = append(narrowed, g.narrowed(e, &r.transform))
+		g.addStandIns(g.region(e))
+		standIns = g.appendStandIns(standIns, e, &r.transform)
+		narrowed = append(narrowed, r.proxy(uint64(uint32(e)), g.proxyOf(e)))
 	}
+	g.builder.standIns.S = standIns
+	if inner := narrowed[len(r.members):]; len(inner) > 0 {
+		r.inner = g.gridOf(inner)
+		r.kinds = r.inner // a region of one kind is its own stand-in
+		if len(standIns) > len(inner) {
+			r.kinds = g.gridOf(standIns)
+		}
+		for i := range inner {
+			inner[i].Ignores = layers.All()
+		}
+	}
+	r.grid, r.entries = g.gridOf(narrowed), len(narrowed)
+}
+
+// gridOf indexes some proxies in a grid from the shelf for their number.
+func (g *Grid) gridOf(narrowed []kernel.Proxy) *index.Grid {
 	b, size := &g.builder, bits.Len(uint(len(narrowed)))
 	b.shelves = reuse.Resize(b.shelves, max(len(b.shelves), size+1))
-	r.grid = b.shelves[size].take()
-	r.grid.Rebuild(narrowed, index.Options{Workers: g.options.Workers})
+	grid := b.shelves[size].take()
+	grid.Rebuild(narrowed, index.Options{Workers: g.options.Workers})
+	return grid
 }
 
 // A shelf keeps float32 grids of about one size from one rebuild to the next. Regions

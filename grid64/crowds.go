@@ -22,8 +22,12 @@ const (
 	// binBits is how many bits of a position choose its bin.
 	binBits = 10
 	// A bin of more than crowd specks is crowded. Fewer stay where they are, so a lone
-	// proxy costs no grid, and has a bounded number of false candidates.
+	// proxy costs no region, and has a bounded number of false candidates.
 	crowd = 32
+	// A speck within speckSize of the first in its bin counts as clumpWeight specks, so a
+	// clump of five is a crowd. Every query near a clump gets all of it as candidates, while
+	// the float32 grid can still tell apart a few specks that are spread over a bin.
+	clumpWeight = 8
 	// sliverCrowd is larger, because regions of slivers cross each other, and each
 	// crossing costs a join. The faces of a mesh that lie in one plane can be slivers.
 	sliverCrowd = 256
@@ -62,6 +66,11 @@ func (t *transform) binOf(b *AABB) binKey {
 
 func (b *AABB) hasSideUpTo(size float64) bool {
 	return b.Max.X-b.Min.X <= size || b.Max.Y-b.Min.Y <= size || b.Max.Z-b.Min.Z <= size
+}
+
+// within reports whether v and w are at most so far apart on every axis.
+func (v *Vec3) within(apart float64, w *Vec3) bool {
+	return math.Abs(v.X-w.X) <= apart && math.Abs(v.Y-w.Y) <= apart && math.Abs(v.Z-w.Z) <= apart
 }
 
 // speckField cuts an axis evenly. The bins are centered on round numbers, where clusters
@@ -131,7 +140,9 @@ func (g *Grid) findCrowds(members []int32, t *transform) (small []binned, own []
 			continue
 		}
 		small = append(small, binned{i, bin})
-		if key&speck != 0 || key.parts(&p.Bounds.Min, &proxies[firsts[bin]].Bounds.Min) {
+		if first := firsts[bin]; key&speck != 0 && i != first && p.Bounds.Min.within(thin, &proxies[first].Bounds.Min) {
+			counts[bin] += clumpWeight
+		} else if key&speck != 0 || key.parts(&p.Bounds.Min, &proxies[first].Bounds.Min) {
 			counts[bin]++
 		}
 		if key.crowded(counts[bin]) {

@@ -62,6 +62,7 @@ type Grid struct {
 	options  Options
 	proxies  reuse.Of[Proxy]
 	regions  reuse.Of[region] // each after the one that holds it
+	standIns reuse.Of[Proxy]  // each inner region has a run of these
 	builder  builder
 }
 

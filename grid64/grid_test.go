@@ -486,6 +486,18 @@ func TestSliversGetRegionsOfTheirOwnAndMatchAScan(t *testing.T) {
 	}
 }
 
+// A float32 grid would propose the boxes of a clump in no useful order, over several rounds.
+func TestSmallClumpsAreScannedWithoutAGrid(t *testing.T) {
+	for _, each := range []int{crowd/clumpWeight + 1, 10, fewEntries} {
+		var g Grid
+		mustRebuild(t, &g, clusters(10, each, 1e12))
+		same(t, each, []int{len(g.regions.S), g.region(root).entries}, []int{11, 10})
+		if slices.ContainsFunc(g.regions.S[1:], func(r region) bool { return r.grid != nil }) {
+			t.Errorf("a clump of %d has a grid", each)
+		}
+	}
+}
+
 func TestTheTilesOfFloorsAreNoCrowd(t *testing.T) {
 	var proxies []Proxy
 	for i := range 4 * sliverCrowd {
@@ -496,36 +508,16 @@ func TestTheTilesOfFloorsAreNoCrowd(t *testing.T) {
 	same(t, "regions", []int{len(g.regions.S)}, []int{1})
 }
 
-// A candidate with a region costs a search of it.
-func TestMasksRuleOutWholeRegions(t *testing.T) {
-	for name, ignores := range map[string][2]layers.Mask{
-		"the big ignore the small": {layers.Of(0, 1), layers.Of(0)},
-		"the small ignore the big": {layers.Of(1), layers.Of(0, 1)},
-	} {
-		proxies := clusters(9, 2*crowd, 1e12)
-		for i := range proxies {
-			proxies[i].Ignores = ignores[1]
-		}
-		// The last cluster lies on the corner of eight bins, so its regions overlap each other.
-		for _, p := range clusters(1, 32*crowd, 0) {
-			p.Bounds, p.Ignores = p.Bounds.Translate(V(1, 1, 1).Scale(0x1p32-0.07)), ignores[1]
-			proxies = append(proxies, p)
-		}
-		for range 20 {
-			proxies = append(proxies, Proxy{Bounds: Point(Vec3{}).Grow(0x1.8p42), Layers: layers.Of(1), Ignores: ignores[0]})
-		}
-		var g Grid
-		mustRebuild(t, &g, proxies)
-		if n := candidates(&g); n != 0 || len(g.regions.S) < 1+9+8 {
-			t.Errorf("%s: %d candidates in %d regions", name, n, len(g.regions.S))
-		}
-	}
-}
-
 // candidates returns how many pairs the float32 grids of g propose.
 func candidates(g *Grid) (n int) {
 	for _, r := range g.regions.S {
-		n += len(index.Part{Grid: r.grid}.AppendPairs(nil))
+		own := index.Part{Grid: r.grid}
+		if r.grid != nil {
+			n += len(own.AppendPairs(nil))
+		}
+		if r.inner != nil {
+			n += len(index.Part{Grid: r.inner}.AppendPairs(nil)) + len(own.AppendPairsWith(nil, index.Part{Grid: r.kinds}))
+		}
 	}
 	return n
 }

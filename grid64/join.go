@@ -17,6 +17,7 @@ type join struct {
 	probes, targets *Grid
 	swapped         bool // A is the target
 	lowFirst        bool // there is one grid, and A is the lower index
+	lookups         int  // how many times a probe was looked up in a region, which tests hold down
 }
 
 // probeBatch is the most probes that go through a region together. It bounds the memory of
@@ -37,7 +38,7 @@ type joinScratch struct {
 
 func borrowScratch() *joinScratch {
 	s := joinScratches.Get().(*joinScratch)
-	s.probes, s.deferred = s.probes[:0], s.deferred[:0]
+	s.probes, s.pairs, s.deferred = s.probes[:0], s.pairs[:0], s.deferred[:0]
 	return s
 }
 
@@ -62,7 +63,7 @@ func (j *join) regions(from, target *region, emit emitter) bool {
 		s.probes = probes[:0]
 		return len(probes) == 0 || j.lookUp(probes, target, emit)
 	}
-	scan := from.grid.Len() <= cachedEntries && target.Bounds.Contains(from.origin)
+	scan := from.entries <= cachedEntries && target.Bounds.Contains(from.Bounds.Center())
 	return from.each(scan, from.box(&target.Bounds), target.sees(), func(e entry) bool {
 		switch {
 		case !j.probes.proxyOf(e).pairs(&target.Proxy):
@@ -75,31 +76,111 @@ func (j *join) regions(from, target *region, emit emitter) bool {
 	}) && flush()
 }
 
-// within emits the pairs between the entries of r.
-func (j *join) within(r *region, s *joinScratch, emit emitter) bool {
+// all emits the pairs within one grid.
+func (j *join) all(workers int, emit emitter) bool {
 	more := true
-	index.Part{Grid: r.grid}.EachPairBatch(func(batch []index.Pair) bool {
-		more = j.deliver(s, j.verify(batch, r.grid, r.grid, &r.Bounds), emit)
-		return more
-	})
-	return more && j.descend(s, emit)
+	for i := 0; more && i < len(j.targets.regions.S); i++ {
+		r := &j.targets.regions.S[i]
+		more = j.within(r, workers, emit) && (r.inner == nil || j.enter(r.grid, r, emit) && j.across(r, emit))
+	}
+	return more
+}
+
+// within emits the pairs between the proxies that r holds itself.
+func (j *join) within(r *region, workers int, emit emitter) bool {
+	if r.grid == nil {
+		return j.withinFew(r.members, emit)
+	}
+	if workers > 1 && len(r.members) >= index.LeastShared {
+		return j.withinOnWorkers(r, emit)
+	}
+	return eachBatch(r.grid, nil, func(batch []index.Pair) bool { return emit(j.verify(batch, r.grid, r.grid, &r.Bounds)) })
+}
+
+// withinFew is within for a region that has no grid.
+func (j *join) withinFew(members []int32, emit emitter) bool {
+	s, proxies := borrowScratch(), j.targets.proxies.S
+	defer joinScratches.Put(s)
+	for i, a := range members {
+		for _, b := range members[i+1:] {
+			if proxies[a].pairs(&proxies[b]) {
+				s.pairs = append(s.pairs, j.pair(entry(a), entry(b)))
+			}
+		}
+	}
+	return emit(s.pairs)
 }
 
 // withinOnWorkers is within for a large region. The workers keep all that they verify.
-func (j join) withinOnWorkers(r *region, s *joinScratch, emit emitter) bool {
-	verified := verifiedPairs.Get(r.grid.Len())
-	defer verifiedPairs.Put(r.grid.Len(), verified)
+func (j join) withinOnWorkers(r *region, emit emitter) bool {
+	verified := verifiedPairs.Get(r.entries)
+	defer verifiedPairs.Put(r.entries, verified)
 	verified.Empty()
 	verified.S = index.Part{Grid: r.grid}.AppendSiftedPairs(verified.S, func(batch []index.Pair) []index.Pair {
 		return j.verify(batch, r.grid, r.grid, &r.Bounds)
 	})
-	return j.deliver(s, verified.S, emit) && j.descend(s, emit)
+	return emit(verified.S)
+}
+
+// across emits the pairs between different inner regions of r.
+func (j *join) across(r *region, emit emitter) bool {
+	return eachBatch(r.inner, nil, func(batch []index.Pair) bool {
+		for _, c := range batch {
+			a, b := j.targets.region(r.firstInner-entry(c.A)), j.targets.region(r.firstInner-entry(c.B))
+			if !a.mayPairWith(b) {
+				continue
+			}
+			if a.count > b.count {
+				a, b = b, a
+			}
+			if !j.regions(a, b, emit) {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+// enter emits the pairs of some probes, which have the transform of r, and the proxies under r.
+// Kernels end their batches at different places, so nothing here may depend on where one ends.
+func (j *join) enter(probes *index.Grid, r *region, emit emitter) bool {
+	s := borrowScratch()
+	defer joinScratches.Put(s)
+	return eachBatch(probes, r.kinds, func(batch []index.Pair) bool {
+		for _, c := range batch {
+			probe := probes.Proxy(int(c.A)).ID
+			e, number := standInOf(r.kinds.Proxy(int(c.B)))
+			if j.targets.region(e).partner(&j.probes.proxies.S[probe]) != number {
+				continue
+			}
+			s.deferred = append(s.deferred, uint64(^e)<<32|probe)
+			if len(s.deferred) == probeBatch && !j.descend(s, emit) {
+				return false
+			}
+		}
+		return true
+	}) && j.descend(s, emit)
+}
+
+// eachBatch passes visit the pairs of two float32 grids, or those within a if b is nil. It
+// reports whether to go on.
+func eachBatch(a, b *index.Grid, visit emitter) bool {
+	more := true
+	each := func(batch []index.Pair) bool {
+		more = visit(batch)
+		return more
+	}
+	if b == nil {
+		index.Part{Grid: a}.EachPairBatch(each)
+	} else {
+		index.Part{Grid: a}.EachPairBatchWith(index.Part{Grid: b}, each)
+	}
+	return more
 }
 
 // lookUp emits the pairs of some probes and the proxies in or under r.
 func (j *join) lookUp(probes []entry, r *region, emit emitter) bool {
-	s := borrowScratch()
-	defer joinScratches.Put(s)
+	j.lookups += len(probes)
 	var all summary
 	for _, probe := range probes {
 		all.add(&j.probes.proxies.S[probe])
@@ -107,7 +188,7 @@ func (j *join) lookUp(probes []entry, r *region, emit emitter) bool {
 
 	// The probes of a small cluster meet few entries, and need no grid.
 	near, proposed := make([]entry, 0, fewEntries+1), 0
-	few := r.each(r.grid.Len() <= fewEntries, r.box(&all.Bounds), all.sees(), func(e entry) bool {
+	few := r.each(false, r.box(&all.Bounds), all.sees(), func(e entry) bool {
 		if all.pairs(j.targets.proxyOf(e)) {
 			near = append(near, e)
 		}
@@ -115,18 +196,20 @@ func (j *join) lookUp(probes []entry, r *region, emit emitter) bool {
 		return proposed <= fewEntries
 	})
 	if !few {
-		return j.joinGrids(s, probes, all.Bounds.Union(r.Bounds), r, emit) && j.descend(s, emit)
+		return j.joinGrids(probes, all.Bounds.Union(r.Bounds), r, emit)
 	}
+	s := borrowScratch()
+	defer joinScratches.Put(s)
 	for _, e := range near {
 		s.probes, s.pairs = s.probes[:0], s.pairs[:0]
 		target := j.targets.proxyOf(e)
 		for _, probe := range probes {
-			switch {
-			case !j.probes.proxies.S[probe].pairs(target):
-			case e.isRegion():
-				s.probes = append(s.probes, probe)
-			default:
+			switch p := &j.probes.proxies.S[probe]; {
+			case !p.pairs(target):
+			case !e.isRegion():
 				s.pairs = append(s.pairs, j.pair(probe, e))
+			case j.targets.region(e).partner(p) >= 0:
+				s.probes = append(s.probes, probe)
 			}
 		}
 		if !emit(s.pairs) || len(s.probes) > 0 && !j.lookUp(s.probes, j.targets.region(e), emit) {
@@ -136,39 +219,31 @@ func (j *join) lookUp(probes []entry, r *region, emit emitter) bool {
 	return true
 }
 
-// joinGrids puts probes in a grid of their own, and joins that with the grid of r.
+// joinGrids puts probes in a grid of their own, and joins that with the grids of r.
 // bounds holds both.
-func (j *join) joinGrids(s *joinScratch, probes []entry, bounds AABB, r *region, emit emitter) bool {
+func (j *join) joinGrids(probes []entry, bounds AABB, r *region, emit emitter) bool {
 	class := len(probes) * len(probes) // classes so narrow that no grid lets its memory go
 	p := probeGrids.Get(class)
 	defer probeGrids.Put(class, p)
 	p.narrowed = reuse.Resize(p.narrowed, len(probes))
 	for i, probe := range probes {
-		p.narrowed[i] = j.probes.narrowed(probe, &r.transform)
+		p.narrowed[i] = r.proxy(uint64(probe), &j.probes.proxies.S[probe])
 	}
 	p.grid.Rebuild(p.narrowed, index.Options{})
 
-	more := true
-	index.Part{Grid: &p.grid}.EachPairBatchWith(index.Part{Grid: r.grid}, func(batch []index.Pair) bool {
-		more = j.deliver(s, j.verify(batch, &p.grid, r.grid, &bounds), emit)
-		return more
-	})
-	return more
+	verify := func(batch []index.Pair) bool { return emit(j.verify(batch, &p.grid, r.grid, &bounds)) }
+	return eachBatch(&p.grid, r.grid, verify) && (r.inner == nil || j.enter(&p.grid, r, emit))
 }
 
-// verify filters the pairs of two float32 grids in place. The grids have one transform, and
-// bounds holds all that is in them. Two proxies that overlap become a pair of the result. A
-// pair with a region becomes two entries, of which A is a region only if B is.
+// verify turns the pairs of two float32 grids into results, in place, and drops those that do
+// not overlap in float64. The grids have one transform, and bounds holds all that is in them.
 func (j *join) verify(candidates []index.Pair, a, b *index.Grid, bounds *AABB) []index.Pair {
 	flat := geom.V(oneIf(bounds.Min.X == bounds.Max.X), oneIf(bounds.Min.Y == bounds.Max.Y), oneIf(bounds.Min.Z == bounds.Max.Z))
 	kept := candidates[:0]
 	for _, c := range candidates {
 		p, q := a.Proxy(int(c.A)), b.Proxy(int(c.B))
 		probe, target := entry(p.ID), entry(q.ID)
-		switch {
-		case target.isRegion():
-			kept = append(kept, index.Pair{A: int32(probe), B: int32(target)})
-		case surelyOverlap(&p.Bounds, &q.Bounds, &flat) || j.probes.proxies.S[probe].Bounds.meets(&j.targets.proxies.S[target].Bounds):
+		if surelyOverlap(&p.Bounds, &q.Bounds, &flat) || j.probes.proxies.S[probe].Bounds.meets(&j.targets.proxies.S[target].Bounds) {
 			kept = append(kept, j.pair(probe, target))
 		}
 	}
@@ -200,35 +275,6 @@ func (j *join) pair(probe, target entry) index.Pair {
 		return index.Pair{A: int32(target), B: int32(probe)}
 	}
 	return index.Pair{A: int32(probe), B: int32(target)}
-}
-
-// deliver emits what verify kept, and opens the regions in it. Kernels end their batches
-// at different places, so nothing here may depend on where a batch ends.
-func (j *join) deliver(s *joinScratch, verified []index.Pair, emit emitter) bool {
-	emitted := 0
-	for i, c := range verified {
-		if !entry(c.B).isRegion() {
-			continue
-		}
-		if emitted < i && !emit(verified[emitted:i]) || !j.open(s, entry(c.A), entry(c.B), emit) {
-			return false
-		}
-		emitted = i + 1
-	}
-	return emit(verified[emitted:])
-}
-
-// open joins a with the region b. If a is a proxy, it waits for others to make a batch.
-func (j *join) open(s *joinScratch, a, b entry, emit emitter) bool {
-	if !a.isRegion() {
-		s.deferred = append(s.deferred, uint64(^b)<<32|uint64(a))
-		return len(s.deferred) < probeBatch || j.descend(s, emit)
-	}
-	smaller, larger := j.targets.region(a), j.targets.region(b) // two regions are always of one grid
-	if smaller.count > larger.count {
-		smaller, larger = larger, smaller
-	}
-	return j.regions(smaller, larger, emit)
 }
 
 // descend looks up each deferred probe in the region that it met.

@@ -118,7 +118,7 @@ func (q *pointQuery) propose(s *search, r *region, from, to int) (rest float64) 
 	v := r.viewpoint(q.point)
 	var ranking index.Ranking
 	defer ranking.Release()
-	if from > 0 && to == r.grid.Len() {
+	if from > 0 && to == r.entries {
 		r.grid.List().RankAllNeighbors(&ranking, v.start, v.limit(s.bound), s.mask)
 	} else {
 		r.grid.List().RankNearest(&ranking, v.start, to+1, v.limit(s.bound), s.mask)

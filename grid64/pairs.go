@@ -69,17 +69,8 @@ func yieldTo(yield func(Pair) bool, a, b reuse.Guard) emitter {
 
 // eachPairBatch emits the pairs between the entries of each region.
 func (g *Grid) eachPairBatch(workers int, emit emitter) {
-	j, s := join{probes: g, targets: g, lowFirst: true}, borrowScratch()
-	defer joinScratches.Put(s)
-	for i, more := 0, true; more && i < len(g.regions.S); i++ {
-		// With many inner regions, what the workers keep could be far more than the pairs.
-		r := &g.regions.S[i]
-		if workers > 1 && len(r.members) >= index.LeastShared && r.grid.Len()-len(r.members) <= fewEntries {
-			more = j.withinOnWorkers(r, s, emit)
-		} else {
-			more = j.within(r, s, emit)
-		}
-	}
+	j := join{probes: g, targets: g, lowFirst: true}
+	j.all(workers, emit)
 }
 
 // eachPairBatchWith looks up the proxies of the smaller grid in the larger.

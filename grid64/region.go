@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/spatial/spatial/internal/index"
-	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/layers"
 )
 
@@ -16,9 +15,16 @@ import (
 type region struct {
 	summary // of its own proxies, and those of its inner regions
 	transform
-	grid       *index.Grid // of its own proxies and then its inner regions; each ID is an entry
-	members    []int32     // the index of each of its own proxies; until it is built, of all
-	firstInner entry       // its inner regions are consecutive
+	members    []int32 // the index of each of its own proxies; until it is built, of all
+	firstInner entry   // its inner regions are consecutive
+	entries    int     // how many proxies and inner regions it holds
+	standIns   []Proxy // for it, in the region that holds it
+
+	// The ID of each float32 proxy is an entry. A region of only a few proxies has no grid, and
+	// one with no inner regions has only the first.
+	grid  *index.Grid // of its own proxies and then its inner regions, which pair with nothing here
+	inner *index.Grid // of its inner regions, for the pairs between two of them
+	kinds *index.Grid // of their stand-ins, for the pairs of one with a proxy
 }
 
 // An entry is what a region holds: the index of a proxy, or the complement of an inner
@@ -44,7 +50,7 @@ const fewEntries = 16
 // scanned reports whether a cast or a search from a point, which reaches r at a measure,
 // tests all of its entries. It must if a number that it would transform is infinite.
 func (r *region) scanned(measure float64) bool {
-	return r.grid.Len() <= fewEntries || !r.Bounds.finite() || math.IsInf(measure, 1)
+	return r.entries <= fewEntries || !r.Bounds.finite() || math.IsInf(measure, 1)
 }
 
 func (g *Grid) region(e entry) *region { return &g.regions.S[^e] }
@@ -57,30 +63,32 @@ func (g *Grid) proxyOf(e entry) *Proxy {
 	return &g.proxies.S[e]
 }
 
-// narrowed returns the float32 proxy that stands for any entry under a transform.
-func (g *Grid) narrowed(e entry, t *transform) kernel.Proxy {
-	p := g.proxyOf(e)
-	return kernel.Proxy{ID: uint64(e), Bounds: t.box(&p.Bounds), Layers: p.Layers, Ignores: p.Ignores}
-}
-
 // A summary stands for some proxies. Its box holds theirs, it is on the layers that any is
 // on, and it ignores those that all ignore. So whatever pairs with one, pairs with it.
 type summary struct {
 	Proxy
 	count int32
+	mixed bool // their masks are not all the same
 }
 
 func (s *summary) add(p *Proxy) {
 	if s.count == 0 {
 		s.Proxy = *p
 	}
-	b, c := &s.Bounds, &p.Bounds
+	s.Bounds.widen(&p.Bounds)
+	if !s.sameMasks(p) {
+		s.Layers = s.Layers.Union(p.Layers)
+		s.Ignores = layers.FromBits(s.Ignores.Bits() & p.Ignores.Bits())
+		s.mixed = true
+	}
+	s.count++
+}
+
+// widen makes b hold c.
+func (b *AABB) widen(c *AABB) {
 	widen(&b.Min.X, &b.Max.X, c.Min.X, c.Max.X)
 	widen(&b.Min.Y, &b.Max.Y, c.Min.Y, c.Max.Y)
 	widen(&b.Min.Z, &b.Max.Z, c.Min.Z, c.Max.Z)
-	s.Layers = s.Layers.Union(p.Layers)
-	s.Ignores = layers.FromBits(s.Ignores.Bits() & p.Ignores.Bits())
-	s.count++
 }
 
 // widen uses branches that are seldom taken, which cost less than min and max.

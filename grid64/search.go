@@ -93,7 +93,7 @@ func (s *search) open(c candidate) {
 	r := s.grid.region(c.entry)
 	s.proposed = s.proposed[:0]
 	if r.scanned(c.measure) {
-		for i := range r.grid.Len() {
+		for i := range r.entries {
 			s.proposed = append(s.proposed, r.entry(i))
 		}
 		s.offer()
@@ -103,7 +103,7 @@ func (s *search) open(c candidate) {
 	if from > 0 {
 		to = growth * (from + 1)
 	}
-	if n := r.grid.Len(); to > n/2 || from > n/lastRoundShare {
+	if n := r.entries; to > n/2 || from > n/lastRoundShare {
 		to = n
 	}
 	rest := s.query.propose(s, r, from, to)

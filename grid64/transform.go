@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/spatial/spatial/geom"
+	"github.com/spatial/spatial/internal/kernel"
 )
 
 // A transform maps a region's bounds into [-1, 1] on each axis, to within 2^-24.
@@ -44,6 +45,11 @@ func (t *transform) box(b *AABB) geom.AABB {
 		Min: narrow(b.Min.Sub(t.origin).Scale(t.scale), outside),
 		Max: narrow(b.Max.Sub(t.origin).Scale(t.scale), outside),
 	}
+}
+
+// proxy maps any valid proxy, and gives it another ID.
+func (t *transform) proxy(id uint64, p *Proxy) kernel.Proxy {
+	return kernel.Proxy{ID: id, Bounds: t.box(&p.Bounds), Layers: p.Layers, Ignores: p.Ignores}
 }
 
 // moved maps p + offset without rounding it to float32. Halving keeps the sum

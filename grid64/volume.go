@@ -71,7 +71,7 @@ func (g *Grid) eachInBox(e entry, box *AABB, mask layers.Mask, yield func(uint64
 		return yield(p.ID)
 	}
 	r := g.region(e)
-	return r.each(r.grid.Len() <= fewEntries, r.box(box), mask, func(e entry) bool { return g.eachInBox(e, box, mask, yield) })
+	return r.each(false, r.box(box), mask, func(e entry) bool { return g.eachInBox(e, box, mask, yield) })
 }
 
 // eachInSphere is eachInBox for a sphere with a finite center.
@@ -94,11 +94,11 @@ func (g *Grid) eachInSphere(e entry, s *Sphere, mask layers.Mask, yield func(uin
 }
 
 // each yields the entries that the grid of r finds in a volume, or all of them if scan is
-// set. It reports whether to go on.
+// set or they are few. It reports whether to go on.
 func (r *region) each(scan bool, v geom.Volume, mask layers.Mask, yield func(entry) bool) bool {
 	more := true
-	if scan {
-		for i := 0; more && i < r.grid.Len(); i++ {
+	if scan || r.entries <= fewEntries {
+		for i := 0; more && i < r.entries; i++ {
 			more = yield(r.entry(i))
 		}
 		return more
