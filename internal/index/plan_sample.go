@@ -72,7 +72,7 @@ type sampled struct {
 	// The distances to a few near neighbors, from the nearest, or noGap. The distance between
 	// two boxes is their widest gap on any axis. Boxes that overlap are not counted, since
 	// no cells could part them.
-	gaps [kernel.Shares]rung
+	gaps [kernel.Subsets]rung
 
 	fitsFrom rung // its smallestCell, for the reach that is being tried
 }
@@ -198,7 +198,7 @@ func (s *sample) addView(stretch [3]float32) *view {
 	others := max(count/2, 1)
 	s.groups, s.compared = append(s.groups, s.groups[:others]...), float32(others*kernel.Group)
 	s.setCounts()
-	var gaps [kernel.Shares][kernel.Group]uint32
+	var gaps [kernel.Subsets][kernel.Group]uint32
 	for i := range v.boxes {
 		b, group, j := &v.boxes[i], i/kernel.Group, i%kernel.Group
 		if j == 0 {
@@ -321,7 +321,7 @@ const rungsToDouble = 3
 // gap returns the kth distance at which b has more neighbors. Past those that were measured,
 // it is an extrapolation.
 func (b *sampled) gap(k int) rung {
-	const last = kernel.Shares - 1
+	const last = kernel.Subsets - 1
 	return b.gaps[min(k, last)] + rung(max(k-last, 0))*rungsToDouble
 }
 
@@ -332,8 +332,8 @@ func (s *sample) setCounts() {
 	s.counts = s.counts[:0]
 	for k, total := 0, float32(0); total < s.compared; k++ {
 		count := total
-		if k < kernel.Shares {
-			count = kernel.Shares / float32(kernel.Shares-k)
+		if k < kernel.Subsets {
+			count = kernel.Subsets / float32(kernel.Subsets-k)
 		}
 		s.counts = append(s.counts, min(count, s.compared-total))
 		total += count

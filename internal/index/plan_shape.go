@@ -73,7 +73,7 @@ func (s *sample) crossingCost(v *view, longAxes int) float32 {
 	)
 	searches, alike, crossing := 0, 0, 0
 	for i := 0; i < len(v.boxes) && searches < enough; i++ {
-		gap := v.boxes[i].gaps[kernel.Shares-1]
+		gap := v.boxes[i].gaps[kernel.Subsets-1]
 		if gap == noGap || s.outlooks[i].price <= ordinaryCost || s.longAxes(i) != longAxes {
 			continue
 		}

@@ -12,9 +12,9 @@ import (
 const (
 	// Group is how many boxes of a sample are stored together: one for each lane of a vector.
 	Group = 8
-	// Shares is how many near neighbors Gaps finds for each box. It splits the other boxes
+	// Subsets is how many near neighbors Gaps finds for each box. It splits the other boxes
 	// into that many subsets and takes the nearest of each, which needs no sorting.
-	Shares = 4
+	Subsets = 4
 )
 
 // Boxes is a group of valid boxes, with an array for each coordinate.
@@ -32,18 +32,18 @@ func (g *Boxes) Set(i int, b *geom.AABB) {
 // plan how dense a scene is. The gap between two boxes is the largest distance that parts
 // them on any one axis.
 //
-// Box i of each of the other groups is in subset i%Shares. Gaps sets out[subset][j] to the
+// Box i of each of the other groups is in subset i%Subsets. Gaps sets out[subset][j] to the
 // least positive gap between box j and that subset. The value is the bits of a float32 minus
 // one, so that a gap of zero wraps around and is never the least. If no gap is positive,
 // the top bit of the value is set.
-func (Portable) Gaps(out *[Shares][Group]uint32, group *Boxes, others []Boxes) {
+func (Portable) Gaps(out *[Subsets][Group]uint32, group *Boxes, others []Boxes) {
 	for subset := range out {
 		least := &out[subset]
 		for j := range least {
 			least[j] = math.MaxUint32
 		}
 		for k := range others {
-			for i := subset; i < Group; i += Shares {
+			for i := subset; i < Group; i += Subsets {
 				group.approach(least, &others[k], i)
 			}
 		}

@@ -51,7 +51,7 @@
 	GET4(vLeast, subset) \
 	MOVW rTemp, (subset*4*const_Group)(rOut)
 
-// func gapsNEON(out *[Shares][Group]uint32, group *Boxes, others []Boxes)
+// func gapsNEON(out *[Subsets][Group]uint32, group *Boxes, others []Boxes)
 TEXT ·gapsNEON(SB), NOSPLIT, $0-40
 	MOVD out+0(FP), rOut
 	MOVD group+8(FP), rBox

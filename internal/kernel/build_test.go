@@ -21,7 +21,7 @@ func TestGapsEqualsItsTwin(t *testing.T) {
 			groups[i/kernel.Group].Set(i%kernel.Group, &items[i].Bounds)
 		}
 		return func(k passes, m *memory) []uint32 {
-			out := output[[kernel.Shares][kernel.Group]uint32](m, 1)
+			out := output[[kernel.Subsets][kernel.Group]uint32](m, 1)
 			k.Gaps(&out[0], guardedOne(m, groups[0]), guarded(m, groups[1:]))
 			return bitsOf(out...)
 		}

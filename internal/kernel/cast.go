@@ -3,7 +3,6 @@ package kernel
 import (
 	"math"
 	"math/bits"
-	"runtime"
 	"unsafe"
 
 	"github.com/spatial/spatial/geom"
@@ -38,7 +37,7 @@ const (
 	MaxPulses = 1 << 40
 	// MaxWeight is the weight of the fastest axis in a beam's tests: the most that a signed byte holds.
 	MaxWeight = 127
-	// NoByte is the pick that gives zero in place of a byte of the word, as in a byte shuffle.
+	// NoByte stands in [Beam.Picks] for a byte that is always zero, as it does in a byte shuffle.
 	NoByte = 0x80
 	// ExactError is how far the exact test may be off, as a fraction of a position. It allows
 	// 32 roundings of a float64.
@@ -57,7 +56,7 @@ type Beam struct {
 	Limit      int64   // the last pulse of interest, which Aim does not set
 	At         Place   // the current cell
 
-	// These have an element for each axis, and then a copy of the last.
+	// These have an element for each axis. The fourth repeats the third, so that each fills a vector.
 	Steps [4]Place // what to add to At to reach the next cell
 	Next  [4]int64 // the pulse at which the leading face next crosses a border, with the axis in its last two bits
 	Delta [4]int64 // the pulses between crossings
@@ -66,7 +65,17 @@ type Beam struct {
 	// This is the slab test. A moving box touches another if it enters that box's range on
 	// each axis before it leaves its range on any other. The cast's span of time counts as a
 	// fourth axis. Each of eight tests compares entering on one axis with leaving on another.
-	// Multiplied by both speeds, that becomes a bound on a weighted sum of two bytes of a word.
+	//
+	// For example, a ray from (x, y) with positive speeds enters a box on X before it leaves on Y if
+	//
+	// 	(minX - x) / speedX <= (maxY - y) / speedY
+	//
+	// A word holds minX, and farY = Quanta - maxY. Multiplying by both speeds gives
+	//
+	// 	minX·speedY + farY·speedX <= x·speedY + (Quanta - y)·speedX
+	//
+	// The left side is a weighted sum of two bytes of the word. The right side is the same for a
+	// whole cell, and is called the test's bound.
 	Picks   [8][2]uint8 // which two bytes each test reads
 	Weights [8][2]uint8 // what it multiplies them by
 	Bounds  [8]int32    // the most that the sum may be, in the first cell
@@ -78,18 +87,20 @@ type Beam struct {
 // starts again after 32 cells, long before an offset could carry into the next byte.
 type Place uint64
 
-// LimitShift converts pulses to the unit of a bound. Crossing a quantum takes MinPulses and
-// adds MaxWeight to a sum. The shift gives 128 in place of 127, which errs on the safe side.
+// LimitShift turns a number of pulses into what they add to the bound of LimitTest. Each quantum
+// that the beam crosses takes MinPulses, and should add MaxWeight, which is 127. The shift adds 128,
+// which errs on the safe side.
 const LimitShift = 13
 
-// LimitTest is the number of the test that the beam enters a box on its fastest axis before
-// time runs out. The next one tests that it has not left the box before time begins.
+// LimitTest is the number of one of a beam's two tests against time. A box passes it if the beam
+// enters the box, on its fastest axis, before the beam's Limit. A box passes the next test if the beam
+// has not already left it on that axis at the start.
 const LimitTest = 6
 
 // Aim sets b to the beam of c in l. The beam starts at the time from, or when c first reaches
 // the bounds of l if that is later. If c never reaches them, b.Start is after b.End and the other
-// fields are undefined. Aim returns false if the box is too wide for a beam, or so far away that
-// its rounding errors are.
+// fields are undefined. Aim returns false if the box is wider than twice MaxHalf. That includes
+// the padding for rounding errors, so it also returns false for a box that is very far away.
 func (Portable) Aim(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool) {
 	lo, hi := corners(&c.Box)
 	var centers, halves, speeds, paces, signs [3]float64
@@ -106,7 +117,7 @@ func (Portable) Aim(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool) {
 		if enter := (ahead - reach) * pace; enter > from {
 			from = enter
 		}
-		end, top = lesser(end, (ahead+reach)*pace), -lesser(-top, -speed)
+		end, top = min(end, (ahead+reach)*pace), max(top, speed)
 		centers[a], halves[a], speeds[a], paces[a], signs[a] = center, half, speed, pace, sign
 	}
 	b.Start, b.End, b.Rate = from, end, top*MinPulses
@@ -122,7 +133,7 @@ func (Portable) Aim(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool) {
 		forward := float64((center - float64((tail+0.5)*cell.Quanta)) * signs[a]) // how far the center is past the cell's middle
 		lead, trail := cell.Quanta/2+half+forward, cell.Quanta/2+half-forward
 
-		pulses := lesser(paces[a]*b.Rate, MaxPulses)
+		pulses := min(paces[a]*b.Rate, MaxPulses)
 		key += uint32(int32(tail)) * l.Stride[a]
 		b.Steps[a] = Place(uint32(int32(signs[a]))*l.Stride[a])<<32 | 1<<(8*a)
 		b.Next[a] = round((cell.Quanta-lead)*pulses)&^3 | int64(a)
@@ -141,17 +152,21 @@ func (Portable) Aim(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool) {
 
 // testAxes lists, by the fastest axis, the axis on which each test enters and the one on which
 // it leaves. Axis 3 is time.
-var testAxes = [3][8][2]uint8{
-	{{0, 1}, {0, 2}, {1, 0}, {1, 2}, {2, 0}, {2, 1}, LimitTest: {0, 3}, {3, 0}},
-	{{0, 1}, {0, 2}, {1, 0}, {1, 2}, {2, 0}, {2, 1}, LimitTest: {1, 3}, {3, 1}},
-	{{0, 1}, {0, 2}, {1, 0}, {1, 2}, {2, 0}, {2, 1}, LimitTest: {2, 3}, {3, 2}},
-}
+var testAxes = func() (table [3][8][2]uint8) {
+	for fastest := range uint8(len(table)) {
+		table[fastest] = [8][2]uint8{{0, 1}, {0, 2}, {1, 0}, {1, 2}, {2, 0}, {2, 1}, LimitTest: {fastest, 3}, {3, fastest}}
+	}
+	return table
+}()
 
 // side is one axis of a beam in its first cell.
 type side struct {
-	near        uint8   // the byte of a word that it meets first
-	weight      float32 // its speed
-	lead, trail float32 // how far its faces are from the near and the far side of the cell
+	near   uint8   // the byte of a word that it meets first
+	weight float32 // its speed
+
+	// These are in quanta, along the motion. With the cell from 0 to Quanta and the moving box
+	// from tail to head, lead is head and trail is Quanta - tail.
+	lead, trail float32
 }
 
 // setTest makes test i compare entering on one axis with leaving on another. Weights are
@@ -162,16 +177,6 @@ func (b *Beam) setTest(i int, enter, leave *side) {
 	b.Weights[i] = [2]uint8{uint8(byEnter >> cell.Bits), uint8(byLeave >> cell.Bits)}
 	b.Slopes[i] = [2]int16{int16(-byEnter), int16(byLeave + 1)}
 	b.Bounds[i] = int32(float32(enter.lead*leave.weight) + float32(leave.trail*enter.weight))
-}
-
-// lesser is min for floats that are not NaN. In WebAssembly, min is a call.
-func lesser(a, b float64) float64 {
-	if runtime.GOARCH == "wasm" && b < a {
-		return b
-	} else if runtime.GOARCH == "wasm" {
-		return a
-	}
-	return min(a, b)
 }
 
 func round(x float64) int64 { return int64(math.RoundToEven(x)) }
@@ -198,7 +203,9 @@ func (s *BeamCell) holds(w cell.Word) bool {
 }
 
 // MatchBeam lists the slots of the entries in the given cells that the beam might hit. It may
-// list a miss, but never omits a hit. It returns, and is resumed, as Match is.
+// list a miss, but never omits a hit. It returns how many slots it wrote, and how many cells it
+// has finished. If that is not all of them, it has cut cells[done] down to what is left of it, and
+// the caller goes on with cells[done:].
 func (Portable) MatchBeam(out *[CastBatch]int32, e *Entries, cells []BeamCell, b *Beam) (n, done int) {
 	var g gate
 	g.set(b)
@@ -237,8 +244,21 @@ func (b *Beam) bound(test uint8, enter, leave int32) int32 {
 }
 
 // gate makes the six tests of a beam that involve its fastest axis. Few boxes pass those and
-// fail the other two. Each test has a 16-bit field of an integer, so that one multiplication
-// serves up to four tests.
+// fail the other two. It works on integers of four 16-bit fields, with a test in each, so that one
+// multiplication serves them all.
+//
+// Call the fastest axis F and the others A and B. On each, "in" is the byte of a word for the face
+// where the beam enters, and "out" that for the face where it leaves. From the lowest field up:
+//
+//	test        enter F,    enter F,    enter A,    enter B,
+//	            leave A     leave B     leave F     leave F
+//	fast faces  F.in        0           F.out       0
+//	times fast  F.in·wA     F.in·wB     F.out·wA    F.out·wB
+//	slow faces  A.out       B.out       A.in        B.in
+//	times slow  A.out·wF    B.out·wF    A.in·wF     B.in·wF
+//
+// The two products are taken from the four bounds in space, and a test fails if its field goes
+// negative. The tests against time need only the fast faces, and their bounds are in time.
 type gate struct {
 	tests *[6]uint8
 
@@ -247,7 +267,7 @@ type gate struct {
 	faces [3]uint64
 	turns [3]int
 
-	fast, slow  uint64 // the weights of the faces on the fastest axis, and on the others
+	fast, slow  uint64 // the multipliers: wA with wB in the next field, and wF
 	space, time uint64 // the bounds of the tests against the slower axes, and against time
 }
 
@@ -270,13 +290,13 @@ func (g *gate) set(b *Beam) {
 func (g *gate) moveTo(b *Beam, offsets uint32) {
 	cells := func(turn int) int32 { return int32(uint8(bits.RotateLeft32(offsets, turn))) }
 	fast, first, second := cells(g.turns[0]), cells(g.turns[1]), cells(g.turns[2]-16)
-	g.space = lane(b.bound(g.tests[0]&7, fast, first)) | lane(b.bound(g.tests[1]&7, fast, second))<<16 |
-		lane(b.bound(g.tests[2]&7, first, fast))<<32 | lane(b.bound(g.tests[3]&7, second, fast))<<48
-	g.time = lane(b.bound(LimitTest, fast, 0)+int32(b.Limit>>LimitShift)+1) | lane(b.bound(LimitTest+1, 0, fast))<<32
+	g.space = field16(b.bound(g.tests[0]&7, fast, first)) | field16(b.bound(g.tests[1]&7, fast, second))<<16 |
+		field16(b.bound(g.tests[2]&7, first, fast))<<32 | field16(b.bound(g.tests[3]&7, second, fast))<<48
+	g.time = field16(b.bound(LimitTest, fast, 0)+int32(b.Limit>>LimitShift)+1) | field16(b.bound(LimitTest+1, 0, fast))<<32
 }
 
-// lane clamps a bound to 16 bits. Every sum fits in 15, so that changes no result.
-func lane(bound int32) uint64 { return uint64(uint16(min(max(bound, -1), math.MaxInt16))) }
+// field16 clamps a bound to 16 bits. Every sum fits in 15, so that changes no result.
+func field16(bound int32) uint64 { return uint64(uint16(min(max(bound, -1), math.MaxInt16))) }
 
 // turnAway returns how many words fail the tests before one passes. If it were inlined, its
 // loop would run out of registers.

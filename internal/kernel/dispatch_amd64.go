@@ -12,7 +12,7 @@ import (
 )
 
 //go:noinline
-func (best native) Gaps(out *[Shares][Group]uint32, group *Boxes, others []Boxes) {
+func (best native) Gaps(out *[Subsets][Group]uint32, group *Boxes, others []Boxes) {
 	if !hasAVX2 || len(others) > MaxElements {
 		best.Portable.Gaps(out, group, others)
 		return
@@ -21,7 +21,7 @@ func (best native) Gaps(out *[Shares][Group]uint32, group *Boxes, others []Boxes
 }
 
 //go:noescape
-func gapsAVX2(out *[Shares][Group]uint32, group *Boxes, others []Boxes)
+func gapsAVX2(out *[Subsets][Group]uint32, group *Boxes, others []Boxes)
 
 //go:noinline
 func (best native) Classify(blocks []Block, proxies []Proxy, s *Classifier) {

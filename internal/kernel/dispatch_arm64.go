@@ -12,7 +12,7 @@ import (
 )
 
 //go:noinline
-func (best native) Gaps(out *[Shares][Group]uint32, group *Boxes, others []Boxes) {
+func (best native) Gaps(out *[Subsets][Group]uint32, group *Boxes, others []Boxes) {
 	if len(others) > MaxElements {
 		best.Portable.Gaps(out, group, others)
 		return
@@ -21,7 +21,7 @@ func (best native) Gaps(out *[Shares][Group]uint32, group *Boxes, others []Boxes
 }
 
 //go:noescape
-func gapsNEON(out *[Shares][Group]uint32, group *Boxes, others []Boxes)
+func gapsNEON(out *[Subsets][Group]uint32, group *Boxes, others []Boxes)
 
 //go:noinline
 func (best native) Classify(blocks []Block, proxies []Proxy, s *Classifier) {
@@ -264,6 +264,17 @@ func (best native) DescendEach(casts []*CastDescent, nodes []Node, items []Item)
 
 //go:noescape
 func descendEachNEON(casts []*CastDescent, nodes []Node, items []Item) (stopped uint32)
+
+//go:noinline
+func (best native) GatherItems(d *NearDescent, items []Item, from int, to int) (next int) {
+	if min(len(items), to-from+Fanout) < Fanout || min(len(items), to-from+Fanout) > MaxElements {
+		return best.Portable.GatherItems(d, items, from, to)
+	}
+	return gatherItemsNEON(d, items, from, to)
+}
+
+//go:noescape
+func gatherItemsNEON(d *NearDescent, items []Item, from int, to int) (next int)
 
 //go:noinline
 func (best native) Gather(d *NearDescent, nodes []Node, items []Item) {

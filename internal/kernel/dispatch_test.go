@@ -24,7 +24,7 @@ type Passes interface {
 	Estimate(out *Estimates, e *Entries, cells []NearCell, limit Square) (done int)
 	Expand(r *Records, from int, to int, t *cell.Table)
 	Filter(slots []int32, items []Item, r *Region) (n int)
-	Gaps(out *[Shares][Group]uint32, group *Boxes, others []Boxes)
+	Gaps(out *[Subsets][Group]uint32, group *Boxes, others []Boxes)
 	Gather(d *NearDescent, nodes []Node, items []Item)
 	GatherItems(d *NearDescent, items []Item, from int, to int) (next int)
 	GatherParticles(dst *Particles, src *Particles, runs []ParticleRun, count int)
@@ -125,6 +125,7 @@ var VectorPasses = map[string]map[string]bool{
 		"WeighCuts":       true,
 		"Descend":         false,
 		"DescendEach":     true,
+		"GatherItems":     true,
 		"Gather":          false,
 		"GatherParticles": true,
 		"ListNeighbors":   true,

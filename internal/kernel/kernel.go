@@ -5,11 +5,22 @@
 // the same methods and gives the same bits, but in vector code where the CPU allows. The two
 // forms of a pass are called twins.
 //
+// # Words
+//
+//   - A lane is one element of a vector, such as one of its eight float32s.
+//   - A step is one turn of a vector loop, which handles several elements.
+//   - A run is some consecutive entries or slots.
+//   - A face is one of the six sides of a box or a cell, or the coordinate of that side.
+//   - A pace is the reciprocal of a speed: the time that one unit of distance takes.
+//   - An earlier cell is one with a lower coordinate on some axis.
+//
 // # Files
 //
 // The passes are grouped by the job that they serve: build, pairs, volume, cast and nearest.
 // For each of those names, NAME.go has the portable code, asm/NAME.go generates the AVX2
-// code, NAME_arm64.s has the NEON code, and NAME_test.go compares the twins.
+// code, NAME_arm64.s has the NEON code, and NAME_test.go compares the twins. Four more names
+// follow the same pattern: tree builds and descends the wide tree, oblique tests capsules and
+// oriented boxes, and particles and chunks serve packages particles and chunkmap.
 //
 // To add a pass, write its portable method. To give it a vector form, add it to the list in
 // asm/dispatch/passes.go, write that form, and run "make generate".
@@ -52,11 +63,11 @@ const (
 	// MaxElements is the most proxies, records or buckets that one call takes. Each
 	// costs up to 25 ns when it misses the cache.
 	MaxElements = 4096
-	// maxExpanded is the most records that one call of Expand takes. Each can
-	// become 512, at about 1 ns apiece.
+	// maxExpanded is the most records that one call of [Portable.Expand] takes. An item covers
+	// up to 8×8×8 cells, and the record for each takes about 1 ns to make.
 	maxExpanded = 256
-	// maxRuns is the most ranges of entries that one call takes. It prefetches six
-	// cache lines for each.
+	// maxRuns is the most runs of entries that one call of a search takes. Before it begins, the
+	// call asks memory for the first 32 entries of every run.
 	maxRuns = 256
 	// MaxSteps is the most steps that one call takes through the entries. A step reads up to
 	// Padding of them, in 10 ns if they come from memory.
@@ -74,17 +85,17 @@ type Proxy struct {
 // Indexable reports whether p has a valid box and is on some layer.
 func (p *Proxy) Indexable() bool { return p.Bounds.Valid() && p.Layers.Bits() != 0 }
 
-// Item is a stored proxy. Its position among a grid's items is its slot.
+// Item is a grid's copy of a proxy. The grid keeps it at items[slot].
 type Item struct {
 	Proxy
 	Index int32 // in the caller's slice
 }
 
-// Set makes item a copy of p. It copies a word at a time, because in WebAssembly an
+// Set makes item a copy of p. It copies eight bytes at a time, because in WebAssembly an
 // assignment of more than 16 bytes calls out of the program.
 func (item *Item) Set(p *Proxy, index int32) {
-	type words [unsafe.Sizeof(Proxy{}) / 8]uint64
-	to, from := (*words)(unsafe.Pointer(item)), (*words)(unsafe.Pointer(p))
+	type pieces [unsafe.Sizeof(Proxy{}) / 8]uint64
+	to, from := (*pieces)(unsafe.Pointer(item)), (*pieces)(unsafe.Pointer(p))
 	to[0], to[1], to[2], to[3], to[4] = from[0], from[1], from[2], from[3], from[4]
 	item.Index = index
 }

@@ -16,10 +16,10 @@ const (
 	// cells around a point have about that many.
 	EstimateBatch = 1024
 	// MaxCutoff is the largest k that Cutoff takes.
-	MaxCutoff = 2 * cutoffLanes
+	MaxCutoff = 2 * cutoffSubsets
 
-	// cutoffLanes is how many subsets Cutoff splits the estimates into: one for each lane of a vector.
-	cutoffLanes = 8
+	// cutoffSubsets is how many subsets Cutoff splits the estimates into: one for each lane of a vector.
+	cutoffSubsets = 8
 )
 
 // Square is a squared distance in quanta. It holds the bits of a float32, which compare as
@@ -50,10 +50,13 @@ type NearCell struct {
 	From, To uint32    // the bucket's entries
 }
 
-// Estimate appends to out the entries of each cell that are within limit of the point. It skips
-// a box that began in an earlier cell on an axis where the point lies in an earlier cell too,
-// because that box has a nearer entry there. It returns how many cells it has finished, and is
-// resumed as Match is. The caller must empty out before it goes on.
+// Estimate appends to out the entries of each cell that are within limit of the point. It skips an
+// entry if, on some axis, both its box and the point reach below the cell. That box has a nearer
+// entry in the cell below.
+//
+// It returns how many cells it has finished. If that is not all of them, it has cut cells[done] down
+// to what is left of it, and out may be full. The caller then uses the estimates, sets out.Len to 0,
+// and goes on with cells[done:].
 func (Portable) Estimate(out *Estimates, e *Entries, cells []NearCell, limit Square) (done int) {
 	for i := range cells {
 		p := &cells[i]
@@ -92,21 +95,21 @@ func excess(w, over uint64) uint64 {
 
 // Cutoff returns a Square that at least k estimates are within, and seldom many more, for k
 // from 1 to MaxCutoff. It is a cheap stand-in for the kth least estimate. Estimate i goes to
-// subset i%cutoffLanes, each subset keeps its two least, and the result is the kth least of those.
+// subset i%cutoffSubsets, each subset keeps its two least, and the result is the kth least of those.
 func (Portable) Cutoff(e *Estimates, k int) (square Square) {
 	var least [MaxCutoff]Square
 	squares := e.Squares[:e.Len]
-	for lane := range uint(cutoffLanes) {
+	for subset := range uint(cutoffSubsets) {
 		first, second := Endless, Endless
-		for i := lane; i < uint(len(squares)); i += cutoffLanes {
+		for i := subset; i < uint(len(squares)); i += cutoffSubsets {
 			first, second = min(first, squares[i]), min(second, max(first, squares[i]))
 		}
 		// Insert both into the sorted list, with no branch to mispredict.
-		for i := range 2 * lane {
+		for i := range 2 * subset {
 			old := least[i]
 			least[i], first, second = min(old, first), min(max(old, first), second), max(old, second)
 		}
-		least[2*lane], least[2*lane+1] = first, second
+		least[2*subset], least[2*subset+1] = first, second
 	}
 	return least[k-1]
 }
@@ -162,10 +165,10 @@ func (Portable) Measure(out []Ranked, slots []int32, items []Item, t *Target, le
 // Order sorts results by key, removes repeats, and returns how many are left. Results that have
 // the same key must be equal.
 func (Portable) Order(results []Ranked) (n int) {
-	// A short list is left to the insertion sort, which calls nothing.
 	if len(results) > MaxOrder {
 		slices.SortFunc(results, func(a, b Ranked) int { return cmp.Compare(a.Key, b.Key) })
 	}
+	// A short list is left to this insertion sort, which calls nothing.
 	for i, r := range results {
 		for ; i > 0 && results[i-1].Key > r.Key; i-- {
 			results[i] = results[i-1]

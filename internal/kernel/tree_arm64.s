@@ -321,62 +321,162 @@ dropped:
 	ADD_SQUARE((vPoint+axis), vA, vC, vKeys) \
 	ADD_SQUARE((vPoint+axis), vB, vD, vKeys2)
 
+#define LOAD_NEAR \
+	LOAD_CONSTANTS                                        \
+	LOAD_DESCENT(NearDescent_Descent)                     \
+	VLD4R (rSearch), [V17.S4, V18.S4, V19.S4, X32(vUnit)] \
+	MOVWU NearDescent_Wanted(rSearch), rWanted            \
+	ADD   $NearDescent_Least, rSearch, rLeast             \
+	ZERO4(vZero)
+
+// OPEN_FOR_NEAR replaces the top with the lanes of rNode that are within the limit.
+#define OPEN_FOR_NEAR \
+	ZERO4(vKeys)                             \
+	ZERO4(vKeys2)                            \
+	MOVD rNode, rFace                        \
+	ADD  $(3*const_faceBytes), rNode, rFace2 \
+	ADD_AXIS(0)                              \
+	ADD_AXIS(1)                              \
+	ADD_AXIS(2)                              \
+	MOVD rLimit, rTemp                       \
+	DUP4(vA)                                 \
+	CMGT4(vA, vKeys, vMissed)                \
+	CMGT4(vA, vKeys2, vMissed2)              \
+	PUSH
+
+// KEEP_LEAST lowers the limit by the items that were just found, and then goes to next. With their
+// signs flipped, the keys fall as unsigned numbers, and the items are the least. The lesser of
+// those and the rising Least holds the least eight, which three stages sort.
+#define KEEP_LEAST(next) \
+	CBZ   rWanted, next                         \
+	CBZ   rCounts, next                         \
+	VLD1  (rLeast), [X32(vLeast), X32(vLeast2)] \
+	EOR4(vSign, vKeys, vKeys)                   \
+	EOR4(vSign, vKeys2, vKeys2)                 \
+	UMIN4(vLeast, vKeys, vKeys)                 \
+	UMIN4(vLeast2, vKeys2, vKeys2)              \
+	EXCHANGE(vKeys, vKeys2)                     \
+	LOWS(vC, vD, vA)                            \
+	HIGHS(vC, vD, vB)                           \
+	EXCHANGE(vA, vB)                            \
+	TRN1(vC, vD, vA)                            \
+	TRN2(vC, vD, vB)                            \
+	EXCHANGE(vA, vB)                            \
+	ZIP1(vC, vD, vLeast)                        \
+	ZIP2(vC, vD, vLeast2)                       \
+	VST1  [X32(vLeast), X32(vLeast2)], (rLeast) \
+	ADD   rWanted<<2, rLeast, rTemp             \
+	MOVWU -4(rTemp), rTemp                      \
+	ADD   $const_KeyMargin, rTemp               \
+	CMP   rLimit, rTemp                         \
+	CSEL  LO, rTemp, rLimit, rLimit             \
+	B     next
+
 // func gatherNEON(d *NearDescent, nodes []Node, items []Item)
 TEXT ·gatherNEON(SB), NOSPLIT, $0-56
-	MOVD  d+0(FP), rSearch
-	MOVD  nodes_base+8(FP), rNodes
-	MOVD  $const_MaxOpened, rBudget
-	LOAD_CONSTANTS
-	LOAD_DESCENT(NearDescent_Descent)
-	VLD4R (rSearch), [V17.S4, V18.S4, V19.S4, X32(vUnit)]
-	MOVWU NearDescent_Wanted(rSearch), rWanted
-	ADD   $NearDescent_Least, rSearch, rLeast
-	ZERO4(vZero)
+	MOVD d+0(FP), rSearch
+	MOVD nodes_base+8(FP), rNodes
+	MOVD $const_MaxOpened, rBudget
+	LOAD_NEAR
 
 node:
 	NEXT_NODE
 	FIND_NODE
-	ZERO4(vKeys)
-	ZERO4(vKeys2)
-	MOVD rNode, rFace
-	ADD  $(3*const_faceBytes), rNode, rFace2
-	ADD_AXIS(0)
-	ADD_AXIS(1)
-	ADD_AXIS(2)
-	MOVD rLimit, rTemp
-	DUP4(vA)
-	CMGT4(vA, vKeys, vMissed)
-	CMGT4(vA, vKeys2, vMissed2)
-	PUSH
-	CBZ  rWanted, node
-	CBZ  rCounts, node
-
-	// With their signs flipped, the keys fall as unsigned numbers, and the items are the least. The
-	// lesser of those and the rising Least holds the least eight, which three stages sort.
-	VLD1 (rLeast), [X32(vLeast), X32(vLeast2)]
-	EOR4(vSign, vKeys, vKeys)
-	EOR4(vSign, vKeys2, vKeys2)
-	UMIN4(vLeast, vKeys, vKeys)
-	UMIN4(vLeast2, vKeys2, vKeys2)
-	EXCHANGE(vKeys, vKeys2)
-	LOWS(vC, vD, vA)
-	HIGHS(vC, vD, vB)
-	EXCHANGE(vA, vB)
-	TRN1(vC, vD, vA)
-	TRN2(vC, vD, vB)
-	EXCHANGE(vA, vB)
-	ZIP1(vC, vD, vLeast)
-	ZIP2(vC, vD, vLeast2)
-	VST1 [X32(vLeast), X32(vLeast2)], (rLeast)
-
-	ADD   rWanted<<2, rLeast, rTemp
-	MOVWU -4(rTemp), rTemp
-	ADD   $const_KeyMargin, rTemp
-	CMP   rLimit, rTemp
-	CSEL  LO, rTemp, rLimit, rLimit
-	B     node
+	OPEN_FOR_NEAR
+	KEEP_LEAST(node)
 
 done:
 	SAVE_DESCENT
 	SAVE_SPENT
+	RET
+
+#define rItems     R2
+#define rFrom      R7
+#define rTo        R8
+#define rFirst     R15 // of the eight items
+#define rLastFirst R16
+#define rItem      R17
+
+// TRANSPOSE_FOUR reads 16 bytes from each of the next four items, and puts one field of all four in
+// each of vA to vD.
+#define TRANSPOSE_FOUR(offset) \
+	FMOVQ (offset)(rItem), F(vKeys)                 \
+	FMOVQ (offset+Item__size)(rItem), F(vKeys2)     \
+	FMOVQ (offset+2*Item__size)(rItem), F(vMissed)  \
+	FMOVQ (offset+3*Item__size)(rItem), F(vMissed2) \
+	ZIP1(vKeys2, vKeys, vChildren)                  \
+	ZIP1(vMissed2, vMissed, vChildren2)             \
+	LOWS(vChildren2, vChildren, vA)                 \
+	HIGHS(vChildren2, vChildren, vB)                \
+	ZIP2(vKeys2, vKeys, vChildren)                  \
+	ZIP2(vMissed2, vMissed, vChildren2)             \
+	LOWS(vChildren2, vChildren, vC)                 \
+	HIGHS(vChildren2, vChildren, vD)
+
+// FILL_HALF makes four lanes of rNode of the next four items. Those outside [from, to) get no layers.
+#define FILL_HALF(half, lanes) \
+	TRANSPOSE_FOUR(Proxy_Bounds)                    \
+	FMOVQ F(vA), (16*half)(rNode)                   \
+	FMOVQ F(vB), (16*half+const_faceBytes)(rNode)   \
+	FMOVQ F(vC), (16*half+2*const_faceBytes)(rNode) \
+	FMOVQ F(vD), (16*half+3*const_faceBytes)(rNode) \
+	TRANSPOSE_FOUR(Proxy_Bounds+16)                 \
+	FMOVQ F(vA), (16*half+4*const_faceBytes)(rNode) \
+	FMOVQ F(vB), (16*half+5*const_faceBytes)(rNode) \
+	ADD4(vFirst, lanes, vA)                         \
+	CMGT4(vA, vFrom, vB)                            \
+	CMGT4(vA, vTo, vD)                              \
+	BIC4(vB, vC, vC)                                \
+	AND4(vD, vC, vC)                                \
+	ORR4(vSign, vA, vA)                             \
+	FMOVQ F(vA), (16*half+Node_Children)(rNode)     \
+	FMOVQ F(vC), (16*half+Node_Layers)(rNode)       \
+	ADD   $(4*Item__size), rItem
+
+#define vFirst 24
+#define vFrom  25
+#define vTo    26
+
+// func gatherItemsNEON(d *NearDescent, items []Item, from, to int) (next int)
+TEXT ·gatherItemsNEON(SB), NOSPLIT, $256-56 // the frame is a Node
+	MOVD d+0(FP), rSearch
+	MOVD items_base+8(FP), rItems
+	MOVD items_len+16(FP), rLastFirst
+	MOVD from+32(FP), rFrom
+	MOVD to+40(FP), rTo
+	MOVD $node-256(SP), rNode
+	SUB  $const_Fanout, rLastFirst
+	MOVD rTo, rTemp
+	DUP4(vTo)
+	LOAD_NEAR
+
+eight:
+	MOVD Descent_Full(rDescent), rTemp
+	SUB  rTop, rFound, rSpare
+	CMP  rFrom, rTo
+	CCMP GT, rSpare, $const_Fanout, $FLAG_EQ
+	CCMP GT, rFound, rTemp, $FLAG_EQ
+	BLE  done
+	CMP  rLastFirst, rFrom
+	CSEL LT, rFrom, rLastFirst, rFirst
+	MOVD rFirst, rTemp
+	DUP4(vFirst)
+	MOVD rFrom, rTemp
+	DUP4(vFrom)
+	MOVD $Item__size, rTemp
+	MADD rTemp, rItems, rFirst, rItem
+	FILL_HALF(0, vLanes)
+	FILL_HALF(1, vLanes2)
+	ADD  $const_Fanout, rFirst, rFrom
+	CMP  rTo, rFrom
+	CSEL LT, rFrom, rTo, rFrom
+
+	// There is no top to replace, so put an empty place on the stack first.
+	ADD $1, rTop
+	OPEN_FOR_NEAR
+	KEEP_LEAST(eight)
+
+done:
+	SAVE_DESCENT
+	MOVD rFrom, next+48(FP)
 	RET

@@ -26,9 +26,9 @@ func gaps() {
 	for a := range 3 {
 		near[a], far[a] = load(lo(group, a)), load(hi(group, a))
 	}
-	var nearest [kernel.Shares]VecVirtual
-	for share := range nearest {
-		nearest[share] = load(constant(allBits))
+	var nearest [kernel.Subsets]VecVirtual
+	for subset := range nearest {
+		nearest[subset] = load(constant(allBits))
 	}
 	loop("group", i, length("others"), 1, func() {
 		for box := range kernel.Group {
@@ -36,14 +36,14 @@ func gaps() {
 			for a := range 3 {
 				gap = most(most(subF(broadcast(lo(other, a).Offset(4*box)), far[a]), subF(near[a], broadcast(hi(other, a).Offset(4*box)))), gap)
 			}
-			so := nearest[box%kernel.Shares]
+			so := nearest[box%kernel.Subsets]
 			VPMINUD(add(gap, constant(allBits)), so, so)
 		}
 		ADDQ(U32(unsafe.Sizeof(b)), other)
 	})
 	out := param("out")
-	for share, v := range nearest {
-		VMOVDQU(v, field(out, uintptr(4*lanes*share)))
+	for subset, v := range nearest {
+		VMOVDQU(v, field(out, uintptr(4*lanes*subset)))
 	}
 	finish()
 }

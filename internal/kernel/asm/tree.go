@@ -307,7 +307,9 @@ func (d nearDescent) lower(keys VecVirtual) {
 	Label("lowered")
 }
 
-func (d nearDescent) saveLeast() { VMOVDQU(d.least, field(d.search, unsafe.Offsetof(nearLayout.Least))) }
+func (d nearDescent) saveLeast() {
+	VMOVDQU(d.least, field(d.search, unsafe.Offsetof(nearLayout.Least)))
+}
 
 func gather() {
 	Implement("gatherAVX2")

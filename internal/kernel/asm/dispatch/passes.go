@@ -44,7 +44,7 @@ var passes = []pass{
 	{name: "WeighCuts", forms: avx2 | neon, size: "len(boxes)/step"},
 	{name: "Descend", forms: avx2 | neon, resumes: "d, nodes, items"},
 	{name: "DescendEach", forms: avx2 | neon, size: "len(casts)", least: "1"},
-	{name: "GatherItems", forms: avx2, size: "min(len(items), to-from+Fanout)", least: "Fanout"},
+	{name: "GatherItems", forms: avx2 | neon, size: "min(len(items), to-from+Fanout)", least: "Fanout"},
 	{name: "Gather", forms: avx2 | neon, resumes: "d, nodes, items"},
 	{name: "Prefetch", forms: avx2, size: "len(slots)"},
 
