@@ -98,7 +98,15 @@ func (s side) addQuery(w *Work, r *kernel.Region) (found int64) {
 	nodes, items := s.tree.Effort(&r.Box)
 	w.Nodes += nodes
 	w.Scanned += int64(items)
-	return 0 // they are few beside those that it scans
+	// A few evenly spaced items tell whether it holds much of the level.
+	const samples = 8
+	root, held := s.root(), 0
+	for i := range samples {
+		if item := &s.Grid.items[int(root.From)+root.Len()*i/samples]; r.Touches(&item.Bounds, item.Layers) {
+			held++
+		}
+	}
+	return int64(min(root.Len()*held/samples, items))
 }
 
 // addCells adds to w about what it takes to compare a box with the entries in its cells, and
