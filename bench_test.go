@@ -3,7 +3,9 @@ package spatial_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"slices"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -495,4 +497,50 @@ func BenchmarkRealmsTick(b *testing.B) {
 func BenchmarkRealmsWorkers(b *testing.B) {
 	f := filmOf(scenes.Uniform(10_000))
 	versus(b, 1, realmsTick(b, f, 2, 0, spatial.RealmOptions{}), realmsTick(b, f, 1, 0, spatial.RealmOptions{}))
+}
+
+// A fifth of the bodies are bullets at one spot, on a layer that they ignore, and half of those
+// are asleep. The baseline has them scattered like the rest. An op is one body.
+func BenchmarkIgnoredOverlaps(b *testing.B) {
+	f := filmOf(named(b, "uniform-100k"))
+	tick := func(heaped bool) func() {
+		var w spatial.World[int]
+		var contacts spatial.Contacts[int]
+		var pairs []spatial.Pair[int]
+		next, first := f.player(), true
+		return func() {
+			for key, p := range next() {
+				body := spatial.Body{Bounds: p.Bounds, Layers: layers.Of(0)}
+				if key%5 == 0 {
+					body.Layers, body.Ignores = layers.Of(1), layers.Of(1)
+					if heaped {
+						body.Bounds = geom.Point(geom.V(p.Bounds.Min.X/1e4, 0, 0)).Grow(0.05)
+					}
+				}
+				if first || key%2 == 0 {
+					must(b, w.Set(key, body))
+				}
+			}
+			first = false
+			s := ticked(&w)
+			contacts.Update(s)
+			pairs = s.AppendPairs(pairs[:0])
+			s.Release()
+		}
+	}
+	versus(b, len(f.moving[0]), tick(true), tick(false))
+}
+
+// The same as BenchmarkRealmsWorkers, while other goroutines keep every core busy.
+func BenchmarkRealmsWorkersInABusyProgram(b *testing.B) {
+	var done atomic.Bool
+	defer done.Store(true)
+	for range runtime.GOMAXPROCS(0) {
+		go func() {
+			for spins := 0; !done.Load(); {
+				spins++
+			}
+		}()
+	}
+	BenchmarkRealmsWorkers(b)
 }

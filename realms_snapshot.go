@@ -19,8 +19,8 @@ type RealmsSnapshot[R, K comparable] struct {
 // view is a set of realms at one tick. It shares with the tick before all that
 // did not change.
 type view[R, K comparable] struct {
-	// Publishing a realm copies a path through its map, so the realms that change
-	// at every tick have a map to themselves, as shallow as their number allows.
+	// Publishing a realm copies a path through the trie that it is in. So the realms that
+	// change at every tick, the busy ones, have a small trie to themselves, with short paths.
 	busy, quiet hashtrie.Version[R, heldVersion[K]]
 	addresses   hashtrie.Version[K, address[R]]
 }

@@ -172,9 +172,9 @@ func (s Snapshot[K]) Stats() (moving, static hashgrid.Stats) {
 	return describe(0, firstStatic), describe(firstStatic, len(s.parts()))
 }
 
-// hold is the right to read a snapshot. It lasts while its counter stays at its
-// number, so all copies end together, and the counter can serve a later hold
-// without reviving this one. The zero hold never ends.
+// hold is the right to read a snapshot. It lasts while its counter equals its number, and
+// ending it adds 1 to the counter. So all copies of it end together, and the counter can serve
+// a later hold without reviving this one. The zero hold never ends.
 type hold struct {
 	counter *atomic.Uint64
 	number  uint64

@@ -39,7 +39,9 @@ func (k packing) pair(w word) Pair {
 	return Pair{low, high}
 }
 
-func (k packing) sort(s *radix.Sorter, words []word) []word { return sortWords(s, words, 1, 2*int(k)-1) }
+func (k packing) sort(s *radix.Sorter, words []word) []word {
+	return sortWords(s, words, 1, 2*int(k)-1)
+}
 
 // scratch is the memory that grows with the pairs of an update.
 type scratch struct {

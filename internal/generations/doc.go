@@ -21,6 +21,11 @@
 // The tick ends by publishing a [Version], which lists each generation with its tombstones, as
 // a [Part]. Versions share the generations and the pages of tombstones that they have in common.
 //
+// # Files
+//
+// visit.go finds a body by its key, and edit.go changes it. merge.go decides what a tick builds,
+// and builds it. version.go is what readers see, and memory.go recycles what they release.
+//
 // # Order
 //
 // Every order and tie follows from the parts of a version. Those in turn follow from the

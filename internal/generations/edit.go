@@ -147,6 +147,7 @@ func (w *Writer[K]) bury(p *Part[K], i int32) {
 	}
 	p.dead.Value.Add(i, &w.spares.pages)
 	p.Live--
+	p.buried++
 }
 
 // Remove removes the body at a place.

@@ -72,17 +72,19 @@ func (w *Writer[K]) Age() {
 			h.trim()
 		}
 	}
-	if cap(w.keyList) > 4*w.Len()+FewBodies {
+	if w.keyLease.Expired(needed, bytesFor(cap(w.keyList))) {
 		w.keyList = nil
 	}
 }
 
-// Trim does at once what Age would do in time, for a world that may never tick again.
+// Trim lets spare memory go at once, for a world that may never tick again. It keeps enough for
+// a tick that merges nothing.
 func (w *Writer[K]) Trim() {
 	for _, p := range w.spares.all() {
 		p.Trim(bytesFor(w.Len()))
 	}
 	w.spares.tables.Trim(0) // only merges use them
+	w.keyList = nil
 	w.halves[0].trim()
 	w.halves[1].trim()
 }

@@ -29,7 +29,7 @@ const (
 	mergeRatio = 4
 	// A merge leaves about one hole for so many bodies, rather than close the gaps.
 	livePerHole = 4
-	// Joining a hot proxy with one more part costs about 1/joinsPerBuild as much as merging one.
+	// Merging a proxy costs about as much as joining this many hot ones with one more part.
 	joinsPerBuild = 4
 )
 
@@ -221,13 +221,28 @@ func (h *half[K]) mergeFrom() int {
 	for i := len(h.older) - 1; i >= 0; i-- {
 		p := &h.older[i]
 		mostlyDead := 2*p.Live < len(p.Keys)
+		wasteful := mostlyDead || p.mayHoldDeadHeap() && !p.optimized
 		paidFor := p.rent >= int64(p.Live+newer) && !p.optimized
-		if mostlyDead || mergeRatio*newer >= p.Live || newer > 0 && paidFor {
+		if wasteful || mergeRatio*newer >= p.Live || newer > 0 && paidFor {
 			from = min(from, i)
 		}
 		newer += p.Live
 	}
 	return from
+}
+
+// mayHoldDeadHeap reports whether the dead proxies of p could take longer to pair than p takes to
+// build again. That happens when thousands of bodies are made at one spot, and then moved away.
+func (p *Part[K]) mayHoldDeadHeap() bool {
+	const testsPerBuild = 64 // a heap of n makes n²/2 tests, and 32 cost about what building a proxy does
+	tooMany := func(n int) bool { return int64(n)*int64(n) > testsPerBuild*int64(len(p.Keys)) }
+	if !tooMany(p.buried) {
+		return false
+	}
+	if p.fullest == 0 {
+		p.fullest = max(1, p.generation.Value.grid.FullestBucket())
+	}
+	return tooMany(p.fullest)
 }
 
 // mergeParts replaces the older parts from a position on with one generation of their bodies.

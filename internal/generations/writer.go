@@ -6,6 +6,7 @@ import (
 	"github.com/spatial/spatial/internal/index"
 	"github.com/spatial/spatial/internal/keymap"
 	"github.com/spatial/spatial/internal/refcount"
+	"github.com/spatial/spatial/internal/reuse"
 )
 
 // Writer is a world with the edits since its last version. It is for one goroutine.
@@ -19,6 +20,7 @@ type Writer[K comparable] struct {
 	options  index.Options // of the last call of Publish
 	spares   *spares[K]
 	keyList  []K // empty memory for WithKeys
+	keyLease reuse.Lease
 
 	// A program walks its objects the same way at every tick, and checking a guess costs far
 	// less than hashing. So each body's note predicts the visit after its own.

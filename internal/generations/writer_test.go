@@ -130,6 +130,25 @@ func TestOptimizeLastsUntilAGoodPartHasBeenEdited(t *testing.T) {
 	}
 }
 
+func TestAHeapThatHasMovedAwayLeavesItsGrid(t *testing.T) {
+	const sleepers, heap = 5000, 1000
+	w := newWorld(sleepers, false)
+	for key := range sleepers + heap {
+		w.set(key, 1, false)
+		if box := boxOf(0, 9); key >= sleepers {
+			w.Move(key, &box)
+		}
+	}
+	w.tick()
+	for key := sleepers; key < sleepers+heap; key++ {
+		w.set(key, 2, false)
+	}
+	w.tick()
+	if cold := w.latest.Value.List[0]; cold.Dead != nil || cold.Grid.FullestBucket() >= heap {
+		t.Errorf("a bucket still has %d entries", cold.Grid.FullestBucket())
+	}
+}
+
 func TestKeysThatComeAndGoBetweenTicksLeaveTheTableSmall(t *testing.T) {
 	w := newWorld(1000, false)
 	for key := 1000; key < 50_000; key++ {

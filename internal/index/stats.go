@@ -33,6 +33,7 @@ func Describe[L ~levelStats](list List) Stats[L] {
 		g := part.Grid
 		s.Proxies += g.kept
 		s.Bytes += g.bytes()
+		s.FullestCell = max(s.FullestCell, g.FullestBucket())
 		for i := range g.levels {
 			l := &g.levels[i]
 			if !l.hasCells() {
@@ -43,12 +44,20 @@ func Describe[L ~levelStats](list List) Stats[L] {
 			}
 			s.Levels = append(s.Levels, L{l.cellSize, geom.FromArray(l.Origin), l.root().Len(), l.entries(), l.sides})
 			s.Entries += l.entries()
-			for bucket, end := range l.starts[1:] {
-				s.FullestCell = max(s.FullestCell, int(end-l.starts[bucket]))
-			}
 		}
 	}
 	return s
+}
+
+// FullestBucket returns the most entries in one bucket.
+func (g *Grid) FullestBucket() (entries int) {
+	for i := range g.levels {
+		starts := g.levels[i].starts
+		for bucket := 1; bucket < len(starts); bucket++ {
+			entries = max(entries, int(starts[bucket]-starts[bucket-1]))
+		}
+	}
+	return entries
 }
 
 // LevelOf returns the level that holds the proxy at index, if one with cells does.
