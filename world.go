@@ -285,8 +285,9 @@ func (w *World[K]) tick(o hashgrid.Options) {
 }
 
 // Optimize is [hashgrid.Grid.Optimize] for the scenery, at the next tick. It makes rays, sweeps and
-// nearest searches faster, and changes no answer. It lasts until a quarter or so of the scenery has
-// been edited. Call it after loading a level.
+// nearest searches faster, and changes no answer and no tie. It gathers the scenery into one grid, so
+// like an edit it may change the order of pairs and of volume results. It lasts until a quarter or
+// so of the scenery has been edited. Call it after loading a level.
 func (w *World[K]) Optimize() { w.edits().Optimize() }
 
 // Restore drops the edits since the last tick, and any call of Optimize. It makes the world

@@ -220,15 +220,24 @@ func (h *half[K]) mergeFrom() int {
 	}
 	for i := len(h.older) - 1; i >= 0; i-- {
 		p := &h.older[i]
-		mostlyDead := 2*p.Live < len(p.Keys)
-		wasteful := mostlyDead || p.mayHoldDeadHeap() && !p.optimized
 		paidFor := p.rent >= int64(p.Live+newer) && !p.optimized
-		if wasteful || mergeRatio*newer >= p.Live || newer > 0 && paidFor {
+		if p.wasteful() || mergeRatio*newer >= p.Live || newer > 0 && paidFor {
 			from = min(from, i)
 		}
 		newer += p.Live
 	}
 	return from
+}
+
+// wasteful reports whether p has so many tombstones or holes that it should be built again.
+func (p *Part[K]) wasteful() bool {
+	// A search has to pass the dead in a region that has been cleared, so a part keeps only a
+	// small share of them. Optimizing is dear, so there it is worth keeping more.
+	const proxiesPerTombstone, whenOptimized = 8, 4
+	if p.optimized {
+		return whenOptimized*p.buried > len(p.Keys)
+	}
+	return 2*p.Live < len(p.Keys) || proxiesPerTombstone*p.buried > len(p.Keys) || p.mayHoldDeadHeap()
 }
 
 // mayHoldDeadHeap reports whether the dead proxies of p could take longer to pair than p takes to

@@ -130,8 +130,23 @@ func TestOptimizeLastsUntilAGoodPartHasBeenEdited(t *testing.T) {
 	}
 }
 
+func TestRemovalsAloneLeaveFewTombstones(t *testing.T) {
+	const bodies = 4000
+	w := newWorld(bodies, true)
+	w.Optimize()
+	w.tick()
+	for key := range bodies / 2 {
+		w.Visit(key)
+		w.Remove(w.Current())
+		w.tick()
+		if p := w.latest.Value.Parts[0]; p.buried > bodies/4 || !p.optimized && p.buried > bodies/8 {
+			t.Fatalf("%d tombstones after %d removals", p.buried, key+1)
+		}
+	}
+}
+
 func TestAHeapThatHasMovedAwayLeavesItsGrid(t *testing.T) {
-	const sleepers, heap = 5000, 1000
+	const sleepers, heap = 15_000, 1500
 	w := newWorld(sleepers, false)
 	for key := range sleepers + heap {
 		w.set(key, 1, false)
