@@ -43,3 +43,6 @@ func (g *Grid) TakesTree(p geom.Vec3) bool { return g.takesTree(g.optimized.forC
 func (g *Grid) NearestWork(p geom.Vec3, mask layers.Mask) int64 {
 	return int64(g.tryNearest(p, mask, g.optimized.built))
 }
+
+// TrialWork returns the work of choosing the routes of an optimized grid.
+func (g *Grid) TrialWork() int64 { return int64(g.chooseRoutes()) }

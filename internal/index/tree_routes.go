@@ -96,6 +96,14 @@ const (
 // trials is the effort of some searches by each route, indexed by the kind of start.
 type trials [inEmptySpace + 1]struct{ levels, tree effort }
 
+// total returns the effort of all the searches, by both routes.
+func (t *trials) total() (sum effort) {
+	for _, tried := range t {
+		sum += tried.levels + tried.tree
+	}
+	return sum
+}
+
 func (t *trials) add(start startKinds, try func(byTree bool) effort) {
 	t[start].levels += try(false)
 	t[start].tree += try(true)
@@ -114,10 +122,13 @@ func (t *trials) quickerByTree(percent effort) (set startKinds) {
 
 // chooseRoutes tries searches of the two kinds that games make. Half of them start two sizes from
 // a box and reach a hundred times its size, as a character's do. The others start anywhere in the
-// scene and aim at a box, as a camera's do.
-func (g *Grid) chooseRoutes() {
+// scene and aim at a box, as a camera's do. It returns the effort that it spent.
+func (g *Grid) chooseRoutes() (spent effort) {
 	// This many cost about a tenth of building the tree, and settle all but a close choice.
 	const itemsPerTrial, fewest, most = 256, 16, 256
+	// In a heap of boxes, each trial reaches them all. So past the fewest, the trials stop once
+	// they have cost about as much as building the tree did.
+	const effortPerItem = 400
 	var casts, nearest trials
 	var dice rand.PCG
 	anyBox := func() *geom.AABB { return &g.items[dice.Uint64()%uint64(g.kept)].Bounds }
@@ -135,9 +146,14 @@ func (g *Grid) chooseRoutes() {
 			casts.add(g.startOf(&from), func(byTree bool) effort { return g.tryCast(&cast, maxT, byTree) })
 			nearest.add(g.startOf(&from), func(byTree bool) effort { return g.tryNearest(from, layers.All(), byTree) })
 		}
+		spent = casts.total() + nearest.total()
+		if trial+1 >= fewest && spent > effortPerItem*effort(g.kept) {
+			break
+		}
 	}
 	o := &g.optimized
 	o.forCasts, o.forBatches, o.forNearest = casts.quickerByTree(100), casts.quickerByTree(batchPercent), nearest.quickerByTree(100)
+	return spent
 }
 
 // tryCast returns the effort of finding the closest hit by one route.

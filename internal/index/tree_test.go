@@ -92,3 +92,19 @@ func TestASingleLeafIsAroundItsItemsAlone(t *testing.T) {
 		t.Errorf("got %+v, want %+v in the same array", got, want)
 	}
 }
+
+func TestChoosingRoutesInAHeapCostsAboutAsMuchAsTheTree(t *testing.T) {
+	const count, mostPerBox = 30_000, 600
+	for _, growth := range []float32{0, 1} {
+		proxies := make([]kernel.Proxy, count)
+		for i := range proxies {
+			proxies[i] = kernel.Proxy{Bounds: geom.AABB{}.Grow(1 + growth*float32(i)), Layers: layers.All()}
+		}
+		var g index.Grid
+		g.Rebuild(proxies, index.Options{})
+		g.Optimize()
+		if work := g.TrialWork() / count; work > mostPerBox {
+			t.Errorf("with each box %v larger than the last, the work is %d a box, want at most %d", growth, work, mostPerBox)
+		}
+	}
+}
