@@ -1,6 +1,10 @@
 package particles
 
-import "github.com/spatial/spatial/internal/parallel"
+import (
+	"sync/atomic"
+
+	"github.com/spatial/spatial/internal/parallel"
+)
 
 const (
 	// partSize is how many points a worker takes at once. A pass over them lasts some
@@ -33,12 +37,22 @@ func stopTeam(team *parallel.Team) {
 }
 
 // share calls step for each part of a job. It tells step which worker it is on.
+//
+// Even workers take parts from the front, and odd ones from the back, until they meet. So each of
+// two has much the same points in every step and at every tick, and finds them in its own cache.
 func share[Job any](team *parallel.Team, parts int, job *Job, step func(job *Job, worker, part int)) {
-	if team != nil {
-		team.DoByWorker(parts, func(worker, part int) { step(job, worker, part) })
+	if team == nil {
+		for part := range parts {
+			step(job, 0, part)
+		}
 		return
 	}
-	for part := range parts {
-		step(job, 0, part)
-	}
+	var front, back atomic.Int32 // how many parts have been taken from each end
+	team.DoByWorker(parts, func(worker, _ int) {
+		if worker%2 == 0 {
+			step(job, worker, int(front.Add(1))-1)
+		} else {
+			step(job, worker, parts-int(back.Add(1)))
+		}
+	})
 }
