@@ -4,7 +4,8 @@
 //
 // This package keeps bodies by key, for programs that think in players and
 // projectiles. A program that has its boxes in a slice can use a [hashgrid.Grid]
-// directly, which has the same queries.
+// directly, which has the same queries. For points that all have one radius, see
+// [github.com/spatial/spatial/particles.Cloud].
 //
 // # Describe things
 //
@@ -27,8 +28,8 @@
 //
 //   - Find what collides: [Snapshot.AppendPairs].
 //   - Find what is in a box, a blast, a field of view or a camera's view:
-//     [Snapshot.AppendOverlapping] with a [geom.AABB], [geom.Sphere], [geom.Cone]
-//     or [geom.Frustum].
+//     [Snapshot.AppendOverlapping] with a [geom.AABB], [geom.Sphere], [geom.Capsule],
+//     [geom.OrientedBox], [geom.Cone] or [geom.Frustum].
 //   - Shoot or pick: [Snapshot.Raycast], or [Snapshot.RaycastFunc] for exact shapes.
 //   - Check a line of sight: [Snapshot.RaycastAny].
 //   - Move a character without tunneling: [Snapshot.AppendSlide], [Snapshot.Shapecast].

@@ -12,6 +12,8 @@
 //   - Find what is closest with [Grid.Nearest] and [Grid.AppendNearest].
 //   - Loop over results in order, with a test of your own, using [Grid.RayHits],
 //     [Grid.SweepHits] and [Grid.Neighbors].
+//   - Speed up a level that does not change with [Grid.Optimize], and cast many
+//     rays at once with [Grid.AppendClosestHits].
 //   - See how a scene is held with [Grid.Stats].
 //
 // Every answer is exactly what a scan of the proxies gives with the exported
