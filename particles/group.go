@@ -26,6 +26,7 @@ const (
 // worker searches a group of consecutive buckets at a time. It copies the points around the
 // group into one array of candidates, and tests each point of the group against them all.
 type worker struct {
+	number int // among the workers of its search
 	search *search
 	cloud  *Cloud
 	test   kernel.ParticleSearch
@@ -43,8 +44,8 @@ type worker struct {
 	_ [64]byte // keeps the next worker off the last cache line of this one
 }
 
-func (w *worker) begin(s *search) {
-	w.search, w.cloud = s, s.cloud
+func (w *worker) begin(s *search, number int) {
+	w.number, w.search, w.cloud = number, s, s.cloud
 	w.test = kernel.ParticleSearch{ParticleMetric: s.cloud.metric(), LaterOnly: s.goal != listAll}
 	w.mostHeld, w.pageUsed = 0, 0
 }
@@ -168,7 +169,7 @@ func (w *worker) list(from, to int) {
 func (w *worker) turnPage(longest int) {
 	points := min(w.cloud.kept, pageSize)
 	size := max(min(points*points, pageSize), listsPerPage*longest+kernel.Padding)
-	w.page, w.pageNumber = w.search.pages.claim(1 << bits.Len(uint(size-1)))
+	w.page, w.pageNumber = w.search.pages.claim(w.number, 1<<bits.Len(uint(size-1)))
 	w.pageUsed = 0
 }
 

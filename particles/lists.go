@@ -50,10 +50,10 @@ func (s *search) fillBatch(worker, batch int) {
 // pages is the memory of lists. Their total length is unknown until they are found, so each
 // worker claims a page at a time, and nothing is ever moved.
 type pages struct {
-	mutex sync.Mutex
-	all   [][]int32 // the first stays empty, and is the page of the zero list
-	used  int
-	lease reuse.Lease
+	mutex       sync.Mutex
+	all         [][]int32 // the first stays empty, and is the page of the zero list
+	front, back int       // the free pages are from front up to back
+	lease       reuse.Lease
 
 	held, needed int // in indexes
 }
@@ -63,21 +63,28 @@ func (p *pages) reset() {
 	if p.lease.Expired(4*p.needed, 4*p.held) || p.all == nil {
 		p.all, p.held = make([][]int32, 1), 0
 	}
-	p.used, p.needed = 1, 0
+	p.front, p.back, p.needed = 1, len(p.all), 0
 }
 
-// claim returns a free page of at least the given size, and its number.
-func (p *pages) claim(size int) (page []int32, number uint32) {
+// claim returns a free page of at least the given size, and its number. Workers take pages from
+// opposite ends, for the reason given at share.
+func (p *pages) claim(worker, size int) (page []int32, number uint32) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if p.used == len(p.all) {
-		p.all = append(p.all, nil)
+	n := p.front
+	switch {
+	case p.front == p.back:
+		n, p.all = len(p.all), append(p.all, nil)
+	case worker%2 == 0:
+		p.front++
+	default:
+		p.back--
+		n = p.back
 	}
-	if old := len(p.all[p.used]); old < size {
-		p.all[p.used] = make([]int32, size)
+	if old := len(p.all[n]); old < size {
+		p.all[n] = make([]int32, size)
 		p.held += size - old
 	}
 	p.needed += size
-	p.used++
-	return p.all[p.used-1], uint32(p.used - 1)
+	return p.all[n], uint32(n)
 }

@@ -63,7 +63,7 @@ func (c *Cloud) beginSearch(g goal, to *pages) *search {
 	repaid := int(min(c.crowding/crowdingPerWorker, int64(len(s.batches.S))))
 	s.workers = reuse.Resize(s.workers, parallel.Limit(min(c.options.Workers, repaid)))
 	for i := range s.workers {
-		s.workers[i].begin(s)
+		s.workers[i].begin(s, i)
 	}
 	s.team = startTeam(len(s.workers))
 	return s
