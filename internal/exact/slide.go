@@ -29,7 +29,7 @@ const (
 
 // Slide is the rule by which a box slides along obstacles. Time runs from 0 to 1, and
 // each axis moves at its own steady speed until it is stopped. A caller shows
-// [Slide.Meet] the obstacles, gives the stop with the least Order to [Slide.Halt],
+// [Slide.Meet] the obstacles, gives the first stop by [Stop.Before] to [Slide.Halt],
 // and repeats until there is no stop.
 //
 // The box is engaged with an obstacle on an axis while they overlap there by more than
@@ -66,6 +66,14 @@ type Stop struct {
 	Order    float64
 	Axis     int
 	distance float64 // that the axis may travel in all
+	earliest float64 // the time at which the first moving axis engages
+}
+
+// Before reports whether s comes before other. A box that meets an edge exactly reaches the
+// tile beside it and the next tile along at once. The one beside it engaged first on some
+// axis, and must win, or the box would catch on the seam between the two.
+func (s Stop) Before(other Stop) bool {
+	return s.Order < other.Order || s.Order == other.Order && s.earliest < other.earliest
 }
 
 // Start begins the slide of the valid box from lo to hi, by a finite motion.
@@ -123,7 +131,7 @@ func (s *Slide) Meet(lo, hi *Vec) (stop Stop, ok bool) {
 	// the first of those others disengages.
 	last, others := math.Inf(-1), math.Inf(-1)
 	lastEnds, othersEnd := math.Inf(1), math.Inf(1)
-	stop.Axis = NoAxis
+	stop.Axis, stop.earliest = NoAxis, math.Inf(1)
 	los, his := [3]float32{lo.X, lo.Y, lo.Z}, [3]float32{hi.X, hi.Y, hi.Z}
 	for i := range s.axes {
 		a := &s.axes[i]
@@ -138,6 +146,7 @@ func (s *Slide) Meet(lo, hi *Vec) (stop Stop, ok bool) {
 			continue
 		}
 		from, to = from*a.pace, to*a.pace
+		stop.earliest = lesser(stop.earliest, from)
 		if from > last {
 			stop.Axis = i
 			from, to, last, lastEnds = last, lastEnds, from, to

@@ -62,7 +62,7 @@ type slideSearch struct {
 func (s *slideSearch) consider(item *kernel.Item, base uint64) {
 	stop, ok := s.rule.Meet((*exact.Vec)(&item.Bounds.Min), (*exact.Vec)(&item.Bounds.Max))
 	position := int(base) + int(item.Index)
-	if ok && (stop.Order < s.stop.Order || stop.Order == s.stop.Order && position < s.position) {
+	if ok && (stop.Before(s.stop) || !s.stop.Before(stop) && position < s.position) {
 		s.stop, s.position, s.id = stop, position, item.ID
 	}
 }

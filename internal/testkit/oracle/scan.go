@@ -121,7 +121,7 @@ func (s Scan) Slide(sweep shapecast.Sweep, mask layers.Mask) (stops []hashgrid.H
 			if !p.Bounds.Valid() || !p.Layers.Overlaps(mask) {
 				continue
 			}
-			if stop, ok := slide.Meet((*rule.Vec)(&p.Bounds.Min), (*rule.Vec)(&p.Bounds.Max)); ok && stop.Order < first.Order {
+			if stop, ok := slide.Meet((*rule.Vec)(&p.Bounds.Min), (*rule.Vec)(&p.Bounds.Max)); ok && stop.Before(first) {
 				first, index = stop, i
 			}
 		}
