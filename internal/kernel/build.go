@@ -274,9 +274,21 @@ const ReachBits = cell.Bits + 3
 // Reserve makes room for n records and Padding, keeping those that r holds.
 func (r *Records) Reserve(n int) {
 	if n += Padding; n > len(r.Low) {
-		r.Low, r.High = reuse.Resize(r.Low, n), reuse.Resize(r.High, n)
-		r.Keys, r.Slots = reuse.Resize(r.Keys, n), reuse.Resize(r.Slots, n)
+		r.Low, r.High = reuse.Resize(r.Low, n), staggered(r.High, n, 1)
+		r.Keys, r.Slots = staggered(r.Keys, n, 2), staggered(r.Slots, n, 3)
 	}
+}
+
+// staggered is reuse.Resize, but a new array begins some steps after the start of its memory. Large
+// arrays begin on a page, so the fields of one record would all compete for one set of the cache.
+func staggered[T int32 | uint32](s []T, n, steps int) []T {
+	const step = 80 // five cache lines
+	if n <= cap(s) {
+		return s[:n]
+	}
+	grown := reuse.Resize[T](nil, steps*step+n)[steps*step:]
+	copy(grown, s)
+	return grown
 }
 
 // Bytes returns the memory that r holds.
