@@ -38,7 +38,8 @@ func keyBase(part int) uint64 { return uint64(part) << indexBits }
 func position(r kernel.Ranked) int { return int(int32(r.Key)) }
 
 func (l List) item(r kernel.Ranked) *kernel.Item {
-	return &l[position(r)>>indexBits].Grid.items[r.Slot]
+	part, _ := Split(position(r))
+	return &l[part].Grid.items[r.Slot]
 }
 
 // Len returns the number of proxies in the grids of l, the dead included.
