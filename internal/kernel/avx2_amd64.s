@@ -490,14 +490,55 @@ GLOBL constant1<>(SB), RODATA|NOPTR, $32
 
 // func classifyAVX2(blocks []Block, proxies []Proxy, s *Classifier)
 // Requires: AVX, AVX2, MMX+
-TEXT ·classifyAVX2(SB), $0-56
-	MOVQ blocks_base+0(FP), AX
-	MOVQ proxies_base+24(FP), CX
-	MOVQ s+48(FP), DX
-	XORL BX, BX
-	MOVQ blocks_len+8(FP), SI
-	CMPQ BX, SI
-	JGE  group_done
+TEXT ·classifyAVX2(SB), $320-56
+	MOVQ         blocks_base+0(FP), AX
+	MOVQ         proxies_base+24(FP), CX
+	MOVQ         s+48(FP), DX
+	XORL         BX, BX
+	VPBROADCASTD (DX), Y0
+	VMOVUPS      Y0, (SP)
+	VPBROADCASTD 4(DX), Y0
+	VMOVUPS      Y0, 32(SP)
+	VPBROADCASTD 8(DX), Y0
+	VMOVUPS      Y0, 64(SP)
+	VPBROADCASTD 12(DX), Y0
+	VMOVUPS      Y0, 96(SP)
+	VPBROADCASTD 16(DX), Y0
+	VMOVUPS      Y0, 128(SP)
+	VPBROADCASTD 20(DX), Y0
+	VMOVUPS      Y0, 160(SP)
+	VPBROADCASTD 36(DX), Y0
+	VCVTDQ2PS    Y0, Y1
+
+	// If that rounded up, take the float before it.
+	VCVTTPS2DQ   Y1, Y2
+	VPCMPGTD     Y0, Y2, Y0
+	VPADDD       Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SP)
+	VPBROADCASTD 40(DX), Y0
+	VCVTDQ2PS    Y0, Y1
+
+	// If that rounded up, take the float before it.
+	VCVTTPS2DQ   Y1, Y2
+	VPCMPGTD     Y0, Y2, Y0
+	VPADDD       Y0, Y1, Y0
+	VMOVUPS      Y0, 224(SP)
+	VPBROADCASTD 44(DX), Y0
+	VCVTDQ2PS    Y0, Y1
+
+	// If that rounded up, take the float before it.
+	VCVTTPS2DQ   Y1, Y2
+	VPCMPGTD     Y0, Y2, Y0
+	VPADDD       Y0, Y1, Y0
+	VMOVUPS      Y0, 256(SP)
+	VPBROADCASTD 48(DX), Y0
+	VCVTDQ2PS    Y0, Y0
+	VMOVUPS      Y0, 288(SP)
+	VPBROADCASTD 52(DX), Y0
+	VMOVUPS      constant1<>+0(SB), Y1
+	MOVQ         blocks_len+8(FP), DX
+	CMPQ         BX, DX
+	JGE          group_done
 
 group:
 	PREFETCHT0     3072(CX)
@@ -505,176 +546,134 @@ group:
 	PREFETCHT0     3200(CX)
 	PREFETCHT0     3264(CX)
 	PREFETCHT0     3328(CX)
-	VBROADCASTF128 8(CX), Y0
-	VINSERTF128    $0x01, 168(CX), Y0, Y0
-	VBROADCASTF128 48(CX), Y1
-	VINSERTF128    $0x01, 208(CX), Y1, Y1
-	VBROADCASTF128 88(CX), Y2
-	VINSERTF128    $0x01, 248(CX), Y2, Y2
-	VBROADCASTF128 128(CX), Y3
-	VINSERTF128    $0x01, 288(CX), Y3, Y3
-	VUNPCKLPS      Y1, Y0, Y4
-	VUNPCKHPS      Y1, Y0, Y0
-	VUNPCKLPS      Y3, Y2, Y1
+	VBROADCASTF128 8(CX), Y2
+	VINSERTF128    $0x01, 168(CX), Y2, Y2
+	VBROADCASTF128 48(CX), Y3
+	VINSERTF128    $0x01, 208(CX), Y3, Y3
+	VBROADCASTF128 88(CX), Y4
+	VINSERTF128    $0x01, 248(CX), Y4, Y4
+	VBROADCASTF128 128(CX), Y5
+	VINSERTF128    $0x01, 288(CX), Y5, Y5
+	VUNPCKLPS      Y3, Y2, Y6
 	VUNPCKHPS      Y3, Y2, Y2
-	VUNPCKLPD      Y1, Y4, Y3
-	VUNPCKHPD      Y1, Y4, Y1
-	VUNPCKLPD      Y2, Y0, Y4
-	VUNPCKHPD      Y2, Y0, Y0
-	VBROADCASTF128 20(CX), Y0
-	VINSERTF128    $0x01, 180(CX), Y0, Y0
-	VBROADCASTF128 60(CX), Y2
-	VINSERTF128    $0x01, 220(CX), Y2, Y2
-	VBROADCASTF128 100(CX), Y5
-	VINSERTF128    $0x01, 260(CX), Y5, Y5
-	VBROADCASTF128 140(CX), Y6
-	VINSERTF128    $0x01, 300(CX), Y6, Y6
-	VUNPCKLPS      Y2, Y0, Y7
-	VUNPCKHPS      Y2, Y0, Y0
-	VUNPCKLPS      Y6, Y5, Y2
-	VUNPCKHPS      Y6, Y5, Y5
-	VUNPCKLPD      Y2, Y7, Y6
-	VUNPCKHPD      Y2, Y7, Y2
-	VUNPCKLPD      Y5, Y0, Y7
-	VUNPCKHPD      Y5, Y0, Y0
-	VPCMPEQD       constant1<>+0(SB), Y0, Y0
-	VMOVUPS        constant1<>+0(SB), Y5
-	VSUBPS         Y3, Y6, Y8
-	VCMPPS         $0x16, Y8, Y5, Y5
-	VPOR           Y5, Y0, Y0
-	VPBROADCASTD   (DX), Y5
-	VPBROADCASTD   24(DX), Y8
-	VPBROADCASTD   12(DX), Y9
-	VSUBPS         Y5, Y3, Y3
-	VMINPS         Y8, Y3, Y3
-	VPXOR          constant2<>+0(SB), Y8, Y10
-	VMAXPS         Y10, Y3, Y3
-	VMULPS         Y9, Y3, Y3
+	VUNPCKLPS      Y5, Y4, Y3
+	VUNPCKHPS      Y5, Y4, Y4
+	VUNPCKLPD      Y3, Y6, Y5
+	VUNPCKHPD      Y3, Y6, Y3
+	VUNPCKLPD      Y4, Y2, Y6
+	VUNPCKHPD      Y4, Y2, Y2
+	VBROADCASTF128 20(CX), Y2
+	VINSERTF128    $0x01, 180(CX), Y2, Y2
+	VBROADCASTF128 60(CX), Y4
+	VINSERTF128    $0x01, 220(CX), Y4, Y4
+	VBROADCASTF128 100(CX), Y7
+	VINSERTF128    $0x01, 260(CX), Y7, Y7
+	VBROADCASTF128 140(CX), Y8
+	VINSERTF128    $0x01, 300(CX), Y8, Y8
+	VUNPCKLPS      Y4, Y2, Y9
+	VUNPCKHPS      Y4, Y2, Y2
+	VUNPCKLPS      Y8, Y7, Y4
+	VUNPCKHPS      Y8, Y7, Y7
+	VUNPCKLPD      Y4, Y9, Y8
+	VUNPCKHPD      Y4, Y9, Y4
+	VUNPCKLPD      Y7, Y2, Y9
+	VUNPCKHPD      Y7, Y2, Y2
+	VPCMPEQD       Y1, Y2, Y2
+	VSUBPS         Y5, Y8, Y7
+	VCMPPS         $0x16, Y7, Y1, Y7
+	VPOR           Y7, Y2, Y2
+	VSUBPS         (SP), Y5, Y5
+	VMULPS         96(SP), Y5, Y5
+	VROUNDPS       $0x09, Y5, Y5
+	VSUBPS         (SP), Y8, Y7
+	VMULPS         96(SP), Y7, Y7
+	VROUNDPS       $0x09, Y7, Y7
+	VSUBPS         Y5, Y7, Y8
+	VMAXPS         Y1, Y8, Y8
+	VSUBPS         Y5, Y1, Y10
+	VMAXPS         Y7, Y10, Y7
+	VCMPPS         $0x1e, 192(SP), Y7, Y7
+	VCVTTPS2DQ     Y5, Y5
+	VPADDD         constant2<>+0(SB), Y5, Y5
+	VPAND          constant3<>+0(SB), Y5, Y5
+	VPSRLVD        Y0, Y5, Y5
+	VSUBPS         Y3, Y4, Y10
+	VCMPPS         $0x16, Y10, Y1, Y10
+	VPOR           Y10, Y2, Y2
+	VSUBPS         32(SP), Y3, Y3
+	VMULPS         128(SP), Y3, Y3
 	VROUNDPS       $0x09, Y3, Y3
-	VCVTTPS2DQ     Y3, Y3
-	VSUBPS         Y5, Y6, Y5
-	VMINPS         Y8, Y5, Y5
-	VPXOR          constant2<>+0(SB), Y8, Y6
-	VMAXPS         Y6, Y5, Y5
-	VMULPS         Y9, Y5, Y5
-	VROUNDPS       $0x09, Y5, Y5
-	VCVTTPS2DQ     Y5, Y5
-	VPBROADCASTD   36(DX), Y6
-	VPADDD         Y3, Y6, Y8
-	VPSUBD         Y5, Y6, Y6
-	VPOR           Y6, Y8, Y6
-	VPOR           constant1<>+0(SB), Y6, Y6
-	VPBROADCASTD   48(DX), Y8
-	VPSUBD         Y3, Y5, Y5
-	VPSUBD         Y5, Y8, Y5
-	VPOR           Y6, Y5, Y5
-	VPBROADCASTD   52(DX), Y6
-	VPADDD         constant3<>+0(SB), Y3, Y3
-	VPSRLVD        Y6, Y3, Y3
-	VMOVUPS        constant1<>+0(SB), Y6
-	VSUBPS         Y1, Y2, Y8
-	VCMPPS         $0x16, Y8, Y6, Y6
-	VPOR           Y6, Y0, Y0
-	VPBROADCASTD   4(DX), Y6
-	VPBROADCASTD   28(DX), Y8
-	VPBROADCASTD   16(DX), Y9
-	VSUBPS         Y6, Y1, Y1
-	VMINPS         Y8, Y1, Y1
-	VPXOR          constant2<>+0(SB), Y8, Y10
-	VMAXPS         Y10, Y1, Y1
-	VMULPS         Y9, Y1, Y1
-	VROUNDPS       $0x09, Y1, Y1
-	VCVTTPS2DQ     Y1, Y1
-	VSUBPS         Y6, Y2, Y2
-	VMINPS         Y8, Y2, Y2
-	VPXOR          constant2<>+0(SB), Y8, Y6
-	VMAXPS         Y6, Y2, Y2
-	VMULPS         Y9, Y2, Y2
-	VROUNDPS       $0x09, Y2, Y2
-	VCVTTPS2DQ     Y2, Y2
-	VPBROADCASTD   40(DX), Y6
-	VPADDD         Y1, Y6, Y8
-	VPSUBD         Y2, Y6, Y6
-	VPOR           Y6, Y8, Y6
-	VPOR           Y5, Y6, Y5
-	VPBROADCASTD   48(DX), Y6
-	VPSUBD         Y1, Y2, Y2
-	VPSUBD         Y2, Y6, Y2
-	VPOR           Y5, Y2, Y2
-	VPBROADCASTD   52(DX), Y5
-	VPADDD         constant3<>+0(SB), Y1, Y1
-	VPSRLVD        Y5, Y1, Y1
-	VMOVUPS        constant1<>+0(SB), Y5
-	VSUBPS         Y4, Y7, Y6
-	VCMPPS         $0x16, Y6, Y5, Y5
-	VPOR           Y5, Y0, Y0
-	VPBROADCASTD   8(DX), Y5
-	VPBROADCASTD   32(DX), Y6
-	VPBROADCASTD   20(DX), Y8
-	VSUBPS         Y5, Y4, Y4
-	VMINPS         Y6, Y4, Y4
-	VPXOR          constant2<>+0(SB), Y6, Y9
-	VMAXPS         Y9, Y4, Y4
-	VMULPS         Y8, Y4, Y4
+	VSUBPS         32(SP), Y4, Y4
+	VMULPS         128(SP), Y4, Y4
 	VROUNDPS       $0x09, Y4, Y4
-	VCVTTPS2DQ     Y4, Y4
-	VSUBPS         Y5, Y7, Y5
-	VMINPS         Y6, Y5, Y5
-	VPXOR          constant2<>+0(SB), Y6, Y6
-	VMAXPS         Y6, Y5, Y5
-	VMULPS         Y8, Y5, Y5
-	VROUNDPS       $0x09, Y5, Y5
-	VCVTTPS2DQ     Y5, Y5
-	VPBROADCASTD   44(DX), Y6
-	VPADDD         Y4, Y6, Y7
-	VPSUBD         Y5, Y6, Y6
-	VPOR           Y6, Y7, Y6
-	VPOR           Y2, Y6, Y2
-	VPBROADCASTD   48(DX), Y6
-	VPSUBD         Y4, Y5, Y5
-	VPSUBD         Y5, Y6, Y5
-	VPOR           Y2, Y5, Y2
-	VPBROADCASTD   52(DX), Y5
-	VPADDD         constant3<>+0(SB), Y4, Y4
-	VPSRLVD        Y5, Y4, Y4
+	VSUBPS         Y3, Y4, Y10
+	VMAXPS         Y8, Y10, Y8
+	VSUBPS         Y3, Y1, Y10
+	VMAXPS         Y4, Y10, Y4
+	VCMPPS         $0x1e, 224(SP), Y4, Y4
+	VPOR           Y4, Y7, Y4
+	VCVTTPS2DQ     Y3, Y3
+	VPADDD         constant2<>+0(SB), Y3, Y3
+	VPAND          constant3<>+0(SB), Y3, Y3
+	VPSRLVD        Y0, Y3, Y3
+	VSUBPS         Y6, Y9, Y7
+	VCMPPS         $0x16, Y7, Y1, Y7
+	VPOR           Y7, Y2, Y2
+	VSUBPS         64(SP), Y6, Y6
+	VMULPS         160(SP), Y6, Y6
+	VROUNDPS       $0x09, Y6, Y6
+	VSUBPS         64(SP), Y9, Y7
+	VMULPS         160(SP), Y7, Y7
+	VROUNDPS       $0x09, Y7, Y7
+	VSUBPS         Y6, Y7, Y9
+	VMAXPS         Y8, Y9, Y8
+	VSUBPS         Y6, Y1, Y9
+	VMAXPS         Y7, Y9, Y7
+	VCMPPS         $0x1e, 256(SP), Y7, Y7
+	VPOR           Y7, Y4, Y4
+	VCVTTPS2DQ     Y6, Y6
+	VPADDD         constant2<>+0(SB), Y6, Y6
+	VPAND          constant3<>+0(SB), Y6, Y6
+	VPSRLVD        Y0, Y6, Y6
 
 	// Unfit is all ones but the last bit, and Invalid is all ones.
-	VPSRAD     $0x1f, Y2, Y2
-	VPSLLD     $0x15, Y1, Y5
-	VPOR       Y5, Y3, Y3
-	VPOR       Y2, Y3, Y3
-	VPADDD     Y2, Y3, Y3
-	VPOR       Y0, Y3, Y3
-	VPSRLD     $0x0b, Y1, Y1
-	VPSLLD     $0x0a, Y4, Y4
-	VPOR       Y4, Y1, Y1
-	VPOR       Y0, Y2, Y0
-	VPOR       Y0, Y1, Y0
-	VPERMQ     $0xd8, Y3, Y1
-	VPERMQ     $0xd8, Y0, Y0
-	VPUNPCKLDQ Y0, Y1, Y2
-	VMOVDQU    Y2, (AX)(BX*8)
-	VPUNPCKHDQ Y0, Y1, Y0
-	VMOVDQU    Y0, 32(AX)(BX*8)
+	VCMPPS     $0x1e, 288(SP), Y8, Y7
+	VPOR       Y7, Y4, Y4
+	VPSLLD     $0x15, Y3, Y7
+	VPOR       Y7, Y5, Y5
+	VPOR       Y4, Y5, Y5
+	VPADDD     Y4, Y5, Y5
+	VPOR       Y2, Y5, Y5
+	VPSRLD     $0x0b, Y3, Y3
+	VPSLLD     $0x0a, Y6, Y6
+	VPOR       Y6, Y3, Y3
+	VPOR       Y2, Y4, Y2
+	VPOR       Y2, Y3, Y2
+	VPUNPCKLDQ Y2, Y5, Y3
+	VPUNPCKHDQ Y2, Y5, Y2
+	VPERM2I128 $0x20, Y2, Y3, Y4
+	VMOVDQU    Y4, (AX)(BX*8)
+	VPERM2I128 $0x31, Y2, Y3, Y2
+	VMOVDQU    Y2, 32(AX)(BX*8)
 	ADDQ       $0x00000140, CX
 	ADDQ       $0x08, BX
-	CMPQ       BX, SI
+	CMPQ       BX, DX
 	JLT        group
 
 group_done:
 	VZEROUPPER
 	RET
 
-DATA constant2<>+0(SB)/8, $0x8000000080000000
-DATA constant2<>+8(SB)/8, $0x8000000080000000
-DATA constant2<>+16(SB)/8, $0x8000000080000000
-DATA constant2<>+24(SB)/8, $0x8000000080000000
+DATA constant2<>+0(SB)/8, $0x2000000020000000
+DATA constant2<>+8(SB)/8, $0x2000000020000000
+DATA constant2<>+16(SB)/8, $0x2000000020000000
+DATA constant2<>+24(SB)/8, $0x2000000020000000
 GLOBL constant2<>(SB), RODATA|NOPTR, $32
 
-DATA constant3<>+0(SB)/8, $0x2000000020000000
-DATA constant3<>+8(SB)/8, $0x2000000020000000
-DATA constant3<>+16(SB)/8, $0x2000000020000000
-DATA constant3<>+24(SB)/8, $0x2000000020000000
+DATA constant3<>+0(SB)/8, $0x7fffffff7fffffff
+DATA constant3<>+8(SB)/8, $0x7fffffff7fffffff
+DATA constant3<>+16(SB)/8, $0x7fffffff7fffffff
+DATA constant3<>+24(SB)/8, $0x7fffffff7fffffff
 GLOBL constant3<>(SB), RODATA|NOPTR, $32
 
 // func tallyAVX2(ids []int32, blocks []Block, d *BlockTable) (done int)
@@ -788,24 +787,72 @@ GLOBL constant4<>(SB), RODATA|NOPTR, $32
 
 // func locateAVX2(r *Records, wide []int32, at *Located, items []Item, from int, to int, l *cell.Layout)
 // Requires: AVX, AVX2, MMX+, POPCNT
-TEXT ·locateAVX2(SB), $0-88
-	MOVQ    r+0(FP), AX
-	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    48(AX), BX
-	MOVQ    72(AX), AX
-	MOVQ    l+80(FP), SI
-	MOVQ    at+32(FP), DI
-	LEAQ    packTable<>+0(SB), R8
-	MOVQ    from+64(FP), R9
-	IMUL3Q  $0x30, R9, R10
-	MOVQ    items_base+40(FP), R11
-	ADDQ    R11, R10
-	MOVQ    (DI), R11
-	VMOVUPS constant1<>+0(SB), Y0
-	MOVQ    to+72(FP), R12
-	CMPQ    R9, R12
-	JGE     group_done
+TEXT ·locateAVX2(SB), $672-88
+	MOVQ         r+0(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         24(AX), DX
+	MOVQ         48(AX), BX
+	MOVQ         72(AX), AX
+	MOVQ         l+80(FP), SI
+	MOVQ         at+32(FP), DI
+	LEAQ         packTable<>+0(SB), R8
+	VPBROADCASTD (SI), Y0
+	VMOVUPS      Y0, (SP)
+	VPBROADCASTD 4(SI), Y0
+	VMOVUPS      Y0, 32(SP)
+	VPBROADCASTD 8(SI), Y0
+	VMOVUPS      Y0, 64(SP)
+	VPBROADCASTD 24(SI), Y0
+	VMOVUPS      Y0, 96(SP)
+	VPBROADCASTD 28(SI), Y0
+	VMOVUPS      Y0, 128(SP)
+	VPBROADCASTD 32(SI), Y0
+	VMOVUPS      Y0, 160(SP)
+	VPBROADCASTD 12(SI), Y0
+	VMOVUPS      Y0, 192(SP)
+	VPBROADCASTD 16(SI), Y0
+	VMOVUPS      Y0, 224(SP)
+	VPBROADCASTD 20(SI), Y0
+	VMOVUPS      Y0, 256(SP)
+	VMOVUPS      constant5<>+0(SB), Y0
+	VPXOR        96(SP), Y0, Y0
+	VMOVUPS      Y0, 288(SP)
+	VMOVUPS      constant5<>+0(SB), Y0
+	VPXOR        128(SP), Y0, Y0
+	VMOVUPS      Y0, 320(SP)
+	VMOVUPS      constant5<>+0(SB), Y0
+	VPXOR        160(SP), Y0, Y0
+	VMOVUPS      Y0, 352(SP)
+	VPBROADCASTD 48(SI), Y0
+	VMOVUPS      Y0, 384(SP)
+	VPBROADCASTD 52(SI), Y0
+	VMOVUPS      Y0, 416(SP)
+	VPBROADCASTD 56(SI), Y0
+	VMOVUPS      Y0, 448(SP)
+	VPBROADCASTD 68(SI), Y0
+	VMOVUPS      Y0, 480(SP)
+	VPBROADCASTD 72(SI), Y0
+	VMOVUPS      Y0, 512(SP)
+	VPBROADCASTD 76(SI), Y0
+	VMOVUPS      Y0, 544(SP)
+	VPBROADCASTD 80(SI), Y0
+	VMOVUPS      Y0, 576(SP)
+	VPBROADCASTD 84(SI), Y0
+	VMOVUPS      Y0, 608(SP)
+	VPBROADCASTD 88(SI), Y0
+	VMOVUPS      Y0, 640(SP)
+	MOVQ         from+64(FP), R9
+	IMUL3Q       $0x30, R9, R10
+	MOVQ         items_base+40(FP), R11
+	ADDQ         R11, R10
+	MOVQ         (DI), R11
+	VMOVUPS      constant1<>+0(SB), Y0
+	VMOVQ        R9, X1
+	VPBROADCASTD X1, Y1
+	VPADDD       constant6<>+0(SB), Y1, Y1
+	MOVQ         to+72(FP), R12
+	CMPQ         R9, R12
+	JGE          group_done
 
 group:
 	PREFETCHT0     3072(R10)
@@ -814,191 +861,168 @@ group:
 	PREFETCHT0     3264(R10)
 	PREFETCHT0     3328(R10)
 	PREFETCHT0     3392(R10)
-	VBROADCASTF128 8(R10), Y1
-	VINSERTF128    $0x01, 200(R10), Y1, Y1
-	VBROADCASTF128 56(R10), Y2
-	VINSERTF128    $0x01, 248(R10), Y2, Y2
-	VBROADCASTF128 104(R10), Y3
-	VINSERTF128    $0x01, 296(R10), Y3, Y3
-	VBROADCASTF128 152(R10), Y4
-	VINSERTF128    $0x01, 344(R10), Y4, Y4
-	VUNPCKLPS      Y2, Y1, Y5
-	VUNPCKHPS      Y2, Y1, Y1
-	VUNPCKLPS      Y4, Y3, Y2
-	VUNPCKHPS      Y4, Y3, Y3
-	VUNPCKLPD      Y2, Y5, Y4
-	VUNPCKHPD      Y2, Y5, Y2
-	VUNPCKLPD      Y3, Y1, Y5
-	VUNPCKHPD      Y3, Y1, Y1
-	VBROADCASTF128 20(R10), Y1
-	VINSERTF128    $0x01, 212(R10), Y1, Y1
-	VBROADCASTF128 68(R10), Y3
-	VINSERTF128    $0x01, 260(R10), Y3, Y3
-	VBROADCASTF128 116(R10), Y6
-	VINSERTF128    $0x01, 308(R10), Y6, Y6
-	VBROADCASTF128 164(R10), Y7
-	VINSERTF128    $0x01, 356(R10), Y7, Y7
-	VUNPCKLPS      Y3, Y1, Y8
-	VUNPCKHPS      Y3, Y1, Y1
-	VUNPCKLPS      Y7, Y6, Y3
-	VUNPCKHPS      Y7, Y6, Y6
-	VUNPCKLPD      Y3, Y8, Y7
-	VUNPCKHPD      Y3, Y8, Y3
-	VUNPCKLPD      Y6, Y1, Y8
-	VUNPCKHPD      Y6, Y1, Y1
-	VPBROADCASTD   60(SI), Y1
-	VPBROADCASTD   (SI), Y6
-	VPBROADCASTD   24(SI), Y9
-	VPBROADCASTD   12(SI), Y10
-	VSUBPS         Y6, Y4, Y4
-	VMINPS         Y9, Y4, Y4
-	VPXOR          constant2<>+0(SB), Y9, Y11
-	VMAXPS         Y11, Y4, Y4
-	VMULPS         Y10, Y4, Y4
-	VROUNDPS       $0x09, Y4, Y4
-	VCVTTPS2DQ     Y4, Y4
-	VSUBPS         Y6, Y7, Y6
-	VMINPS         Y9, Y6, Y6
-	VPXOR          constant2<>+0(SB), Y9, Y7
-	VMAXPS         Y7, Y6, Y6
-	VMULPS         Y10, Y6, Y6
-	VROUNDPS       $0x09, Y6, Y6
-	VCVTTPS2DQ     Y6, Y6
-	VPBROADCASTD   68(SI), Y7
-	VPMAXSD        Y7, Y4, Y4
-	VPBROADCASTD   80(SI), Y7
-	VPMINSD        Y7, Y6, Y6
-	VPSUBD         Y4, Y6, Y7
-	VPOR           constant1<>+0(SB), Y7, Y7
-	VPSRAD         $0x07, Y4, Y9
-	VPBROADCASTD   48(SI), Y10
-	VPMULLD        Y10, Y9, Y9
-	VPADDD         Y9, Y1, Y1
-	VPAND          constant5<>+0(SB), Y4, Y9
-	VPSUBD         Y4, Y6, Y4
-	VPADDD         Y9, Y4, Y4
-	VPSLLD         $0x00, Y9, Y6
-	VPOR           constant1<>+0(SB), Y6, Y6
-	VPSLLD         $0x00, Y4, Y9
-	VPOR           constant1<>+0(SB), Y9, Y9
-	VPOR           constant1<>+0(SB), Y4, Y10
-	VPSRLD         $0x07, Y4, Y4
-	VPADDD         constant4<>+0(SB), Y4, Y4
-	VPBROADCASTD   4(SI), Y11
-	VPBROADCASTD   28(SI), Y12
-	VPBROADCASTD   16(SI), Y13
-	VSUBPS         Y11, Y2, Y2
-	VMINPS         Y12, Y2, Y2
-	VPXOR          constant2<>+0(SB), Y12, Y14
-	VMAXPS         Y14, Y2, Y2
-	VMULPS         Y13, Y2, Y2
-	VROUNDPS       $0x09, Y2, Y2
-	VCVTTPS2DQ     Y2, Y2
-	VSUBPS         Y11, Y3, Y3
-	VMINPS         Y12, Y3, Y3
-	VPXOR          constant2<>+0(SB), Y12, Y11
-	VMAXPS         Y11, Y3, Y3
-	VMULPS         Y13, Y3, Y3
-	VROUNDPS       $0x09, Y3, Y3
-	VCVTTPS2DQ     Y3, Y3
-	VPBROADCASTD   72(SI), Y11
-	VPMAXSD        Y11, Y2, Y2
-	VPBROADCASTD   84(SI), Y11
-	VPMINSD        Y11, Y3, Y3
-	VPSUBD         Y2, Y3, Y11
-	VPOR           Y7, Y11, Y7
-	VPSRAD         $0x07, Y2, Y11
-	VPBROADCASTD   52(SI), Y12
-	VPMULLD        Y12, Y11, Y11
-	VPADDD         Y11, Y1, Y1
-	VPAND          constant5<>+0(SB), Y2, Y11
-	VPSUBD         Y2, Y3, Y2
-	VPADDD         Y11, Y2, Y2
-	VPSLLD         $0x08, Y11, Y3
-	VPOR           Y6, Y3, Y3
-	VPSLLD         $0x0a, Y2, Y6
-	VPOR           Y9, Y6, Y6
-	VPOR           Y10, Y2, Y9
-	VPSRLD         $0x07, Y2, Y2
-	VPADDD         constant4<>+0(SB), Y2, Y2
-	VPMULLW        Y4, Y2, Y2
-	VPBROADCASTD   8(SI), Y4
-	VPBROADCASTD   32(SI), Y10
-	VPBROADCASTD   20(SI), Y11
-	VSUBPS         Y4, Y5, Y5
-	VMINPS         Y10, Y5, Y5
-	VPXOR          constant2<>+0(SB), Y10, Y12
-	VMAXPS         Y12, Y5, Y5
-	VMULPS         Y11, Y5, Y5
+	VBROADCASTF128 8(R10), Y2
+	VINSERTF128    $0x01, 200(R10), Y2, Y2
+	VBROADCASTF128 56(R10), Y3
+	VINSERTF128    $0x01, 248(R10), Y3, Y3
+	VBROADCASTF128 104(R10), Y4
+	VINSERTF128    $0x01, 296(R10), Y4, Y4
+	VBROADCASTF128 152(R10), Y5
+	VINSERTF128    $0x01, 344(R10), Y5, Y5
+	VUNPCKLPS      Y3, Y2, Y6
+	VUNPCKHPS      Y3, Y2, Y2
+	VUNPCKLPS      Y5, Y4, Y3
+	VUNPCKHPS      Y5, Y4, Y4
+	VUNPCKLPD      Y3, Y6, Y5
+	VUNPCKHPD      Y3, Y6, Y3
+	VUNPCKLPD      Y4, Y2, Y6
+	VUNPCKHPD      Y4, Y2, Y2
+	VBROADCASTF128 20(R10), Y2
+	VINSERTF128    $0x01, 212(R10), Y2, Y2
+	VBROADCASTF128 68(R10), Y4
+	VINSERTF128    $0x01, 260(R10), Y4, Y4
+	VBROADCASTF128 116(R10), Y7
+	VINSERTF128    $0x01, 308(R10), Y7, Y7
+	VBROADCASTF128 164(R10), Y8
+	VINSERTF128    $0x01, 356(R10), Y8, Y8
+	VUNPCKLPS      Y4, Y2, Y9
+	VUNPCKHPS      Y4, Y2, Y2
+	VUNPCKLPS      Y8, Y7, Y4
+	VUNPCKHPS      Y8, Y7, Y7
+	VUNPCKLPD      Y4, Y9, Y8
+	VUNPCKHPD      Y4, Y9, Y4
+	VUNPCKLPD      Y7, Y2, Y9
+	VUNPCKHPD      Y7, Y2, Y2
+	VPBROADCASTD   60(SI), Y2
+	VSUBPS         (SP), Y5, Y5
+	VMINPS         96(SP), Y5, Y5
+	VMAXPS         288(SP), Y5, Y5
+	VMULPS         192(SP), Y5, Y5
 	VROUNDPS       $0x09, Y5, Y5
 	VCVTTPS2DQ     Y5, Y5
-	VSUBPS         Y4, Y8, Y4
-	VMINPS         Y10, Y4, Y4
-	VPXOR          constant2<>+0(SB), Y10, Y8
-	VMAXPS         Y8, Y4, Y4
-	VMULPS         Y11, Y4, Y4
+	VPMAXSD        480(SP), Y5, Y5
+	VSUBPS         (SP), Y8, Y7
+	VMINPS         96(SP), Y7, Y7
+	VMAXPS         288(SP), Y7, Y7
+	VMULPS         192(SP), Y7, Y7
+	VROUNDPS       $0x09, Y7, Y7
+	VCVTTPS2DQ     Y7, Y7
+	VPMINSD        576(SP), Y7, Y7
+	VPSRAD         $0x07, Y5, Y8
+	VPMULLD        384(SP), Y8, Y8
+	VPADDD         Y8, Y2, Y2
+	VPAND          constant7<>+0(SB), Y5, Y8
+	VPSUBD         Y5, Y7, Y5
+	VPADDD         Y8, Y5, Y7
+	VPSRLD         $0x07, Y7, Y10
+	VPADDD         constant4<>+0(SB), Y10, Y10
+	VSUBPS         32(SP), Y3, Y3
+	VMINPS         128(SP), Y3, Y3
+	VMAXPS         320(SP), Y3, Y3
+	VMULPS         224(SP), Y3, Y3
+	VROUNDPS       $0x09, Y3, Y3
+	VCVTTPS2DQ     Y3, Y3
+	VPMAXSD        512(SP), Y3, Y3
+	VSUBPS         32(SP), Y4, Y4
+	VMINPS         128(SP), Y4, Y4
+	VMAXPS         320(SP), Y4, Y4
+	VMULPS         224(SP), Y4, Y4
 	VROUNDPS       $0x09, Y4, Y4
 	VCVTTPS2DQ     Y4, Y4
-	VPBROADCASTD   76(SI), Y8
-	VPMAXSD        Y8, Y5, Y5
-	VPBROADCASTD   88(SI), Y8
-	VPMINSD        Y8, Y4, Y4
-	VPSUBD         Y5, Y4, Y8
-	VPOR           Y7, Y8, Y7
-	VPSRAD         $0x07, Y5, Y8
-	VPBROADCASTD   56(SI), Y10
-	VPMULLD        Y10, Y8, Y8
-	VPADDD         Y8, Y1, Y1
-	VPAND          constant5<>+0(SB), Y5, Y8
-	VPSUBD         Y5, Y4, Y4
-	VPADDD         Y8, Y4, Y4
-	VPSLLD         $0x10, Y8, Y5
+	VPMINSD        608(SP), Y4, Y4
+	VPSRAD         $0x07, Y3, Y11
+	VPMULLD        416(SP), Y11, Y11
+	VPADDD         Y11, Y2, Y2
+	VPAND          constant7<>+0(SB), Y3, Y11
+	VPSUBD         Y3, Y4, Y3
+	VPADDD         Y11, Y3, Y4
 	VPOR           Y3, Y5, Y3
-	VPSLLD         $0x14, Y4, Y5
-	VPOR           Y6, Y5, Y5
-	VPOR           Y9, Y4, Y6
+	VPSLLD         $0x08, Y11, Y5
+	VPOR           Y5, Y8, Y5
+	VPSLLD         $0x0a, Y4, Y8
+	VPOR           Y8, Y7, Y8
+	VPOR           Y4, Y7, Y7
 	VPSRLD         $0x07, Y4, Y4
 	VPADDD         constant4<>+0(SB), Y4, Y4
-	VPMULLW        Y2, Y4, Y2
-	VPSRAD         $0x1f, Y7, Y4
-	VPSRLD         $0x0a, Y6, Y6
-	VPCMPEQD       constant1<>+0(SB), Y6, Y6
-	VPANDN         Y6, Y4, Y7
-	VPAND          Y2, Y7, Y2
-	VPADDD         Y2, Y0, Y0
-	VMOVQ          R9, X2
-	VPBROADCASTD   X2, Y2
-	VPADDD         constant6<>+0(SB), Y2, Y2
-	VMOVMSKPS      Y7, R13
-	VPMOVZXBD      (R8)(R13*8), Y7
-	VPERMD         Y3, Y7, Y3
-	VMOVDQU        Y3, (CX)(R11*4)
-	VPERMD         Y5, Y7, Y3
-	VMOVDQU        Y3, (DX)(R11*4)
-	VPERMD         Y1, Y7, Y1
-	VMOVDQU        Y1, (BX)(R11*4)
-	VPERMD         Y2, Y7, Y1
+	VPMULLD        Y4, Y10, Y4
+	VSUBPS         64(SP), Y6, Y6
+	VMINPS         160(SP), Y6, Y6
+	VMAXPS         352(SP), Y6, Y6
+	VMULPS         256(SP), Y6, Y6
+	VROUNDPS       $0x09, Y6, Y6
+	VCVTTPS2DQ     Y6, Y6
+	VPMAXSD        544(SP), Y6, Y6
+	VSUBPS         64(SP), Y9, Y9
+	VMINPS         160(SP), Y9, Y9
+	VMAXPS         352(SP), Y9, Y9
+	VMULPS         256(SP), Y9, Y9
+	VROUNDPS       $0x09, Y9, Y9
+	VCVTTPS2DQ     Y9, Y9
+	VPMINSD        640(SP), Y9, Y9
+	VPSRAD         $0x07, Y6, Y10
+	VPMULLD        448(SP), Y10, Y10
+	VPADDD         Y10, Y2, Y2
+	VPAND          constant7<>+0(SB), Y6, Y10
+	VPSUBD         Y6, Y9, Y6
+	VPADDD         Y10, Y6, Y9
+	VPOR           Y6, Y3, Y3
+	VPSLLD         $0x10, Y10, Y6
+	VPOR           Y6, Y5, Y5
+	VPSLLD         $0x14, Y9, Y6
+	VPOR           Y6, Y8, Y6
+	VPOR           Y9, Y7, Y7
+	VPSRLD         $0x07, Y9, Y8
+	VPADDD         constant4<>+0(SB), Y8, Y8
+	VPMULLD        Y8, Y4, Y4
+	VPOR           Y3, Y7, Y8
+	VPTEST         constant8<>+0(SB), Y8
+	JNZ            misfits
+	VPADDD         Y4, Y0, Y0
+	VMOVDQU        Y5, (CX)(R11*4)
+	VMOVDQU        Y6, (DX)(R11*4)
+	VMOVDQU        Y2, (BX)(R11*4)
 	VMOVDQU        Y1, (AX)(R11*4)
-	POPCNTL        R13, R13
-	ADDQ           R13, R11
-	VPOR           Y4, Y6, Y1
-	VMOVMSKPS      Y1, R13
-	XORL           $0x000000ff, R13
-	JZ             narrow
-	MOVQ           16(DI), R14
-	MOVQ           wide_base+8(FP), R15
-	VPMOVZXBD      (R8)(R13*8), Y1
-	VPERMD         Y2, Y1, Y1
-	VMOVDQU        Y1, (R15)(R14*4)
-	POPCNTL        R13, R13
-	ADDQ           R13, R14
-	MOVQ           R14, 16(DI)
+	ADDQ           $0x08, R11
+	JMP            next
 
-narrow:
-	ADDQ $0x00000180, R10
-	ADDQ $0x08, R9
-	CMPQ R9, R12
-	JLT  group
+misfits:
+	VPSRAD    $0x1f, Y3, Y3
+	VPSRLD    $0x0a, Y7, Y7
+	VPCMPEQD  constant1<>+0(SB), Y7, Y7
+	VPANDN    Y7, Y3, Y8
+	VPAND     Y4, Y8, Y4
+	VPADDD    Y4, Y0, Y0
+	VMOVMSKPS Y8, R13
+	VPMOVZXBD (R8)(R13*8), Y4
+	VPERMD    Y5, Y4, Y5
+	VMOVDQU   Y5, (CX)(R11*4)
+	VPERMD    Y6, Y4, Y5
+	VMOVDQU   Y5, (DX)(R11*4)
+	VPERMD    Y2, Y4, Y2
+	VMOVDQU   Y2, (BX)(R11*4)
+	VPERMD    Y1, Y4, Y2
+	VMOVDQU   Y2, (AX)(R11*4)
+	POPCNTL   R13, R13
+	ADDQ      R13, R11
+	VPOR      Y3, Y7, Y2
+	VMOVMSKPS Y2, R13
+	XORL      $0x000000ff, R13
+	JZ        next
+	MOVQ      16(DI), R14
+	MOVQ      wide_base+8(FP), R15
+	VPMOVZXBD (R8)(R13*8), Y2
+	VPERMD    Y1, Y2, Y2
+	VMOVDQU   Y2, (R15)(R14*4)
+	POPCNTL   R13, R13
+	ADDQ      R13, R14
+	MOVQ      R14, 16(DI)
+
+next:
+	VPADDD constant9<>+0(SB), Y1, Y1
+	ADDQ   $0x00000180, R10
+	ADDQ   $0x08, R9
+	CMPQ   R9, R12
+	JLT    group
 
 group_done:
 	MOVQ    R11, (DI)
@@ -1013,10 +1037,10 @@ group_done:
 	VZEROUPPER
 	RET
 
-DATA constant5<>+0(SB)/8, $0x0000007f0000007f
-DATA constant5<>+8(SB)/8, $0x0000007f0000007f
-DATA constant5<>+16(SB)/8, $0x0000007f0000007f
-DATA constant5<>+24(SB)/8, $0x0000007f0000007f
+DATA constant5<>+0(SB)/8, $0x8000000080000000
+DATA constant5<>+8(SB)/8, $0x8000000080000000
+DATA constant5<>+16(SB)/8, $0x8000000080000000
+DATA constant5<>+24(SB)/8, $0x8000000080000000
 GLOBL constant5<>(SB), RODATA|NOPTR, $32
 
 DATA constant6<>+0(SB)/8, $0x0000000100000000
@@ -1025,275 +1049,507 @@ DATA constant6<>+16(SB)/8, $0x0000000500000004
 DATA constant6<>+24(SB)/8, $0x0000000700000006
 GLOBL constant6<>(SB), RODATA|NOPTR, $32
 
+DATA constant7<>+0(SB)/8, $0x0000007f0000007f
+DATA constant7<>+8(SB)/8, $0x0000007f0000007f
+DATA constant7<>+16(SB)/8, $0x0000007f0000007f
+DATA constant7<>+24(SB)/8, $0x0000007f0000007f
+GLOBL constant7<>(SB), RODATA|NOPTR, $32
+
+DATA constant8<>+0(SB)/8, $0xfffffc00fffffc00
+DATA constant8<>+8(SB)/8, $0xfffffc00fffffc00
+DATA constant8<>+16(SB)/8, $0xfffffc00fffffc00
+DATA constant8<>+24(SB)/8, $0xfffffc00fffffc00
+GLOBL constant8<>(SB), RODATA|NOPTR, $32
+
+DATA constant9<>+0(SB)/8, $0x0000000800000008
+DATA constant9<>+8(SB)/8, $0x0000000800000008
+DATA constant9<>+16(SB)/8, $0x0000000800000008
+DATA constant9<>+24(SB)/8, $0x0000000800000008
+GLOBL constant9<>(SB), RODATA|NOPTR, $32
+
 // func expandAVX2(r *Records, from int, to int, t *cell.Table)
 // Requires: AVX, AVX2, BMI2, CMOV, POPCNT
-TEXT ·expandAVX2(SB), $0-32
+TEXT ·expandAVX2(SB), $4224-32
 	MOVQ         r+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
 	MOVQ         48(AX), BX
 	MOVQ         72(AX), AX
 	MOVQ         to+16(FP), SI
-	MOVQ         t+24(FP), DI
-	LEAQ         packTable<>+0(SB), R8
-	VPBROADCASTD (DI), Y0
+	LEAQ         packTable<>+0(SB), DI
+	XORL         R8, R8
+	MOVQ         t+24(FP), R9
+	VPBROADCASTD 16(R9), Y0
+	VMOVUPS      constant10<>+0(SB), Y1
+	VPSUBD       Y0, Y1, Y0
+	VMOVUPS      constant7<>+0(SB), Y1
+	VMOVUPS      constant1<>+0(SB), Y2
 	MOVQ         from+8(FP), R9
+	VMOVUPS      constant1<>+0(SB), Y3
+	CMPQ         R9, SI
+	JGE          firsts_done
 
-axis0:
-	// Each round reads the records that the round before added.
-	MOVQ SI, R10
-	CMPQ R9, R10
-	JGE  axis0_group_done
+firsts:
+	VMOVUPS   (DX)(R9*4), Y4
+	VMOVUPS   (BX)(R9*4), Y5
+	VPOR      Y4, Y3, Y3
+	VPAND     constant11<>+0(SB), Y4, Y6
+	VPCMPGTD  Y2, Y6, Y6
+	VMOVMSKPS Y6, R10
+	MOVQ      SI, R11
+	MOVL      $0x00000008, R12
+	SUBQ      R9, R11
+	CMPQ      R11, R12
+	CMOVQGT   R12, R11
+	BZHIL     R11, R10, R10
+	VPMOVZXBD (DI)(R10*8), Y6
+	VPERMD    (CX)(R9*4), Y6, Y7
+	VMOVDQU   Y7, (SP)(R8*4)
+	VPERMD    Y4, Y6, Y7
+	VMOVDQU   Y7, 1056(SP)(R8*4)
+	VPERMD    Y5, Y6, Y7
+	VMOVDQU   Y7, 2112(SP)(R8*4)
+	VPERMD    (AX)(R9*4), Y6, Y6
+	VMOVDQU   Y6, 3168(SP)(R8*4)
+	POPCNTL   R10, R10
+	ADDQ      R10, R8
+	VPSRLD    $0x04, Y4, Y6
+	VPBLENDW  $0xaa, Y6, Y4, Y6
+	VPAND     constant12<>+0(SB), Y6, Y6
+	VPSRLD    $0x0a, Y4, Y4
+	VPAND     constant13<>+0(SB), Y4, Y4
+	VMOVUPS   constant14<>+0(SB), Y7
+	VPSUBUSW  Y6, Y7, Y6
+	VPSUBUSW  Y4, Y1, Y4
+	VPSLLD    $0x08, Y4, Y4
+	VPOR      Y4, Y6, Y4
+	VPSLLVD   Y0, Y5, Y5
+	VPAND     constant15<>+0(SB), Y5, Y5
+	VPOR      Y5, Y4, Y4
+	VMOVDQU   Y4, (DX)(R9*4)
+	ADDQ      $0x08, R9
+	CMPQ      R9, SI
+	JLT       firsts
 
-axis0_group:
-	VMOVUPS   (DX)(R9*4), Y1
-	VPAND     constant7<>+0(SB), Y1, Y2
-	VPCMPGTD  constant1<>+0(SB), Y2, Y2
-	VMOVMSKPS Y2, R11
-	MOVQ      R10, R12
+firsts_done:
+	MOVQ         t+24(FP), R9
+	VPBROADCASTD (R9), Y4
+	VPTEST       constant16<>+0(SB), Y3
+	JZ           axis0_done
+	MOVQ         SI, R9
+	XORL         R10, R10
+	CMPQ         R10, R8
+	JGE          axis0_aside_done
+
+axis0_aside:
+	VMOVUPS   1056(SP)(R10*4), Y5
+	VMOVUPS   (SP)(R10*4), Y6
+	VPAND     constant17<>+0(SB), Y6, Y6
+	VPOR      constant18<>+0(SB), Y6, Y6
+	VPAND     constant16<>+0(SB), Y5, Y7
+	VPCMPGTD  Y2, Y7, Y7
+	VMOVMSKPS Y7, R11
+	MOVQ      R8, R12
 	MOVL      $0x00000008, R13
-	SUBQ      R9, R12
+	SUBQ      R10, R12
 	CMPQ      R12, R13
 	CMOVQGT   R13, R12
 	BZHIL     R12, R11, R11
-	VMOVUPS   (CX)(R9*4), Y2
-	VPAND     constant8<>+0(SB), Y2, Y2
-	VPOR      constant9<>+0(SB), Y2, Y2
-	VPSUBD    constant10<>+0(SB), Y1, Y1
-	VPADDD    (BX)(R9*4), Y0, Y3
-	VPMOVZXBD (R8)(R11*8), Y4
-	VPERMD    Y2, Y4, Y2
-	VMOVDQU   Y2, (CX)(SI*4)
-	VPERMD    Y1, Y4, Y1
-	VMOVDQU   Y1, (DX)(SI*4)
-	VPERMD    Y3, Y4, Y1
-	VMOVDQU   Y1, (BX)(SI*4)
-	VPERMD    (AX)(R9*4), Y4, Y1
-	VMOVDQU   Y1, (AX)(SI*4)
+	VPSUBD    constant19<>+0(SB), Y5, Y5
+	VPADDD    2112(SP)(R10*4), Y4, Y7
+	VPMOVZXBD (DI)(R11*8), Y8
+	VPERMD    Y6, Y8, Y6
+	VMOVDQU   Y6, (CX)(SI*4)
+	VPERMD    Y5, Y8, Y5
+	VMOVDQU   Y5, (DX)(SI*4)
+	VPERMD    Y7, Y8, Y5
+	VMOVDQU   Y5, (BX)(SI*4)
+	VPERMD    3168(SP)(R10*4), Y8, Y5
+	VMOVDQU   Y5, (AX)(SI*4)
 	POPCNTL   R11, R11
 	ADDQ      R11, SI
-	ADDQ      $0x08, R9
-	CMPQ      R9, R10
-	JLT       axis0_group
+	ADDQ      $0x08, R10
+	CMPQ      R10, R8
+	JLT       axis0_aside
 
-axis0_group_done:
-	MOVQ         R10, R9
-	CMPQ         R9, SI
-	JLT          axis0
-	VPBROADCASTD 4(DI), Y0
-	MOVQ         from+8(FP), R9
+axis0_aside_done:
+	MOVQ to+16(FP), R10
 
-axis1:
-	// Each round reads the records that the round before added.
-	MOVQ SI, R10
-	CMPQ R9, R10
-	JGE  axis1_group_done
+axis0_round:
+	CMPQ R10, R9
+	JGE  axis0_copies_done
 
-axis1_group:
-	VMOVUPS   (DX)(R9*4), Y1
-	VPAND     constant11<>+0(SB), Y1, Y2
-	VPCMPGTD  constant1<>+0(SB), Y2, Y2
-	VMOVMSKPS Y2, R11
-	MOVQ      R10, R12
+axis0_copies:
+	VMOVUPS   (DX)(R10*4), Y5
+	VMOVUPS   (CX)(R10*4), Y6
+	VPAND     constant17<>+0(SB), Y6, Y6
+	VPOR      constant18<>+0(SB), Y6, Y6
+	VPAND     constant16<>+0(SB), Y5, Y7
+	VPCMPGTD  Y2, Y7, Y7
+	VMOVMSKPS Y7, R11
+	MOVQ      R9, R12
 	MOVL      $0x00000008, R13
-	SUBQ      R9, R12
+	SUBQ      R10, R12
 	CMPQ      R12, R13
 	CMOVQGT   R13, R12
 	BZHIL     R12, R11, R11
-	VMOVUPS   (CX)(R9*4), Y2
-	VPAND     constant12<>+0(SB), Y2, Y2
-	VPOR      constant13<>+0(SB), Y2, Y2
-	VPSUBD    constant14<>+0(SB), Y1, Y1
-	VPADDD    (BX)(R9*4), Y0, Y3
-	VPMOVZXBD (R8)(R11*8), Y4
-	VPERMD    Y2, Y4, Y2
-	VMOVDQU   Y2, (CX)(SI*4)
-	VPERMD    Y1, Y4, Y1
-	VMOVDQU   Y1, (DX)(SI*4)
-	VPERMD    Y3, Y4, Y1
-	VMOVDQU   Y1, (BX)(SI*4)
-	VPERMD    (AX)(R9*4), Y4, Y1
-	VMOVDQU   Y1, (AX)(SI*4)
+	VPSUBD    constant19<>+0(SB), Y5, Y5
+	VPADDD    (BX)(R10*4), Y4, Y7
+	VPMOVZXBD (DI)(R11*8), Y8
+	VPERMD    Y6, Y8, Y6
+	VMOVDQU   Y6, (CX)(SI*4)
+	VPERMD    Y5, Y8, Y5
+	VMOVDQU   Y5, (DX)(SI*4)
+	VPERMD    Y7, Y8, Y5
+	VMOVDQU   Y5, (BX)(SI*4)
+	VPERMD    (AX)(R10*4), Y8, Y5
+	VMOVDQU   Y5, (AX)(SI*4)
 	POPCNTL   R11, R11
 	ADDQ      R11, SI
-	ADDQ      $0x08, R9
-	CMPQ      R9, R10
-	JLT       axis1_group
+	ADDQ      $0x08, R10
+	CMPQ      R10, R9
+	JLT       axis0_copies
 
-axis1_group_done:
-	MOVQ         R10, R9
-	CMPQ         R9, SI
-	JLT          axis1
-	VPBROADCASTD 8(DI), Y0
-	MOVQ         from+8(FP), R9
+axis0_copies_done:
+	// If any record reaches past its second cell, each round reads the copies that the one before made.
+	VPTEST constant20<>+0(SB), Y3
+	JZ     axis0_done
+	MOVQ   R9, R10
+	MOVQ   SI, R9
+	CMPQ   R10, SI
+	JLT    axis0_round
 
-axis2:
-	// Each round reads the records that the round before added.
-	MOVQ SI, R10
-	CMPQ R9, R10
-	JGE  axis2_group_done
+axis0_done:
+	MOVQ         t+24(FP), R9
+	VPBROADCASTD 4(R9), Y4
+	VPTEST       constant21<>+0(SB), Y3
+	JZ           axis1_done
+	MOVQ         SI, R9
+	XORL         R10, R10
+	CMPQ         R10, R8
+	JGE          axis1_aside_done
 
-axis2_group:
-	VMOVUPS   (DX)(R9*4), Y1
-	VPAND     constant15<>+0(SB), Y1, Y2
-	VPCMPGTD  constant1<>+0(SB), Y2, Y2
-	VMOVMSKPS Y2, R11
-	MOVQ      R10, R12
+axis1_aside:
+	VMOVUPS   1056(SP)(R10*4), Y5
+	VMOVUPS   (SP)(R10*4), Y6
+	VPAND     constant22<>+0(SB), Y6, Y6
+	VPOR      constant23<>+0(SB), Y6, Y6
+	VPAND     constant21<>+0(SB), Y5, Y7
+	VPCMPGTD  Y2, Y7, Y7
+	VMOVMSKPS Y7, R11
+	MOVQ      R8, R12
 	MOVL      $0x00000008, R13
-	SUBQ      R9, R12
+	SUBQ      R10, R12
 	CMPQ      R12, R13
 	CMOVQGT   R13, R12
 	BZHIL     R12, R11, R11
-	VMOVUPS   (CX)(R9*4), Y2
-	VPAND     constant16<>+0(SB), Y2, Y2
-	VPOR      constant17<>+0(SB), Y2, Y2
-	VPSUBD    constant18<>+0(SB), Y1, Y1
-	VPADDD    (BX)(R9*4), Y0, Y3
-	VPMOVZXBD (R8)(R11*8), Y4
-	VPERMD    Y2, Y4, Y2
-	VMOVDQU   Y2, (CX)(SI*4)
-	VPERMD    Y1, Y4, Y1
-	VMOVDQU   Y1, (DX)(SI*4)
-	VPERMD    Y3, Y4, Y1
-	VMOVDQU   Y1, (BX)(SI*4)
-	VPERMD    (AX)(R9*4), Y4, Y1
-	VMOVDQU   Y1, (AX)(SI*4)
+	VPSUBD    constant24<>+0(SB), Y5, Y5
+	VPADDD    2112(SP)(R10*4), Y4, Y7
+	VPMOVZXBD (DI)(R11*8), Y8
+	VPERMD    Y6, Y8, Y6
+	VMOVDQU   Y6, (CX)(SI*4)
+	VPERMD    Y5, Y8, Y5
+	VMOVDQU   Y5, (DX)(SI*4)
+	VPERMD    Y7, Y8, Y5
+	VMOVDQU   Y5, (BX)(SI*4)
+	VPERMD    3168(SP)(R10*4), Y8, Y5
+	VMOVDQU   Y5, (AX)(SI*4)
 	POPCNTL   R11, R11
 	ADDQ      R11, SI
-	ADDQ      $0x08, R9
-	CMPQ      R9, R10
-	JLT       axis2_group
+	ADDQ      $0x08, R10
+	CMPQ      R10, R8
+	JLT       axis1_aside
 
-axis2_group_done:
-	MOVQ         R10, R9
-	CMPQ         R9, SI
-	JLT          axis2
-	VPBROADCASTD 16(DI), Y0
-	MOVQ         from+8(FP), AX
-	VMOVUPS      constant5<>+0(SB), Y1
-	CMPQ         AX, SI
-	JGE          words_done
+axis1_aside_done:
+	MOVQ to+16(FP), R10
 
-words:
+axis1_round:
+	CMPQ R10, R9
+	JGE  axis1_copies_done
+
+axis1_copies:
+	VMOVUPS   (DX)(R10*4), Y5
+	VMOVUPS   (CX)(R10*4), Y6
+	VPAND     constant22<>+0(SB), Y6, Y6
+	VPOR      constant23<>+0(SB), Y6, Y6
+	VPAND     constant21<>+0(SB), Y5, Y7
+	VPCMPGTD  Y2, Y7, Y7
+	VMOVMSKPS Y7, R11
+	MOVQ      R9, R12
+	MOVL      $0x00000008, R13
+	SUBQ      R10, R12
+	CMPQ      R12, R13
+	CMOVQGT   R13, R12
+	BZHIL     R12, R11, R11
+	VPSUBD    constant24<>+0(SB), Y5, Y5
+	VPADDD    (BX)(R10*4), Y4, Y7
+	VPMOVZXBD (DI)(R11*8), Y8
+	VPERMD    Y6, Y8, Y6
+	VMOVDQU   Y6, (CX)(SI*4)
+	VPERMD    Y5, Y8, Y5
+	VMOVDQU   Y5, (DX)(SI*4)
+	VPERMD    Y7, Y8, Y5
+	VMOVDQU   Y5, (BX)(SI*4)
+	VPERMD    (AX)(R10*4), Y8, Y5
+	VMOVDQU   Y5, (AX)(SI*4)
+	POPCNTL   R11, R11
+	ADDQ      R11, SI
+	ADDQ      $0x08, R10
+	CMPQ      R10, R9
+	JLT       axis1_copies
+
+axis1_copies_done:
+	// If any record reaches past its second cell, each round reads the copies that the one before made.
+	VPTEST constant25<>+0(SB), Y3
+	JZ     axis1_done
+	MOVQ   R9, R10
+	MOVQ   SI, R9
+	CMPQ   R10, SI
+	JLT    axis1_round
+
+axis1_done:
+	MOVQ         t+24(FP), R9
+	VPBROADCASTD 8(R9), Y4
+	VPTEST       constant26<>+0(SB), Y3
+	JZ           axis2_done
+	MOVQ         SI, R9
+	XORL         R10, R10
+	CMPQ         R10, R8
+	JGE          axis2_aside_done
+
+axis2_aside:
+	VMOVUPS   1056(SP)(R10*4), Y5
+	VMOVUPS   (SP)(R10*4), Y6
+	VPAND     constant27<>+0(SB), Y6, Y6
+	VPOR      constant28<>+0(SB), Y6, Y6
+	VPAND     constant26<>+0(SB), Y5, Y7
+	VPCMPGTD  Y2, Y7, Y7
+	VMOVMSKPS Y7, R11
+	MOVQ      R8, R12
+	MOVL      $0x00000008, R13
+	SUBQ      R10, R12
+	CMPQ      R12, R13
+	CMOVQGT   R13, R12
+	BZHIL     R12, R11, R11
+	VPSUBD    constant29<>+0(SB), Y5, Y5
+	VPADDD    2112(SP)(R10*4), Y4, Y7
+	VPMOVZXBD (DI)(R11*8), Y8
+	VPERMD    Y6, Y8, Y6
+	VMOVDQU   Y6, (CX)(SI*4)
+	VPERMD    Y5, Y8, Y5
+	VMOVDQU   Y5, (DX)(SI*4)
+	VPERMD    Y7, Y8, Y5
+	VMOVDQU   Y5, (BX)(SI*4)
+	VPERMD    3168(SP)(R10*4), Y8, Y5
+	VMOVDQU   Y5, (AX)(SI*4)
+	POPCNTL   R11, R11
+	ADDQ      R11, SI
+	ADDQ      $0x08, R10
+	CMPQ      R10, R8
+	JLT       axis2_aside
+
+axis2_aside_done:
+	MOVQ to+16(FP), R8
+
+axis2_round:
+	CMPQ R8, R9
+	JGE  axis2_copies_done
+
+axis2_copies:
+	VMOVUPS   (DX)(R8*4), Y5
+	VMOVUPS   (CX)(R8*4), Y6
+	VPAND     constant27<>+0(SB), Y6, Y6
+	VPOR      constant28<>+0(SB), Y6, Y6
+	VPAND     constant26<>+0(SB), Y5, Y7
+	VPCMPGTD  Y2, Y7, Y7
+	VMOVMSKPS Y7, R10
+	MOVQ      R9, R11
+	MOVL      $0x00000008, R12
+	SUBQ      R8, R11
+	CMPQ      R11, R12
+	CMOVQGT   R12, R11
+	BZHIL     R11, R10, R10
+	VPSUBD    constant29<>+0(SB), Y5, Y5
+	VPADDD    (BX)(R8*4), Y4, Y7
+	VPMOVZXBD (DI)(R10*8), Y8
+	VPERMD    Y6, Y8, Y6
+	VMOVDQU   Y6, (CX)(SI*4)
+	VPERMD    Y5, Y8, Y5
+	VMOVDQU   Y5, (DX)(SI*4)
+	VPERMD    Y7, Y8, Y5
+	VMOVDQU   Y5, (BX)(SI*4)
+	VPERMD    (AX)(R8*4), Y8, Y5
+	VMOVDQU   Y5, (AX)(SI*4)
+	POPCNTL   R10, R10
+	ADDQ      R10, SI
+	ADDQ      $0x08, R8
+	CMPQ      R8, R9
+	JLT       axis2_copies
+
+axis2_copies_done:
+	// If any record reaches past its second cell, each round reads the copies that the one before made.
+	VPTEST constant30<>+0(SB), Y3
+	JZ     axis2_done
+	MOVQ   R9, R8
+	MOVQ   SI, R9
+	CMPQ   R8, SI
+	JLT    axis2_round
+
+axis2_done:
+	MOVQ to+16(FP), AX
+	CMPQ AX, SI
+	JGE  copies_done
+
+copies:
 	VMOVUPS  (DX)(AX*4), Y2
 	VMOVUPS  (BX)(AX*4), Y3
-	VMOVUPS  constant19<>+0(SB), Y4
-	VPSUBD   Y0, Y4, Y4
-	VPSLLVD  Y4, Y3, Y3
-	VPAND    constant20<>+0(SB), Y3, Y3
-	VPSRLD   $0x00, Y2, Y4
-	VPAND    constant21<>+0(SB), Y4, Y4
-	VPSUBUSW Y4, Y1, Y4
-	VPSLLD   $0x00, Y4, Y4
-	VPOR     Y4, Y3, Y3
-	VPSRLD   $0x0a, Y2, Y4
-	VPAND    constant21<>+0(SB), Y4, Y4
-	VPSUBUSW Y4, Y1, Y4
-	VPSLLD   $0x08, Y4, Y4
-	VPOR     Y4, Y3, Y3
-	VPSRLD   $0x14, Y2, Y2
-	VPAND    constant21<>+0(SB), Y2, Y2
+	VPSRLD   $0x04, Y2, Y4
+	VPBLENDW $0xaa, Y4, Y2, Y4
+	VPAND    constant12<>+0(SB), Y4, Y4
+	VPSRLD   $0x0a, Y2, Y2
+	VPAND    constant13<>+0(SB), Y2, Y2
+	VMOVUPS  constant14<>+0(SB), Y5
+	VPSUBUSW Y4, Y5, Y4
 	VPSUBUSW Y2, Y1, Y2
-	VPSLLD   $0x10, Y2, Y2
-	VPOR     Y2, Y3, Y2
+	VPSLLD   $0x08, Y2, Y2
+	VPOR     Y2, Y4, Y2
+	VPSLLVD  Y0, Y3, Y3
+	VPAND    constant15<>+0(SB), Y3, Y3
+	VPOR     Y3, Y2, Y2
 	VMOVDQU  Y2, (DX)(AX*4)
 	ADDQ     $0x08, AX
 	CMPQ     AX, SI
-	JLT      words
+	JLT      copies
 
-words_done:
+copies_done:
 	VZEROUPPER
 	RET
 
-DATA constant7<>+0(SB)/8, $0x0000038000000380
-DATA constant7<>+8(SB)/8, $0x0000038000000380
-DATA constant7<>+16(SB)/8, $0x0000038000000380
-DATA constant7<>+24(SB)/8, $0x0000038000000380
-GLOBL constant7<>(SB), RODATA|NOPTR, $32
-
-DATA constant8<>+0(SB)/8, $0xffffff80ffffff80
-DATA constant8<>+8(SB)/8, $0xffffff80ffffff80
-DATA constant8<>+16(SB)/8, $0xffffff80ffffff80
-DATA constant8<>+24(SB)/8, $0xffffff80ffffff80
-GLOBL constant8<>(SB), RODATA|NOPTR, $32
-
-DATA constant9<>+0(SB)/8, $0x0100000001000000
-DATA constant9<>+8(SB)/8, $0x0100000001000000
-DATA constant9<>+16(SB)/8, $0x0100000001000000
-DATA constant9<>+24(SB)/8, $0x0100000001000000
-GLOBL constant9<>(SB), RODATA|NOPTR, $32
-
-DATA constant10<>+0(SB)/8, $0x0000008000000080
-DATA constant10<>+8(SB)/8, $0x0000008000000080
-DATA constant10<>+16(SB)/8, $0x0000008000000080
-DATA constant10<>+24(SB)/8, $0x0000008000000080
+DATA constant10<>+0(SB)/8, $0x0000002000000020
+DATA constant10<>+8(SB)/8, $0x0000002000000020
+DATA constant10<>+16(SB)/8, $0x0000002000000020
+DATA constant10<>+24(SB)/8, $0x0000002000000020
 GLOBL constant10<>(SB), RODATA|NOPTR, $32
 
-DATA constant11<>+0(SB)/8, $0x000e0000000e0000
-DATA constant11<>+8(SB)/8, $0x000e0000000e0000
-DATA constant11<>+16(SB)/8, $0x000e0000000e0000
-DATA constant11<>+24(SB)/8, $0x000e0000000e0000
+DATA constant11<>+0(SB)/8, $0x380e0380380e0380
+DATA constant11<>+8(SB)/8, $0x380e0380380e0380
+DATA constant11<>+16(SB)/8, $0x380e0380380e0380
+DATA constant11<>+24(SB)/8, $0x380e0380380e0380
 GLOBL constant11<>(SB), RODATA|NOPTR, $32
 
-DATA constant12<>+0(SB)/8, $0xffff80ffffff80ff
-DATA constant12<>+8(SB)/8, $0xffff80ffffff80ff
-DATA constant12<>+16(SB)/8, $0xffff80ffffff80ff
-DATA constant12<>+24(SB)/8, $0xffff80ffffff80ff
+DATA constant12<>+0(SB)/8, $0x03ff03ff03ff03ff
+DATA constant12<>+8(SB)/8, $0x03ff03ff03ff03ff
+DATA constant12<>+16(SB)/8, $0x03ff03ff03ff03ff
+DATA constant12<>+24(SB)/8, $0x03ff03ff03ff03ff
 GLOBL constant12<>(SB), RODATA|NOPTR, $32
 
-DATA constant13<>+0(SB)/8, $0x0400000004000000
-DATA constant13<>+8(SB)/8, $0x0400000004000000
-DATA constant13<>+16(SB)/8, $0x0400000004000000
-DATA constant13<>+24(SB)/8, $0x0400000004000000
+DATA constant13<>+0(SB)/8, $0x000003ff000003ff
+DATA constant13<>+8(SB)/8, $0x000003ff000003ff
+DATA constant13<>+16(SB)/8, $0x000003ff000003ff
+DATA constant13<>+24(SB)/8, $0x000003ff000003ff
 GLOBL constant13<>(SB), RODATA|NOPTR, $32
 
-DATA constant14<>+0(SB)/8, $0x0002000000020000
-DATA constant14<>+8(SB)/8, $0x0002000000020000
-DATA constant14<>+16(SB)/8, $0x0002000000020000
-DATA constant14<>+24(SB)/8, $0x0002000000020000
+DATA constant14<>+0(SB)/8, $0x007f007f007f007f
+DATA constant14<>+8(SB)/8, $0x007f007f007f007f
+DATA constant14<>+16(SB)/8, $0x007f007f007f007f
+DATA constant14<>+24(SB)/8, $0x007f007f007f007f
 GLOBL constant14<>(SB), RODATA|NOPTR, $32
 
-DATA constant15<>+0(SB)/8, $0x3800000038000000
-DATA constant15<>+8(SB)/8, $0x3800000038000000
-DATA constant15<>+16(SB)/8, $0x3800000038000000
-DATA constant15<>+24(SB)/8, $0x3800000038000000
+DATA constant15<>+0(SB)/8, $0xff000000ff000000
+DATA constant15<>+8(SB)/8, $0xff000000ff000000
+DATA constant15<>+16(SB)/8, $0xff000000ff000000
+DATA constant15<>+24(SB)/8, $0xff000000ff000000
 GLOBL constant15<>(SB), RODATA|NOPTR, $32
 
-DATA constant16<>+0(SB)/8, $0xff80ffffff80ffff
-DATA constant16<>+8(SB)/8, $0xff80ffffff80ffff
-DATA constant16<>+16(SB)/8, $0xff80ffffff80ffff
-DATA constant16<>+24(SB)/8, $0xff80ffffff80ffff
+DATA constant16<>+0(SB)/8, $0x0000038000000380
+DATA constant16<>+8(SB)/8, $0x0000038000000380
+DATA constant16<>+16(SB)/8, $0x0000038000000380
+DATA constant16<>+24(SB)/8, $0x0000038000000380
 GLOBL constant16<>(SB), RODATA|NOPTR, $32
 
-DATA constant17<>+0(SB)/8, $0x1000000010000000
-DATA constant17<>+8(SB)/8, $0x1000000010000000
-DATA constant17<>+16(SB)/8, $0x1000000010000000
-DATA constant17<>+24(SB)/8, $0x1000000010000000
+DATA constant17<>+0(SB)/8, $0xffffff80ffffff80
+DATA constant17<>+8(SB)/8, $0xffffff80ffffff80
+DATA constant17<>+16(SB)/8, $0xffffff80ffffff80
+DATA constant17<>+24(SB)/8, $0xffffff80ffffff80
 GLOBL constant17<>(SB), RODATA|NOPTR, $32
 
-DATA constant18<>+0(SB)/8, $0x0800000008000000
-DATA constant18<>+8(SB)/8, $0x0800000008000000
-DATA constant18<>+16(SB)/8, $0x0800000008000000
-DATA constant18<>+24(SB)/8, $0x0800000008000000
+DATA constant18<>+0(SB)/8, $0x0100000001000000
+DATA constant18<>+8(SB)/8, $0x0100000001000000
+DATA constant18<>+16(SB)/8, $0x0100000001000000
+DATA constant18<>+24(SB)/8, $0x0100000001000000
 GLOBL constant18<>(SB), RODATA|NOPTR, $32
 
-DATA constant19<>+0(SB)/8, $0x0000002000000020
-DATA constant19<>+8(SB)/8, $0x0000002000000020
-DATA constant19<>+16(SB)/8, $0x0000002000000020
-DATA constant19<>+24(SB)/8, $0x0000002000000020
+DATA constant19<>+0(SB)/8, $0x0000008000000080
+DATA constant19<>+8(SB)/8, $0x0000008000000080
+DATA constant19<>+16(SB)/8, $0x0000008000000080
+DATA constant19<>+24(SB)/8, $0x0000008000000080
 GLOBL constant19<>(SB), RODATA|NOPTR, $32
 
-DATA constant20<>+0(SB)/8, $0xff000000ff000000
-DATA constant20<>+8(SB)/8, $0xff000000ff000000
-DATA constant20<>+16(SB)/8, $0xff000000ff000000
-DATA constant20<>+24(SB)/8, $0xff000000ff000000
+DATA constant20<>+0(SB)/8, $0x0000030000000300
+DATA constant20<>+8(SB)/8, $0x0000030000000300
+DATA constant20<>+16(SB)/8, $0x0000030000000300
+DATA constant20<>+24(SB)/8, $0x0000030000000300
 GLOBL constant20<>(SB), RODATA|NOPTR, $32
 
-DATA constant21<>+0(SB)/8, $0x000003ff000003ff
-DATA constant21<>+8(SB)/8, $0x000003ff000003ff
-DATA constant21<>+16(SB)/8, $0x000003ff000003ff
-DATA constant21<>+24(SB)/8, $0x000003ff000003ff
+DATA constant21<>+0(SB)/8, $0x000e0000000e0000
+DATA constant21<>+8(SB)/8, $0x000e0000000e0000
+DATA constant21<>+16(SB)/8, $0x000e0000000e0000
+DATA constant21<>+24(SB)/8, $0x000e0000000e0000
 GLOBL constant21<>(SB), RODATA|NOPTR, $32
+
+DATA constant22<>+0(SB)/8, $0xffff80ffffff80ff
+DATA constant22<>+8(SB)/8, $0xffff80ffffff80ff
+DATA constant22<>+16(SB)/8, $0xffff80ffffff80ff
+DATA constant22<>+24(SB)/8, $0xffff80ffffff80ff
+GLOBL constant22<>(SB), RODATA|NOPTR, $32
+
+DATA constant23<>+0(SB)/8, $0x0400000004000000
+DATA constant23<>+8(SB)/8, $0x0400000004000000
+DATA constant23<>+16(SB)/8, $0x0400000004000000
+DATA constant23<>+24(SB)/8, $0x0400000004000000
+GLOBL constant23<>(SB), RODATA|NOPTR, $32
+
+DATA constant24<>+0(SB)/8, $0x0002000000020000
+DATA constant24<>+8(SB)/8, $0x0002000000020000
+DATA constant24<>+16(SB)/8, $0x0002000000020000
+DATA constant24<>+24(SB)/8, $0x0002000000020000
+GLOBL constant24<>(SB), RODATA|NOPTR, $32
+
+DATA constant25<>+0(SB)/8, $0x000c0000000c0000
+DATA constant25<>+8(SB)/8, $0x000c0000000c0000
+DATA constant25<>+16(SB)/8, $0x000c0000000c0000
+DATA constant25<>+24(SB)/8, $0x000c0000000c0000
+GLOBL constant25<>(SB), RODATA|NOPTR, $32
+
+DATA constant26<>+0(SB)/8, $0x3800000038000000
+DATA constant26<>+8(SB)/8, $0x3800000038000000
+DATA constant26<>+16(SB)/8, $0x3800000038000000
+DATA constant26<>+24(SB)/8, $0x3800000038000000
+GLOBL constant26<>(SB), RODATA|NOPTR, $32
+
+DATA constant27<>+0(SB)/8, $0xff80ffffff80ffff
+DATA constant27<>+8(SB)/8, $0xff80ffffff80ffff
+DATA constant27<>+16(SB)/8, $0xff80ffffff80ffff
+DATA constant27<>+24(SB)/8, $0xff80ffffff80ffff
+GLOBL constant27<>(SB), RODATA|NOPTR, $32
+
+DATA constant28<>+0(SB)/8, $0x1000000010000000
+DATA constant28<>+8(SB)/8, $0x1000000010000000
+DATA constant28<>+16(SB)/8, $0x1000000010000000
+DATA constant28<>+24(SB)/8, $0x1000000010000000
+GLOBL constant28<>(SB), RODATA|NOPTR, $32
+
+DATA constant29<>+0(SB)/8, $0x0800000008000000
+DATA constant29<>+8(SB)/8, $0x0800000008000000
+DATA constant29<>+16(SB)/8, $0x0800000008000000
+DATA constant29<>+24(SB)/8, $0x0800000008000000
+GLOBL constant29<>(SB), RODATA|NOPTR, $32
+
+DATA constant30<>+0(SB)/8, $0x3000000030000000
+DATA constant30<>+8(SB)/8, $0x3000000030000000
+DATA constant30<>+16(SB)/8, $0x3000000030000000
+DATA constant30<>+24(SB)/8, $0x3000000030000000
+GLOBL constant30<>(SB), RODATA|NOPTR, $32
 
 // func countAVX2(counts []uint32, keys []uint32, t *cell.Table)
 // Requires: AVX, BMI2
@@ -1360,517 +1616,583 @@ record_done:
 	VZEROUPPER
 	RET
 
-// func joinBucketsAVX2(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int)
-// Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
-TEXT ·joinBucketsAVX2(SB), $6272-56
-	MOVQ    e+16(FP), AX
-	MOVQ    (AX), CX
-	MOVQ    24(AX), AX
-	LEAQ    packTable<>+0(SB), DX
-	MOVQ    out+0(FP), DX
-	XORL    DX, DX
-	VMOVUPS constant22<>+0(SB), Y0
-	VMOVUPS constant1<>+0(SB), Y1
-	LEAQ    firstsTable<>+0(SB), BX
-	MOVQ    at+8(FP), SI
-	MOVQ    (SI), DI
-	MOVQ    starts_base+24(FP), R8
-	MOVL    (R8)(DI*4), R8
-	CMPQ    R8, 8(SI)
-	CMOVQLT 8(SI), R8
-	LEAQ    1(R8), R9
-	CMPQ    R9, 16(SI)
-	CMOVQLT 16(SI), R9
+// func countLaterAVX2(later *[576]uint8, starts []uint32, end *uint8) (buckets int)
+// Requires: AVX
+TEXT ·countLaterAVX2(SB), $0-48
+	MOVQ starts_base+8(FP), AX
+	MOVQ starts_len+16(FP), CX
+	MOVQ end+32(FP), DX
+	XORL BX, BX
+	DECQ CX
+	MOVL (AX), SI
+	LEAQ 512(SI), DI
+	MOVQ later+0(FP), R8
+	SUBQ SI, R8
+	CMPQ BX, CX
+	JGE  bucket_done
 
 bucket:
-	LEAQ 1(DI), SI
-	MOVQ starts_len+32(FP), R10
-	CMPQ SI, R10
-	JGE  full
-	MOVQ starts_base+24(FP), R10
-	MOVL (R10)(SI*4), SI
-	CMPQ R9, SI
-	JGE  next_bucket
+	MOVL    4(AX)(BX*4), R9
+	MOVQ    SI, R10
+	SUBQ    R9, R10
+	CMPQ    R10, $-64
+	JLT     bucket_done
+	CMPQ    R9, DI
+	JGT     bucket_done
+	VMOVUPS (DX)(R10*1), Y0
+	VMOVDQU Y0, (R8)(SI*1)
+	VMOVUPS 32(DX)(R10*1), Y0
+	VMOVDQU Y0, 32(R8)(SI*1)
+	MOVQ    R9, SI
+	ADDQ    $0x01, BX
+	CMPQ    BX, CX
+	JLT     bucket
 
-	// Leave a long bucket to the next call, unless this one began there.
-	LEAQ 96(R8), R10
-	CMPQ R10, SI
-	JGT  entry
-	MOVQ at+8(FP), R10
-	CMPQ DI, (R10)
-	JNE  full
-
-entry:
-	PREFETCHT0   3072(CX)(R8*8)
-	PREFETCHT0   (AX)(R8*4)
-	VPBROADCASTQ (CX)(R8*8), Y2
-	VPSHUFB      constant23<>+0(SB), Y2, Y2
-	VPSIGNB      constant24<>+0(SB), Y2, Y2
-	MOVQ         SI, R10
-	SUBQ         R9, R10
-	CMPQ         R10, $0x10
-	JLE          last_step
-
-step:
-	CMPQ DX, $0x00000200
-	JEQ  full
-
-	// Saturation keeps a failed word nonzero as it shrinks.
-	VPADDQ    (CX)(R9*8), Y2, Y3
-	VPAND     Y0, Y3, Y3
-	VPADDQ    32(CX)(R9*8), Y2, Y4
-	VPAND     Y0, Y4, Y4
-	VPACKSSDW Y4, Y3, Y3
-	VPADDQ    64(CX)(R9*8), Y2, Y4
-	VPAND     Y0, Y4, Y4
-	VPADDQ    96(CX)(R9*8), Y2, Y5
-	VPAND     Y0, Y5, Y5
-	VPACKSSDW Y5, Y4, Y4
-	VPACKSSDW Y4, Y3, Y3
-	VPCMPEQW  Y1, Y3, Y3
-	VPMOVMSKB Y3, R11
-	MOVL      R11, (SP)(DX*4)
-	MOVL      R9, 2112(SP)(DX*4)
-	MOVL      R8, 4224(SP)(DX*4)
-	INCQ      DX
-	ADDQ      $0x10, R9
-	SUBQ      $0x10, R10
-	CMPQ      R10, $0x10
-	JGT       step
-
-last_step:
-	CMPQ DX, $0x00000200
-	JEQ  full
-
-	// Saturation keeps a failed word nonzero as it shrinks.
-	VPADDQ    (CX)(R9*8), Y2, Y3
-	VPAND     Y0, Y3, Y3
-	VPADDQ    32(CX)(R9*8), Y2, Y4
-	VPAND     Y0, Y4, Y4
-	VPACKSSDW Y4, Y3, Y3
-	VPADDQ    64(CX)(R9*8), Y2, Y4
-	VPAND     Y0, Y4, Y4
-	VPADDQ    96(CX)(R9*8), Y2, Y2
-	VPAND     Y0, Y2, Y2
-	VPACKSSDW Y2, Y4, Y2
-	VPACKSSDW Y2, Y3, Y2
-	VPCMPEQW  Y1, Y2, Y2
-	VPMOVMSKB Y2, R11
-	ANDL      (BX)(R10*4), R11
-	MOVL      R11, (SP)(DX*4)
-	MOVL      R9, 2112(SP)(DX*4)
-	MOVL      R8, 4224(SP)(DX*4)
-	INCQ      DX
-	INCQ      R8
-	LEAQ      1(R8), R9
-	CMPQ      R9, SI
-	JLT       entry
-
-next_bucket:
-	INCQ DI
-	MOVQ SI, R8
-	LEAQ 1(R8), R9
-	JMP  bucket
-
-full:
-	// These are loaded again, which frees their registers for the main loop.
-	MOVQ out+0(FP), CX
-	LEAQ packTable<>+0(SB), BX
-	XORL SI, SI
-	XORL R10, R10
-	CMPQ R10, DX
-	JGE  drop_done
-
-drop:
-	VMOVUPS   (SP)(R10*4), Y0
-	VPCMPEQD  Y1, Y0, Y2
-	VMOVMSKPS Y2, R11
-	NOTL      R11
-	MOVQ      DX, R12
-	MOVL      $0x00000008, R13
-	SUBQ      R10, R12
-	CMPQ      R12, R13
-	CMOVQGT   R13, R12
-	BZHIL     R12, R11, R11
-	VPMOVZXBD (BX)(R11*8), Y2
-	VPERMD    Y0, Y2, Y0
-	VMOVDQU   Y0, (SP)(SI*4)
-	VPERMD    2112(SP)(R10*4), Y2, Y0
-	VMOVDQU   Y0, 2112(SP)(SI*4)
-	VPERMD    4224(SP)(R10*4), Y2, Y0
-	VMOVDQU   Y0, 4224(SP)(SI*4)
-	POPCNTL   R11, R11
-	ADDQ      R11, SI
-	ADDQ      $0x08, R10
-	CMPQ      R10, DX
-	JLT       drop
-
-drop_done:
-	XORL DX, DX
-	XORL R10, R10
-	CMPQ R10, SI
-	JGE  note_done
-
-note:
-	CMPQ         DX, $0x000003f0
-	JGT          overflow
-	MOVL         4224(SP)(R10*4), R11
-	VPBROADCASTD (AX)(R11*4), Y0
-	MOVL         (SP)(R10*4), R11
-	MOVL         R11, R12
-	SHRL         $0x0f, R12
-	ANDL         $0x0000cccc, R12
-	SHRL         $0x01, R11
-	ANDL         $0x00003333, R11
-	ORL          R12, R11
-	MOVL         2112(SP)(R10*4), R12
-	MOVL         R11, R13
-	MOVBLZX      R11, R11
-	SHRL         $0x08, R13
-	VMOVDQU      Y0, (CX)(DX*4)
-	VPMOVZXBD    (BX)(R11*8), Y1
-	VPERMD       (AX)(R12*4), Y1, Y1
-	VMOVDQU      Y1, 4096(CX)(DX*4)
-	POPCNTL      R11, R11
-	ADDQ         R11, DX
-	VMOVDQU      Y0, (CX)(DX*4)
-	VPMOVZXBD    (BX)(R13*8), Y0
-	VPERMD       32(AX)(R12*4), Y0, Y0
-	VMOVDQU      Y0, 4096(CX)(DX*4)
-	POPCNTL      R13, R13
-	ADDQ         R13, DX
-	ADDQ         $0x01, R10
-	CMPQ         R10, SI
-	JLT          note
-
-note_done:
-save:
-	// After an overflow, the entry may be in an earlier bucket.
-rewind:
-	MOVQ starts_base+24(FP), AX
-	CMPL (AX)(DI*4), R8
-	JLS  rewound
-	DECQ DI
-	JMP  rewind
-
-rewound:
-	MOVQ at+8(FP), AX
-	MOVQ DI, (AX)
-	MOVQ R8, 8(AX)
-	MOVQ R9, 16(AX)
-	MOVQ DX, n+48(FP)
+bucket_done:
+	VMOVUPS constant1<>+0(SB), Y0
+	VMOVDQU Y0, (R8)(SI*1)
+	MOVQ    BX, buckets+40(FP)
 	VZEROUPPER
 	RET
 
-overflow:
-	MOVL 4224(SP)(R10*4), R8
-	MOVL 2112(SP)(R10*4), R9
-	JMP  save
+// func meetAVX2(m *Meetings, owners []cell.Word, others []cell.Word, later *uint8)
+// Requires: AVX, AVX2, CMOV, MMX+, POPCNT
+TEXT ·meetAVX2(SB), $22032-64
+	LEAQ 1023(SP), AX
+	ANDQ $-512, AX
+	MOVQ AX, CX
+	MOVQ others_base+32(FP), DX
+	XORL BX, BX
+	MOVQ others_len+40(FP), SI
+	CMPQ BX, SI
+	JGE  others_done
 
-DATA constant22<>+0(SB)/8, $0xff8080802a808080
-DATA constant22<>+8(SB)/8, $0xff8080802a808080
-DATA constant22<>+16(SB)/8, $0xff8080802a808080
-DATA constant22<>+24(SB)/8, $0xff8080802a808080
-GLOBL constant22<>(SB), RODATA|NOPTR, $32
+others:
+	LEAQ           16(BX), DI
+	MOVQ           others_len+40(FP), R8
+	CMPQ           DI, R8
+	CMOVQGE        BX, DI
+	PREFETCHT0     3072(DX)(BX*8)
+	PREFETCHT0     3136(DX)(BX*8)
+	PREFETCHT0     3200(DX)(BX*8)
+	PREFETCHT0     3264(DX)(BX*8)
+	VBROADCASTF128 (DX)(BX*8), Y0
+	VINSERTF128    $0x01, (DX)(DI*8), Y0, Y0
+	VPXOR          constant32<>+0(SB), Y0, Y0
+	VPSHUFB        constant31<>+0(SB), Y0, Y0
+	VBROADCASTF128 16(DX)(BX*8), Y1
+	VINSERTF128    $0x01, 16(DX)(DI*8), Y1, Y1
+	VPXOR          constant32<>+0(SB), Y1, Y1
+	VPSHUFB        constant31<>+0(SB), Y1, Y1
+	VBROADCASTF128 32(DX)(BX*8), Y2
+	VINSERTF128    $0x01, 32(DX)(DI*8), Y2, Y2
+	VPXOR          constant32<>+0(SB), Y2, Y2
+	VPSHUFB        constant31<>+0(SB), Y2, Y2
+	VBROADCASTF128 48(DX)(BX*8), Y3
+	VINSERTF128    $0x01, 48(DX)(DI*8), Y3, Y3
+	VPXOR          constant32<>+0(SB), Y3, Y3
+	VPSHUFB        constant31<>+0(SB), Y3, Y3
+	VBROADCASTF128 64(DX)(BX*8), Y4
+	VINSERTF128    $0x01, 64(DX)(DI*8), Y4, Y4
+	VPXOR          constant32<>+0(SB), Y4, Y4
+	VPSHUFB        constant31<>+0(SB), Y4, Y4
+	VBROADCASTF128 80(DX)(BX*8), Y5
+	VINSERTF128    $0x01, 80(DX)(DI*8), Y5, Y5
+	VPXOR          constant32<>+0(SB), Y5, Y5
+	VPSHUFB        constant31<>+0(SB), Y5, Y5
+	VBROADCASTF128 96(DX)(BX*8), Y6
+	VINSERTF128    $0x01, 96(DX)(DI*8), Y6, Y6
+	VPXOR          constant32<>+0(SB), Y6, Y6
+	VPSHUFB        constant31<>+0(SB), Y6, Y6
+	VBROADCASTF128 112(DX)(BX*8), Y7
+	VINSERTF128    $0x01, 112(DX)(DI*8), Y7, Y7
+	VPXOR          constant32<>+0(SB), Y7, Y7
+	VPSHUFB        constant31<>+0(SB), Y7, Y7
+	VPUNPCKLWD     Y1, Y0, Y8
+	VPUNPCKHWD     Y1, Y0, Y0
+	VPUNPCKLWD     Y3, Y2, Y1
+	VPUNPCKHWD     Y3, Y2, Y2
+	VPUNPCKLWD     Y5, Y4, Y3
+	VPUNPCKHWD     Y5, Y4, Y4
+	VPUNPCKLWD     Y7, Y6, Y5
+	VPUNPCKHWD     Y7, Y6, Y6
+	VPUNPCKLDQ     Y1, Y8, Y7
+	VPUNPCKHDQ     Y1, Y8, Y1
+	VPUNPCKLDQ     Y5, Y3, Y8
+	VPUNPCKHDQ     Y5, Y3, Y3
+	VPUNPCKLDQ     Y2, Y0, Y5
+	VPUNPCKHDQ     Y2, Y0, Y0
+	VPUNPCKLDQ     Y6, Y4, Y2
+	VPUNPCKHDQ     Y6, Y4, Y4
+	VPUNPCKLQDQ    Y8, Y7, Y6
+	VPUNPCKHQDQ    Y8, Y7, Y7
+	VPUNPCKLQDQ    Y2, Y5, Y8
+	VPUNPCKHQDQ    Y2, Y5, Y2
+	VPUNPCKLQDQ    Y3, Y1, Y5
+	VPUNPCKHQDQ    Y3, Y1, Y1
+	VPUNPCKLQDQ    Y4, Y0, Y3
+	VPUNPCKHQDQ    Y4, Y0, Y0
+	VMOVDQU        Y6, (CX)
+	VMOVDQU        Y6, -480(CX)
+	VMOVDQU        Y7, 64(CX)
+	VMOVDQU        Y7, -416(CX)
+	VMOVDQU        Y5, 128(CX)
+	VMOVDQU        Y5, -352(CX)
+	VMOVDQU        Y1, 192(CX)
+	VMOVDQU        Y1, -288(CX)
+	VMOVDQU        Y8, 256(CX)
+	VMOVDQU        Y8, -224(CX)
+	VMOVDQU        Y2, 320(CX)
+	VMOVDQU        Y2, -160(CX)
+	VMOVDQU        Y3, 384(CX)
+	VMOVDQU        Y3, -96(CX)
+	VMOVDQU        Y0, 448(CX)
+	VMOVDQU        Y0, -32(CX)
+	ADDQ           $0x00000200, CX
+	ADDQ           $0x20, BX
+	CMPQ           BX, SI
+	JLT            others
 
-DATA constant23<>+0(SB)/8, $0x0702010003060504
-DATA constant23<>+8(SB)/8, $0x0702010003060504
-DATA constant23<>+16(SB)/8, $0x0702010003060504
-DATA constant23<>+24(SB)/8, $0x0702010003060504
-GLOBL constant23<>(SB), RODATA|NOPTR, $32
+others_done:
+	MOVQ AX, CX
+	MOVQ owners_base+8(FP), DX
+	MOVQ others_base+32(FP), BX
+	CMPQ DX, BX
+	JEQ  filled
+	LEAQ 11775(SP), CX
+	ANDQ $-512, CX
+	MOVQ CX, DX
+	MOVQ owners_base+8(FP), BX
+	XORL SI, SI
+	MOVQ owners_len+16(FP), DI
+	CMPQ SI, DI
+	JGE  owners_done
 
-DATA constant24<>+0(SB)/8, $0xff01010101010101
-DATA constant24<>+8(SB)/8, $0xff01010101010101
-DATA constant24<>+16(SB)/8, $0xff01010101010101
-DATA constant24<>+24(SB)/8, $0xff01010101010101
-GLOBL constant24<>(SB), RODATA|NOPTR, $32
+owners:
+	LEAQ           16(SI), R8
+	MOVQ           owners_len+16(FP), R9
+	CMPQ           R8, R9
+	CMOVQGE        SI, R8
+	PREFETCHT0     3072(BX)(SI*8)
+	PREFETCHT0     3136(BX)(SI*8)
+	PREFETCHT0     3200(BX)(SI*8)
+	PREFETCHT0     3264(BX)(SI*8)
+	VBROADCASTF128 (BX)(SI*8), Y0
+	VINSERTF128    $0x01, (BX)(R8*8), Y0, Y0
+	VPXOR          constant32<>+0(SB), Y0, Y0
+	VPSHUFB        constant31<>+0(SB), Y0, Y0
+	VBROADCASTF128 16(BX)(SI*8), Y1
+	VINSERTF128    $0x01, 16(BX)(R8*8), Y1, Y1
+	VPXOR          constant32<>+0(SB), Y1, Y1
+	VPSHUFB        constant31<>+0(SB), Y1, Y1
+	VBROADCASTF128 32(BX)(SI*8), Y2
+	VINSERTF128    $0x01, 32(BX)(R8*8), Y2, Y2
+	VPXOR          constant32<>+0(SB), Y2, Y2
+	VPSHUFB        constant31<>+0(SB), Y2, Y2
+	VBROADCASTF128 48(BX)(SI*8), Y3
+	VINSERTF128    $0x01, 48(BX)(R8*8), Y3, Y3
+	VPXOR          constant32<>+0(SB), Y3, Y3
+	VPSHUFB        constant31<>+0(SB), Y3, Y3
+	VBROADCASTF128 64(BX)(SI*8), Y4
+	VINSERTF128    $0x01, 64(BX)(R8*8), Y4, Y4
+	VPXOR          constant32<>+0(SB), Y4, Y4
+	VPSHUFB        constant31<>+0(SB), Y4, Y4
+	VBROADCASTF128 80(BX)(SI*8), Y5
+	VINSERTF128    $0x01, 80(BX)(R8*8), Y5, Y5
+	VPXOR          constant32<>+0(SB), Y5, Y5
+	VPSHUFB        constant31<>+0(SB), Y5, Y5
+	VBROADCASTF128 96(BX)(SI*8), Y6
+	VINSERTF128    $0x01, 96(BX)(R8*8), Y6, Y6
+	VPXOR          constant32<>+0(SB), Y6, Y6
+	VPSHUFB        constant31<>+0(SB), Y6, Y6
+	VBROADCASTF128 112(BX)(SI*8), Y7
+	VINSERTF128    $0x01, 112(BX)(R8*8), Y7, Y7
+	VPXOR          constant32<>+0(SB), Y7, Y7
+	VPSHUFB        constant31<>+0(SB), Y7, Y7
+	VPUNPCKLWD     Y1, Y0, Y8
+	VPUNPCKHWD     Y1, Y0, Y0
+	VPUNPCKLWD     Y3, Y2, Y1
+	VPUNPCKHWD     Y3, Y2, Y2
+	VPUNPCKLWD     Y5, Y4, Y3
+	VPUNPCKHWD     Y5, Y4, Y4
+	VPUNPCKLWD     Y7, Y6, Y5
+	VPUNPCKHWD     Y7, Y6, Y6
+	VPUNPCKLDQ     Y1, Y8, Y7
+	VPUNPCKHDQ     Y1, Y8, Y1
+	VPUNPCKLDQ     Y5, Y3, Y8
+	VPUNPCKHDQ     Y5, Y3, Y3
+	VPUNPCKLDQ     Y2, Y0, Y5
+	VPUNPCKHDQ     Y2, Y0, Y0
+	VPUNPCKLDQ     Y6, Y4, Y2
+	VPUNPCKHDQ     Y6, Y4, Y4
+	VPUNPCKLQDQ    Y8, Y7, Y6
+	VPUNPCKHQDQ    Y8, Y7, Y7
+	VPUNPCKLQDQ    Y2, Y5, Y8
+	VPUNPCKHQDQ    Y2, Y5, Y2
+	VPUNPCKLQDQ    Y3, Y1, Y5
+	VPUNPCKHQDQ    Y3, Y1, Y1
+	VPUNPCKLQDQ    Y4, Y0, Y3
+	VPUNPCKHQDQ    Y4, Y0, Y0
+	VMOVDQU        Y6, (DX)
+	VMOVDQU        Y6, -480(DX)
+	VMOVDQU        Y7, 64(DX)
+	VMOVDQU        Y7, -416(DX)
+	VMOVDQU        Y5, 128(DX)
+	VMOVDQU        Y5, -352(DX)
+	VMOVDQU        Y1, 192(DX)
+	VMOVDQU        Y1, -288(DX)
+	VMOVDQU        Y8, 256(DX)
+	VMOVDQU        Y8, -224(DX)
+	VMOVDQU        Y2, 320(DX)
+	VMOVDQU        Y2, -160(DX)
+	VMOVDQU        Y3, 384(DX)
+	VMOVDQU        Y3, -96(DX)
+	VMOVDQU        Y0, 448(DX)
+	VMOVDQU        Y0, -32(DX)
+	ADDQ           $0x00000200, DX
+	ADDQ           $0x20, SI
+	CMPQ           SI, DI
+	JLT            owners
 
-// func joinLongAVX2(out *Candidates, at *Cursor, e *Entries, end int) (n int)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV, POPCNT
-TEXT ·joinLongAVX2(SB), $53376-40
-	MOVQ         at+8(FP), AX
-	MOVQ         8(AX), AX
-	MOVQ         end+24(FP), CX
-	SUBQ         AX, CX
-	MOVQ         e+16(FP), DX
-	MOVQ         (DX), DX
-	LEAQ         (DX)(AX*8), DX
-	LEAQ         31(SP), BX
-	ANDQ         $-32, BX
-	XORL         SI, SI
-	VMOVQ        CX, X0
-	VPBROADCASTD X0, Y0
-	VPSUBD       constant4<>+0(SB), Y0, Y0
-	CMPQ         SI, CX
-	JGE          tile_done
+owners_done:
+filled:
+	// Bit r of an owner's byte in rounds says that round r met something. The owners that have any are listed in lucky.
+	MOVQ    m+0(FP), DX
+	MOVQ    later+56(FP), BX
+	LEAQ    packTable<>+0(SB), SI
+	XORL    DI, DI
+	XORL    R8, R8
+	VMOVUPS constant1<>+0(SB), Y0
+	MOVQ    owners_len+16(FP), R9
+	CMPQ    R8, R9
+	JGE     tile_done
 
 tile:
-	VBROADCASTF128 (DX)(SI*8), Y1
-	VINSERTF128    $0x01, 128(DX)(SI*8), Y1, Y1
-	VPSHUFB        constant25<>+0(SB), Y1, Y1
-	VBROADCASTF128 16(DX)(SI*8), Y2
-	VINSERTF128    $0x01, 144(DX)(SI*8), Y2, Y2
-	VPSHUFB        constant25<>+0(SB), Y2, Y2
-	VBROADCASTF128 32(DX)(SI*8), Y3
-	VINSERTF128    $0x01, 160(DX)(SI*8), Y3, Y3
-	VPSHUFB        constant25<>+0(SB), Y3, Y3
-	VBROADCASTF128 48(DX)(SI*8), Y4
-	VINSERTF128    $0x01, 176(DX)(SI*8), Y4, Y4
-	VPSHUFB        constant25<>+0(SB), Y4, Y4
-	VBROADCASTF128 64(DX)(SI*8), Y5
-	VINSERTF128    $0x01, 192(DX)(SI*8), Y5, Y5
-	VPSHUFB        constant25<>+0(SB), Y5, Y5
-	VBROADCASTF128 80(DX)(SI*8), Y6
-	VINSERTF128    $0x01, 208(DX)(SI*8), Y6, Y6
-	VPSHUFB        constant25<>+0(SB), Y6, Y6
-	VBROADCASTF128 96(DX)(SI*8), Y7
-	VINSERTF128    $0x01, 224(DX)(SI*8), Y7, Y7
-	VPSHUFB        constant25<>+0(SB), Y7, Y7
-	VBROADCASTF128 112(DX)(SI*8), Y8
-	VINSERTF128    $0x01, 240(DX)(SI*8), Y8, Y8
-	VPSHUFB        constant25<>+0(SB), Y8, Y8
-	VPUNPCKLWD     Y2, Y1, Y9
-	VPUNPCKHWD     Y2, Y1, Y1
-	VPUNPCKLWD     Y4, Y3, Y2
-	VPUNPCKHWD     Y4, Y3, Y3
-	VPUNPCKLWD     Y6, Y5, Y4
-	VPUNPCKHWD     Y6, Y5, Y5
-	VPUNPCKLWD     Y8, Y7, Y6
-	VPUNPCKHWD     Y8, Y7, Y7
-	VPUNPCKLDQ     Y2, Y9, Y8
-	VPUNPCKHDQ     Y2, Y9, Y2
-	VPUNPCKLDQ     Y6, Y4, Y9
-	VPUNPCKHDQ     Y6, Y4, Y4
-	VPUNPCKLDQ     Y3, Y1, Y6
-	VPUNPCKHDQ     Y3, Y1, Y1
-	VPUNPCKLDQ     Y7, Y5, Y3
-	VPUNPCKHDQ     Y7, Y5, Y5
-	VPUNPCKLQDQ    Y9, Y8, Y7
-	VPUNPCKHQDQ    Y9, Y8, Y8
-	VPUNPCKLQDQ    Y3, Y6, Y9
-	VPUNPCKHQDQ    Y3, Y6, Y3
-	VPUNPCKLQDQ    Y4, Y2, Y6
-	VPUNPCKHQDQ    Y4, Y2, Y2
-	VPUNPCKLQDQ    Y5, Y1, Y4
-	VPUNPCKHQDQ    Y5, Y1, Y1
-	VPMINSD        constant19<>+0(SB), Y0, Y5
-	VPSHUFB        constant1<>+0(SB), Y5, Y5
-	VMOVUPS        constant26<>+0(SB), Y10
-	VPCMPGTB       Y5, Y10, Y5
-	VPOR           Y5, Y7, Y5
-	VPSUBD         constant19<>+0(SB), Y0, Y0
-	VMOVDQU        Y5, (BX)(SI*8)
-	VMOVDQU        Y8, 32(BX)(SI*8)
-	VMOVDQU        Y6, 64(BX)(SI*8)
-	VMOVDQU        Y2, 96(BX)(SI*8)
-	VMOVDQU        Y9, 128(BX)(SI*8)
-	VMOVDQU        Y3, 160(BX)(SI*8)
-	VMOVDQU        Y4, 192(BX)(SI*8)
-	VMOVDQU        Y1, 224(BX)(SI*8)
-	ADDQ           $0x20, SI
-	CMPQ           SI, CX
-	JLT            tile
+	VMOVUPS (CX), Y1
+	VPXOR   constant33<>+0(SB), Y1, Y1
+	VMOVUPS 64(CX), Y2
+	VPXOR   constant33<>+0(SB), Y2, Y2
+	VMOVUPS 128(CX), Y3
+	VPXOR   constant33<>+0(SB), Y3, Y3
+	VMOVUPS 192(CX), Y4
+	VMOVUPS 256(CX), Y5
+	VPXOR   constant33<>+0(SB), Y5, Y5
+	VMOVUPS 320(CX), Y6
+	VPXOR   constant33<>+0(SB), Y6, Y6
+	VMOVUPS 384(CX), Y7
+	VPXOR   constant33<>+0(SB), Y7, Y7
+	VMOVUPS 448(CX), Y8
+	VMOVUPS (BX)(R8*1), Y9
+	VMOVUPS constant34<>+0(SB), Y10
+	VMOVUPS constant1<>+0(SB), Y11
+	MOVQ    AX, R10
+	LEAQ    (DX)(R8*1), R11
+
+round:
+	VPAND    193(R10), Y4, Y12
+	VPXOR    449(R10), Y8, Y13
+	VPOR     Y13, Y12, Y12
+	VPCMPGTB 257(R10), Y1, Y13
+	VPOR     Y13, Y12, Y12
+	VPCMPGTB 321(R10), Y2, Y13
+	VPOR     Y13, Y12, Y12
+	VPCMPGTB 385(R10), Y3, Y13
+	VPOR     Y13, Y12, Y12
+	VPCMPGTB 1(R10), Y5, Y13
+	VPOR     Y13, Y12, Y12
+	VPCMPGTB 65(R10), Y6, Y13
+	VPOR     Y13, Y12, Y12
+	VPCMPGTB 129(R10), Y7, Y13
+	VPOR     Y13, Y12, Y12
+	VPCMPEQB Y0, Y12, Y12
+	VPAVGB   Y12, Y0, Y12
+	VPAND    194(R10), Y4, Y13
+	VPXOR    450(R10), Y8, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 258(R10), Y1, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 322(R10), Y2, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 386(R10), Y3, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 2(R10), Y5, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 66(R10), Y6, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 130(R10), Y7, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPEQB Y0, Y13, Y13
+	VPAVGB   Y13, Y12, Y12
+	VPAND    195(R10), Y4, Y13
+	VPXOR    451(R10), Y8, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 259(R10), Y1, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 323(R10), Y2, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 387(R10), Y3, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 3(R10), Y5, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 67(R10), Y6, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 131(R10), Y7, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPEQB Y0, Y13, Y13
+	VPAVGB   Y13, Y12, Y12
+	VPAND    196(R10), Y4, Y13
+	VPXOR    452(R10), Y8, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 260(R10), Y1, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 324(R10), Y2, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 388(R10), Y3, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 4(R10), Y5, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 68(R10), Y6, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 132(R10), Y7, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPEQB Y0, Y13, Y13
+	VPAVGB   Y13, Y12, Y12
+	VPAND    197(R10), Y4, Y13
+	VPXOR    453(R10), Y8, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 261(R10), Y1, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 325(R10), Y2, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 389(R10), Y3, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 5(R10), Y5, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 69(R10), Y6, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 133(R10), Y7, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPEQB Y0, Y13, Y13
+	VPAVGB   Y13, Y12, Y12
+	VPAND    198(R10), Y4, Y13
+	VPXOR    454(R10), Y8, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 262(R10), Y1, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 326(R10), Y2, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 390(R10), Y3, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 6(R10), Y5, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 70(R10), Y6, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 134(R10), Y7, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPEQB Y0, Y13, Y13
+	VPAVGB   Y13, Y12, Y12
+	VPAND    199(R10), Y4, Y13
+	VPXOR    455(R10), Y8, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 263(R10), Y1, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 327(R10), Y2, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 391(R10), Y3, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 7(R10), Y5, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 71(R10), Y6, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 135(R10), Y7, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPEQB Y0, Y13, Y13
+	VPAVGB   Y13, Y12, Y12
+	VPAND    200(R10), Y4, Y13
+	VPXOR    456(R10), Y8, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 264(R10), Y1, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 328(R10), Y2, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 392(R10), Y3, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 8(R10), Y5, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 72(R10), Y6, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPGTB 136(R10), Y7, Y14
+	VPOR     Y14, Y13, Y13
+	VPCMPEQB Y0, Y13, Y13
+	VPAVGB   Y13, Y12, Y12
+	VPMINUB  constant35<>+0(SB), Y9, Y13
+	VMOVUPS  constant36<>+0(SB), Y14
+	VPSHUFB  Y13, Y14, Y13
+	VPAND    Y13, Y12, Y12
+	VMOVDQU  Y12, (R11)
+	VPCMPEQB Y0, Y12, Y12
+	VPANDN   Y10, Y12, Y12
+	VPOR     Y12, Y11, Y11
+	VPADDB   Y10, Y10, Y10
+	ADDQ     $0x00000200, R11
+
+	// Past the first half of a row, the addition carries into the next tile.
+	ADDQ         $0x000001e8, R10
+	ANDQ         $-481, R10
+	VPSUBUSB     constant35<>+0(SB), Y9, Y9
+	VPTEST       Y9, Y9
+	JNZ          round
+	VMOVDQU      Y11, 20480(SP)(R8*1)
+	VPCMPEQB     Y0, Y11, Y1
+	VPMOVMSKB    Y1, R10
+	NOTL         R10
+	VMOVQ        R8, X1
+	VPBROADCASTD X1, Y1
+	VPBROADCASTW X1, X1
+	MOVBLZX      R10, R11
+	VPMOVZXBW    (SI)(R11*8), X2
+	VPADDW       X1, X2, X2
+	VMOVDQU      X2, 20992(SP)(DI*2)
+	POPCNTL      R11, R11
+	ADDQ         R11, DI
+	VPADDW       constant37<>+0(SB), X1, X1
+	SHRL         $0x08, R10
+	MOVBLZX      R10, R11
+	VPMOVZXBW    (SI)(R11*8), X2
+	VPADDW       X1, X2, X2
+	VMOVDQU      X2, 20992(SP)(DI*2)
+	POPCNTL      R11, R11
+	ADDQ         R11, DI
+	VPADDW       constant37<>+0(SB), X1, X1
+	SHRL         $0x08, R10
+	MOVBLZX      R10, R11
+	VPMOVZXBW    (SI)(R11*8), X2
+	VPADDW       X1, X2, X2
+	VMOVDQU      X2, 20992(SP)(DI*2)
+	POPCNTL      R11, R11
+	ADDQ         R11, DI
+	VPADDW       constant37<>+0(SB), X1, X1
+	SHRL         $0x08, R10
+	MOVBLZX      R10, R11
+	VPMOVZXBW    (SI)(R11*8), X2
+	VPADDW       X1, X2, X2
+	VMOVDQU      X2, 20992(SP)(DI*2)
+	POPCNTL      R11, R11
+	ADDQ         R11, DI
+	VPADDW       constant37<>+0(SB), X1, X1
+	SHRL         $0x08, R10
+	ADDQ         $0x00000200, CX
+	ADDQ         $0x00000200, AX
+	ADDQ         $0x20, R8
+	CMPQ         R8, R9
+	JLT          tile
 
 tile_done:
-	// A note has the bits of the entries that were met, and a place: its owner above the first entry of its tile.
-	XORL SI, SI
-	XORL DI, DI
-	XORL R8, R8
-	MOVQ at+8(FP), R9
-	MOVQ 16(R9), R9
-	SUBQ AX, R9
-
-owner:
-	VPBROADCASTB 4(DX)(SI*8), Y0
-	VPBROADCASTB 5(DX)(SI*8), Y1
-	VPBROADCASTB 6(DX)(SI*8), Y2
-	VPBROADCASTB 3(DX)(SI*8), Y3
-	VPBROADCASTB (DX)(SI*8), Y4
-	VPBROADCASTB 1(DX)(SI*8), Y5
-	VPBROADCASTB 2(DX)(SI*8), Y6
-	VPBROADCASTB 7(DX)(SI*8), Y7
-	MOVQ         $-1, AX
-	SHLXL        R9, AX, AX
-	ANDQ         $-32, R9
-	MOVQ         SI, R10
-	SHLL         $0x0c, R10
-
-step:
-	// Each failure sets a sign.
-	VPAND     96(BX)(R9*8), Y3, Y8
-	VPXOR     224(BX)(R9*8), Y7, Y9
-	VPOR      Y9, Y8, Y8
-	VPADDUSB  constant27<>+0(SB), Y8, Y8
-	VPADDUSB  (BX)(R9*8), Y0, Y9
-	VPADDUSB  128(BX)(R9*8), Y4, Y10
-	VPOR      Y10, Y9, Y9
-	VPOR      Y8, Y9, Y8
-	VPADDUSB  32(BX)(R9*8), Y1, Y9
-	VPADDUSB  160(BX)(R9*8), Y5, Y10
-	VPOR      Y10, Y9, Y9
-	VPOR      Y8, Y9, Y8
-	VPADDUSB  64(BX)(R9*8), Y2, Y9
-	VPADDUSB  192(BX)(R9*8), Y6, Y10
-	VPOR      Y10, Y9, Y9
-	VPOR      Y8, Y9, Y8
-	VPMOVMSKB Y8, R11
-	ANDNL     AX, R11, R11
-	MOVL      R11, 32800(SP)(DI*4)
-	LEAQ      (R9)(R10*1), AX
-	MOVL      AX, 41024(SP)(DI*4)
-	INCQ      DI
-	POPCNTL   R11, R11
-	ADDQ      R11, R8
-	MOVL      $-1, AX
-	ADDQ      $0x20, R9
-	CMPQ      R9, CX
-	JGE       next_owner
-	CMPQ      R8, $0x000003e0
-	JLE       step
-	JMP       save
-
-next_owner:
-	INCQ SI
-	LEAQ 1(SI), R9
-	CMPQ R9, CX
-	JGE  save
-	CMPQ DI, $0x00000780
-	JGT  save
-	CMPQ R8, $0x000003e0
-	JLE  owner
-
-save:
-	MOVQ at+8(FP), AX
-	MOVQ 8(AX), CX
-	ADDQ SI, 8(AX)
-	ADDQ CX, R9
-	MOVQ R9, 16(AX)
-
-	// Drop the notes that met nothing.
-	MOVQ e+16(FP), AX
-	MOVQ 24(AX), AX
-	LEAQ (AX)(CX*4), AX
-	LEAQ packTable<>+0(SB), CX
-	XORL DX, DX
-	XORL BX, BX
-	CMPQ BX, DI
-	JGE  drop_done
-
-drop:
-	VMOVUPS   32800(SP)(BX*4), Y0
-	VPCMPEQD  constant1<>+0(SB), Y0, Y1
-	VMOVMSKPS Y1, SI
-	NOTL      SI
-	MOVQ      DI, R8
-	MOVL      $0x00000008, R9
-	SUBQ      BX, R8
-	CMPQ      R8, R9
-	CMOVQGT   R9, R8
-	BZHIL     R8, SI, SI
-	VPMOVZXBD (CX)(SI*8), Y1
-	VPERMD    Y0, Y1, Y0
-	VMOVDQU   Y0, 32800(SP)(DX*4)
-	VPERMD    41024(SP)(BX*4), Y1, Y0
-	VMOVDQU   Y0, 41024(SP)(DX*4)
-	POPCNTL   SI, SI
-	ADDQ      SI, DX
-	ADDQ      $0x08, BX
-	CMPQ      BX, DI
-	JLT       drop
-
-drop_done:
-	// Split each note into those for eight entries, with the bits below the place, and drop the empty ones.
-	XORL BX, BX
-	XORL SI, SI
-	CMPQ SI, DX
-	JGE  split_done
-
-split:
-	VPMOVZXBD 32800(SP)(SI*4), Y0
-	VPCMPGTD  constant1<>+0(SB), Y0, Y1
-	VMOVMSKPS Y1, DI
-	MOVQ      DX, R8
-	SUBQ      SI, R8
-	SHLQ      $0x02, R8
-	XORL      R9, R9
-	MOVL      $0x00000008, R10
-	SUBQ      R9, R8
-	CMPQ      R8, R10
-	CMOVQGT   R10, R8
-	BZHIL     R8, DI, DI
-	VMOVUPS   constant28<>+0(SB), Y1
-	VPERMD    41024(SP)(SI*4), Y1, Y1
-	VPADDD    constant29<>+0(SB), Y1, Y1
-	VPSLLD    $0x08, Y1, Y1
-	VPOR      Y0, Y1, Y0
-	VPMOVZXBD (CX)(DI*8), Y1
-	VPERMD    Y0, Y1, Y0
-	VMOVDQU   Y0, 49248(SP)(BX*4)
-	POPCNTL   DI, DI
-	ADDQ      DI, BX
-	ADDQ      $0x02, SI
-	CMPQ      SI, DX
-	JLT       split
-
-split_done:
-	MOVQ out+0(FP), DX
-	XORL SI, SI
-	XORL DI, DI
-	CMPQ DI, BX
+	XORL AX, AX
+	XORL CX, CX
+	CMPQ CX, DI
 	JGE  note_done
 
 note:
-	MOVL         49248(SP)(DI*4), R9
-	MOVBLZX      R9, R8
-	MOVQ         R9, R10
-	SHRL         $0x14, R10
-	SHRL         $0x08, R9
-	ANDL         $0x00000fff, R9
-	VPBROADCASTD (AX)(R10*4), Y0
-	VMOVDQU      Y0, (DX)(SI*4)
-	VPMOVZXBD    (CX)(R8*8), Y0
-	VPERMD       (AX)(R9*4), Y0, Y0
-	VMOVDQU      Y0, 4096(DX)(SI*4)
-	POPCNTL      R8, R8
-	ADDQ         R8, SI
-	ADDQ         $0x01, DI
-	CMPQ         DI, BX
+	MOVWLZX      20992(SP)(CX*2), BX
+	MOVBLZX      20480(SP)(BX*1), BX
+	VPMOVZXBW    (SI)(BX*8), X0
+	VPSLLW       $0x09, X0, X0
+	VPBROADCASTW 20992(SP)(CX*2), X1
+	VPADDW       X0, X1, X0
+	VMOVDQU      X0, 4096(DX)(AX*2)
+	POPCNTL      BX, BX
+	ADDQ         BX, AX
+	ADDQ         $0x01, CX
+	CMPQ         CX, DI
 	JLT          note
 
 note_done:
-	MOVQ SI, n+32(FP)
+	MOVQ AX, 12320(DX)
 	VZEROUPPER
 	RET
 
-DATA constant25<>+0(SB)/8, $0x0b030a0209010800
-DATA constant25<>+8(SB)/8, $0x0f070e060d050c04
-DATA constant25<>+16(SB)/8, $0x0b030a0209010800
-DATA constant25<>+24(SB)/8, $0x0f070e060d050c04
-GLOBL constant25<>(SB), RODATA|NOPTR, $32
+DATA constant31<>+0(SB)/8, $0x0b030a0209010800
+DATA constant31<>+8(SB)/8, $0x0f070e060d050c04
+DATA constant31<>+16(SB)/8, $0x0b030a0209010800
+DATA constant31<>+24(SB)/8, $0x0f070e060d050c04
+GLOBL constant31<>(SB), RODATA|NOPTR, $32
 
-DATA constant26<>+0(SB)/8, $0x0706050403020100
-DATA constant26<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constant26<>+16(SB)/8, $0x1716151413121110
-DATA constant26<>+24(SB)/8, $0x1f1e1d1c1b1a1918
-GLOBL constant26<>(SB), RODATA|NOPTR, $32
+DATA constant32<>+0(SB)/8, $0x007f7f7f007f7f7f
+DATA constant32<>+8(SB)/8, $0x007f7f7f007f7f7f
+DATA constant32<>+16(SB)/8, $0x007f7f7f007f7f7f
+DATA constant32<>+24(SB)/8, $0x007f7f7f007f7f7f
+GLOBL constant32<>(SB), RODATA|NOPTR, $32
 
-DATA constant27<>+0(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA constant27<>+8(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA constant27<>+16(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA constant27<>+24(SB)/8, $0x7f7f7f7f7f7f7f7f
-GLOBL constant27<>(SB), RODATA|NOPTR, $32
+DATA constant33<>+0(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant33<>+8(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant33<>+16(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constant33<>+24(SB)/8, $0x7f7f7f7f7f7f7f7f
+GLOBL constant33<>(SB), RODATA|NOPTR, $32
 
-DATA constant28<>+0(SB)/8, $0x0000000000000000
-DATA constant28<>+8(SB)/8, $0x0000000000000000
-DATA constant28<>+16(SB)/8, $0x0000000100000001
-DATA constant28<>+24(SB)/8, $0x0000000100000001
-GLOBL constant28<>(SB), RODATA|NOPTR, $32
+DATA constant34<>+0(SB)/8, $0x0101010101010101
+DATA constant34<>+8(SB)/8, $0x0101010101010101
+DATA constant34<>+16(SB)/8, $0x0101010101010101
+DATA constant34<>+24(SB)/8, $0x0101010101010101
+GLOBL constant34<>(SB), RODATA|NOPTR, $32
 
-DATA constant29<>+0(SB)/8, $0x0000000800000000
-DATA constant29<>+8(SB)/8, $0x0000001800000010
-DATA constant29<>+16(SB)/8, $0x0000000800000000
-DATA constant29<>+24(SB)/8, $0x0000001800000010
-GLOBL constant29<>(SB), RODATA|NOPTR, $32
+DATA constant35<>+0(SB)/8, $0x0808080808080808
+DATA constant35<>+8(SB)/8, $0x0808080808080808
+DATA constant35<>+16(SB)/8, $0x0808080808080808
+DATA constant35<>+24(SB)/8, $0x0808080808080808
+GLOBL constant35<>(SB), RODATA|NOPTR, $32
+
+DATA constant36<>+0(SB)/8, $0x7f3f1f0f07030100
+DATA constant36<>+8(SB)/8, $0x00000000000000ff
+DATA constant36<>+16(SB)/8, $0x7f3f1f0f07030100
+DATA constant36<>+24(SB)/8, $0x00000000000000ff
+GLOBL constant36<>(SB), RODATA|NOPTR, $32
+
+DATA constant37<>+0(SB)/8, $0x0008000800080008
+DATA constant37<>+8(SB)/8, $0x0008000800080008
+DATA constant37<>+16(SB)/8, $0x0008000800080008
+DATA constant37<>+24(SB)/8, $0x0008000800080008
+GLOBL constant37<>(SB), RODATA|NOPTR, $32
+
+// func listMeetingsAVX2(out *Candidates, n int, note int, slots []int32, skip int) (count int, next int)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·listMeetingsAVX2(SB), $0-72
+	MOVQ out+0(FP), AX
+	MOVQ n+8(FP), CX
+	MOVQ note+16(FP), DX
+	MOVQ slots_base+24(FP), BX
+	LEAQ packTable<>+0(SB), SI
+	MOVQ skip+48(FP), DI
+	LEAQ 4(BX)(DI*4), DI
+	MOVQ 12320(AX), R8
+	CMPQ DX, R8
+	JGE  note_done
+
+note:
+	CMPQ         CX, $0x000003f8
+	JGT          note_done
+	MOVWLZX      4096(AX)(DX*2), R9
+	MOVBLZX      (AX)(R9*1), R10
+	MOVQ         R9, R11
+	ANDL         $0x000001ff, R11
+	SHRL         $0x09, R9
+	VPBROADCASTD (BX)(R11*4), Y0
+	VMOVDQU      Y0, 12952(AX)(CX*4)
+	LEAQ         (R11)(R9*8), R9
+	VPMOVZXBD    (SI)(R10*8), Y0
+	VPERMD       (DI)(R9*4), Y0, Y0
+	VMOVDQU      Y0, 17048(AX)(CX*4)
+	POPCNTL      R10, R10
+	ADDQ         R10, CX
+	ADDQ         $0x01, DX
+	CMPQ         DX, R8
+	JLT          note
+
+note_done:
+	MOVQ CX, count+56(FP)
+	MOVQ DX, next+64(FP)
+	VZEROUPPER
+	RET
 
 // func crossAVX2(out *Candidates, at *Cursor, e *Entries, starts []uint32, t *cell.Table, r *Records, count int) (n int)
 // Requires: AVX, AVX2, BMI2, CMOV, POPCNT
@@ -1881,7 +2203,7 @@ TEXT ·crossAVX2(SB), $6272-80
 	LEAQ    packTable<>+0(SB), DX
 	MOVQ    out+0(FP), DX
 	XORL    DX, DX
-	VMOVUPS constant22<>+0(SB), Y0
+	VMOVUPS constant38<>+0(SB), Y0
 	VMOVUPS constant1<>+0(SB), Y1
 	LEAQ    firstsTable<>+0(SB), BX
 	MOVQ    at+8(FP), SI
@@ -1914,8 +2236,8 @@ record:
 	MOVQ         24(R10), R10
 	VPBROADCASTD (R10)(DI*4), Y3
 	VPBLENDD     $0xaa, Y3, Y2, Y2
-	VPSHUFB      constant23<>+0(SB), Y2, Y2
-	VPSIGNB      constant24<>+0(SB), Y2, Y2
+	VPSHUFB      constant39<>+0(SB), Y2, Y2
+	VPSIGNB      constant40<>+0(SB), Y2, Y2
 	SUBQ         R8, R9
 	CMPQ         R9, $0x10
 	JLE          last_step
@@ -2033,16 +2355,16 @@ note:
 	MOVL         R11, R13
 	MOVBLZX      R11, R11
 	SHRL         $0x08, R13
-	VMOVDQU      Y0, (BX)(DX*4)
+	VMOVDQU      Y0, 12952(BX)(DX*4)
 	VPMOVZXBD    (SI)(R11*8), Y1
 	VPERMD       (AX)(R12*4), Y1, Y1
-	VMOVDQU      Y1, 4096(BX)(DX*4)
+	VMOVDQU      Y1, 17048(BX)(DX*4)
 	POPCNTL      R11, R11
 	ADDQ         R11, DX
-	VMOVDQU      Y0, (BX)(DX*4)
+	VMOVDQU      Y0, 12952(BX)(DX*4)
 	VPMOVZXBD    (SI)(R13*8), Y0
 	VPERMD       32(AX)(R12*4), Y0, Y0
-	VMOVDQU      Y0, 4096(BX)(DX*4)
+	VMOVDQU      Y0, 17048(BX)(DX*4)
 	POPCNTL      R13, R13
 	ADDQ         R13, DX
 	ADDQ         $0x01, R10
@@ -2063,6 +2385,24 @@ overflow:
 	MOVL 2112(SP)(R10*4), R8
 	JMP  save
 
+DATA constant38<>+0(SB)/8, $0xff8080802a808080
+DATA constant38<>+8(SB)/8, $0xff8080802a808080
+DATA constant38<>+16(SB)/8, $0xff8080802a808080
+DATA constant38<>+24(SB)/8, $0xff8080802a808080
+GLOBL constant38<>(SB), RODATA|NOPTR, $32
+
+DATA constant39<>+0(SB)/8, $0x0702010003060504
+DATA constant39<>+8(SB)/8, $0x0702010003060504
+DATA constant39<>+16(SB)/8, $0x0702010003060504
+DATA constant39<>+24(SB)/8, $0x0702010003060504
+GLOBL constant39<>(SB), RODATA|NOPTR, $32
+
+DATA constant40<>+0(SB)/8, $0xff01010101010101
+DATA constant40<>+8(SB)/8, $0xff01010101010101
+DATA constant40<>+16(SB)/8, $0xff01010101010101
+DATA constant40<>+24(SB)/8, $0xff01010101010101
+GLOBL constant40<>(SB), RODATA|NOPTR, $32
+
 // func verifyAVX2(out []Pair, a []int32, b []int32, itemsA []Item, itemsB []Item, lowFirst bool) (n int)
 // Requires: AVX, AVX2, CMOV, MMX+, POPCNT
 TEXT ·verifyAVX2(SB), $0-136
@@ -2071,8 +2411,8 @@ TEXT ·verifyAVX2(SB), $0-136
 	MOVQ    b_base+48(FP), DX
 	MOVQ    itemsA_base+72(FP), BX
 	MOVQ    itemsB_base+96(FP), SI
-	VMOVUPS constant30<>+0(SB), Y0
-	VMOVUPS constant31<>+0(SB), Y1
+	VMOVUPS constant41<>+0(SB), Y0
+	VMOVUPS constant42<>+0(SB), Y1
 	VMOVUPS constant1<>+0(SB), Y2
 	MOVQ    a_len+32(FP), DI
 	XORL    R8, R8
@@ -2200,13 +2540,13 @@ prefetched:
 	IMUL3L         $0x30, (DX)(R9*4), R12
 	VPXOR          8(BX)(R11*1), Y0, Y3
 	VPERMD         8(SI)(R12*1), Y1, Y4
-	VPXOR          constant32<>+0(SB), Y4, Y4
+	VPXOR          constant43<>+0(SB), Y4, Y4
 	VCMPPS         $0x1e, Y4, Y3, Y3
 	IMUL3L         $0x30, 16(CX)(R9*4), R13
 	IMUL3L         $0x30, 16(DX)(R9*4), R14
 	VPXOR          8(BX)(R13*1), Y0, Y4
 	VPERMD         8(SI)(R14*1), Y1, Y5
-	VPXOR          constant32<>+0(SB), Y5, Y5
+	VPXOR          constant43<>+0(SB), Y5, Y5
 	VCMPPS         $0x1e, Y5, Y4, Y4
 	VBROADCASTF128 28(BX)(R11*1), Y5
 	VINSERTF128    $0x01, 28(BX)(R13*1), Y5, Y5
@@ -2217,13 +2557,13 @@ prefetched:
 	IMUL3L         $0x30, 4(DX)(R9*4), R12
 	VPXOR          8(BX)(R11*1), Y0, Y4
 	VPERMD         8(SI)(R12*1), Y1, Y7
-	VPXOR          constant32<>+0(SB), Y7, Y7
+	VPXOR          constant43<>+0(SB), Y7, Y7
 	VCMPPS         $0x1e, Y7, Y4, Y4
 	IMUL3L         $0x30, 20(CX)(R9*4), R13
 	IMUL3L         $0x30, 20(DX)(R9*4), R14
 	VPXOR          8(BX)(R13*1), Y0, Y7
 	VPERMD         8(SI)(R14*1), Y1, Y8
-	VPXOR          constant32<>+0(SB), Y8, Y8
+	VPXOR          constant43<>+0(SB), Y8, Y8
 	VCMPPS         $0x1e, Y8, Y7, Y7
 	VBROADCASTF128 28(BX)(R11*1), Y8
 	VINSERTF128    $0x01, 28(BX)(R13*1), Y8, Y8
@@ -2235,13 +2575,13 @@ prefetched:
 	IMUL3L         $0x30, 8(DX)(R9*4), R12
 	VPXOR          8(BX)(R11*1), Y0, Y4
 	VPERMD         8(SI)(R12*1), Y1, Y7
-	VPXOR          constant32<>+0(SB), Y7, Y7
+	VPXOR          constant43<>+0(SB), Y7, Y7
 	VCMPPS         $0x1e, Y7, Y4, Y4
 	IMUL3L         $0x30, 24(CX)(R9*4), R13
 	IMUL3L         $0x30, 24(DX)(R9*4), R14
 	VPXOR          8(BX)(R13*1), Y0, Y7
 	VPERMD         8(SI)(R14*1), Y1, Y10
-	VPXOR          constant32<>+0(SB), Y10, Y10
+	VPXOR          constant43<>+0(SB), Y10, Y10
 	VCMPPS         $0x1e, Y10, Y7, Y7
 	VBROADCASTF128 28(BX)(R11*1), Y10
 	VINSERTF128    $0x01, 28(BX)(R13*1), Y10, Y10
@@ -2252,13 +2592,13 @@ prefetched:
 	IMUL3L         $0x30, 12(DX)(R9*4), R12
 	VPXOR          8(BX)(R11*1), Y0, Y7
 	VPERMD         8(SI)(R12*1), Y1, Y12
-	VPXOR          constant32<>+0(SB), Y12, Y12
+	VPXOR          constant43<>+0(SB), Y12, Y12
 	VCMPPS         $0x1e, Y12, Y7, Y7
 	IMUL3L         $0x30, 28(CX)(R9*4), R13
 	IMUL3L         $0x30, 28(DX)(R9*4), R14
 	VPXOR          8(BX)(R13*1), Y0, Y12
 	VPERMD         8(SI)(R14*1), Y1, Y13
-	VPXOR          constant32<>+0(SB), Y13, Y13
+	VPXOR          constant43<>+0(SB), Y13, Y13
 	VCMPPS         $0x1e, Y13, Y12, Y12
 	VBROADCASTF128 28(BX)(R11*1), Y13
 	VINSERTF128    $0x01, 28(BX)(R13*1), Y13, Y13
@@ -2270,10 +2610,10 @@ prefetched:
 	// Each comparison is now a byte. Gather the six of each pair into its lane.
 	VPERM2I128 $0x20, Y4, Y3, Y7
 	VPERM2I128 $0x31, Y4, Y3, Y3
-	VPAND      constant33<>+0(SB), Y3, Y3
+	VPAND      constant44<>+0(SB), Y3, Y3
 	VPOR       Y3, Y7, Y3
 	VPCMPEQD   constant1<>+0(SB), Y3, Y3
-	VMOVUPS    constant34<>+0(SB), Y4
+	VMOVUPS    constant45<>+0(SB), Y4
 	VPERMD     Y3, Y4, Y3
 	VUNPCKLPS  Y8, Y5, Y4
 	VUNPCKHPS  Y8, Y5, Y5
@@ -2345,7 +2685,7 @@ pair_ordered:
 	MOVL      R13, 4(AX)(R8*8)
 	VPXOR     8(R10), Y0, Y3
 	VPERMD    8(R11), Y1, Y4
-	VPXOR     constant32<>+0(SB), Y4, Y4
+	VPXOR     constant43<>+0(SB), Y4, Y4
 	VCMPPS    $0x1e, Y4, Y3, Y5
 	VPAND     Y4, Y3, Y3
 	VPCMPEQD  Y2, Y3, Y3
@@ -2362,51 +2702,52 @@ pair_done:
 	VZEROUPPER
 	RET
 
-DATA constant30<>+0(SB)/8, $0x0000000000000000
-DATA constant30<>+8(SB)/8, $0x8000000000000000
-DATA constant30<>+16(SB)/8, $0x8000000080000000
-DATA constant30<>+24(SB)/8, $0xffffffff00000000
-GLOBL constant30<>(SB), RODATA|NOPTR, $32
+DATA constant41<>+0(SB)/8, $0x0000000000000000
+DATA constant41<>+8(SB)/8, $0x8000000000000000
+DATA constant41<>+16(SB)/8, $0x8000000080000000
+DATA constant41<>+24(SB)/8, $0xffffffff00000000
+GLOBL constant41<>(SB), RODATA|NOPTR, $32
 
-DATA constant31<>+0(SB)/8, $0x0000000400000003
-DATA constant31<>+8(SB)/8, $0x0000000000000005
-DATA constant31<>+16(SB)/8, $0x0000000200000001
-DATA constant31<>+24(SB)/8, $0x0000000600000007
-GLOBL constant31<>(SB), RODATA|NOPTR, $32
+DATA constant42<>+0(SB)/8, $0x0000000400000003
+DATA constant42<>+8(SB)/8, $0x0000000000000005
+DATA constant42<>+16(SB)/8, $0x0000000200000001
+DATA constant42<>+24(SB)/8, $0x0000000600000007
+GLOBL constant42<>(SB), RODATA|NOPTR, $32
 
-DATA constant32<>+0(SB)/8, $0x0000000000000000
-DATA constant32<>+8(SB)/8, $0x8000000000000000
-DATA constant32<>+16(SB)/8, $0x8000000080000000
-DATA constant32<>+24(SB)/8, $0x00000000ffffffff
-GLOBL constant32<>(SB), RODATA|NOPTR, $32
+DATA constant43<>+0(SB)/8, $0x0000000000000000
+DATA constant43<>+8(SB)/8, $0x8000000000000000
+DATA constant43<>+16(SB)/8, $0x8000000080000000
+DATA constant43<>+24(SB)/8, $0x00000000ffffffff
+GLOBL constant43<>(SB), RODATA|NOPTR, $32
 
-DATA constant33<>+0(SB)/8, $0x0000ffff0000ffff
-DATA constant33<>+8(SB)/8, $0x0000ffff0000ffff
-DATA constant33<>+16(SB)/8, $0x0000ffff0000ffff
-DATA constant33<>+24(SB)/8, $0x0000ffff0000ffff
-GLOBL constant33<>(SB), RODATA|NOPTR, $32
+DATA constant44<>+0(SB)/8, $0x0000ffff0000ffff
+DATA constant44<>+8(SB)/8, $0x0000ffff0000ffff
+DATA constant44<>+16(SB)/8, $0x0000ffff0000ffff
+DATA constant44<>+24(SB)/8, $0x0000ffff0000ffff
+GLOBL constant44<>(SB), RODATA|NOPTR, $32
 
-DATA constant34<>+0(SB)/8, $0x0000000200000000
-DATA constant34<>+8(SB)/8, $0x0000000600000004
-DATA constant34<>+16(SB)/8, $0x0000000300000001
-DATA constant34<>+24(SB)/8, $0x0000000700000005
-GLOBL constant34<>(SB), RODATA|NOPTR, $32
+DATA constant45<>+0(SB)/8, $0x0000000200000000
+DATA constant45<>+8(SB)/8, $0x0000000600000004
+DATA constant45<>+16(SB)/8, $0x0000000300000001
+DATA constant45<>+24(SB)/8, $0x0000000700000005
+GLOBL constant45<>(SB), RODATA|NOPTR, $32
 
 // func cellsAVX2(out *Runs, r *Region, l *cell.Layout, starts []uint32, skip *[3]int32) (n int, more bool)
 // Requires: AVX, AVX2, POPCNT
 TEXT ·cellsAVX2(SB), $96-65
 	MOVQ         l+16(FP), AX
-	VMOVUPS      constant35<>+0(SB), Y0
-	VMOVUPS      constant36<>+0(SB), Y1
+	VMOVUPS      constant46<>+0(SB), Y0
+	VMOVUPS      constant47<>+0(SB), Y1
+	VPERMD       24(AX), Y1, Y2
 	MOVQ         r+8(FP), CX
 	VPERMD       (CX), Y0, Y0
-	VPERMD       (AX), Y1, Y2
-	VPERMD       24(AX), Y1, Y3
+	VPERMD       (AX), Y1, Y3
+	VMOVUPS      constant5<>+0(SB), Y4
+	VPXOR        Y2, Y4, Y4
 	VPERMD       12(AX), Y1, Y1
-	VSUBPS       Y2, Y0, Y0
-	VMINPS       Y3, Y0, Y0
-	VPXOR        constant2<>+0(SB), Y3, Y2
-	VMAXPS       Y2, Y0, Y0
+	VSUBPS       Y3, Y0, Y0
+	VMINPS       Y2, Y0, Y0
+	VMAXPS       Y4, Y0, Y0
 	VMULPS       Y1, Y0, Y0
 	VROUNDPS     $0x09, Y0, Y0
 	VCVTTPS2DQ   Y0, Y0
@@ -2417,11 +2758,11 @@ TEXT ·cellsAVX2(SB), $96-65
 	MOVQ         skip+48(FP), CX
 	VMOVUPS      constant1<>+0(SB), Y2
 	VPERMD       Y0, Y2, Y2
-	VMOVUPS      constant39<>+0(SB), Y3
+	VMOVUPS      constant51<>+0(SB), Y3
 	VPERMD       Y0, Y3, Y3
 	VPSRAD       $0x07, Y2, Y4
 	VPBROADCASTD (CX), Y5
-	VPADDD       constant37<>+0(SB), Y5, Y5
+	VPADDD       constant48<>+0(SB), Y5, Y5
 	VPADDD       Y5, Y4, Y4
 	VPBROADCASTD 48(AX), Y5
 	VPMULLD      Y5, Y4, Y5
@@ -2433,24 +2774,22 @@ TEXT ·cellsAVX2(SB), $96-65
 	VPOR         constant1<>+0(SB), Y2, Y2
 	VPOR         constant1<>+0(SB), Y4, Y3
 	VPMAXSD      constant1<>+0(SB), Y4, Y6
-	VMOVUPS      constant5<>+0(SB), Y7
+	VMOVUPS      constant7<>+0(SB), Y7
 	VPSUBD       Y4, Y7, Y4
 	VPMAXSD      constant1<>+0(SB), Y4, Y4
-	VPSLLD       $0x00, Y4, Y4
 	VPSRLD       $0x1f, Y5, Y7
 	VPSLLD       $0x18, Y7, Y7
 	VPOR         Y7, Y4, Y4
 	VPOR         constant1<>+0(SB), Y4, Y4
 	VPMAXSD      constant1<>+0(SB), Y5, Y5
-	VPSLLD       $0x00, Y5, Y5
 	VPOR         constant1<>+0(SB), Y5, Y5
 	VMOVUPS      constant4<>+0(SB), Y7
 	VPERMD       Y0, Y7, Y7
-	VMOVUPS      constant40<>+0(SB), Y8
+	VMOVUPS      constant52<>+0(SB), Y8
 	VPERMD       Y0, Y8, Y8
 	VPSRAD       $0x07, Y7, Y9
 	VPBROADCASTD 4(CX), Y10
-	VPADDD       constant38<>+0(SB), Y10, Y10
+	VPADDD       constant49<>+0(SB), Y10, Y10
 	VPADDD       Y10, Y9, Y9
 	VPBROADCASTD 52(AX), Y10
 	VPMULLD      Y10, Y9, Y10
@@ -2462,7 +2801,7 @@ TEXT ·cellsAVX2(SB), $96-65
 	VPOR         Y2, Y7, Y2
 	VPOR         Y3, Y9, Y3
 	VPMAXSD      Y6, Y9, Y6
-	VMOVUPS      constant5<>+0(SB), Y7
+	VMOVUPS      constant7<>+0(SB), Y7
 	VPSUBD       Y9, Y7, Y7
 	VPMAXSD      constant1<>+0(SB), Y7, Y7
 	VPSLLD       $0x08, Y7, Y7
@@ -2473,13 +2812,13 @@ TEXT ·cellsAVX2(SB), $96-65
 	VPMAXSD      constant1<>+0(SB), Y10, Y7
 	VPSLLD       $0x08, Y7, Y7
 	VPOR         Y5, Y7, Y5
-	VMOVUPS      constant41<>+0(SB), Y7
+	VMOVUPS      constant53<>+0(SB), Y7
 	VPERMD       Y0, Y7, Y7
-	VMOVUPS      constant42<>+0(SB), Y8
+	VMOVUPS      constant54<>+0(SB), Y8
 	VPERMD       Y0, Y8, Y0
 	VPSRAD       $0x07, Y7, Y8
 	VPBROADCASTD 8(CX), Y9
-	VPADDD       constant28<>+0(SB), Y9, Y9
+	VPADDD       constant50<>+0(SB), Y9, Y9
 	VPADDD       Y9, Y8, Y8
 	VPBROADCASTD 56(AX), Y9
 	VPMULLD      Y9, Y8, Y9
@@ -2491,7 +2830,7 @@ TEXT ·cellsAVX2(SB), $96-65
 	VPOR         Y2, Y0, Y0
 	VPOR         Y3, Y8, Y2
 	VPMAXSD      Y6, Y8, Y3
-	VMOVUPS      constant5<>+0(SB), Y6
+	VMOVUPS      constant7<>+0(SB), Y6
 	VPSUBD       Y8, Y6, Y6
 	VPMAXSD      constant1<>+0(SB), Y6, Y6
 	VPSLLD       $0x10, Y6, Y6
@@ -2503,10 +2842,10 @@ TEXT ·cellsAVX2(SB), $96-65
 	VPSLLD       $0x10, Y6, Y6
 	VPOR         Y5, Y6, Y5
 	VPBROADCASTD 64(AX), Y6
-	VMOVUPS      constant19<>+0(SB), Y7
+	VMOVUPS      constant10<>+0(SB), Y7
 	VPSUBD       Y6, Y7, Y7
 	VPSLLVD      Y7, Y1, Y7
-	VPAND        constant20<>+0(SB), Y7, Y7
+	VPAND        constant15<>+0(SB), Y7, Y7
 	VPSUBD       Y7, Y5, Y5
 	XORL         AX, AX
 	VPOR         Y0, Y2, Y2
@@ -2548,7 +2887,7 @@ cell:
 
 cell_done:
 	// The last lane is the second cell on every axis.
-	VPCMPGTD  constant5<>+0(SB), Y3, Y1
+	VPCMPGTD  constant7<>+0(SB), Y3, Y1
 	VPANDN    Y1, Y0, Y0
 	VMOVMSKPS Y0, AX
 	SHRL      $0x07, AX
@@ -2557,53 +2896,59 @@ cell_done:
 	VZEROUPPER
 	RET
 
-DATA constant35<>+0(SB)/8, $0x0000000100000000
-DATA constant35<>+8(SB)/8, $0x0000000300000002
-DATA constant35<>+16(SB)/8, $0x0000000500000004
-DATA constant35<>+24(SB)/8, $0x0000000500000005
-GLOBL constant35<>(SB), RODATA|NOPTR, $32
+DATA constant46<>+0(SB)/8, $0x0000000100000000
+DATA constant46<>+8(SB)/8, $0x0000000300000002
+DATA constant46<>+16(SB)/8, $0x0000000500000004
+DATA constant46<>+24(SB)/8, $0x0000000500000005
+GLOBL constant46<>(SB), RODATA|NOPTR, $32
 
-DATA constant36<>+0(SB)/8, $0x0000000100000000
-DATA constant36<>+8(SB)/8, $0x0000000000000002
-DATA constant36<>+16(SB)/8, $0x0000000200000001
-DATA constant36<>+24(SB)/8, $0x0000000200000002
-GLOBL constant36<>(SB), RODATA|NOPTR, $32
+DATA constant47<>+0(SB)/8, $0x0000000100000000
+DATA constant47<>+8(SB)/8, $0x0000000000000002
+DATA constant47<>+16(SB)/8, $0x0000000200000001
+DATA constant47<>+24(SB)/8, $0x0000000200000002
+GLOBL constant47<>(SB), RODATA|NOPTR, $32
 
-DATA constant37<>+0(SB)/8, $0x0000000100000000
-DATA constant37<>+8(SB)/8, $0x0000000100000000
-DATA constant37<>+16(SB)/8, $0x0000000100000000
-DATA constant37<>+24(SB)/8, $0x0000000100000000
-GLOBL constant37<>(SB), RODATA|NOPTR, $32
+DATA constant48<>+0(SB)/8, $0x0000000100000000
+DATA constant48<>+8(SB)/8, $0x0000000100000000
+DATA constant48<>+16(SB)/8, $0x0000000100000000
+DATA constant48<>+24(SB)/8, $0x0000000100000000
+GLOBL constant48<>(SB), RODATA|NOPTR, $32
 
-DATA constant38<>+0(SB)/8, $0x0000000000000000
-DATA constant38<>+8(SB)/8, $0x0000000100000001
-DATA constant38<>+16(SB)/8, $0x0000000000000000
-DATA constant38<>+24(SB)/8, $0x0000000100000001
-GLOBL constant38<>(SB), RODATA|NOPTR, $32
+DATA constant49<>+0(SB)/8, $0x0000000000000000
+DATA constant49<>+8(SB)/8, $0x0000000100000001
+DATA constant49<>+16(SB)/8, $0x0000000000000000
+DATA constant49<>+24(SB)/8, $0x0000000100000001
+GLOBL constant49<>(SB), RODATA|NOPTR, $32
 
-DATA constant39<>+0(SB)/8, $0x0000000300000003
-DATA constant39<>+8(SB)/8, $0x0000000300000003
-DATA constant39<>+16(SB)/8, $0x0000000300000003
-DATA constant39<>+24(SB)/8, $0x0000000300000003
-GLOBL constant39<>(SB), RODATA|NOPTR, $32
+DATA constant50<>+0(SB)/8, $0x0000000000000000
+DATA constant50<>+8(SB)/8, $0x0000000000000000
+DATA constant50<>+16(SB)/8, $0x0000000100000001
+DATA constant50<>+24(SB)/8, $0x0000000100000001
+GLOBL constant50<>(SB), RODATA|NOPTR, $32
 
-DATA constant40<>+0(SB)/8, $0x0000000400000004
-DATA constant40<>+8(SB)/8, $0x0000000400000004
-DATA constant40<>+16(SB)/8, $0x0000000400000004
-DATA constant40<>+24(SB)/8, $0x0000000400000004
-GLOBL constant40<>(SB), RODATA|NOPTR, $32
+DATA constant51<>+0(SB)/8, $0x0000000300000003
+DATA constant51<>+8(SB)/8, $0x0000000300000003
+DATA constant51<>+16(SB)/8, $0x0000000300000003
+DATA constant51<>+24(SB)/8, $0x0000000300000003
+GLOBL constant51<>(SB), RODATA|NOPTR, $32
 
-DATA constant41<>+0(SB)/8, $0x0000000200000002
-DATA constant41<>+8(SB)/8, $0x0000000200000002
-DATA constant41<>+16(SB)/8, $0x0000000200000002
-DATA constant41<>+24(SB)/8, $0x0000000200000002
-GLOBL constant41<>(SB), RODATA|NOPTR, $32
+DATA constant52<>+0(SB)/8, $0x0000000400000004
+DATA constant52<>+8(SB)/8, $0x0000000400000004
+DATA constant52<>+16(SB)/8, $0x0000000400000004
+DATA constant52<>+24(SB)/8, $0x0000000400000004
+GLOBL constant52<>(SB), RODATA|NOPTR, $32
 
-DATA constant42<>+0(SB)/8, $0x0000000500000005
-DATA constant42<>+8(SB)/8, $0x0000000500000005
-DATA constant42<>+16(SB)/8, $0x0000000500000005
-DATA constant42<>+24(SB)/8, $0x0000000500000005
-GLOBL constant42<>(SB), RODATA|NOPTR, $32
+DATA constant53<>+0(SB)/8, $0x0000000200000002
+DATA constant53<>+8(SB)/8, $0x0000000200000002
+DATA constant53<>+16(SB)/8, $0x0000000200000002
+DATA constant53<>+24(SB)/8, $0x0000000200000002
+GLOBL constant53<>(SB), RODATA|NOPTR, $32
+
+DATA constant54<>+0(SB)/8, $0x0000000500000005
+DATA constant54<>+8(SB)/8, $0x0000000500000005
+DATA constant54<>+16(SB)/8, $0x0000000500000005
+DATA constant54<>+24(SB)/8, $0x0000000500000005
+GLOBL constant54<>(SB), RODATA|NOPTR, $32
 
 // func matchAVX2(out *Slots, e *Entries, runs []Run) (n int, done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
@@ -2614,7 +2959,7 @@ TEXT ·matchAVX2(SB), $0-56
 	LEAQ    packTable<>+0(SB), DX
 	MOVQ    out+0(FP), BX
 	XORL    SI, SI
-	VMOVUPS constant22<>+0(SB), Y0
+	VMOVUPS constant38<>+0(SB), Y0
 	VMOVUPS constant1<>+0(SB), Y1
 	MOVQ    runs_base+16(FP), DI
 	XORL    R8, R8
@@ -2737,17 +3082,17 @@ prefetch:
 	JLT        prefetch
 
 prefetch_done:
-	VMOVUPS constant30<>+0(SB), Y0
-	VMOVUPS constant31<>+0(SB), Y1
+	VMOVUPS constant41<>+0(SB), Y0
+	VMOVUPS constant42<>+0(SB), Y1
 	VMOVUPS constant1<>+0(SB), Y1
 
 	// The mask meets the item's layers, and the last lane always passes.
 	MOVQ    r+48(FP), SI
 	VMOVUPS (SI), Y2
-	VMOVUPS constant43<>+0(SB), Y3
+	VMOVUPS constant55<>+0(SB), Y3
 	VPERMD  Y2, Y3, Y2
 	VPXOR   Y0, Y2, Y2
-	VPOR    constant44<>+0(SB), Y2, Y2
+	VPOR    constant56<>+0(SB), Y2, Y2
 	MOVQ    slots_len+8(FP), SI
 	CMPQ    BX, SI
 	JGE     slot_done
@@ -2758,7 +3103,7 @@ slot:
 	IMUL3Q    $0x30, DI, DI
 	ADDQ      CX, DI
 	VPXOR     8(DI), Y0, Y3
-	VPOR      constant44<>+0(SB), Y3, Y3
+	VPOR      constant56<>+0(SB), Y3, Y3
 	VCMPPS    $0x1e, Y2, Y3, Y4
 	VPAND     Y2, Y3, Y3
 	VPCMPEQD  Y1, Y3, Y3
@@ -2775,17 +3120,17 @@ slot_done:
 	VZEROUPPER
 	RET
 
-DATA constant43<>+0(SB)/8, $0x0000000400000003
-DATA constant43<>+8(SB)/8, $0x0000000000000005
-DATA constant43<>+16(SB)/8, $0x0000000200000001
-DATA constant43<>+24(SB)/8, $0x0000000600000006
-GLOBL constant43<>(SB), RODATA|NOPTR, $32
+DATA constant55<>+0(SB)/8, $0x0000000400000003
+DATA constant55<>+8(SB)/8, $0x0000000000000005
+DATA constant55<>+16(SB)/8, $0x0000000200000001
+DATA constant55<>+24(SB)/8, $0x0000000600000006
+GLOBL constant55<>(SB), RODATA|NOPTR, $32
 
-DATA constant44<>+0(SB)/8, $0x0000000000000000
-DATA constant44<>+8(SB)/8, $0x0000000000000000
-DATA constant44<>+16(SB)/8, $0x0000000000000000
-DATA constant44<>+24(SB)/8, $0xffffffff00000000
-GLOBL constant44<>(SB), RODATA|NOPTR, $32
+DATA constant56<>+0(SB)/8, $0x0000000000000000
+DATA constant56<>+8(SB)/8, $0x0000000000000000
+DATA constant56<>+16(SB)/8, $0x0000000000000000
+DATA constant56<>+24(SB)/8, $0xffffffff00000000
+GLOBL constant56<>(SB), RODATA|NOPTR, $32
 
 // func scanAVX2(out []int32, items []Item, from int, to int, r *Region) (n int)
 // Requires: AVX, AVX2, MMX+, POPCNT
@@ -2883,17 +3228,17 @@ group:
 
 group_done:
 rest:
-	VMOVUPS constant30<>+0(SB), Y0
-	VMOVUPS constant31<>+0(SB), Y1
+	VMOVUPS constant41<>+0(SB), Y0
+	VMOVUPS constant42<>+0(SB), Y1
 	VMOVUPS constant1<>+0(SB), Y1
 
 	// The mask meets the item's layers, and the last lane always passes.
 	MOVQ    r+64(FP), BX
 	VMOVUPS (BX), Y2
-	VMOVUPS constant43<>+0(SB), Y3
+	VMOVUPS constant55<>+0(SB), Y3
 	VPERMD  Y2, Y3, Y2
 	VPXOR   Y0, Y2, Y2
-	VPOR    constant44<>+0(SB), Y2, Y2
+	VPOR    constant56<>+0(SB), Y2, Y2
 	MOVQ    to+56(FP), BX
 	CMPQ    CX, BX
 	JGE     slot_done
@@ -2901,7 +3246,7 @@ rest:
 slot:
 	MOVL      CX, (AX)(DX*4)
 	VPXOR     8(SI), Y0, Y3
-	VPOR      constant44<>+0(SB), Y3, Y3
+	VPOR      constant56<>+0(SB), Y3, Y3
 	VCMPPS    $0x1e, Y2, Y3, Y4
 	VPAND     Y2, Y3, Y3
 	VPCMPEQD  Y1, Y3, Y3
@@ -2932,12 +3277,12 @@ TEXT ·guessInSphereAVX2(SB), $736-72
 	VPBROADCASTD X1, Y1
 	VMOVUPS      Y1, 640(SP)
 	XORL         AX, AX
-	VMINPS       constant46<>+0(SB), Y0, Y1
-	VMULPS       constant47<>+0(SB), Y1, Y1
-	VSUBPS       constant45<>+0(SB), Y1, Y1
+	VMINPS       constant58<>+0(SB), Y0, Y1
+	VMULPS       constant59<>+0(SB), Y1, Y1
+	VSUBPS       constant57<>+0(SB), Y1, Y1
 	VMOVUPS      Y1, 672(SP)
-	VMULPS       constant48<>+0(SB), Y0, Y0
-	VADDPS       constant45<>+0(SB), Y0, Y0
+	VMULPS       constant60<>+0(SB), Y0, Y0
+	VADDPS       constant57<>+0(SB), Y0, Y0
 	VMOVUPS      Y0, 704(SP)
 	MOVQ         found+0(FP), CX
 	MOVQ         n+8(FP), DX
@@ -2954,9 +3299,9 @@ TEXT ·guessInSphereAVX2(SB), $736-72
 sphere_locate:
 	VPCMPGTD constant1<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant49<>+0(SB), Y1, Y1
+	VPMULLD  constant61<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant50<>+0(SB), Y0, Y0
+	VPSUBD   constant9<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      sphere_locate
@@ -3034,7 +3379,7 @@ sphere_test:
 	VCMPPS         $0x11, 672(SP), Y1, Y2
 	VCMPPS         $0x1e, 704(SP), Y1, Y1
 	VPOR           Y0, Y1, Y0
-	VMOVUPS        constant2<>+0(SB), Y1
+	VMOVUPS        constant5<>+0(SB), Y1
 	VPOR           Y0, Y2, Y2
 	VPANDN         Y1, Y2, Y1
 	VPOR           (SI)(CX*4), Y1, Y2
@@ -3079,41 +3424,35 @@ sphere_pack_done:
 	VZEROUPPER
 	RET
 
-DATA constant45<>+0(SB)/8, $0x0080000000800000
-DATA constant45<>+8(SB)/8, $0x0080000000800000
-DATA constant45<>+16(SB)/8, $0x0080000000800000
-DATA constant45<>+24(SB)/8, $0x0080000000800000
-GLOBL constant45<>(SB), RODATA|NOPTR, $32
+DATA constant57<>+0(SB)/8, $0x0080000000800000
+DATA constant57<>+8(SB)/8, $0x0080000000800000
+DATA constant57<>+16(SB)/8, $0x0080000000800000
+DATA constant57<>+24(SB)/8, $0x0080000000800000
+GLOBL constant57<>(SB), RODATA|NOPTR, $32
 
-DATA constant46<>+0(SB)/8, $0x7f0000007f000000
-DATA constant46<>+8(SB)/8, $0x7f0000007f000000
-DATA constant46<>+16(SB)/8, $0x7f0000007f000000
-DATA constant46<>+24(SB)/8, $0x7f0000007f000000
-GLOBL constant46<>(SB), RODATA|NOPTR, $32
+DATA constant58<>+0(SB)/8, $0x7f0000007f000000
+DATA constant58<>+8(SB)/8, $0x7f0000007f000000
+DATA constant58<>+16(SB)/8, $0x7f0000007f000000
+DATA constant58<>+24(SB)/8, $0x7f0000007f000000
+GLOBL constant58<>(SB), RODATA|NOPTR, $32
 
-DATA constant47<>+0(SB)/8, $0x3f7fffe03f7fffe0
-DATA constant47<>+8(SB)/8, $0x3f7fffe03f7fffe0
-DATA constant47<>+16(SB)/8, $0x3f7fffe03f7fffe0
-DATA constant47<>+24(SB)/8, $0x3f7fffe03f7fffe0
-GLOBL constant47<>(SB), RODATA|NOPTR, $32
+DATA constant59<>+0(SB)/8, $0x3f7fffe03f7fffe0
+DATA constant59<>+8(SB)/8, $0x3f7fffe03f7fffe0
+DATA constant59<>+16(SB)/8, $0x3f7fffe03f7fffe0
+DATA constant59<>+24(SB)/8, $0x3f7fffe03f7fffe0
+GLOBL constant59<>(SB), RODATA|NOPTR, $32
 
-DATA constant48<>+0(SB)/8, $0x3f8000103f800010
-DATA constant48<>+8(SB)/8, $0x3f8000103f800010
-DATA constant48<>+16(SB)/8, $0x3f8000103f800010
-DATA constant48<>+24(SB)/8, $0x3f8000103f800010
-GLOBL constant48<>(SB), RODATA|NOPTR, $32
+DATA constant60<>+0(SB)/8, $0x3f8000103f800010
+DATA constant60<>+8(SB)/8, $0x3f8000103f800010
+DATA constant60<>+16(SB)/8, $0x3f8000103f800010
+DATA constant60<>+24(SB)/8, $0x3f8000103f800010
+GLOBL constant60<>(SB), RODATA|NOPTR, $32
 
-DATA constant49<>+0(SB)/8, $0x0000003000000030
-DATA constant49<>+8(SB)/8, $0x0000003000000030
-DATA constant49<>+16(SB)/8, $0x0000003000000030
-DATA constant49<>+24(SB)/8, $0x0000003000000030
-GLOBL constant49<>(SB), RODATA|NOPTR, $32
-
-DATA constant50<>+0(SB)/8, $0x0000000800000008
-DATA constant50<>+8(SB)/8, $0x0000000800000008
-DATA constant50<>+16(SB)/8, $0x0000000800000008
-DATA constant50<>+24(SB)/8, $0x0000000800000008
-GLOBL constant50<>(SB), RODATA|NOPTR, $32
+DATA constant61<>+0(SB)/8, $0x0000003000000030
+DATA constant61<>+8(SB)/8, $0x0000003000000030
+DATA constant61<>+16(SB)/8, $0x0000003000000030
+DATA constant61<>+24(SB)/8, $0x0000003000000030
+GLOBL constant61<>(SB), RODATA|NOPTR, $32
 
 // func guessInConeAVX2(found *Slots, n int, items []Item, s *geom.Sphere, w *exact.Sketch, mask uint32) (kept int, doubts int)
 // Requires: AVX, AVX2, BMI2, CMOV, POPCNT
@@ -3128,12 +3467,12 @@ TEXT ·guessInConeAVX2(SB), $736-80
 	VPBROADCASTD X1, Y1
 	VMOVUPS      Y1, 640(SP)
 	XORL         AX, AX
-	VMINPS       constant46<>+0(SB), Y0, Y1
-	VMULPS       constant47<>+0(SB), Y1, Y1
-	VSUBPS       constant45<>+0(SB), Y1, Y1
+	VMINPS       constant58<>+0(SB), Y0, Y1
+	VMULPS       constant59<>+0(SB), Y1, Y1
+	VSUBPS       constant57<>+0(SB), Y1, Y1
 	VMOVUPS      Y1, 672(SP)
-	VMULPS       constant48<>+0(SB), Y0, Y0
-	VADDPS       constant45<>+0(SB), Y0, Y0
+	VMULPS       constant60<>+0(SB), Y0, Y0
+	VADDPS       constant57<>+0(SB), Y0, Y0
 	VMOVUPS      Y0, 704(SP)
 	MOVQ         w+48(FP), CX
 	CMPL         32(CX), $0x00
@@ -3153,9 +3492,9 @@ TEXT ·guessInConeAVX2(SB), $736-80
 up0_locate:
 	VPCMPGTD constant1<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant49<>+0(SB), Y1, Y1
+	VPMULLD  constant61<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant50<>+0(SB), Y0, Y0
+	VPSUBD   constant9<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      up0_locate
@@ -3236,23 +3575,23 @@ up0_test:
 	MOVQ           w+48(FP), DI
 	VPBROADCASTD   (DI), Y3
 	VMULPS         Y2, Y3, Y8
-	VPXOR          constant2<>+0(SB), Y3, Y3
+	VPXOR          constant5<>+0(SB), Y3, Y3
 	VMULPS         Y1, Y3, Y3
 	VMAXPS         Y3, Y8, Y3
 	VPBROADCASTD   4(DI), Y8
 	VMULPS         Y7, Y8, Y9
-	VPXOR          constant2<>+0(SB), Y8, Y8
+	VPXOR          constant5<>+0(SB), Y8, Y8
 	VMULPS         Y4, Y8, Y8
 	VMAXPS         Y8, Y9, Y8
 	VADDPS         Y8, Y3, Y3
 	VPBROADCASTD   8(DI), Y8
 	VMULPS         Y2, Y8, Y9
-	VPXOR          constant2<>+0(SB), Y8, Y8
+	VPXOR          constant5<>+0(SB), Y8, Y8
 	VMULPS         Y1, Y8, Y8
 	VMAXPS         Y8, Y9, Y8
 	VPBROADCASTD   12(DI), Y9
 	VMULPS         Y7, Y9, Y10
-	VPXOR          constant2<>+0(SB), Y9, Y9
+	VPXOR          constant5<>+0(SB), Y9, Y9
 	VMULPS         Y4, Y9, Y9
 	VMAXPS         Y9, Y10, Y9
 	VADDPS         Y9, Y8, Y8
@@ -3275,17 +3614,17 @@ up0_test:
 	VMAXPS         Y2, Y1, Y1
 	VMAXPS         Y7, Y4, Y2
 	VMAXPS         Y2, Y1, Y1
-	VMULPS         constant51<>+0(SB), Y1, Y1
+	VMULPS         constant62<>+0(SB), Y1, Y1
 	VCMPPS         $0x1e, Y1, Y3, Y2
-	VCMPPS         $0x11, constant52<>+0(SB), Y5, Y4
+	VCMPPS         $0x11, constant63<>+0(SB), Y5, Y4
 	VPOR           Y4, Y2, Y2
 	VADDPS         Y1, Y3, Y1
 	VCMPPS         $0x11, constant1<>+0(SB), Y1, Y1
-	VCMPPS         $0x1e, constant53<>+0(SB), Y5, Y3
+	VCMPPS         $0x1e, constant64<>+0(SB), Y5, Y3
 	VPAND          Y3, Y1, Y1
 	VPAND          Y2, Y6, Y2
 	VPOR           Y1, Y0, Y0
-	VMOVUPS        constant2<>+0(SB), Y1
+	VMOVUPS        constant5<>+0(SB), Y1
 	VPOR           Y0, Y2, Y2
 	VPANDN         Y1, Y2, Y1
 	VPOR           (SI)(CX*4), Y1, Y2
@@ -3349,9 +3688,9 @@ not_up0:
 up1_locate:
 	VPCMPGTD constant1<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant49<>+0(SB), Y1, Y1
+	VPMULLD  constant61<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant50<>+0(SB), Y0, Y0
+	VPSUBD   constant9<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      up1_locate
@@ -3432,23 +3771,23 @@ up1_test:
 	MOVQ           w+48(FP), DI
 	VPBROADCASTD   (DI), Y1
 	VMULPS         Y5, Y1, Y8
-	VPXOR          constant2<>+0(SB), Y1, Y1
+	VPXOR          constant5<>+0(SB), Y1, Y1
 	VMULPS         Y3, Y1, Y1
 	VMAXPS         Y1, Y8, Y1
 	VPBROADCASTD   4(DI), Y8
 	VMULPS         Y7, Y8, Y9
-	VPXOR          constant2<>+0(SB), Y8, Y8
+	VPXOR          constant5<>+0(SB), Y8, Y8
 	VMULPS         Y4, Y8, Y8
 	VMAXPS         Y8, Y9, Y8
 	VADDPS         Y8, Y1, Y1
 	VPBROADCASTD   8(DI), Y8
 	VMULPS         Y5, Y8, Y9
-	VPXOR          constant2<>+0(SB), Y8, Y8
+	VPXOR          constant5<>+0(SB), Y8, Y8
 	VMULPS         Y3, Y8, Y8
 	VMAXPS         Y8, Y9, Y8
 	VPBROADCASTD   12(DI), Y9
 	VMULPS         Y7, Y9, Y10
-	VPXOR          constant2<>+0(SB), Y9, Y9
+	VPXOR          constant5<>+0(SB), Y9, Y9
 	VMULPS         Y4, Y9, Y9
 	VMAXPS         Y9, Y10, Y9
 	VADDPS         Y9, Y8, Y8
@@ -3471,17 +3810,17 @@ up1_test:
 	VMAXPS         Y5, Y3, Y3
 	VMAXPS         Y7, Y4, Y4
 	VMAXPS         Y4, Y3, Y3
-	VMULPS         constant51<>+0(SB), Y3, Y3
+	VMULPS         constant62<>+0(SB), Y3, Y3
 	VCMPPS         $0x1e, Y3, Y1, Y4
-	VCMPPS         $0x11, constant52<>+0(SB), Y6, Y5
+	VCMPPS         $0x11, constant63<>+0(SB), Y6, Y5
 	VPOR           Y5, Y4, Y4
 	VADDPS         Y3, Y1, Y1
 	VCMPPS         $0x11, constant1<>+0(SB), Y1, Y1
-	VCMPPS         $0x1e, constant53<>+0(SB), Y6, Y3
+	VCMPPS         $0x1e, constant64<>+0(SB), Y6, Y3
 	VPAND          Y3, Y1, Y1
 	VPAND          Y4, Y2, Y2
 	VPOR           Y1, Y0, Y0
-	VMOVUPS        constant2<>+0(SB), Y1
+	VMOVUPS        constant5<>+0(SB), Y1
 	VPOR           Y0, Y2, Y2
 	VPANDN         Y1, Y2, Y1
 	VPOR           (SI)(CX*4), Y1, Y2
@@ -3542,9 +3881,9 @@ not_up1:
 up2_locate:
 	VPCMPGTD constant1<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant49<>+0(SB), Y1, Y1
+	VPMULLD  constant61<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant50<>+0(SB), Y0, Y0
+	VPSUBD   constant9<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      up2_locate
@@ -3625,23 +3964,23 @@ up2_test:
 	MOVQ           w+48(FP), DI
 	VPBROADCASTD   (DI), Y4
 	VMULPS         Y5, Y4, Y8
-	VPXOR          constant2<>+0(SB), Y4, Y4
+	VPXOR          constant5<>+0(SB), Y4, Y4
 	VMULPS         Y3, Y4, Y4
 	VMAXPS         Y4, Y8, Y4
 	VPBROADCASTD   4(DI), Y8
 	VMULPS         Y2, Y8, Y9
-	VPXOR          constant2<>+0(SB), Y8, Y8
+	VPXOR          constant5<>+0(SB), Y8, Y8
 	VMULPS         Y1, Y8, Y8
 	VMAXPS         Y8, Y9, Y8
 	VADDPS         Y8, Y4, Y4
 	VPBROADCASTD   8(DI), Y8
 	VMULPS         Y5, Y8, Y9
-	VPXOR          constant2<>+0(SB), Y8, Y8
+	VPXOR          constant5<>+0(SB), Y8, Y8
 	VMULPS         Y3, Y8, Y8
 	VMAXPS         Y8, Y9, Y8
 	VPBROADCASTD   12(DI), Y9
 	VMULPS         Y2, Y9, Y10
-	VPXOR          constant2<>+0(SB), Y9, Y9
+	VPXOR          constant5<>+0(SB), Y9, Y9
 	VMULPS         Y1, Y9, Y9
 	VMAXPS         Y9, Y10, Y9
 	VADDPS         Y9, Y8, Y8
@@ -3664,17 +4003,17 @@ up2_test:
 	VMAXPS         Y5, Y3, Y3
 	VMAXPS         Y2, Y1, Y1
 	VMAXPS         Y1, Y3, Y1
-	VMULPS         constant51<>+0(SB), Y1, Y1
+	VMULPS         constant62<>+0(SB), Y1, Y1
 	VCMPPS         $0x1e, Y1, Y4, Y2
-	VCMPPS         $0x11, constant52<>+0(SB), Y6, Y3
+	VCMPPS         $0x11, constant63<>+0(SB), Y6, Y3
 	VPOR           Y3, Y2, Y2
 	VADDPS         Y1, Y4, Y1
 	VCMPPS         $0x11, constant1<>+0(SB), Y1, Y1
-	VCMPPS         $0x1e, constant53<>+0(SB), Y6, Y3
+	VCMPPS         $0x1e, constant64<>+0(SB), Y6, Y3
 	VPAND          Y3, Y1, Y1
 	VPAND          Y2, Y7, Y2
 	VPOR           Y1, Y0, Y0
-	VMOVUPS        constant2<>+0(SB), Y1
+	VMOVUPS        constant5<>+0(SB), Y1
 	VPOR           Y0, Y2, Y2
 	VPANDN         Y1, Y2, Y1
 	VPOR           (SI)(CX*4), Y1, Y2
@@ -3719,23 +4058,23 @@ up2_pack_done:
 	VZEROUPPER
 	RET
 
-DATA constant51<>+0(SB)/8, $0x3680000036800000
-DATA constant51<>+8(SB)/8, $0x3680000036800000
-DATA constant51<>+16(SB)/8, $0x3680000036800000
-DATA constant51<>+24(SB)/8, $0x3680000036800000
-GLOBL constant51<>(SB), RODATA|NOPTR, $32
+DATA constant62<>+0(SB)/8, $0x3680000036800000
+DATA constant62<>+8(SB)/8, $0x3680000036800000
+DATA constant62<>+16(SB)/8, $0x3680000036800000
+DATA constant62<>+24(SB)/8, $0x3680000036800000
+GLOBL constant62<>(SB), RODATA|NOPTR, $32
 
-DATA constant52<>+0(SB)/8, $0x358637ad358637ad
-DATA constant52<>+8(SB)/8, $0x358637ad358637ad
-DATA constant52<>+16(SB)/8, $0x358637ad358637ad
-DATA constant52<>+24(SB)/8, $0x358637ad358637ad
-GLOBL constant52<>(SB), RODATA|NOPTR, $32
+DATA constant63<>+0(SB)/8, $0x358637ad358637ad
+DATA constant63<>+8(SB)/8, $0x358637ad358637ad
+DATA constant63<>+16(SB)/8, $0x358637ad358637ad
+DATA constant63<>+24(SB)/8, $0x358637ad358637ad
+GLOBL constant63<>(SB), RODATA|NOPTR, $32
 
-DATA constant53<>+0(SB)/8, $0x358637cf358637cf
-DATA constant53<>+8(SB)/8, $0x358637cf358637cf
-DATA constant53<>+16(SB)/8, $0x358637cf358637cf
-DATA constant53<>+24(SB)/8, $0x358637cf358637cf
-GLOBL constant53<>(SB), RODATA|NOPTR, $32
+DATA constant64<>+0(SB)/8, $0x358637cf358637cf
+DATA constant64<>+8(SB)/8, $0x358637cf358637cf
+DATA constant64<>+16(SB)/8, $0x358637cf358637cf
+DATA constant64<>+24(SB)/8, $0x358637cf358637cf
+GLOBL constant64<>(SB), RODATA|NOPTR, $32
 
 // func keepInPlanesAVX2(found *Slots, n int, items []Item, planes []geom.Plane, within *geom.AABB) (kept int)
 // Requires: AVX, AVX2, BMI2, CMOV, POPCNT
@@ -3743,14 +4082,14 @@ TEXT ·keepInPlanesAVX2(SB), $1600-80
 	XORL      AX, AX
 	MOVQ      within+64(FP), CX
 	MOVQ      planes_base+40(FP), DX
-	VMOVUPS   constant54<>+0(SB), Y0
+	VMOVUPS   constant65<>+0(SB), Y0
 	VPERMILPS $0xa4, (CX), X1
 	VCVTPS2PD X1, Y1
 	VPBLENDD  $0xc0, Y0, Y1, Y1
 	VCVTPS2PD 8(CX), Y2
 	VPERMPD   $0x39, Y2, Y2
 	VPBLENDD  $0xc0, Y0, Y2, Y0
-	VMOVUPS   constant55<>+0(SB), Y2
+	VMOVUPS   constant66<>+0(SB), Y2
 	XORL      CX, CX
 	MOVQ      planes_len+48(FP), BX
 	CMPQ      CX, BX
@@ -3760,9 +4099,9 @@ plane:
 	VCVTPS2PD (DX), Y3
 	VCMPPD    $0x00, constant1<>+0(SB), Y3, Y4
 	VMOVUPS   Y3, (SP)(AX*1)
-	VPADDD    constant56<>+0(SB), Y2, Y5
+	VPADDD    constant67<>+0(SB), Y2, Y5
 	VBLENDVPD Y3, Y2, Y5, Y5
-	VBLENDVPD Y4, constant57<>+0(SB), Y5, Y5
+	VBLENDVPD Y4, constant68<>+0(SB), Y5, Y5
 	VMOVUPS   Y5, 32(SP)(AX*1)
 	VBLENDVPD Y3, Y0, Y1, Y5
 	VMULPD    Y5, Y3, Y3
@@ -3803,9 +4142,9 @@ plane_done:
 planes_locate:
 	VPCMPGTD constant1<>+0(SB), Y0, Y1
 	VPAND    (CX)(SI*4), Y1, Y1
-	VPMULLD  constant49<>+0(SB), Y1, Y1
+	VPMULLD  constant61<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, 960(SP)(SI*4)
-	VPSUBD   constant50<>+0(SB), Y0, Y0
+	VPSUBD   constant9<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      planes_locate
@@ -3961,29 +4300,29 @@ planes_pack_done:
 	VZEROUPPER
 	RET
 
-DATA constant54<>+0(SB)/8, $0x3ff0000000000000
-DATA constant54<>+8(SB)/8, $0x3ff0000000000000
-DATA constant54<>+16(SB)/8, $0x3ff0000000000000
-DATA constant54<>+24(SB)/8, $0x3ff0000000000000
-GLOBL constant54<>(SB), RODATA|NOPTR, $32
+DATA constant65<>+0(SB)/8, $0x3ff0000000000000
+DATA constant65<>+8(SB)/8, $0x3ff0000000000000
+DATA constant65<>+16(SB)/8, $0x3ff0000000000000
+DATA constant65<>+24(SB)/8, $0x3ff0000000000000
+GLOBL constant65<>(SB), RODATA|NOPTR, $32
 
-DATA constant55<>+0(SB)/8, $0x0000000000000000
-DATA constant55<>+8(SB)/8, $0x0000000000000040
-DATA constant55<>+16(SB)/8, $0x0000000000000080
-DATA constant55<>+24(SB)/8, $0x0000000000000000
-GLOBL constant55<>(SB), RODATA|NOPTR, $32
+DATA constant66<>+0(SB)/8, $0x0000000000000000
+DATA constant66<>+8(SB)/8, $0x0000000000000040
+DATA constant66<>+16(SB)/8, $0x0000000000000080
+DATA constant66<>+24(SB)/8, $0x0000000000000000
+GLOBL constant66<>(SB), RODATA|NOPTR, $32
 
-DATA constant56<>+0(SB)/8, $0x00000000000000c0
-DATA constant56<>+8(SB)/8, $0x00000000000000c0
-DATA constant56<>+16(SB)/8, $0x00000000000000c0
-DATA constant56<>+24(SB)/8, $0x00000000000000c0
-GLOBL constant56<>(SB), RODATA|NOPTR, $32
+DATA constant67<>+0(SB)/8, $0x00000000000000c0
+DATA constant67<>+8(SB)/8, $0x00000000000000c0
+DATA constant67<>+16(SB)/8, $0x00000000000000c0
+DATA constant67<>+24(SB)/8, $0x00000000000000c0
+GLOBL constant67<>(SB), RODATA|NOPTR, $32
 
-DATA constant57<>+0(SB)/8, $0x0000000000000180
-DATA constant57<>+8(SB)/8, $0x0000000000000180
-DATA constant57<>+16(SB)/8, $0x0000000000000180
-DATA constant57<>+24(SB)/8, $0x0000000000000180
-GLOBL constant57<>(SB), RODATA|NOPTR, $32
+DATA constant68<>+0(SB)/8, $0x0000000000000180
+DATA constant68<>+8(SB)/8, $0x0000000000000180
+DATA constant68<>+16(SB)/8, $0x0000000000000180
+DATA constant68<>+24(SB)/8, $0x0000000000000180
+GLOBL constant68<>(SB), RODATA|NOPTR, $32
 
 // func guessInCapsuleAVX2(found *Slots, n int, items []Item, c *geom.Capsule) (kept int, doubts int)
 // Requires: AVX, AVX2, BMI2, CMOV, POPCNT
@@ -4013,7 +4352,7 @@ TEXT ·guessInCapsuleAVX2(SB), $992-64
 	VMOVUPS      160(SP), Y1
 	VMULPS       160(SP), Y1, Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      constant58<>+0(SB), Y1
+	VMOVUPS      constant69<>+0(SB), Y1
 	VDIVPS       Y0, Y1, Y0
 	VMULPS       32(SP), Y0, Y1
 	VMOVUPS      Y1, 192(SP)
@@ -4023,17 +4362,17 @@ TEXT ·guessInCapsuleAVX2(SB), $992-64
 	VMOVUPS      Y0, 256(SP)
 	VPBROADCASTD 24(AX), Y0
 	VMOVUPS      32(SP), Y1
-	VPAND        constant59<>+0(SB), Y1, Y1
+	VPAND        constant3<>+0(SB), Y1, Y1
 	VMOVUPS      96(SP), Y2
-	VPAND        constant59<>+0(SB), Y2, Y2
+	VPAND        constant3<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y1
 	VMOVUPS      160(SP), Y2
-	VPAND        constant59<>+0(SB), Y2, Y2
+	VPAND        constant3<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y1
 	VADDPS       Y1, Y0, Y1
-	VMULPS       constant60<>+0(SB), Y1, Y2
-	VADDPS       constant61<>+0(SB), Y2, Y2
-	VCMPPS       $0x16, constant62<>+0(SB), Y1, Y1
+	VMULPS       constant70<>+0(SB), Y1, Y2
+	VADDPS       constant71<>+0(SB), Y2, Y2
+	VCMPPS       $0x16, constant72<>+0(SB), Y1, Y1
 	VPOR         Y1, Y2, Y1
 	VSUBPS       Y1, Y0, Y2
 	VMOVUPS      Y2, 288(SP)
@@ -4054,9 +4393,9 @@ TEXT ·guessInCapsuleAVX2(SB), $992-64
 capsule_locate:
 	VPCMPGTD constant1<>+0(SB), Y0, Y1
 	VPAND    (AX)(SI*4), Y1, Y1
-	VPMULLD  constant49<>+0(SB), Y1, Y1
+	VPMULLD  constant61<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, 352(SP)(SI*4)
-	VPSUBD   constant50<>+0(SB), Y0, Y0
+	VPSUBD   constant9<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      capsule_locate
@@ -4111,22 +4450,22 @@ capsule_test:
 	VSUBPS         (SP), Y3, Y0
 	VSUBPS         (SP), Y6, Y3
 	VADDPS         Y3, Y0, Y5
-	VMULPS         constant63<>+0(SB), Y5, Y5
+	VMULPS         constant73<>+0(SB), Y5, Y5
 	VSUBPS         64(SP), Y1, Y1
 	VSUBPS         64(SP), Y2, Y2
 	VADDPS         Y2, Y1, Y6
-	VMULPS         constant63<>+0(SB), Y6, Y6
+	VMULPS         constant73<>+0(SB), Y6, Y6
 	VSUBPS         128(SP), Y4, Y4
 	VSUBPS         128(SP), Y7, Y7
 	VADDPS         Y7, Y4, Y8
-	VMULPS         constant63<>+0(SB), Y8, Y8
+	VMULPS         constant73<>+0(SB), Y8, Y8
 	VMULPS         192(SP), Y5, Y5
 	VMULPS         224(SP), Y6, Y6
 	VADDPS         Y6, Y5, Y5
 	VMULPS         256(SP), Y8, Y6
 	VADDPS         Y6, Y5, Y5
 	VMAXPS         constant1<>+0(SB), Y5, Y5
-	VMINPS         constant58<>+0(SB), Y5, Y5
+	VMINPS         constant69<>+0(SB), Y5, Y5
 	VMULPS         32(SP), Y5, Y6
 	VMAXPS         Y0, Y6, Y6
 	VMINPS         Y3, Y6, Y6
@@ -4142,7 +4481,7 @@ capsule_test:
 	VMULPS         256(SP), Y5, Y5
 	VADDPS         Y5, Y6, Y5
 	VMAXPS         constant1<>+0(SB), Y5, Y5
-	VMINPS         constant58<>+0(SB), Y5, Y5
+	VMINPS         constant69<>+0(SB), Y5, Y5
 	VMULPS         32(SP), Y5, Y6
 	VMAXPS         Y0, Y6, Y6
 	VMINPS         Y3, Y6, Y6
@@ -4158,7 +4497,7 @@ capsule_test:
 	VMULPS         256(SP), Y5, Y10
 	VADDPS         Y10, Y9, Y9
 	VMAXPS         constant1<>+0(SB), Y9, Y9
-	VMINPS         constant58<>+0(SB), Y9, Y9
+	VMINPS         constant69<>+0(SB), Y9, Y9
 	VMULPS         32(SP), Y9, Y10
 	VSUBPS         Y10, Y6, Y6
 	VMULPS         96(SP), Y9, Y10
@@ -4190,10 +4529,10 @@ capsule_test:
 	VSQRTPS        Y2, Y2
 	VCMPPS         $0x11, 288(SP), Y2, Y3
 	VSUBPS         Y1, Y0, Y0
-	VADDPS         constant61<>+0(SB), Y2, Y1
+	VADDPS         constant71<>+0(SB), Y2, Y1
 	VMULPS         320(SP), Y1, Y1
 	VCMPPS         $0x1e, Y1, Y0, Y0
-	VMOVUPS        constant2<>+0(SB), Y1
+	VMOVUPS        constant5<>+0(SB), Y1
 	VPOR           Y0, Y3, Y2
 	VPANDN         Y1, Y2, Y1
 	VPOR           (SI)(AX*4), Y1, Y2
@@ -4238,41 +4577,35 @@ capsule_pack_done:
 	VZEROUPPER
 	RET
 
-DATA constant58<>+0(SB)/8, $0x3f8000003f800000
-DATA constant58<>+8(SB)/8, $0x3f8000003f800000
-DATA constant58<>+16(SB)/8, $0x3f8000003f800000
-DATA constant58<>+24(SB)/8, $0x3f8000003f800000
-GLOBL constant58<>(SB), RODATA|NOPTR, $32
+DATA constant69<>+0(SB)/8, $0x3f8000003f800000
+DATA constant69<>+8(SB)/8, $0x3f8000003f800000
+DATA constant69<>+16(SB)/8, $0x3f8000003f800000
+DATA constant69<>+24(SB)/8, $0x3f8000003f800000
+GLOBL constant69<>(SB), RODATA|NOPTR, $32
 
-DATA constant59<>+0(SB)/8, $0x7fffffff7fffffff
-DATA constant59<>+8(SB)/8, $0x7fffffff7fffffff
-DATA constant59<>+16(SB)/8, $0x7fffffff7fffffff
-DATA constant59<>+24(SB)/8, $0x7fffffff7fffffff
-GLOBL constant59<>(SB), RODATA|NOPTR, $32
+DATA constant70<>+0(SB)/8, $0x3600000036000000
+DATA constant70<>+8(SB)/8, $0x3600000036000000
+DATA constant70<>+16(SB)/8, $0x3600000036000000
+DATA constant70<>+24(SB)/8, $0x3600000036000000
+GLOBL constant70<>(SB), RODATA|NOPTR, $32
 
-DATA constant60<>+0(SB)/8, $0x3600000036000000
-DATA constant60<>+8(SB)/8, $0x3600000036000000
-DATA constant60<>+16(SB)/8, $0x3600000036000000
-DATA constant60<>+24(SB)/8, $0x3600000036000000
-GLOBL constant60<>(SB), RODATA|NOPTR, $32
+DATA constant71<>+0(SB)/8, $0x2180000021800000
+DATA constant71<>+8(SB)/8, $0x2180000021800000
+DATA constant71<>+16(SB)/8, $0x2180000021800000
+DATA constant71<>+24(SB)/8, $0x2180000021800000
+GLOBL constant71<>(SB), RODATA|NOPTR, $32
 
-DATA constant61<>+0(SB)/8, $0x2180000021800000
-DATA constant61<>+8(SB)/8, $0x2180000021800000
-DATA constant61<>+16(SB)/8, $0x2180000021800000
-DATA constant61<>+24(SB)/8, $0x2180000021800000
-GLOBL constant61<>(SB), RODATA|NOPTR, $32
+DATA constant72<>+0(SB)/8, $0x5880000058800000
+DATA constant72<>+8(SB)/8, $0x5880000058800000
+DATA constant72<>+16(SB)/8, $0x5880000058800000
+DATA constant72<>+24(SB)/8, $0x5880000058800000
+GLOBL constant72<>(SB), RODATA|NOPTR, $32
 
-DATA constant62<>+0(SB)/8, $0x5880000058800000
-DATA constant62<>+8(SB)/8, $0x5880000058800000
-DATA constant62<>+16(SB)/8, $0x5880000058800000
-DATA constant62<>+24(SB)/8, $0x5880000058800000
-GLOBL constant62<>(SB), RODATA|NOPTR, $32
-
-DATA constant63<>+0(SB)/8, $0x3f0000003f000000
-DATA constant63<>+8(SB)/8, $0x3f0000003f000000
-DATA constant63<>+16(SB)/8, $0x3f0000003f000000
-DATA constant63<>+24(SB)/8, $0x3f0000003f000000
-GLOBL constant63<>(SB), RODATA|NOPTR, $32
+DATA constant73<>+0(SB)/8, $0x3f0000003f000000
+DATA constant73<>+8(SB)/8, $0x3f0000003f000000
+DATA constant73<>+16(SB)/8, $0x3f0000003f000000
+DATA constant73<>+24(SB)/8, $0x3f0000003f000000
+GLOBL constant73<>(SB), RODATA|NOPTR, $32
 
 // func guessInSlabsAVX2(found *Slots, n int, items []Item, o *exact.OrientedBox, slabs uint64) (kept int, doubts int)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, POPCNT
@@ -4283,27 +4616,27 @@ TEXT ·guessInSlabsAVX2(SB), $1312-72
 	VCVTPD2PSY 24(AX), X1
 
 	// An infinite extent times a 0 in a normal must be 0.
-	VMINPS  constant64<>+0(SB), Y1, Y1
+	VMINPS  constant74<>+0(SB), Y1, Y1
 	VMOVUPS constant1<>+0(SB), Y2
 	VPERMD  Y1, Y2, Y3
 	VPERMD  Y0, Y2, Y2
 	VMOVUPS Y2, (SP)
 	VMOVUPS Y3, 32(SP)
-	VPXOR   constant2<>+0(SB), Y3, Y2
+	VPXOR   constant5<>+0(SB), Y3, Y2
 	VMOVUPS Y2, 64(SP)
 	VMOVUPS constant4<>+0(SB), Y2
 	VPERMD  Y1, Y2, Y3
 	VPERMD  Y0, Y2, Y2
 	VMOVUPS Y2, 96(SP)
 	VMOVUPS Y3, 128(SP)
-	VPXOR   constant2<>+0(SB), Y3, Y2
+	VPXOR   constant5<>+0(SB), Y3, Y2
 	VMOVUPS Y2, 160(SP)
-	VMOVUPS constant41<>+0(SB), Y2
+	VMOVUPS constant53<>+0(SB), Y2
 	VPERMD  Y1, Y2, Y3
 	VPERMD  Y0, Y2, Y2
 	VMOVUPS Y2, 192(SP)
 	VMOVUPS Y3, 224(SP)
-	VPXOR   constant2<>+0(SB), Y3, Y2
+	VPXOR   constant5<>+0(SB), Y3, Y2
 	VMOVUPS Y2, 256(SP)
 	XORL    AX, AX
 	MOVQ    o+40(FP), DX
@@ -4315,16 +4648,16 @@ slab:
 	TZCNTQ     BX, SI
 	IMUL3Q     $0x20, SI, SI
 	VCVTPD2PSY 48(DX)(SI*1), X0
-	VPAND      constant59<>+0(SB), Y0, Y2
+	VPAND      constant3<>+0(SB), Y0, Y2
 	VMULPS     Y1, Y2, Y3
 	VPERMILPS  $0x00, Y3, Y4
 	VPERMILPS  $0x40, Y3, Y5
 	VADDPS     Y5, Y4, Y4
 	VPERMILPS  $0x80, Y3, Y3
 	VADDPS     Y3, Y4, Y3
-	VMULPS     constant60<>+0(SB), Y3, Y4
-	VADDPS     constant61<>+0(SB), Y4, Y4
-	VCMPPS     $0x16, constant62<>+0(SB), Y3, Y3
+	VMULPS     constant70<>+0(SB), Y3, Y4
+	VADDPS     constant71<>+0(SB), Y4, Y4
+	VCMPPS     $0x16, constant72<>+0(SB), Y3, Y3
 	VPOR       Y3, Y4, Y3
 	VSUBPS     Y3, Y0, Y4
 	VPBLENDD   $0x08, Y4, Y0, Y4
@@ -4352,9 +4685,9 @@ slab_done:
 slabs_locate:
 	VPCMPGTD constant1<>+0(SB), Y0, Y1
 	VPAND    (DX)(DI*4), Y1, Y1
-	VPMULLD  constant49<>+0(SB), Y1, Y1
+	VPMULLD  constant61<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, 672(SP)(DI*4)
-	VPSUBD   constant50<>+0(SB), Y0, Y0
+	VPSUBD   constant9<>+0(SB), Y0, Y0
 	ADDQ     $0x08, DI
 	CMPQ     DI, BX
 	JLT      slabs_locate
@@ -4408,26 +4741,26 @@ slabs_test:
 	MOVQ           found+0(FP), DI
 	VSUBPS         (SP), Y3, Y0
 	VMAXPS         64(SP), Y0, Y0
-	VMULPS         constant63<>+0(SB), Y0, Y0
+	VMULPS         constant73<>+0(SB), Y0, Y0
 	VSUBPS         (SP), Y6, Y3
 	VMINPS         32(SP), Y3, Y3
-	VMULPS         constant63<>+0(SB), Y3, Y3
+	VMULPS         constant73<>+0(SB), Y3, Y3
 	VADDPS         Y3, Y0, Y5
 	VSUBPS         Y0, Y3, Y0
 	VSUBPS         96(SP), Y1, Y1
 	VMAXPS         160(SP), Y1, Y1
-	VMULPS         constant63<>+0(SB), Y1, Y1
+	VMULPS         constant73<>+0(SB), Y1, Y1
 	VSUBPS         96(SP), Y2, Y2
 	VMINPS         128(SP), Y2, Y2
-	VMULPS         constant63<>+0(SB), Y2, Y2
+	VMULPS         constant73<>+0(SB), Y2, Y2
 	VADDPS         Y2, Y1, Y3
 	VSUBPS         Y1, Y2, Y1
 	VSUBPS         192(SP), Y4, Y2
 	VMAXPS         256(SP), Y2, Y2
-	VMULPS         constant63<>+0(SB), Y2, Y2
+	VMULPS         constant73<>+0(SB), Y2, Y2
 	VSUBPS         192(SP), Y7, Y4
 	VMINPS         224(SP), Y4, Y4
-	VMULPS         constant63<>+0(SB), Y4, Y4
+	VMULPS         constant73<>+0(SB), Y4, Y4
 	VADDPS         Y4, Y2, Y6
 	VSUBPS         Y2, Y4, Y2
 	VMOVUPS        constant0<>+0(SB), Y4
@@ -4445,7 +4778,7 @@ slabs_each:
 	VPBROADCASTD 296(SP)(R8*1), Y9
 	VMULPS       Y6, Y9, Y9
 	VADDPS       Y9, Y8, Y8
-	VPAND        constant59<>+0(SB), Y8, Y8
+	VPAND        constant3<>+0(SB), Y8, Y8
 	VPBROADCASTD 304(SP)(R8*1), Y9
 	VMULPS       Y0, Y9, Y9
 	VPBROADCASTD 308(SP)(R8*1), Y10
@@ -4466,7 +4799,7 @@ slabs_each:
 	JLT          slabs_each
 
 slabs_each_done:
-	VMOVUPS   constant2<>+0(SB), Y0
+	VMOVUPS   constant5<>+0(SB), Y0
 	VPOR      Y7, Y4, Y1
 	VPANDN    Y0, Y1, Y0
 	VPOR      (DI)(DX*4), Y0, Y1
@@ -4511,11 +4844,11 @@ slabs_pack_done:
 	VZEROUPPER
 	RET
 
-DATA constant64<>+0(SB)/8, $0x7f7fffff7f7fffff
-DATA constant64<>+8(SB)/8, $0x7f7fffff7f7fffff
-DATA constant64<>+16(SB)/8, $0x7f7fffff7f7fffff
-DATA constant64<>+24(SB)/8, $0x7f7fffff7f7fffff
-GLOBL constant64<>(SB), RODATA|NOPTR, $32
+DATA constant74<>+0(SB)/8, $0x7f7fffff7f7fffff
+DATA constant74<>+8(SB)/8, $0x7f7fffff7f7fffff
+DATA constant74<>+16(SB)/8, $0x7f7fffff7f7fffff
+DATA constant74<>+24(SB)/8, $0x7f7fffff7f7fffff
+GLOBL constant74<>(SB), RODATA|NOPTR, $32
 
 // func aimAVX2(b *Beam, c *Cast, l *cell.Layout, from float64) (ok bool)
 // Requires: AVX, AVX2, BMI
@@ -4536,17 +4869,17 @@ TEXT ·aimAVX2(SB), $0-33
 	VINSERTPS    $0x10, 16(CX), X2, X2
 	VCVTPS2PD    X2, Y2
 	VSUBPD       Y0, Y2, Y2
-	VMULPD       constant65<>+0(SB), Y2, Y2
-	VPAND        constant66<>+0(SB), Y1, Y3
+	VMULPD       constant75<>+0(SB), Y2, Y2
+	VPAND        constant76<>+0(SB), Y1, Y3
 	VADDPD       Y2, Y0, Y0
 	VSUBPD       96(DX), Y0, Y0
 	VMULPD       128(DX), Y0, Y0
 	VMULPD       128(DX), Y2, Y2
-	VADDPD       constant67<>+0(SB), Y2, Y2
-	VPAND        constant68<>+0(SB), Y0, Y4
-	VMULPD       constant69<>+0(SB), Y4, Y4
+	VADDPD       constant77<>+0(SB), Y2, Y2
+	VPAND        constant78<>+0(SB), Y0, Y4
+	VMULPD       constant79<>+0(SB), Y4, Y4
 	VADDPD       Y4, Y2, Y2
-	VCMPPD       $0x16, constant70<>+0(SB), Y2, Y4
+	VCMPPD       $0x16, constant80<>+0(SB), Y2, Y4
 	VTESTPD      Y4, Y4
 	JZ           narrow
 	MOVB         $0x00, AL
@@ -4555,10 +4888,10 @@ TEXT ·aimAVX2(SB), $0-33
 	RET
 
 narrow:
-	VPAND        constant68<>+0(SB), Y1, Y1
+	VPAND        constant78<>+0(SB), Y1, Y1
 	VMULPD       128(DX), Y1, Y1
-	VADDPD       constant71<>+0(SB), Y1, Y1
-	VMOVUPS      constant54<>+0(SB), Y4
+	VADDPD       constant81<>+0(SB), Y1, Y1
+	VMOVUPS      constant65<>+0(SB), Y4
 	VDIVPD       Y1, Y4, Y4
 	VPERMPD      $0x4e, Y1, Y5
 	VMAXPD       Y5, Y1, Y5
@@ -4591,30 +4924,30 @@ started:
 	VPERMILPD $0x05, Y6, Y7
 	VMINPD    Y7, Y6, Y6
 	VMOVSD    X6, 8(AX)
-	VMULPD    constant72<>+0(SB), Y5, Y6
+	VMULPD    constant82<>+0(SB), Y5, Y6
 	VMOVSD    X6, 16(AX)
 	VMULPD    Y1, Y8, Y7
 	VPXOR     Y3, Y7, Y7
 	VADDPD    Y7, Y0, Y0
-	VPAND     constant68<>+0(SB), Y0, Y7
-	VMULPD    constant73<>+0(SB), Y7, Y7
+	VPAND     constant78<>+0(SB), Y0, Y7
+	VMULPD    constant83<>+0(SB), Y7, Y7
 	VADDPD    Y7, Y2, Y2
 	VPXOR     Y3, Y2, Y7
 	VSUBPD    Y7, Y0, Y7
-	VMULPD    constant74<>+0(SB), Y7, Y7
+	VMULPD    constant84<>+0(SB), Y7, Y7
 	VROUNDPD  $0x09, Y7, Y7
 
 	// Each stride goes to the upper half of its lane, where a place has its key.
-	VMOVUPS      constant75<>+0(SB), Y8
+	VMOVUPS      constant85<>+0(SB), Y8
 	VPERMD       48(DX), Y8, Y8
-	VPAND        constant76<>+0(SB), Y8, Y8
+	VPAND        constant86<>+0(SB), Y8, Y8
 	VPOR         constant4<>+0(SB), Y3, Y9
 	VPSIGND      Y9, Y8, Y9
-	VPOR         constant77<>+0(SB), Y9, Y9
+	VPOR         constant87<>+0(SB), Y9, Y9
 	VMOVDQU      Y9, 40(AX)
 	VPBROADCASTD 60(DX), Y9
 	VPSRLQ       $0x20, Y8, Y8
-	VADDPD       constant78<>+0(SB), Y7, Y10
+	VADDPD       constant88<>+0(SB), Y7, Y10
 	VPMULUDQ     Y8, Y10, Y8
 	VPBLENDD     $0xc0, Y9, Y8, Y8
 	VPERMPD      $0x4e, Y8, Y9
@@ -4623,64 +4956,64 @@ started:
 	VPADDQ       Y9, Y8, Y8
 	VPSLLQ       $0x20, Y8, Y8
 	VMOVQ        X8, 32(AX)
-	VADDPD       constant65<>+0(SB), Y7, Y7
-	VMULPD       constant79<>+0(SB), Y7, Y7
+	VADDPD       constant75<>+0(SB), Y7, Y7
+	VMULPD       constant89<>+0(SB), Y7, Y7
 	VSUBPD       Y7, Y0, Y0
 	VPXOR        Y3, Y0, Y0
-	VADDPD       constant80<>+0(SB), Y2, Y7
+	VADDPD       constant90<>+0(SB), Y2, Y7
 	VADDPD       Y0, Y7, Y7
-	VADDPD       constant80<>+0(SB), Y2, Y8
+	VADDPD       constant90<>+0(SB), Y2, Y8
 	VSUBPD       Y0, Y8, Y0
 	VMULPD       Y6, Y4, Y4
-	VMINPD       constant81<>+0(SB), Y4, Y4
-	VMOVUPS      constant79<>+0(SB), Y6
+	VMINPD       constant91<>+0(SB), Y4, Y4
+	VMOVUPS      constant89<>+0(SB), Y6
 	VSUBPD       Y7, Y6, Y6
 	VMULPD       Y4, Y6, Y6
-	VADDPD       constant78<>+0(SB), Y6, Y6
-	VPSUBQ       constant78<>+0(SB), Y6, Y6
-	VPAND        constant82<>+0(SB), Y6, Y6
-	VPOR         constant83<>+0(SB), Y6, Y6
+	VADDPD       constant88<>+0(SB), Y6, Y6
+	VPSUBQ       constant88<>+0(SB), Y6, Y6
+	VPAND        constant92<>+0(SB), Y6, Y6
+	VPOR         constant93<>+0(SB), Y6, Y6
 	VMOVDQU      Y6, 72(AX)
-	VADDPD       constant78<>+0(SB), Y4, Y6
-	VPSUBQ       constant78<>+0(SB), Y6, Y6
+	VADDPD       constant88<>+0(SB), Y4, Y6
+	VPSUBQ       constant88<>+0(SB), Y6, Y6
 	VPSLLQ       $0x07, Y6, Y6
 	VMOVDQU      Y6, 104(AX)
 	VADDPD       Y2, Y2, Y2
 	VMULPD       Y4, Y2, Y2
-	VADDPD       constant78<>+0(SB), Y2, Y2
-	VPSUBQ       constant78<>+0(SB), Y2, Y2
+	VADDPD       constant88<>+0(SB), Y2, Y2
+	VPSUBQ       constant88<>+0(SB), Y2, Y2
 	VMOVDQU      Y2, 136(AX)
 
 	// From here on, lane 3 stands for time. After the permutes, each lane is one test.
-	VMOVUPS      constant84<>+0(SB), Y2
+	VMOVUPS      constant94<>+0(SB), Y2
 	VPERMD       Y3, Y2, Y2
 	VPSRLD       $0x1d, Y2, Y2
 	VPOR         constant6<>+0(SB), Y2, Y2
-	VPBLENDD     $0x08, constant10<>+0(SB), Y2, Y2
-	VMOVUPS      constant85<>+0(SB), Y3
+	VPBLENDD     $0x08, constant19<>+0(SB), Y2, Y2
+	VMOVUPS      constant95<>+0(SB), Y3
 	VDIVPD       Y5, Y3, Y3
 	VMULPD       Y3, Y1, Y3
 	VMOVUPS      constant1<>+0(SB), Y4
 	VCVTPD2PSY   Y3, X4
-	VPBLENDD     $0x08, constant86<>+0(SB), Y4, Y3
+	VPBLENDD     $0x08, constant96<>+0(SB), Y4, Y3
 	VCMPPD       $0x00, Y5, Y1, Y1
 	VMOVMSKPD    Y1, CX
 	TZCNTL       CX, CX
 	VMOVQ        CX, X1
 	VPBROADCASTD X1, Y1
-	VMOVUPS      constant87<>+0(SB), Y4
+	VMOVUPS      constant97<>+0(SB), Y4
 	VPBLENDD     $0x40, Y1, Y4, Y4
-	VMOVUPS      constant88<>+0(SB), Y5
+	VMOVUPS      constant98<>+0(SB), Y5
 	VPBLENDD     $0x80, Y1, Y5, Y1
 	VPERMD       Y3, Y4, Y5
 	VPERMD       Y3, Y1, Y3
-	VMULPS       constant89<>+0(SB), Y3, Y6
+	VMULPS       constant99<>+0(SB), Y3, Y6
 	VCVTTPS2DQ   Y6, Y6
-	VMULPS       constant89<>+0(SB), Y5, Y8
+	VMULPS       constant99<>+0(SB), Y5, Y8
 	VCVTTPS2DQ   Y8, Y8
 	VPERMD       Y2, Y4, Y9
 	VPERMD       Y2, Y1, Y2
-	VPXOR        constant40<>+0(SB), Y2, Y2
+	VPXOR        constant52<>+0(SB), Y2, Y2
 	VPSLLD       $0x08, Y2, Y2
 	VPOR         Y2, Y9, Y2
 	VPSRLD       $0x07, Y6, Y9
@@ -4695,7 +5028,7 @@ started:
 	VPADDD     constant4<>+0(SB), Y8, Y2
 	VPSLLD     $0x10, Y2, Y2
 	VPSIGND    constant0<>+0(SB), Y6, Y6
-	VPAND      constant33<>+0(SB), Y6, Y6
+	VPAND      constant44<>+0(SB), Y6, Y6
 	VPOR       Y6, Y2, Y2
 	VMOVDQU    Y2, 232(AX)
 	VMOVUPS    constant1<>+0(SB), Y2
@@ -4716,155 +5049,155 @@ started:
 	VZEROUPPER
 	RET
 
-DATA constant65<>+0(SB)/8, $0x3fe0000000000000
-DATA constant65<>+8(SB)/8, $0x3fe0000000000000
-DATA constant65<>+16(SB)/8, $0x3fe0000000000000
-DATA constant65<>+24(SB)/8, $0x3fe0000000000000
-GLOBL constant65<>(SB), RODATA|NOPTR, $32
-
-DATA constant66<>+0(SB)/8, $0x8000000000000000
-DATA constant66<>+8(SB)/8, $0x8000000000000000
-DATA constant66<>+16(SB)/8, $0x8000000000000000
-DATA constant66<>+24(SB)/8, $0x8000000000000000
-GLOBL constant66<>(SB), RODATA|NOPTR, $32
-
-DATA constant67<>+0(SB)/8, $0x3fb0000000000000
-DATA constant67<>+8(SB)/8, $0x3fb0000000000000
-DATA constant67<>+16(SB)/8, $0x3fb0000000000000
-DATA constant67<>+24(SB)/8, $0x3fb0000000000000
-GLOBL constant67<>(SB), RODATA|NOPTR, $32
-
-DATA constant68<>+0(SB)/8, $0x7fffffffffffffff
-DATA constant68<>+8(SB)/8, $0x7fffffffffffffff
-DATA constant68<>+16(SB)/8, $0x7fffffffffffffff
-DATA constant68<>+24(SB)/8, $0x7fffffffffffffff
-GLOBL constant68<>(SB), RODATA|NOPTR, $32
-
-DATA constant69<>+0(SB)/8, $0x3cf0000000000000
-DATA constant69<>+8(SB)/8, $0x3cf0000000000000
-DATA constant69<>+16(SB)/8, $0x3cf0000000000000
-DATA constant69<>+24(SB)/8, $0x3cf0000000000000
-GLOBL constant69<>(SB), RODATA|NOPTR, $32
-
-DATA constant70<>+0(SB)/8, $0x4070000000000000
-DATA constant70<>+8(SB)/8, $0x4070000000000000
-DATA constant70<>+16(SB)/8, $0x4070000000000000
-DATA constant70<>+24(SB)/8, $0x4070000000000000
-GLOBL constant70<>(SB), RODATA|NOPTR, $32
-
-DATA constant71<>+0(SB)/8, $0x16687e92154ef7ac
-DATA constant71<>+8(SB)/8, $0x16687e92154ef7ac
-DATA constant71<>+16(SB)/8, $0x16687e92154ef7ac
-DATA constant71<>+24(SB)/8, $0x16687e92154ef7ac
-GLOBL constant71<>(SB), RODATA|NOPTR, $32
-
-DATA constant72<>+0(SB)/8, $0x4130000000000000
-DATA constant72<>+8(SB)/8, $0x4130000000000000
-DATA constant72<>+16(SB)/8, $0x4130000000000000
-DATA constant72<>+24(SB)/8, $0x4130000000000000
-GLOBL constant72<>(SB), RODATA|NOPTR, $32
-
-DATA constant73<>+0(SB)/8, $0x3e90000000000000
-DATA constant73<>+8(SB)/8, $0x3e90000000000000
-DATA constant73<>+16(SB)/8, $0x3e90000000000000
-DATA constant73<>+24(SB)/8, $0x3e90000000000000
-GLOBL constant73<>(SB), RODATA|NOPTR, $32
-
-DATA constant74<>+0(SB)/8, $0x3f80000000000000
-DATA constant74<>+8(SB)/8, $0x3f80000000000000
-DATA constant74<>+16(SB)/8, $0x3f80000000000000
-DATA constant74<>+24(SB)/8, $0x3f80000000000000
-GLOBL constant74<>(SB), RODATA|NOPTR, $32
-
-DATA constant75<>+0(SB)/8, $0x0000000000000000
-DATA constant75<>+8(SB)/8, $0x0000000100000000
-DATA constant75<>+16(SB)/8, $0x0000000200000000
-DATA constant75<>+24(SB)/8, $0x0000000200000000
+DATA constant75<>+0(SB)/8, $0x3fe0000000000000
+DATA constant75<>+8(SB)/8, $0x3fe0000000000000
+DATA constant75<>+16(SB)/8, $0x3fe0000000000000
+DATA constant75<>+24(SB)/8, $0x3fe0000000000000
 GLOBL constant75<>(SB), RODATA|NOPTR, $32
 
-DATA constant76<>+0(SB)/8, $0xffffffff00000000
-DATA constant76<>+8(SB)/8, $0xffffffff00000000
-DATA constant76<>+16(SB)/8, $0xffffffff00000000
-DATA constant76<>+24(SB)/8, $0xffffffff00000000
+DATA constant76<>+0(SB)/8, $0x8000000000000000
+DATA constant76<>+8(SB)/8, $0x8000000000000000
+DATA constant76<>+16(SB)/8, $0x8000000000000000
+DATA constant76<>+24(SB)/8, $0x8000000000000000
 GLOBL constant76<>(SB), RODATA|NOPTR, $32
 
-DATA constant77<>+0(SB)/8, $0x0000000000000001
-DATA constant77<>+8(SB)/8, $0x0000000000000100
-DATA constant77<>+16(SB)/8, $0x0000000000010000
-DATA constant77<>+24(SB)/8, $0x0000000000010000
+DATA constant77<>+0(SB)/8, $0x3fb0000000000000
+DATA constant77<>+8(SB)/8, $0x3fb0000000000000
+DATA constant77<>+16(SB)/8, $0x3fb0000000000000
+DATA constant77<>+24(SB)/8, $0x3fb0000000000000
 GLOBL constant77<>(SB), RODATA|NOPTR, $32
 
-DATA constant78<>+0(SB)/8, $0x4338000000000000
-DATA constant78<>+8(SB)/8, $0x4338000000000000
-DATA constant78<>+16(SB)/8, $0x4338000000000000
-DATA constant78<>+24(SB)/8, $0x4338000000000000
+DATA constant78<>+0(SB)/8, $0x7fffffffffffffff
+DATA constant78<>+8(SB)/8, $0x7fffffffffffffff
+DATA constant78<>+16(SB)/8, $0x7fffffffffffffff
+DATA constant78<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL constant78<>(SB), RODATA|NOPTR, $32
 
-DATA constant79<>+0(SB)/8, $0x4060000000000000
-DATA constant79<>+8(SB)/8, $0x4060000000000000
-DATA constant79<>+16(SB)/8, $0x4060000000000000
-DATA constant79<>+24(SB)/8, $0x4060000000000000
+DATA constant79<>+0(SB)/8, $0x3cf0000000000000
+DATA constant79<>+8(SB)/8, $0x3cf0000000000000
+DATA constant79<>+16(SB)/8, $0x3cf0000000000000
+DATA constant79<>+24(SB)/8, $0x3cf0000000000000
 GLOBL constant79<>(SB), RODATA|NOPTR, $32
 
-DATA constant80<>+0(SB)/8, $0x4050000000000000
-DATA constant80<>+8(SB)/8, $0x4050000000000000
-DATA constant80<>+16(SB)/8, $0x4050000000000000
-DATA constant80<>+24(SB)/8, $0x4050000000000000
+DATA constant80<>+0(SB)/8, $0x4070000000000000
+DATA constant80<>+8(SB)/8, $0x4070000000000000
+DATA constant80<>+16(SB)/8, $0x4070000000000000
+DATA constant80<>+24(SB)/8, $0x4070000000000000
 GLOBL constant80<>(SB), RODATA|NOPTR, $32
 
-DATA constant81<>+0(SB)/8, $0x4270000000000000
-DATA constant81<>+8(SB)/8, $0x4270000000000000
-DATA constant81<>+16(SB)/8, $0x4270000000000000
-DATA constant81<>+24(SB)/8, $0x4270000000000000
+DATA constant81<>+0(SB)/8, $0x16687e92154ef7ac
+DATA constant81<>+8(SB)/8, $0x16687e92154ef7ac
+DATA constant81<>+16(SB)/8, $0x16687e92154ef7ac
+DATA constant81<>+24(SB)/8, $0x16687e92154ef7ac
 GLOBL constant81<>(SB), RODATA|NOPTR, $32
 
-DATA constant82<>+0(SB)/8, $0xfffffffffffffffc
-DATA constant82<>+8(SB)/8, $0xfffffffffffffffc
-DATA constant82<>+16(SB)/8, $0xfffffffffffffffc
-DATA constant82<>+24(SB)/8, $0xfffffffffffffffc
+DATA constant82<>+0(SB)/8, $0x4130000000000000
+DATA constant82<>+8(SB)/8, $0x4130000000000000
+DATA constant82<>+16(SB)/8, $0x4130000000000000
+DATA constant82<>+24(SB)/8, $0x4130000000000000
 GLOBL constant82<>(SB), RODATA|NOPTR, $32
 
-DATA constant83<>+0(SB)/8, $0x0000000000000000
-DATA constant83<>+8(SB)/8, $0x0000000000000001
-DATA constant83<>+16(SB)/8, $0x0000000000000002
-DATA constant83<>+24(SB)/8, $0x0000000000000002
+DATA constant83<>+0(SB)/8, $0x3e90000000000000
+DATA constant83<>+8(SB)/8, $0x3e90000000000000
+DATA constant83<>+16(SB)/8, $0x3e90000000000000
+DATA constant83<>+24(SB)/8, $0x3e90000000000000
 GLOBL constant83<>(SB), RODATA|NOPTR, $32
 
-DATA constant84<>+0(SB)/8, $0x0000000300000001
-DATA constant84<>+8(SB)/8, $0x0000000700000005
-DATA constant84<>+16(SB)/8, $0x0000000300000001
-DATA constant84<>+24(SB)/8, $0x0000000700000005
+DATA constant84<>+0(SB)/8, $0x3f80000000000000
+DATA constant84<>+8(SB)/8, $0x3f80000000000000
+DATA constant84<>+16(SB)/8, $0x3f80000000000000
+DATA constant84<>+24(SB)/8, $0x3f80000000000000
 GLOBL constant84<>(SB), RODATA|NOPTR, $32
 
-DATA constant85<>+0(SB)/8, $0x405fc00000000000
-DATA constant85<>+8(SB)/8, $0x405fc00000000000
-DATA constant85<>+16(SB)/8, $0x405fc00000000000
-DATA constant85<>+24(SB)/8, $0x405fc00000000000
+DATA constant85<>+0(SB)/8, $0x0000000000000000
+DATA constant85<>+8(SB)/8, $0x0000000100000000
+DATA constant85<>+16(SB)/8, $0x0000000200000000
+DATA constant85<>+24(SB)/8, $0x0000000200000000
 GLOBL constant85<>(SB), RODATA|NOPTR, $32
 
-DATA constant86<>+0(SB)/8, $0x42fe000042fe0000
-DATA constant86<>+8(SB)/8, $0x42fe000042fe0000
-DATA constant86<>+16(SB)/8, $0x42fe000042fe0000
-DATA constant86<>+24(SB)/8, $0x42fe000042fe0000
+DATA constant86<>+0(SB)/8, $0xffffffff00000000
+DATA constant86<>+8(SB)/8, $0xffffffff00000000
+DATA constant86<>+16(SB)/8, $0xffffffff00000000
+DATA constant86<>+24(SB)/8, $0xffffffff00000000
 GLOBL constant86<>(SB), RODATA|NOPTR, $32
 
-DATA constant87<>+0(SB)/8, $0x0000000000000000
-DATA constant87<>+8(SB)/8, $0x0000000100000001
-DATA constant87<>+16(SB)/8, $0x0000000200000002
-DATA constant87<>+24(SB)/8, $0x0000000300000000
+DATA constant87<>+0(SB)/8, $0x0000000000000001
+DATA constant87<>+8(SB)/8, $0x0000000000000100
+DATA constant87<>+16(SB)/8, $0x0000000000010000
+DATA constant87<>+24(SB)/8, $0x0000000000010000
 GLOBL constant87<>(SB), RODATA|NOPTR, $32
 
-DATA constant88<>+0(SB)/8, $0x0000000200000001
-DATA constant88<>+8(SB)/8, $0x0000000200000000
-DATA constant88<>+16(SB)/8, $0x0000000100000000
-DATA constant88<>+24(SB)/8, $0x0000000000000003
+DATA constant88<>+0(SB)/8, $0x4338000000000000
+DATA constant88<>+8(SB)/8, $0x4338000000000000
+DATA constant88<>+16(SB)/8, $0x4338000000000000
+DATA constant88<>+24(SB)/8, $0x4338000000000000
 GLOBL constant88<>(SB), RODATA|NOPTR, $32
 
-DATA constant89<>+0(SB)/8, $0x4300000043000000
-DATA constant89<>+8(SB)/8, $0x4300000043000000
-DATA constant89<>+16(SB)/8, $0x4300000043000000
-DATA constant89<>+24(SB)/8, $0x4300000043000000
+DATA constant89<>+0(SB)/8, $0x4060000000000000
+DATA constant89<>+8(SB)/8, $0x4060000000000000
+DATA constant89<>+16(SB)/8, $0x4060000000000000
+DATA constant89<>+24(SB)/8, $0x4060000000000000
 GLOBL constant89<>(SB), RODATA|NOPTR, $32
+
+DATA constant90<>+0(SB)/8, $0x4050000000000000
+DATA constant90<>+8(SB)/8, $0x4050000000000000
+DATA constant90<>+16(SB)/8, $0x4050000000000000
+DATA constant90<>+24(SB)/8, $0x4050000000000000
+GLOBL constant90<>(SB), RODATA|NOPTR, $32
+
+DATA constant91<>+0(SB)/8, $0x4270000000000000
+DATA constant91<>+8(SB)/8, $0x4270000000000000
+DATA constant91<>+16(SB)/8, $0x4270000000000000
+DATA constant91<>+24(SB)/8, $0x4270000000000000
+GLOBL constant91<>(SB), RODATA|NOPTR, $32
+
+DATA constant92<>+0(SB)/8, $0xfffffffffffffffc
+DATA constant92<>+8(SB)/8, $0xfffffffffffffffc
+DATA constant92<>+16(SB)/8, $0xfffffffffffffffc
+DATA constant92<>+24(SB)/8, $0xfffffffffffffffc
+GLOBL constant92<>(SB), RODATA|NOPTR, $32
+
+DATA constant93<>+0(SB)/8, $0x0000000000000000
+DATA constant93<>+8(SB)/8, $0x0000000000000001
+DATA constant93<>+16(SB)/8, $0x0000000000000002
+DATA constant93<>+24(SB)/8, $0x0000000000000002
+GLOBL constant93<>(SB), RODATA|NOPTR, $32
+
+DATA constant94<>+0(SB)/8, $0x0000000300000001
+DATA constant94<>+8(SB)/8, $0x0000000700000005
+DATA constant94<>+16(SB)/8, $0x0000000300000001
+DATA constant94<>+24(SB)/8, $0x0000000700000005
+GLOBL constant94<>(SB), RODATA|NOPTR, $32
+
+DATA constant95<>+0(SB)/8, $0x405fc00000000000
+DATA constant95<>+8(SB)/8, $0x405fc00000000000
+DATA constant95<>+16(SB)/8, $0x405fc00000000000
+DATA constant95<>+24(SB)/8, $0x405fc00000000000
+GLOBL constant95<>(SB), RODATA|NOPTR, $32
+
+DATA constant96<>+0(SB)/8, $0x42fe000042fe0000
+DATA constant96<>+8(SB)/8, $0x42fe000042fe0000
+DATA constant96<>+16(SB)/8, $0x42fe000042fe0000
+DATA constant96<>+24(SB)/8, $0x42fe000042fe0000
+GLOBL constant96<>(SB), RODATA|NOPTR, $32
+
+DATA constant97<>+0(SB)/8, $0x0000000000000000
+DATA constant97<>+8(SB)/8, $0x0000000100000001
+DATA constant97<>+16(SB)/8, $0x0000000200000002
+DATA constant97<>+24(SB)/8, $0x0000000300000000
+GLOBL constant97<>(SB), RODATA|NOPTR, $32
+
+DATA constant98<>+0(SB)/8, $0x0000000200000001
+DATA constant98<>+8(SB)/8, $0x0000000200000000
+DATA constant98<>+16(SB)/8, $0x0000000100000000
+DATA constant98<>+24(SB)/8, $0x0000000000000003
+GLOBL constant98<>(SB), RODATA|NOPTR, $32
+
+DATA constant99<>+0(SB)/8, $0x4300000043000000
+DATA constant99<>+8(SB)/8, $0x4300000043000000
+DATA constant99<>+16(SB)/8, $0x4300000043000000
+DATA constant99<>+24(SB)/8, $0x4300000043000000
+GLOBL constant99<>(SB), RODATA|NOPTR, $32
 
 // func matchBeamAVX2(out *[32]int32, e *Entries, cells []BeamCell, b *Beam) (n int, done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
@@ -4875,7 +5208,7 @@ TEXT ·matchBeamAVX2(SB), $8-64
 	LEAQ    packTable<>+0(SB), DX
 	MOVQ    out+0(FP), BX
 	XORL    SI, SI
-	VMOVUPS constant22<>+0(SB), Y0
+	VMOVUPS constant38<>+0(SB), Y0
 	VMOVUPS constant1<>+0(SB), Y0
 	MOVQ    b+40(FP), DI
 	MOVQ    cells_base+16(FP), R8
@@ -4900,14 +5233,14 @@ prefetch:
 prefetch_done:
 	// A quarter of a vector holds four tests of one word, so the eight tests take two vectors.
 	VPBROADCASTQ 168(DI), Y1
-	VPOR         constant90<>+0(SB), Y1, Y1
+	VPOR         constant100<>+0(SB), Y1, Y1
 	VPBROADCASTQ 184(DI), Y2
 	VPBROADCASTQ 176(DI), Y3
-	VPOR         constant90<>+0(SB), Y3, Y3
+	VPOR         constant100<>+0(SB), Y3, Y3
 	VPBROADCASTQ 192(DI), Y4
 	VPMOVZXBW    168(DI), Y5
-	VPAND        constant91<>+0(SB), Y5, Y5
-	VPOR         constant92<>+0(SB), Y5, Y5
+	VPAND        constant101<>+0(SB), Y5, Y5
+	VPOR         constant102<>+0(SB), Y5, Y5
 	VPBROADCASTQ 24(DI), Y6
 	VPSRLQ       $0x0d, Y6, Y6
 	VPADDD       constant4<>+0(SB), Y6, Y6
@@ -4981,14 +5314,14 @@ step:
 
 	// Saturation keeps a failed word nonzero as it shrinks.
 	VPXOR     (CX)(R10*8), Y9, Y10
-	VPAND     constant93<>+0(SB), Y10, Y10
+	VPAND     constant103<>+0(SB), Y10, Y10
 	VPXOR     32(CX)(R10*8), Y9, Y11
-	VPAND     constant93<>+0(SB), Y11, Y11
+	VPAND     constant103<>+0(SB), Y11, Y11
 	VPACKSSDW Y11, Y10, Y10
 	VPXOR     64(CX)(R10*8), Y9, Y11
-	VPAND     constant93<>+0(SB), Y11, Y11
+	VPAND     constant103<>+0(SB), Y11, Y11
 	VPXOR     96(CX)(R10*8), Y9, Y9
-	VPAND     constant93<>+0(SB), Y9, Y9
+	VPAND     constant103<>+0(SB), Y9, Y9
 	VPACKSSDW Y9, Y11, Y9
 	VPACKSSDW Y9, Y10, Y9
 	VPCMPEQW  Y0, Y9, Y9
@@ -5042,29 +5375,29 @@ full:
 	VZEROUPPER
 	RET
 
-DATA constant90<>+0(SB)/8, $0x0000000000000000
-DATA constant90<>+8(SB)/8, $0x0808080808080808
-DATA constant90<>+16(SB)/8, $0x0000000000000000
-DATA constant90<>+24(SB)/8, $0x0808080808080808
-GLOBL constant90<>(SB), RODATA|NOPTR, $32
+DATA constant100<>+0(SB)/8, $0x0000000000000000
+DATA constant100<>+8(SB)/8, $0x0808080808080808
+DATA constant100<>+16(SB)/8, $0x0000000000000000
+DATA constant100<>+24(SB)/8, $0x0808080808080808
+GLOBL constant100<>(SB), RODATA|NOPTR, $32
 
-DATA constant91<>+0(SB)/8, $0xfffbfffbfffbfffb
-DATA constant91<>+8(SB)/8, $0xfffbfffbfffbfffb
-DATA constant91<>+16(SB)/8, $0xfffbfffbfffbfffb
-DATA constant91<>+24(SB)/8, $0xfffbfffbfffbfffb
-GLOBL constant91<>(SB), RODATA|NOPTR, $32
+DATA constant101<>+0(SB)/8, $0xfffbfffbfffbfffb
+DATA constant101<>+8(SB)/8, $0xfffbfffbfffbfffb
+DATA constant101<>+16(SB)/8, $0xfffbfffbfffbfffb
+DATA constant101<>+24(SB)/8, $0xfffbfffbfffbfffb
+GLOBL constant101<>(SB), RODATA|NOPTR, $32
 
-DATA constant92<>+0(SB)/8, $0x8000800080008000
-DATA constant92<>+8(SB)/8, $0x8000800080008000
-DATA constant92<>+16(SB)/8, $0x8000800080008000
-DATA constant92<>+24(SB)/8, $0x8000800080008000
-GLOBL constant92<>(SB), RODATA|NOPTR, $32
+DATA constant102<>+0(SB)/8, $0x8000800080008000
+DATA constant102<>+8(SB)/8, $0x8000800080008000
+DATA constant102<>+16(SB)/8, $0x8000800080008000
+DATA constant102<>+24(SB)/8, $0x8000800080008000
+GLOBL constant102<>(SB), RODATA|NOPTR, $32
 
-DATA constant93<>+0(SB)/8, $0xff00000000000000
-DATA constant93<>+8(SB)/8, $0xff00000000000000
-DATA constant93<>+16(SB)/8, $0xff00000000000000
-DATA constant93<>+24(SB)/8, $0xff00000000000000
-GLOBL constant93<>(SB), RODATA|NOPTR, $32
+DATA constant103<>+0(SB)/8, $0xff00000000000000
+DATA constant103<>+8(SB)/8, $0xff00000000000000
+DATA constant103<>+16(SB)/8, $0xff00000000000000
+DATA constant103<>+24(SB)/8, $0xff00000000000000
+GLOBL constant103<>(SB), RODATA|NOPTR, $32
 
 // func intersectAVX2(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int, closest int)
 // Requires: AVX, AVX2, BMI, CMOV, MMX+
@@ -5126,7 +5459,7 @@ slot:
 	VMAXPD     Y7, Y5, Y5
 	VPERMILPD  $0x05, Y5, Y7
 	VMAXPD     Y7, Y5, Y5
-	VMINPD     constant94<>+0(SB), Y4, Y4
+	VMINPD     constant104<>+0(SB), Y4, Y4
 	VPERMPD    $0x4e, Y4, Y7
 	VMINPD     Y7, Y4, Y4
 	VPERMILPD  $0x05, Y4, Y7
@@ -5176,11 +5509,11 @@ slot_done:
 	VZEROUPPER
 	RET
 
-DATA constant94<>+0(SB)/8, $0x7ff0000000000000
-DATA constant94<>+8(SB)/8, $0x7ff0000000000000
-DATA constant94<>+16(SB)/8, $0x7ff0000000000000
-DATA constant94<>+24(SB)/8, $0x7ff0000000000000
-GLOBL constant94<>(SB), RODATA|NOPTR, $32
+DATA constant104<>+0(SB)/8, $0x7ff0000000000000
+DATA constant104<>+8(SB)/8, $0x7ff0000000000000
+DATA constant104<>+16(SB)/8, $0x7ff0000000000000
+DATA constant104<>+24(SB)/8, $0x7ff0000000000000
+GLOBL constant104<>(SB), RODATA|NOPTR, $32
 
 // func estimateAVX2(out *Estimates, e *Entries, cells []NearCell, limit int32) (done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
@@ -5191,7 +5524,7 @@ TEXT ·estimateAVX2(SB), $0-56
 	LEAQ         packTable<>+0(SB), DX
 	MOVQ         out+0(FP), BX
 	XORL         SI, SI
-	VMOVUPS      constant22<>+0(SB), Y0
+	VMOVUPS      constant38<>+0(SB), Y0
 	VMOVUPS      constant1<>+0(SB), Y0
 	MOVL         limit+40(FP), SI
 	VMOVQ        SI, X0
@@ -5257,9 +5590,9 @@ close:
 	VPSUBUSB       Y1, Y7, Y6
 	VPSUBUSB       Y2, Y5, Y8
 	VPOR           Y8, Y6, Y6
-	VPAND          constant95<>+0(SB), Y6, Y8
+	VPAND          constant105<>+0(SB), Y6, Y8
 	VPADDD         Y3, Y8, Y8
-	VPSHUFB        constant96<>+0(SB), Y6, Y6
+	VPSHUFB        constant106<>+0(SB), Y6, Y6
 	VPADDD         Y4, Y6, Y6
 	VPMADDWD       Y8, Y8, Y8
 	VPMADDWD       Y6, Y6, Y6
@@ -5270,7 +5603,7 @@ close:
 	VPAND     Y1, Y7, Y7
 	VPXOR     Y2, Y5, Y5
 	VPOR      Y5, Y7, Y5
-	VPADDUSB  constant46<>+0(SB), Y5, Y5
+	VPADDUSB  constant58<>+0(SB), Y5, Y5
 	VPCMPGTD  Y6, Y0, Y7
 	VPANDN    Y7, Y5, Y5
 	VMOVMSKPS Y5, R13
@@ -5312,18 +5645,18 @@ far:
 	VPSUBUSB       Y1, Y5, Y4
 	VPSUBUSB       Y2, Y3, Y6
 	VPOR           Y6, Y4, Y4
-	VPSHUFB        constant97<>+0(SB), Y4, Y6
+	VPSHUFB        constant107<>+0(SB), Y4, Y6
 	VPBROADCASTD   8(DI), Y7
 	VPADDD         Y7, Y6, Y6
 	VCVTDQ2PS      Y6, Y6
 	VMULPS         Y6, Y6, Y6
-	VPSHUFB        constant96<>+0(SB), Y4, Y7
+	VPSHUFB        constant106<>+0(SB), Y4, Y7
 	VPBROADCASTD   12(DI), Y8
 	VPADDD         Y8, Y7, Y7
 	VCVTDQ2PS      Y7, Y7
 	VMULPS         Y7, Y7, Y7
 	VADDPS         Y7, Y6, Y6
-	VPSHUFB        constant98<>+0(SB), Y4, Y4
+	VPSHUFB        constant108<>+0(SB), Y4, Y4
 	VPBROADCASTD   16(DI), Y7
 	VPADDD         Y7, Y4, Y4
 	VCVTDQ2PS      Y4, Y4
@@ -5334,7 +5667,7 @@ far:
 	VPAND     Y1, Y5, Y5
 	VPXOR     Y2, Y3, Y3
 	VPOR      Y3, Y5, Y3
-	VPADDUSB  constant46<>+0(SB), Y3, Y3
+	VPADDUSB  constant58<>+0(SB), Y3, Y3
 	VPCMPGTD  Y4, Y0, Y5
 	VPANDN    Y5, Y3, Y3
 	VMOVMSKPS Y3, R13
@@ -5375,35 +5708,35 @@ full:
 	VZEROUPPER
 	RET
 
-DATA constant95<>+0(SB)/8, $0x00ff00ff00ff00ff
-DATA constant95<>+8(SB)/8, $0x00ff00ff00ff00ff
-DATA constant95<>+16(SB)/8, $0x00ff00ff00ff00ff
-DATA constant95<>+24(SB)/8, $0x00ff00ff00ff00ff
-GLOBL constant95<>(SB), RODATA|NOPTR, $32
+DATA constant105<>+0(SB)/8, $0x00ff00ff00ff00ff
+DATA constant105<>+8(SB)/8, $0x00ff00ff00ff00ff
+DATA constant105<>+16(SB)/8, $0x00ff00ff00ff00ff
+DATA constant105<>+24(SB)/8, $0x00ff00ff00ff00ff
+GLOBL constant105<>(SB), RODATA|NOPTR, $32
 
-DATA constant96<>+0(SB)/8, $0x8080800580808001
-DATA constant96<>+8(SB)/8, $0x8080800d80808009
-DATA constant96<>+16(SB)/8, $0x8080800580808001
-DATA constant96<>+24(SB)/8, $0x8080800d80808009
-GLOBL constant96<>(SB), RODATA|NOPTR, $32
+DATA constant106<>+0(SB)/8, $0x8080800580808001
+DATA constant106<>+8(SB)/8, $0x8080800d80808009
+DATA constant106<>+16(SB)/8, $0x8080800580808001
+DATA constant106<>+24(SB)/8, $0x8080800d80808009
+GLOBL constant106<>(SB), RODATA|NOPTR, $32
 
-DATA constant97<>+0(SB)/8, $0x8080800480808000
-DATA constant97<>+8(SB)/8, $0x8080800c80808008
-DATA constant97<>+16(SB)/8, $0x8080800480808000
-DATA constant97<>+24(SB)/8, $0x8080800c80808008
-GLOBL constant97<>(SB), RODATA|NOPTR, $32
+DATA constant107<>+0(SB)/8, $0x8080800480808000
+DATA constant107<>+8(SB)/8, $0x8080800c80808008
+DATA constant107<>+16(SB)/8, $0x8080800480808000
+DATA constant107<>+24(SB)/8, $0x8080800c80808008
+GLOBL constant107<>(SB), RODATA|NOPTR, $32
 
-DATA constant98<>+0(SB)/8, $0x8080800680808002
-DATA constant98<>+8(SB)/8, $0x8080800e8080800a
-DATA constant98<>+16(SB)/8, $0x8080800680808002
-DATA constant98<>+24(SB)/8, $0x8080800e8080800a
-GLOBL constant98<>(SB), RODATA|NOPTR, $32
+DATA constant108<>+0(SB)/8, $0x8080800680808002
+DATA constant108<>+8(SB)/8, $0x8080800e8080800a
+DATA constant108<>+16(SB)/8, $0x8080800680808002
+DATA constant108<>+24(SB)/8, $0x8080800e8080800a
+GLOBL constant108<>(SB), RODATA|NOPTR, $32
 
 // func cutoffAVX2(e *Estimates, k int) (square int32)
 // Requires: AVX, AVX2
 TEXT ·cutoffAVX2(SB), $64-20
-	VMOVUPS constant99<>+0(SB), Y0
-	VMOVUPS constant99<>+0(SB), Y1
+	VMOVUPS constant109<>+0(SB), Y0
+	VMOVUPS constant109<>+0(SB), Y1
 	MOVQ    e+0(FP), AX
 	MOVQ    8192(AX), CX
 	XORL    DX, DX
@@ -5425,7 +5758,7 @@ step_done:
 	VMOVQ        CX, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constant6<>+0(SB), Y2, Y2
-	VMOVUPS      constant59<>+0(SB), Y3
+	VMOVUPS      constant3<>+0(SB), Y3
 	VBLENDVPS    Y2, (AX)(DX*4), Y3, Y2
 	VPMAXSD      Y2, Y0, Y3
 	VPMINSD      Y3, Y1, Y1
@@ -5534,11 +5867,11 @@ step_done:
 	VZEROUPPER
 	RET
 
-DATA constant99<>+0(SB)/8, $0x7f8000007f800000
-DATA constant99<>+8(SB)/8, $0x7f8000007f800000
-DATA constant99<>+16(SB)/8, $0x7f8000007f800000
-DATA constant99<>+24(SB)/8, $0x7f8000007f800000
-GLOBL constant99<>(SB), RODATA|NOPTR, $32
+DATA constant109<>+0(SB)/8, $0x7f8000007f800000
+DATA constant109<>+8(SB)/8, $0x7f8000007f800000
+DATA constant109<>+16(SB)/8, $0x7f8000007f800000
+DATA constant109<>+24(SB)/8, $0x7f8000007f800000
+GLOBL constant109<>(SB), RODATA|NOPTR, $32
 
 // func selectAVX2(out *[1024]int32, e *Estimates, above int32, upTo int32) (n int)
 // Requires: AVX, AVX2, POPCNT
@@ -5579,7 +5912,7 @@ step_done:
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constant6<>+0(SB), Y2, Y2
-	VMOVUPS      constant59<>+0(SB), Y3
+	VMOVUPS      constant3<>+0(SB), Y3
 	VBLENDVPS    Y2, (CX)(DI*4), Y3, Y2
 	VPCMPGTD     Y0, Y2, Y0
 	VPCMPGTD     Y1, Y2, Y1
@@ -5640,7 +5973,7 @@ slot:
 	// The closest point of the box is exact in float32. Its fourth lane is made 0.
 	VMAXPS       8(R12), X1, X2
 	VMINPS       20(R12), X2, X2
-	VPAND        constant100<>+0(SB), X2, X2
+	VPAND        constant110<>+0(SB), X2, X2
 	VCVTPS2PD    X2, Y2
 	VSUBPD       Y0, Y2, Y2
 	VMULPD       Y2, Y2, Y2
@@ -5674,11 +6007,11 @@ slot_done:
 	VZEROUPPER
 	RET
 
-DATA constant100<>+0(SB)/8, $0xffffffffffffffff
-DATA constant100<>+8(SB)/8, $0x00000000ffffffff
-DATA constant100<>+16(SB)/8, $0xffffffffffffffff
-DATA constant100<>+24(SB)/8, $0x00000000ffffffff
-GLOBL constant100<>(SB), RODATA|NOPTR, $32
+DATA constant110<>+0(SB)/8, $0xffffffffffffffff
+DATA constant110<>+8(SB)/8, $0x00000000ffffffff
+DATA constant110<>+16(SB)/8, $0xffffffffffffffff
+DATA constant110<>+24(SB)/8, $0x00000000ffffffff
+GLOBL constant110<>(SB), RODATA|NOPTR, $32
 
 // func orderAVX2(results []Ranked) (n int)
 // Requires: AVX, AVX2, CMOV
@@ -5976,9 +6309,9 @@ drop:
 	TESTL        R9, R9
 	JZ           drop
 	VMOVUPS      192(R8), Y3
-	VPAND        constant101<>+0(SB), Y1, Y1
+	VPAND        constant111<>+0(SB), Y1, Y1
 	VPOR         constant6<>+0(SB), Y1, Y1
-	VPAND        constant2<>+0(SB), Y3, Y4
+	VPAND        constant5<>+0(SB), Y3, Y4
 	VPOR         Y4, Y1, Y1
 	VPOR         Y2, Y1, Y1
 	VPSHUFD      $0xb1, Y1, Y4
@@ -6020,10 +6353,10 @@ drop:
 	ADDQ         $0x07, CX
 	SUBQ         DI, CX
 	SUBQ         R8, DX
-	VMOVUPS      constant102<>+0(SB), Y2
+	VMOVUPS      constant112<>+0(SB), Y2
 	VPERMD       Y1, Y2, Y1
-	VPXOR        constant2<>+0(SB), Y1, Y1
-	VPMINUD      constant59<>+0(SB), Y1, Y1
+	VPXOR        constant5<>+0(SB), Y1, Y1
+	VPMINUD      constant3<>+0(SB), Y1, Y1
 	VPBROADCASTD 72(AX), Y2
 	VPADDD       Y2, Y1, Y1
 	VPMINUD      Y0, Y1, Y0
@@ -6039,17 +6372,17 @@ done:
 	VZEROUPPER
 	RET
 
-DATA constant101<>+0(SB)/8, $0xfffffff8fffffff8
-DATA constant101<>+8(SB)/8, $0xfffffff8fffffff8
-DATA constant101<>+16(SB)/8, $0xfffffff8fffffff8
-DATA constant101<>+24(SB)/8, $0xfffffff8fffffff8
-GLOBL constant101<>(SB), RODATA|NOPTR, $32
+DATA constant111<>+0(SB)/8, $0xfffffff8fffffff8
+DATA constant111<>+8(SB)/8, $0xfffffff8fffffff8
+DATA constant111<>+16(SB)/8, $0xfffffff8fffffff8
+DATA constant111<>+24(SB)/8, $0xfffffff8fffffff8
+GLOBL constant111<>(SB), RODATA|NOPTR, $32
 
-DATA constant102<>+0(SB)/8, $0x0000000700000007
-DATA constant102<>+8(SB)/8, $0x0000000700000007
-DATA constant102<>+16(SB)/8, $0x0000000700000007
-DATA constant102<>+24(SB)/8, $0x0000000700000007
-GLOBL constant102<>(SB), RODATA|NOPTR, $32
+DATA constant112<>+0(SB)/8, $0x0000000700000007
+DATA constant112<>+8(SB)/8, $0x0000000700000007
+DATA constant112<>+16(SB)/8, $0x0000000700000007
+DATA constant112<>+24(SB)/8, $0x0000000700000007
+GLOBL constant112<>(SB), RODATA|NOPTR, $32
 
 // func descendEachAVX2(casts []*CastDescent, nodes []Node, items []Item) (stopped uint32)
 // Requires: AVX, AVX2, CMOV, LZCNT, MMX+, POPCNT
@@ -6117,9 +6450,9 @@ open:
 	VPCMPEQD     constant1<>+0(SB), Y3, Y3
 	VPOR         Y3, Y2, Y2
 	VMOVUPS      192(R10), Y3
-	VPAND        constant101<>+0(SB), Y1, Y1
+	VPAND        constant111<>+0(SB), Y1, Y1
 	VPOR         constant6<>+0(SB), Y1, Y1
-	VPAND        constant2<>+0(SB), Y3, Y4
+	VPAND        constant5<>+0(SB), Y3, Y4
 	VPOR         Y4, Y1, Y1
 	VPOR         Y2, Y1, Y1
 	VPSHUFD      $0xb1, Y1, Y4
@@ -6163,10 +6496,10 @@ open:
 	SUBQ         R11, R9
 	MOVQ         R8, 88(DI)
 	MOVQ         R9, 96(DI)
-	VMOVUPS      constant102<>+0(SB), Y2
+	VMOVUPS      constant112<>+0(SB), Y2
 	VPERMD       Y1, Y2, Y1
-	VPXOR        constant2<>+0(SB), Y1, Y1
-	VPMINUD      constant59<>+0(SB), Y1, Y1
+	VPXOR        constant5<>+0(SB), Y1, Y1
+	VPMINUD      constant3<>+0(SB), Y1, Y1
 	VPBROADCASTD 72(DI), Y2
 	VPADDD       Y2, Y1, Y1
 	VPMINUD      Y0, Y1, Y0
@@ -6183,7 +6516,7 @@ look_ahead:
 	// Drop the late children from the top. What lies before Bottom is never counted.
 	VMOVUPS      92(DI)(R8*4), Y0
 	VPBROADCASTD 84(DI), Y1
-	VPOR         constant102<>+0(SB), Y1, Y1
+	VPOR         constant112<>+0(SB), Y1, Y1
 	VPCMPGTD     Y1, Y0, Y0
 	VMOVMSKPS    Y0, R10
 	SHLL         $0x18, R10
@@ -6365,9 +6698,9 @@ drop:
 	TESTL      R9, R9
 	JZ         drop
 	VMOVUPS    192(R8), Y4
-	VPAND      constant101<>+0(SB), Y2, Y2
+	VPAND      constant111<>+0(SB), Y2, Y2
 	VPOR       constant6<>+0(SB), Y2, Y2
-	VPAND      constant2<>+0(SB), Y4, Y5
+	VPAND      constant5<>+0(SB), Y4, Y5
 	VPOR       Y5, Y2, Y2
 	VPOR       Y3, Y2, Y2
 	VPSHUFD    $0xb1, Y2, Y5
@@ -6413,7 +6746,7 @@ drop:
 	JEQ        lowered
 
 	// The lesser of a rising and a falling vector holds the least eight, and three stages sort it.
-	VPXOR        constant2<>+0(SB), Y2, Y2
+	VPXOR        constant5<>+0(SB), Y2, Y2
 	VPMINUD      Y1, Y2, Y1
 	VPERM2I128   $0x01, Y1, Y1, Y2
 	VPMINSD      Y2, Y1, Y3
@@ -6431,7 +6764,7 @@ drop:
 	VPBROADCASTD 16(AX), Y2
 	VPSUBD       constant4<>+0(SB), Y2, Y2
 	VPERMD       Y1, Y2, Y2
-	VPADDD       constant19<>+0(SB), Y2, Y2
+	VPADDD       constant10<>+0(SB), Y2, Y2
 	VPMINSD      Y2, Y0, Y0
 
 lowered:
@@ -6551,11 +6884,11 @@ next:
 	VMOVMSKPS      Y2, R9
 	POPCNTL        R9, R9
 	JZ             next
-	VPOR           constant2<>+0(SB), Y4, Y4
+	VPOR           constant5<>+0(SB), Y4, Y4
 	VPXOR          constant0<>+0(SB), Y2, Y2
-	VPAND          constant101<>+0(SB), Y3, Y3
+	VPAND          constant111<>+0(SB), Y3, Y3
 	VPOR           constant6<>+0(SB), Y3, Y3
-	VPAND          constant2<>+0(SB), Y4, Y5
+	VPAND          constant5<>+0(SB), Y4, Y5
 	VPOR           Y5, Y3, Y3
 	VPOR           Y2, Y3, Y2
 	VPSHUFD        $0xb1, Y2, Y3
@@ -6591,7 +6924,7 @@ next:
 	JEQ            lowered
 
 	// The lesser of a rising and a falling vector holds the least eight, and three stages sort it.
-	VPXOR        constant2<>+0(SB), Y2, Y2
+	VPXOR        constant5<>+0(SB), Y2, Y2
 	VPMINUD      Y1, Y2, Y1
 	VPERM2I128   $0x01, Y1, Y1, Y2
 	VPMINSD      Y2, Y1, Y3
@@ -6609,7 +6942,7 @@ next:
 	VPBROADCASTD 16(AX), Y2
 	VPSUBD       constant4<>+0(SB), Y2, Y2
 	VPERMD       Y1, Y2, Y2
-	VPADDD       constant19<>+0(SB), Y2, Y2
+	VPADDD       constant10<>+0(SB), Y2, Y2
 	VPMINSD      Y2, Y0, Y0
 
 lowered:
@@ -6660,7 +6993,7 @@ TEXT ·weighCutsAVX2(SB), $3104-48
 	IMUL3Q  $0x20, DX, DX
 	MOVQ    boxes_base+8(FP), SI
 	ADDQ    SI, DX
-	VMOVUPS constant99<>+0(SB), Y0
+	VMOVUPS constant109<>+0(SB), Y0
 
 	// The high half of a center is the low half negated, so one minimum finds both bounds.
 	VMOVAPS Y0, Y1
@@ -6668,7 +7001,7 @@ TEXT ·weighCutsAVX2(SB), $3104-48
 
 bound:
 	VMOVUPS      (SI), Y2
-	VPAND        constant100<>+0(SB), Y2, Y2
+	VPAND        constant110<>+0(SB), Y2, Y2
 	VPERM2I128   $0x01, Y2, Y2, Y3
 	VSUBPS       Y3, Y2, Y2
 	VMINPS       Y1, Y2, Y1
@@ -6679,13 +7012,13 @@ bound:
 	VPERM2I128   $0x01, Y1, Y1, Y3
 	VADDPS       Y3, Y1, Y3
 	VSUBPS       Y3, Y2, Y2
-	VPAND        constant59<>+0(SB), Y2, Y2
+	VPAND        constant3<>+0(SB), Y2, Y2
 	VMOVQ        BX, X3
 	VPBROADCASTD X3, Y3
 	VCVTDQ2PS    Y3, Y3
-	VSUBPS       constant103<>+0(SB), Y3, Y3
+	VSUBPS       constant113<>+0(SB), Y3, Y3
 	VDIVPS       Y2, Y3, Y2
-	VMINPS       constant104<>+0(SB), Y2, Y2
+	VMINPS       constant114<>+0(SB), Y2, Y2
 	VMOVUPS      X1, (AX)
 	VMOVUPS      X2, 16(AX)
 
@@ -6712,7 +7045,7 @@ clear_done:
 
 bin:
 	VMOVUPS      (DI), Y3
-	VPAND        constant100<>+0(SB), Y3, Y3
+	VPAND        constant110<>+0(SB), Y3, Y3
 	VPERM2I128   $0x01, Y3, Y3, Y4
 	VSUBPS       Y4, Y3, Y4
 	VSUBPS       Y1, Y4, Y4
@@ -6757,9 +7090,9 @@ below_x:
 	VSUBPS       Y4, Y3, Y3
 	VMULPS       Y1, Y3, Y3
 	VMAXPS       constant1<>+0(SB), Y3, Y3
-	VMINPS       constant105<>+0(SB), Y3, Y3
+	VMINPS       constant115<>+0(SB), Y3, Y3
 	VPSHUFD      $0xc9, Y3, Y4
-	VMULPS       constant106<>+0(SB), Y3, Y5
+	VMULPS       constant116<>+0(SB), Y3, Y5
 	VADDPS       Y5, Y4, Y4
 	VMULPS       Y4, Y3, Y3
 	VPSHUFD      $0x01, Y3, Y4
@@ -6792,9 +7125,9 @@ above_x:
 	VSUBPS       Y4, Y3, Y3
 	VMULPS       Y1, Y3, Y3
 	VMAXPS       constant1<>+0(SB), Y3, Y3
-	VMINPS       constant105<>+0(SB), Y3, Y3
+	VMINPS       constant115<>+0(SB), Y3, Y3
 	VPSHUFD      $0xc9, Y3, Y4
-	VMULPS       constant106<>+0(SB), Y3, Y5
+	VMULPS       constant116<>+0(SB), Y3, Y5
 	VADDPS       Y5, Y4, Y4
 	VMULPS       Y4, Y3, Y3
 	VPSHUFD      $0x01, Y3, Y4
@@ -6826,9 +7159,9 @@ below_y:
 	VSUBPS       Y4, Y3, Y3
 	VMULPS       Y1, Y3, Y3
 	VMAXPS       constant1<>+0(SB), Y3, Y3
-	VMINPS       constant105<>+0(SB), Y3, Y3
+	VMINPS       constant115<>+0(SB), Y3, Y3
 	VPSHUFD      $0xc9, Y3, Y4
-	VMULPS       constant106<>+0(SB), Y3, Y5
+	VMULPS       constant116<>+0(SB), Y3, Y5
 	VADDPS       Y5, Y4, Y4
 	VMULPS       Y4, Y3, Y3
 	VPSHUFD      $0x01, Y3, Y4
@@ -6861,9 +7194,9 @@ above_y:
 	VSUBPS       Y4, Y3, Y3
 	VMULPS       Y1, Y3, Y3
 	VMAXPS       constant1<>+0(SB), Y3, Y3
-	VMINPS       constant105<>+0(SB), Y3, Y3
+	VMINPS       constant115<>+0(SB), Y3, Y3
 	VPSHUFD      $0xc9, Y3, Y4
-	VMULPS       constant106<>+0(SB), Y3, Y5
+	VMULPS       constant116<>+0(SB), Y3, Y5
 	VADDPS       Y5, Y4, Y4
 	VMULPS       Y4, Y3, Y3
 	VPSHUFD      $0x01, Y3, Y4
@@ -6895,9 +7228,9 @@ below_z:
 	VSUBPS       Y4, Y3, Y3
 	VMULPS       Y1, Y3, Y3
 	VMAXPS       constant1<>+0(SB), Y3, Y3
-	VMINPS       constant105<>+0(SB), Y3, Y3
+	VMINPS       constant115<>+0(SB), Y3, Y3
 	VPSHUFD      $0xc9, Y3, Y4
-	VMULPS       constant106<>+0(SB), Y3, Y5
+	VMULPS       constant116<>+0(SB), Y3, Y5
 	VADDPS       Y5, Y4, Y4
 	VMULPS       Y4, Y3, Y3
 	VPSHUFD      $0x01, Y3, Y4
@@ -6930,9 +7263,9 @@ above_z:
 	VSUBPS       Y3, Y2, Y2
 	VMULPS       Y1, Y2, Y2
 	VMAXPS       constant1<>+0(SB), Y2, Y2
-	VMINPS       constant105<>+0(SB), Y2, Y2
+	VMINPS       constant115<>+0(SB), Y2, Y2
 	VPSHUFD      $0xc9, Y2, Y3
-	VMULPS       constant106<>+0(SB), Y2, Y4
+	VMULPS       constant116<>+0(SB), Y2, Y4
 	VADDPS       Y4, Y3, Y3
 	VMULPS       Y3, Y2, Y2
 	VPSHUFD      $0x01, Y2, Y3
@@ -6950,29 +7283,29 @@ above_z:
 	VZEROUPPER
 	RET
 
-DATA constant103<>+0(SB)/8, $0x3c23d70a3c23d70a
-DATA constant103<>+8(SB)/8, $0x3c23d70a3c23d70a
-DATA constant103<>+16(SB)/8, $0x3c23d70a3c23d70a
-DATA constant103<>+24(SB)/8, $0x3c23d70a3c23d70a
-GLOBL constant103<>(SB), RODATA|NOPTR, $32
+DATA constant113<>+0(SB)/8, $0x3c23d70a3c23d70a
+DATA constant113<>+8(SB)/8, $0x3c23d70a3c23d70a
+DATA constant113<>+16(SB)/8, $0x3c23d70a3c23d70a
+DATA constant113<>+24(SB)/8, $0x3c23d70a3c23d70a
+GLOBL constant113<>(SB), RODATA|NOPTR, $32
 
-DATA constant104<>+0(SB)/8, $0x7b8000007b800000
-DATA constant104<>+8(SB)/8, $0x7b8000007b800000
-DATA constant104<>+16(SB)/8, $0x7b8000007b800000
-DATA constant104<>+24(SB)/8, $0x7b8000007b800000
-GLOBL constant104<>(SB), RODATA|NOPTR, $32
+DATA constant114<>+0(SB)/8, $0x7b8000007b800000
+DATA constant114<>+8(SB)/8, $0x7b8000007b800000
+DATA constant114<>+16(SB)/8, $0x7b8000007b800000
+DATA constant114<>+24(SB)/8, $0x7b8000007b800000
+GLOBL constant114<>(SB), RODATA|NOPTR, $32
 
-DATA constant105<>+0(SB)/8, $0x5380000053800000
-DATA constant105<>+8(SB)/8, $0x5380000053800000
-DATA constant105<>+16(SB)/8, $0x5380000053800000
-DATA constant105<>+24(SB)/8, $0x5380000053800000
-GLOBL constant105<>(SB), RODATA|NOPTR, $32
+DATA constant115<>+0(SB)/8, $0x5380000053800000
+DATA constant115<>+8(SB)/8, $0x5380000053800000
+DATA constant115<>+16(SB)/8, $0x5380000053800000
+DATA constant115<>+24(SB)/8, $0x5380000053800000
+GLOBL constant115<>(SB), RODATA|NOPTR, $32
 
-DATA constant106<>+0(SB)/8, $0x3a83126f3a83126f
-DATA constant106<>+8(SB)/8, $0x3a83126f3a83126f
-DATA constant106<>+16(SB)/8, $0x3a83126f3a83126f
-DATA constant106<>+24(SB)/8, $0x3a83126f3a83126f
-GLOBL constant106<>(SB), RODATA|NOPTR, $32
+DATA constant116<>+0(SB)/8, $0x3a83126f3a83126f
+DATA constant116<>+8(SB)/8, $0x3a83126f3a83126f
+DATA constant116<>+16(SB)/8, $0x3a83126f3a83126f
+DATA constant116<>+24(SB)/8, $0x3a83126f3a83126f
+GLOBL constant116<>(SB), RODATA|NOPTR, $32
 
 // func locateChunksAVX2(x []int32, y []int32, z []int32, proxies []Proxy, width float32)
 // Requires: AVX, MMX+
@@ -6983,7 +7316,7 @@ TEXT ·locateChunksAVX2(SB), $0-100
 	MOVQ         proxies_base+72(FP), BX
 	XORL         SI, SI
 	VBROADCASTSS width+96(FP), Y0
-	VMOVUPS      constant63<>+0(SB), Y1
+	VMOVUPS      constant73<>+0(SB), Y1
 	MOVQ         proxies_len+80(FP), DI
 	CMPQ         SI, DI
 	JGE          group_done
@@ -7077,15 +7410,15 @@ points:
 	VMOVUPS    64(CX), Y8
 	VPBLENDD   $0x92, Y7, Y6, Y9
 	VPBLENDD   $0x24, Y8, Y9, Y9
-	VMOVUPS    constant107<>+0(SB), Y10
+	VMOVUPS    constant117<>+0(SB), Y10
 	VPERMD     Y9, Y10, Y9
 	VPBLENDD   $0x24, Y7, Y6, Y10
 	VPBLENDD   $0x49, Y8, Y10, Y10
-	VMOVUPS    constant108<>+0(SB), Y11
+	VMOVUPS    constant118<>+0(SB), Y11
 	VPERMD     Y10, Y11, Y10
 	VPBLENDD   $0x49, Y7, Y6, Y6
 	VPBLENDD   $0x92, Y8, Y6, Y6
-	VMOVUPS    constant109<>+0(SB), Y7
+	VMOVUPS    constant119<>+0(SB), Y7
 	VPERMD     Y6, Y7, Y6
 	VSUBPS     Y9, Y9, Y7
 	VSUBPS     Y10, Y10, Y8
@@ -7152,23 +7485,23 @@ points_done:
 	VZEROUPPER
 	RET
 
-DATA constant107<>+0(SB)/8, $0x0000000300000000
-DATA constant107<>+8(SB)/8, $0x0000000100000006
-DATA constant107<>+16(SB)/8, $0x0000000700000004
-DATA constant107<>+24(SB)/8, $0x0000000500000002
-GLOBL constant107<>(SB), RODATA|NOPTR, $32
+DATA constant117<>+0(SB)/8, $0x0000000300000000
+DATA constant117<>+8(SB)/8, $0x0000000100000006
+DATA constant117<>+16(SB)/8, $0x0000000700000004
+DATA constant117<>+24(SB)/8, $0x0000000500000002
+GLOBL constant117<>(SB), RODATA|NOPTR, $32
 
-DATA constant108<>+0(SB)/8, $0x0000000400000001
-DATA constant108<>+8(SB)/8, $0x0000000200000007
-DATA constant108<>+16(SB)/8, $0x0000000000000005
-DATA constant108<>+24(SB)/8, $0x0000000600000003
-GLOBL constant108<>(SB), RODATA|NOPTR, $32
+DATA constant118<>+0(SB)/8, $0x0000000400000001
+DATA constant118<>+8(SB)/8, $0x0000000200000007
+DATA constant118<>+16(SB)/8, $0x0000000000000005
+DATA constant118<>+24(SB)/8, $0x0000000600000003
+GLOBL constant118<>(SB), RODATA|NOPTR, $32
 
-DATA constant109<>+0(SB)/8, $0x0000000500000002
-DATA constant109<>+8(SB)/8, $0x0000000300000000
-DATA constant109<>+16(SB)/8, $0x0000000100000006
-DATA constant109<>+24(SB)/8, $0x0000000700000004
-GLOBL constant109<>(SB), RODATA|NOPTR, $32
+DATA constant119<>+0(SB)/8, $0x0000000500000002
+DATA constant119<>+8(SB)/8, $0x0000000300000000
+DATA constant119<>+16(SB)/8, $0x0000000100000006
+DATA constant119<>+24(SB)/8, $0x0000000700000004
+GLOBL constant119<>(SB), RODATA|NOPTR, $32
 
 // func locateParticlesAVX2(buckets []uint32, points []geom.Vec3, t *ParticleTable)
 // Requires: AVX, AVX2, MMX+
@@ -7189,15 +7522,15 @@ points:
 	VMOVUPS      64(DX), Y2
 	VPBLENDD     $0x92, Y1, Y0, Y3
 	VPBLENDD     $0x24, Y2, Y3, Y3
-	VMOVUPS      constant107<>+0(SB), Y4
+	VMOVUPS      constant117<>+0(SB), Y4
 	VPERMD       Y3, Y4, Y3
 	VPBLENDD     $0x24, Y1, Y0, Y4
 	VPBLENDD     $0x49, Y2, Y4, Y4
-	VMOVUPS      constant108<>+0(SB), Y5
+	VMOVUPS      constant118<>+0(SB), Y5
 	VPERMD       Y4, Y5, Y4
 	VPBLENDD     $0x49, Y1, Y0, Y0
 	VPBLENDD     $0x92, Y2, Y0, Y0
-	VMOVUPS      constant109<>+0(SB), Y1
+	VMOVUPS      constant119<>+0(SB), Y1
 	VPERMD       Y0, Y1, Y0
 	VPBROADCASTD 36(AX), Y1
 	VPBROADCASTQ (AX), Y2
@@ -7205,21 +7538,21 @@ points:
 	VEXTRACTF128 $0x01, Y3, X6
 	VCVTPS2PD    X5, Y7
 	VMULPD       Y2, Y7, Y7
-	VADDPD       constant110<>+0(SB), Y7, Y7
+	VADDPD       constant120<>+0(SB), Y7, Y7
 	VCVTTPD2DQY  Y7, X5
 	VCVTPS2PD    X6, Y6
 	VMULPD       Y2, Y6, Y2
-	VADDPD       constant110<>+0(SB), Y2, Y2
+	VADDPD       constant120<>+0(SB), Y2, Y2
 	VCVTTPD2DQY  Y2, X6
 	VINSERTF128  $0x01, X6, Y5, Y2
 	VPCMPGTD     constant1<>+0(SB), Y2, Y5
-	VMOVUPS      constant18<>+0(SB), Y6
+	VMOVUPS      constant29<>+0(SB), Y6
 	VPCMPGTD     Y2, Y6, Y6
 	VPAND        Y6, Y5, Y5
-	VPMULLD      constant111<>+0(SB), Y3, Y6
+	VPMULLD      constant121<>+0(SB), Y3, Y6
 	VPSRLD       $0x10, Y6, Y7
 	VPXOR        Y7, Y6, Y6
-	VPMULLD      constant112<>+0(SB), Y6, Y6
+	VPMULLD      constant122<>+0(SB), Y6, Y6
 	VPSRLD       $0x10, Y6, Y7
 	VPXOR        Y7, Y6, Y6
 	VBLENDVPS    Y5, Y2, Y6, Y2
@@ -7231,21 +7564,21 @@ points:
 	VEXTRACTF128 $0x01, Y4, X6
 	VCVTPS2PD    X5, Y7
 	VMULPD       Y2, Y7, Y7
-	VADDPD       constant110<>+0(SB), Y7, Y7
+	VADDPD       constant120<>+0(SB), Y7, Y7
 	VCVTTPD2DQY  Y7, X5
 	VCVTPS2PD    X6, Y6
 	VMULPD       Y2, Y6, Y2
-	VADDPD       constant110<>+0(SB), Y2, Y2
+	VADDPD       constant120<>+0(SB), Y2, Y2
 	VCVTTPD2DQY  Y2, X6
 	VINSERTF128  $0x01, X6, Y5, Y2
 	VPCMPGTD     constant1<>+0(SB), Y2, Y5
-	VMOVUPS      constant18<>+0(SB), Y6
+	VMOVUPS      constant29<>+0(SB), Y6
 	VPCMPGTD     Y2, Y6, Y6
 	VPAND        Y6, Y5, Y5
-	VPMULLD      constant111<>+0(SB), Y4, Y6
+	VPMULLD      constant121<>+0(SB), Y4, Y6
 	VPSRLD       $0x10, Y6, Y7
 	VPXOR        Y7, Y6, Y6
-	VPMULLD      constant112<>+0(SB), Y6, Y6
+	VPMULLD      constant122<>+0(SB), Y6, Y6
 	VPSRLD       $0x10, Y6, Y7
 	VPXOR        Y7, Y6, Y6
 	VBLENDVPS    Y5, Y2, Y6, Y2
@@ -7257,21 +7590,21 @@ points:
 	VEXTRACTF128 $0x01, Y0, X6
 	VCVTPS2PD    X5, Y7
 	VMULPD       Y2, Y7, Y7
-	VADDPD       constant110<>+0(SB), Y7, Y7
+	VADDPD       constant120<>+0(SB), Y7, Y7
 	VCVTTPD2DQY  Y7, X5
 	VCVTPS2PD    X6, Y6
 	VMULPD       Y2, Y6, Y2
-	VADDPD       constant110<>+0(SB), Y2, Y2
+	VADDPD       constant120<>+0(SB), Y2, Y2
 	VCVTTPD2DQY  Y2, X6
 	VINSERTF128  $0x01, X6, Y5, Y2
 	VPCMPGTD     constant1<>+0(SB), Y2, Y5
-	VMOVUPS      constant18<>+0(SB), Y6
+	VMOVUPS      constant29<>+0(SB), Y6
 	VPCMPGTD     Y2, Y6, Y6
 	VPAND        Y6, Y5, Y5
-	VPMULLD      constant111<>+0(SB), Y0, Y6
+	VPMULLD      constant121<>+0(SB), Y0, Y6
 	VPSRLD       $0x10, Y6, Y7
 	VPXOR        Y7, Y6, Y6
-	VPMULLD      constant112<>+0(SB), Y6, Y6
+	VPMULLD      constant122<>+0(SB), Y6, Y6
 	VPSRLD       $0x10, Y6, Y7
 	VPXOR        Y7, Y6, Y6
 	VBLENDVPS    Y5, Y2, Y6, Y2
@@ -7298,23 +7631,23 @@ points_done:
 	VZEROUPPER
 	RET
 
-DATA constant110<>+0(SB)/8, $0x4190000000000000
-DATA constant110<>+8(SB)/8, $0x4190000000000000
-DATA constant110<>+16(SB)/8, $0x4190000000000000
-DATA constant110<>+24(SB)/8, $0x4190000000000000
-GLOBL constant110<>(SB), RODATA|NOPTR, $32
+DATA constant120<>+0(SB)/8, $0x4190000000000000
+DATA constant120<>+8(SB)/8, $0x4190000000000000
+DATA constant120<>+16(SB)/8, $0x4190000000000000
+DATA constant120<>+24(SB)/8, $0x4190000000000000
+GLOBL constant120<>(SB), RODATA|NOPTR, $32
 
-DATA constant111<>+0(SB)/8, $0x85ebca6b85ebca6b
-DATA constant111<>+8(SB)/8, $0x85ebca6b85ebca6b
-DATA constant111<>+16(SB)/8, $0x85ebca6b85ebca6b
-DATA constant111<>+24(SB)/8, $0x85ebca6b85ebca6b
-GLOBL constant111<>(SB), RODATA|NOPTR, $32
+DATA constant121<>+0(SB)/8, $0x85ebca6b85ebca6b
+DATA constant121<>+8(SB)/8, $0x85ebca6b85ebca6b
+DATA constant121<>+16(SB)/8, $0x85ebca6b85ebca6b
+DATA constant121<>+24(SB)/8, $0x85ebca6b85ebca6b
+GLOBL constant121<>(SB), RODATA|NOPTR, $32
 
-DATA constant112<>+0(SB)/8, $0xc2b2ae35c2b2ae35
-DATA constant112<>+8(SB)/8, $0xc2b2ae35c2b2ae35
-DATA constant112<>+16(SB)/8, $0xc2b2ae35c2b2ae35
-DATA constant112<>+24(SB)/8, $0xc2b2ae35c2b2ae35
-GLOBL constant112<>(SB), RODATA|NOPTR, $32
+DATA constant122<>+0(SB)/8, $0xc2b2ae35c2b2ae35
+DATA constant122<>+8(SB)/8, $0xc2b2ae35c2b2ae35
+DATA constant122<>+16(SB)/8, $0xc2b2ae35c2b2ae35
+DATA constant122<>+24(SB)/8, $0xc2b2ae35c2b2ae35
+GLOBL constant122<>(SB), RODATA|NOPTR, $32
 
 // func gatherParticlesAVX2(dst *Particles, src *Particles, runs []ParticleRun, count int)
 // Requires: AVX
@@ -7361,16 +7694,16 @@ copy:
 	JLT     runs
 
 runs_done:
-	VMOVUPS constant113<>+0(SB), Y0
+	VMOVUPS constant123<>+0(SB), Y0
 	VMOVUPS Y0, (CX)(R11*4)
 	VZEROUPPER
 	RET
 
-DATA constant113<>+0(SB)/8, $0x7fc000007fc00000
-DATA constant113<>+8(SB)/8, $0x7fc000007fc00000
-DATA constant113<>+16(SB)/8, $0x7fc000007fc00000
-DATA constant113<>+24(SB)/8, $0x7fc000007fc00000
-GLOBL constant113<>(SB), RODATA|NOPTR, $32
+DATA constant123<>+0(SB)/8, $0x7fc000007fc00000
+DATA constant123<>+8(SB)/8, $0x7fc000007fc00000
+DATA constant123<>+16(SB)/8, $0x7fc000007fc00000
+DATA constant123<>+24(SB)/8, $0x7fc000007fc00000
+GLOBL constant123<>(SB), RODATA|NOPTR, $32
 
 // func listNeighborsAVX2(out []int32, ends []uint32, p *Particles, first int, s *ParticleSearch)
 // Requires: AVX, AVX2, BMI2, POPCNT

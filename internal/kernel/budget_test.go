@@ -32,7 +32,7 @@ func fruitlessSearches(t testing.TB, n int) []fruitless {
 
 	var pairs kernel.Candidates
 	var emptyAt, crowdedAt, lookupsAt, crossAt kernel.Cursor
-	empty, crowd := make([]uint32, n+1), min(n, kernel.MaxLongBucket+500)
+	empty, crowd := make([]uint32, n+1), min(n, 5000)
 	records := &kernel.Records{}
 	records.Reserve(n)
 	records.Low[0] = lonely
@@ -60,8 +60,14 @@ func fruitlessSearches(t testing.TB, n int) []fruitless {
 			if crowdedAt.Step == 1 {
 				return crowd * (crowd - 1) / 2, true
 			}
-			i := crowdedAt.Entry
-			return i*(2*crowd-i-1)/2 + crowdedAt.Other - i - 1, false
+			// The earlier bands are done, and in this one the earlier entries.
+			i, compared := crowdedAt.Entry, crowdedAt.Other-crowdedAt.Entry-1
+			skip := compared / kernel.Band * kernel.Band
+			done := skip*(2*crowd-skip-1)/2 + compared - skip
+			for earlier := range i {
+				done += min(crowd-earlier-1-skip, kernel.Band)
+			}
+			return done, false
 		}},
 		{"Cross", "empty buckets", n, kernel.MaxElements, func() (int, bool) {
 			none(kernel.Best.Cross(&pairs, &lookupsAt, e, empty, &cell.Table{}, records, n))

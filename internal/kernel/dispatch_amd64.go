@@ -105,7 +105,7 @@ func locateAVX2(r *Records, wide []int32, at *Located, items []Item, from int, t
 
 //go:noinline
 func (best native) Expand(r *Records, from int, to int, t *cell.Table) {
-	if !hasAVX2 || to-from > maxExpanded {
+	if !hasAVX2 || to-from > MaxExpanded {
 		best.Portable.Expand(r, from, to, t)
 		return
 	}

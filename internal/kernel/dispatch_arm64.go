@@ -70,7 +70,7 @@ func locateNEON(r *Records, wide []int32, at *Located, items []Item, from int, t
 
 //go:noinline
 func (best native) Expand(r *Records, from int, to int, t *cell.Table) {
-	if to-from > maxExpanded {
+	if to-from > MaxExpanded {
 		best.Portable.Expand(r, from, to, t)
 		return
 	}

@@ -63,9 +63,9 @@ const (
 	// MaxElements is the most proxies, records or buckets that one call takes. Each
 	// costs up to 25 ns when it misses the cache.
 	MaxElements = 4096
-	// maxExpanded is the most records that one call of [Portable.Expand] takes. An item covers
+	// MaxExpanded is the most records that one call of [Portable.Expand] takes. An item covers
 	// up to 8×8×8 cells, and the record for each takes about 1 ns to make.
-	maxExpanded = 256
+	MaxExpanded = 256
 	// maxRuns is the most runs of entries that one call of a search takes. Before it begins, the
 	// call asks memory for the first 32 entries of every run.
 	maxRuns = 256

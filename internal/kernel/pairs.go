@@ -10,64 +10,94 @@ import (
 // and those of the results stay in the first-level cache.
 const PairBatch = 1024
 
-// With AVX2, Join has a quicker way through a long bucket, such as those of a mesh.
-const (
-	// LongStep is how many entries it then compares at once: one for each byte of a vector.
-	LongStep = 32
-	// MinLongBucket is the fewest entries that repay rearranging their words.
-	MinLongBucket = 96
-	// MaxLongBucket is the most that it rearranges, which takes 32 KB of stack.
-	MaxLongBucket = 4096
-)
+// Band is how many of the entries after it an entry is compared with in one turn. A bucket that
+// has more entries than that is long.
+const Band = maskBits
 
 // Candidates are pairs of slots whose words met, so that their boxes may overlap.
-type Candidates struct{ A, B [PairBatch]int32 }
+type Candidates struct {
+	meetings Meetings
+	A, B     [PairBatch]int32
+}
+
+// MaxOwners is how many entries the AVX2 form of Join compares with their bands at once.
+const MaxOwners = 512
+
+// Meetings is where the AVX2 form of Join keeps what those entries met, until it has listed it all.
+type Meetings struct {
+	// Bit b of Met[r][i] says that owner i met the entry at position 8r+b of its band.
+	Met [Band / 8][MaxOwners]uint8
+	// The notes list the bytes of Met that are not zero, owner by owner, each as r·MaxOwners + i.
+	Notes [Band/8*MaxOwners + Padding]uint16
+	Count int // of notes
+
+	first, skip int    // the first owner, and how many entries lie between an owner and its band
+	next        Cursor // for when the notes have been listed
+	later       [MaxOwners + Band]uint8
+}
 
 // Cursor tells Join or Cross where to go on. Each call does part of the work, and may return
 // with few candidates or none. Twins need not stop at the same places, but over all the calls
-// they give the same sequence.
+// they give the same sequence. All the calls must be given the same Candidates.
 type Cursor struct {
 	Step  int // the bucket of Join, or the record of Cross
 	Entry int // the entry that Join is comparing with those after it
 	Other int // the next entry to compare it with; a value before the first means the first
+
+	listed int // how many notes of the Meetings are done, or 0 if none are waiting
+}
+
+// resume returns the next entry to compare in the bucket that begins at start, and how many entries
+// lie between it and its band.
+func (at Cursor) resume(start int) (entry, skip int) {
+	entry = max(at.Entry, start)
+	return entry, max(at.Other-entry-1, 0)
+}
+
+// after returns the cursor for an entry of the bucket [start, end), whose band begins skip entries
+// after it. If that band is empty, the cursor goes on to the next band, or else to the next bucket.
+func (at Cursor) after(entry, skip, start, end int) Cursor {
+	if entry+1+skip >= end {
+		entry, skip = start, skip+Band
+	}
+	if entry+1+skip >= end {
+		return Cursor{Step: at.Step + 1}
+	}
+	return Cursor{Step: at.Step, Entry: entry, Other: entry + 1 + skip}
 }
 
 // Join compares each entry with the later ones in its bucket. Bucket i is the entries from
 // starts[i] up to starts[i+1]. It returns the number of candidates. Call it again until at.Step
 // is len(starts)-1.
+//
+// It goes through a bucket once for each band: first it compares every entry with the Band
+// entries that follow it, then with the Band after those, and so on.
 func (Portable) Join(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int) {
 	var sets entrySets
-	for ; at.Step < len(starts)-1; at.Step++ {
+	for at.Step < len(starts)-1 && n <= PairBatch-Band {
 		start, end := int(starts[at.Step]), int(starts[at.Step+1])
 		if end-start < 2 {
+			at.Step++
 			continue
 		}
-		if n = out.join(n, at, e, start, end, &sets); n > PairBatch-maskBits {
-			break
-		}
+		entry, skip := at.resume(start)
+		n, entry = out.joinBand(n, e, entry, skip, end, &sets)
+		*at = at.after(entry, skip, start, end)
 	}
 	return n
 }
 
-// join does the work of Join in the bucket [start, end), until c might overflow. There are n
-// candidates in c, and it returns the new count.
-func (c *Candidates) join(n int, at *Cursor, e *Entries, start, end int, sets *entrySets) int {
-	i := max(at.Entry, start)
-	from := max(at.Other, i+1)
-	for from < end && n <= PairBatch-maskBits {
-		if left := end - i; from == i+1 && left >= minForSets && left <= maskBits {
+// joinBand compares each entry from i on with its band, in a bucket that ends at end, until c might
+// overflow. There are n candidates in c. It returns the new count, and the next entry to compare.
+func (c *Candidates) joinBand(n int, e *Entries, i, skip, end int, sets *entrySets) (count, next int) {
+	for ; i+1+skip < end && n <= PairBatch-Band; i++ {
+		if left := end - i; skip == 0 && left >= minForSets && left <= maskBits {
 			count, done := sets.join(c, n, e.Words[i:end], e.Slots[i:end])
-			n, i, from = count, i+done, i+done+1
-			break
+			return count, i + done
 		}
-		met := e.meeting(e.Words[i].Probe(), from, end)
-		n = c.add(n, e.Slots[i], e.Slots, from, met)
-		if from += maskBits; from >= end {
-			i, from = i+1, i+2
-		}
+		n = c.add(n, e.Slots[i], e.Slots, i+1+skip, e.meeting(e.Words[i].Probe(), i+1+skip, end))
 	}
-	at.Entry, at.Other = i, from
-	return n
+	return n, i
 }
 
 // Cross compares each of the first count records with the entries in its bucket. It returns

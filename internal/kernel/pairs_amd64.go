@@ -2,27 +2,72 @@
 
 package kernel
 
-// joinAVX2 gives a long bucket to assembly of its own. The other assembly stops when it comes to one.
+import "github.com/spatial/spatial/internal/cell"
+
+// joinAVX2 works on a few hundred consecutive entries at a time, which it calls the owners. They
+// are either some whole short buckets, or part of a long one. It compares each owner with one
+// band, and then lists what they met, which may take several calls.
 func joinAVX2(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int) {
-	if len(e.Words) < MinLongBucket || at.Step >= len(starts)-1 {
-		return joinBucketsAVX2(out, at, e, starts)
-	}
-	from, end := max(at.Entry, int(starts[at.Step])), int(starts[at.Step+1])
-	if end-from < MinLongBucket || end-from > MaxLongBucket || end+LongStep > len(e.Words) {
-		return joinBucketsAVX2(out, at, e, starts)
-	}
-	at.Entry, at.Other = from, max(at.Other, from+1)
-	n = joinLongAVX2(out, at, e, end)
-	if at.Entry == end-1 {
-		at.Step++
+	m := &out.meetings
+	for owners := 0; at.Step < len(starts)-1 && n <= PairBatch/2 && owners < maxOwnersInCall; {
+		if at.listed == 0 {
+			owners += MaxOwners/8 + m.compare(*at, e, starts) // few owners still cost something
+		}
+		n, at.listed = listMeetingsAVX2(out, n, at.listed, e.Slots[m.first:], m.skip)
+		if at.listed < m.Count {
+			break
+		}
+		*at = m.next
 	}
 	return n
 }
 
-//go:noescape
-func joinBucketsAVX2(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int)
+// maxOwnersInCall keeps a call to about MaxSteps·Padding comparisons, since each owner makes up to Band.
+const maxOwnersInCall = MaxSteps*Padding/Band - MaxOwners
 
-// joinLongAVX2 goes on with the bucket that ends at end. It may read LongStep entries past that.
+// compare fills m for the owners that begin at a cursor, and returns how many they are.
+func (m *Meetings) compare(at Cursor, e *Entries, starts []uint32) (owners int) {
+	buckets := countLaterAVX2(&m.later, starts[at.Step:], &countdown[len(countdown)-Band])
+	start, end := int(starts[at.Step]), int(starts[at.Step+max(buckets, 1)])
+	m.first, m.skip = at.resume(start)
+	var later *uint8
+	if buckets > 0 {
+		owners, later = end-start, &m.later[0]
+		m.next = Cursor{Step: at.Step + buckets}
+	} else {
+		left := end - m.first - m.skip - 1
+		owners, later = min(left, MaxOwners), &countdown[max(len(countdown)-Band-1-left, 0)]
+		m.next = at.after(m.first+owners, m.skip, start, end)
+	}
+	words := e.Words[m.first:end]
+	meetAVX2(m, words[:owners], words[m.skip:min(m.skip+owners+Band, len(words))], later)
+	return owners
+}
+
+// countdown has, for the entries of a very long bucket, how many others lie in the band after each.
+// It ends with Band zeros that belong to no entry.
+var countdown = func() (later [MaxOwners + 2*Band]uint8) {
+	for i := range later {
+		later[i] = uint8(min(max(len(later)-Band-1-i, 0), Band))
+	}
+	return later
+}()
+
+// countLaterAVX2 takes buckets until it comes to a long one or has MaxOwners entries, and returns
+// how many it took. For each of their entries, it sets an element of later to the number that follow
+// in the same bucket. It copies those numbers from the countdown, whose entries end at end.
 //
 //go:noescape
-func joinLongAVX2(out *Candidates, at *Cursor, e *Entries, end int) (n int)
+func countLaterAVX2(later *[MaxOwners + Band]uint8, starts []uint32, end *uint8) (buckets int)
+
+// meetAVX2 compares owners[i] with the later[i] words that follow others[i], and notes in m what it
+// met. The elements of later after those must be 0, up to a multiple of 32.
+//
+//go:noescape
+func meetAVX2(m *Meetings, owners, others []cell.Word, later *uint8)
+
+// listMeetingsAVX2 adds candidates to the n in out, from a note on and until it is full. The slots
+// begin with the first owner's. It returns the new count, and the first note that is left.
+//
+//go:noescape
+func listMeetingsAVX2(out *Candidates, n, note int, slots []int32, skip int) (count, next int)

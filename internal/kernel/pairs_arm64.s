@@ -33,7 +33,9 @@
 	CMP  rTemp, r          \
 	CSEL LT, rTemp, r, r
 
-#define rEntry R15
+#define rEntry     R15
+#define rBand      R16 // the first entry of its band
+#define rBucketEnd R17
 
 // func joinNEON(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int)
 TEXT ·joinNEON(SB), NOSPLIT, $0-56
@@ -51,36 +53,60 @@ TEXT ·joinNEON(SB), NOSPLIT, $0-56
 	RAISE(Cursor_Entry, rEntry)
 	ADD   $1, rEntry, rOther
 	RAISE(Cursor_Other, rOther)
-	ADD   $4, rStarts // so that it has the ends
+
+	// The last call may have stopped in the middle of a band.
+	SUB rEntry, rOther, rBand
+	SUB $1, rBand
+	AND $(const_Band-1), rBand
+	SUB rBand, rOther, rBand
+	ADD $4, rStarts // so that it has the ends
 
 bucket:
-	MOVWU (rStarts)(rStep<<2), rEnd
-	SEEK
-	BLE   next
+	MOVWU (rStarts)(rStep<<2), rBucketEnd
+	CMP   rBucketEnd, rOther
+	BGE   next
 
 entry:
+	ADD   $const_Band, rBand, rEnd
+	CMP   rBucketEnd, rEnd
+	CSEL  GT, rBucketEnd, rEnd, rEnd
+	SEEK
 	FMOVD (rWords)(rEntry<<3), F(vProbe)
 	PROBE
 	OWN(rSlots, rEntry)
 
 eight:
 	PAIR
-	BGT eight
-	ADD $1, rEntry
-	ADD $1, rEntry, rOther
-	SEEK
-	BGT entry
+	BGT  eight
+	ADD  $1, rEntry
+	ADD  $1, rBand
+	MOVD rBand, rOther
+	CMP  rBucketEnd, rBand
+	BLT  entry
+
+	// Go back to the bucket's first entry, for its next band.
+	SUB   rEntry, rBand
+	ADD   rStep<<2, rStarts, rEntry
+	MOVWU -4(rEntry), rEntry
+	ADD   rEntry, rBand
+	ADD   $const_Band, rBand
+	MOVD  rBand, rOther
+	CMP   rBucketEnd, rBand
+	BLT   entry
 
 next:
-	MOVD rEnd, rEntry
-	ADD  $1, rEntry, rOther
+	MOVD rBucketEnd, rEntry
+	ADD  $1, rEntry, rBand
+	MOVD rBand, rOther
 	ADD  $1, rStep
 	CMP  rSteps, rStep
 	BLT  bucket
-	B    done
+	B    save
 
 full:
-	SUB  rLeft, rEnd, rOther
+	SUB rLeft, rEnd, rOther
+
+save:
 	MOVD rEntry, Cursor_Entry(rAt)
 	MOVD rOther, Cursor_Other(rAt)
 

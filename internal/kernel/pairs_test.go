@@ -4,7 +4,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/spatial/spatial/internal/cell"
 	"github.com/spatial/spatial/internal/kernel"
 	"github.com/spatial/spatial/internal/testkit/gen"
 )
@@ -30,23 +29,42 @@ func TestJoinEqualsItsTwin(t *testing.T) {
 	})
 }
 
-func TestJoinEqualsItsTwinInLongBuckets(t *testing.T) {
-	for seed, size := range []int{kernel.MinLongBucket - 1, kernel.MinLongBucket, 127, 128, 129, 500, kernel.MaxLongBucket + 40} {
-		r, m := gen.Seeded(uint64(seed)), newMemory(t)
-		// The last bucket ends just far enough from the end of the entries, or just too near.
-		for _, spare := range []int{kernel.LongStep - kernel.Padding, kernel.LongStep - kernel.Padding - 1} {
-			starts := []uint32{3, 10, uint32(10 + size), uint32(10 + size + kernel.MinLongBucket)}
-			e := drawEntries(r, int(starts[3])+spare)
-			if size > kernel.MaxLongBucket { // small boxes, or there would be millions of pairs
-				copy(e.Words[10:], times(size, func() cell.Word { return drawWord(r, 8) }))
+// joinByLoops is the definition of Join.
+func joinByLoops(e kernel.Entries, starts []uint32) (all []uint32) {
+	for bucket, end := range starts[1:] {
+		start, end := int(starts[bucket]), int(end)
+		for skip := 0; skip < end-start; skip += kernel.Band {
+			for i := start; i < end; i++ {
+				for j := i + 1 + skip; j < min(i+1+skip+kernel.Band, end); j++ {
+					if e.Words[i].Probe().Meets(e.Words[j]) {
+						all = append(all, uint32(e.Slots[i]), uint32(e.Slots[j]))
+					}
+				}
 			}
-			join := func(k passes) []uint32 {
-				m.used, m.atEnd = 0, true
-				e := guardedEntries(m, e)
-				return allCandidates(m, len(starts)-1, func(out *kernel.Candidates, at *kernel.Cursor) int { return k.Join(out, at, e, starts) })
-			}
-			if got, want := join(kernel.Best), join(kernel.Portable{}); len(want) == 0 || !slices.Equal(got, want) {
-				t.Fatalf("a bucket of %d gives %d candidates, and its twin %d, or they differ", size, len(got)/2, len(want)/2)
+		}
+	}
+	return all
+}
+
+func TestJoinGoesThroughEachBucketBandByBand(t *testing.T) {
+	const band, owners = kernel.Band, kernel.MaxOwners
+	sizes := []int{0, 1, 2, 31, 32, 33, band - 1, band, band + 1, band + 2, 2*band + 1, 2*band + 2, owners, owners + 1, owners + 2, owners + band + 2}
+	m := newMemory(t)
+	for seed := range 3 * len(sizes) {
+		r := gen.Seeded(uint64(seed))
+		// There are enough short buckets to fill several batches of owners, and each size comes last in turn.
+		starts := []uint32{3}
+		for _, size := range slices.Concat(times(60, func() int { return gen.Pick(r, sizes[:8]...) }), []int{gen.Pick(r, sizes...), 5, sizes[seed%len(sizes)]}) {
+			starts = append(starts, starts[len(starts)-1]+uint32(size))
+		}
+		entries := drawEntries(r, int(starts[len(starts)-1]))
+		want := joinByLoops(entries, starts)
+		for _, k := range []passes{kernel.Best, kernel.Portable{}} {
+			m.used, m.atEnd = 0, true
+			e := guardedEntries(m, entries)
+			got := allCandidates(m, len(starts)-1, func(out *kernel.Candidates, at *kernel.Cursor) int { return k.Join(out, at, e, starts) })
+			if len(want) == 0 || !slices.Equal(got, want) {
+				t.Fatalf("%T gives %d candidates for the buckets %v, want %d, or they differ", k, len(got)/2, starts, len(want)/2)
 			}
 		}
 	}

@@ -50,33 +50,46 @@ func gaps() {
 
 const proxySize = unsafe.Sizeof(kernel.Proxy{})
 
+// classify does not clamp. A position that would be clamped is too far away to fit either way. On an
+// axis that is not divided, a position is 0 or NaN, and NaN passes each test of fitting.
 func classify() {
 	Implement("classifyAVX2")
 	var s kernel.Classifier
 	blocks, proxy, classifier, i := data("blocks"), data("proxies"), param("s"), zero()
+	origin, scale := axisFields(classifier, unsafe.Offsetof(s.Origin)), axisFields(classifier, unsafe.Offsetof(s.Scale))
+	var within [3]Mem
+	for a := range within {
+		whole := axisField(classifier, unsafe.Offsetof(s.Within), a)
+		rounded := vec(VCVTDQ2PS, whole)
+		Comment("If that rounded up, take the float before it.")
+		within[a] = onStack(add(rounded, exceeds(vec(VCVTTPS2DQ, rounded), whole)))
+	}
+	reach, shift := onStack(vec(VCVTDQ2PS, broadcast(field(classifier, unsafe.Offsetof(s.Reach))))), broadcast(field(classifier, unsafe.Offsetof(s.Shift)))
+	none := load(constant(0))
 	loop("group", i, length("blocks"), lanes, func() {
 		lo, hi, layers := loadBoxes(proxy, proxySize)
-		invalid := equal(layers, constant(0))
-		// The sign of slack is set if the box is too long, or was clamped at either end.
-		var slack Op = constant(0)
+		invalid := equal(layers, none)
+		var unfit VecVirtual
 		var at [3]VecVirtual
+		longest := none
 		for a := range 3 {
 			// As in AABB.Valid, a NaN difference fails too.
-			invalid = or(invalid, cmpF(load(constant(0)), notAtMost, subF(hi[a], lo[a])))
-			from, to := quantize(classifier, a, lo[a], hi[a])
-			within := axisField(classifier, unsafe.Offsetof(s.Within), a)
-			slack = or(or(add(within, from), sub(within, to)), slack)
-			slack = or(sub(broadcast(field(classifier, unsafe.Offsetof(s.Reach))), sub(to, from)), slack)
-			at[a] = vec(VPSRLVD, broadcast(field(classifier, unsafe.Offsetof(s.Shift))), add(from, constant(cell.Horizon)))
+			invalid = or(invalid, cmpF(none, notAtMost, subF(hi[a], lo[a])))
+			position := func(x Op) VecVirtual { return vec2(VROUNDPS, roundDown, mulF(subF(x, origin[a]), scale[a])) }
+			from, to := position(lo[a]), position(hi[a])
+			longest = mostF(subF(to, from), longest)
+			fold(&unfit, or, cmpF(mostF(subF(none, from), to), greater, within[a]))
+			// A NaN converts to the sign bit alone.
+			at[a] = vec(VPSRLVD, shift, and(add(vec(VCVTTPS2DQ, from), constant(cell.Horizon)), constant(signBit-1)))
 		}
 		Comment("Unfit is all ones but the last bit, and Invalid is all ones.")
-		unfit := vec(VPSRAD, U8(31), slack)
+		unfit = or(unfit, cmpF(longest, greater, reach))
 		low := or(at[0], shl(at[1], kernel.BlockBits))
 		low = or(add(or(low, unfit), unfit), invalid)
 		high := or(or(shr(at[1], 32-kernel.BlockBits), shl(at[2], 2*kernel.BlockBits-32)), or(unfit, invalid))
-		low, high = vec(VPERMQ, U8(0xd8), low), vec(VPERMQ, U8(0xd8), high)
-		VMOVDQU(vec(VPUNPCKLDQ, high, low), element(blocks, i, 8))
-		VMOVDQU(vec(VPUNPCKHDQ, high, low), element(blocks, i, 8).Offset(32))
+		first, second := vec(VPUNPCKLDQ, high, low), vec(VPUNPCKHDQ, high, low)
+		VMOVDQU(joinHalves(first, second, 0), element(blocks, i, 8))
+		VMOVDQU(joinHalves(first, second, 1), element(blocks, i, 8).Offset(32))
 		ADDQ(U32(lanes*proxySize), proxy)
 	})
 	finish()
@@ -155,48 +168,63 @@ func loadRecords(base Register) records {
 	}
 }
 
+// columns pairs the four fields of some records with the arrays of r.
+func (r records) columns(low, high, keys, slots Op) []column {
+	return []column{{low, r.low}, {high, r.high}, {keys, r.keys}, {slots, r.slots}}
+}
+
 func locate() {
 	Implement("locateAVX2")
 	var l cell.Layout
 	var at kernel.Located
 	r, layout, progress, table := loadRecords(param("r")), param("l"), param("at"), address(packTable)
+	f, stride := loadFrame(layout), axisFields(layout, unsafe.Offsetof(l.Stride))
+	first := axisFields(layout, unsafe.Offsetof(l.Bounds)+unsafe.Offsetof(l.Bounds.Min))
+	last := axisFields(layout, unsafe.Offsetof(l.Bounds)+unsafe.Offsetof(l.Bounds.Max))
 	slot, item := param("from"), GP64()
 	IMUL3Q(U8(itemSize), slot, item)
 	ADDQ(data("items"), item)
-	end, total := load64(field(progress, unsafe.Offsetof(at.End))), load(constant(0))
+	end, total, slots := load64(field(progress, unsafe.Offsetof(at.End))), load(constant(0)), add(spread(slot), laneNumbers())
 	loop("group", slot, param("to"), lanes, func() {
 		lo, hi, _ := loadBoxes(item, itemSize)
 		key := broadcast(field(layout, unsafe.Offsetof(l.Base)))
-		var low, reach, all, slack, cells Op = constant(0), constant(0), constant(0), constant(0), nil
+		var low, reach, all, slack, cells VecVirtual
 		for a := range 3 {
-			from, to := quantize(layout, a, lo[a], hi[a])
-			from = most(from, axisField(layout, unsafe.Offsetof(l.Bounds)+unsafe.Offsetof(l.Bounds.Min), a))
-			to = least(to, axisField(layout, unsafe.Offsetof(l.Bounds)+unsafe.Offsetof(l.Bounds.Max), a))
-			slack = or(sub(to, from), slack)
-			key = add(key, mul(vec(VPSRAD, U8(cell.Bits), from), axisField(layout, unsafe.Offsetof(l.Stride), a)))
-			near := and(from, constant(cell.Quanta-1))
-			far := add(sub(to, from), near)
-			low, reach, all = or(shl(near, 8*a), low), or(shl(far, kernel.ReachBits*a), reach), or(far, all)
-			span := add(shr(far, cell.Bits), constant(1))
-			if cells != nil {
-				span = vec(VPMULLW, cells, span)
-			}
-			cells = span
+			from, to := most(f.quantize(a, lo[a]), first[a]), least(f.quantize(a, hi[a]), last[a])
+			key = add(key, mul(vec(VPSRAD, U8(cell.Bits), from), stride[a]))
+			near, side := and(from, constant(cell.Quanta-1)), sub(to, from)
+			far := add(side, near)
+			fold(&slack, or, side)
+			fold(&low, or, shl(near, 8*a))
+			fold(&reach, or, shl(far, kernel.ReachBits*a))
+			fold(&all, or, far)
+			fold(&cells, mul, add(shr(far, cell.Bits), constant(1)))
 		}
+		fields := r.columns(low, reach, key, slots)
+		VPTEST(constant(allBits&^(1<<kernel.ReachBits-1)), or(all, slack))
+		JNZ(LabelRef("misfits"))
+		VPADDD(cells, total, total)
+		for _, c := range fields {
+			VMOVDQU(c.value, c.array.Idx(end, 4))
+		}
+		ADDQ(U8(lanes), end)
+		JMP(LabelRef("next"))
+
+		Label("misfits")
 		outside := vec(VPSRAD, U8(31), slack)
 		narrow := equal(shr(all, kernel.ReachBits), constant(0))
 		keep := without(narrow, outside)
 		VPADDD(and(keep, cells), total, total)
-		slots := add(spread(slot), laneNumbers())
-		appendKept(table, signs(keep), end, column{low, r.low}, column{reach, r.high}, column{key, r.keys}, column{slots, r.slots})
-
+		appendKept(table, signs(keep), end, fields...)
 		wide := signs(or(narrow, outside))
 		XORL(U32(1<<lanes-1), wide.As32())
-		JZ(LabelRef("narrow"))
+		JZ(LabelRef("next"))
 		count := load64(field(progress, unsafe.Offsetof(at.Wide)))
 		appendKept(table, wide, count, column{slots, Mem{Base: data("wide")}})
 		MOVQ(count, field(progress, unsafe.Offsetof(at.Wide)))
-		Label("narrow")
+
+		Label("next")
+		VPADDD(constant(lanes), slots, slots)
 		ADDQ(U32(lanes*itemSize), item)
 	})
 	MOVQ(end, field(progress, unsafe.Offsetof(at.End)))
@@ -209,40 +237,77 @@ func locate() {
 	finish()
 }
 
+// expand first sets aside the records that reach past their cell on any axis, since only those need
+// to be read again for each axis.
 func expand() {
 	Implement("expandAVX2")
 	var t cell.Table
-	r, end, numbering, table := loadRecords(param("r")), param("to"), param("t"), address(packTable)
-	for a := range 3 {
-		stride, step := axisField(numbering, unsafe.Offsetof(t.Stride), a), uint32(cell.Quanta)<<(kernel.ReachBits*a)
-		i, round := param("from"), fmt.Sprintf("axis%d", a)
-		Label(round)
-		Comment("Each round reads the records that the round before added.")
-		stop := load64(end)
-		loop(round+"_group", i, stop, lanes, func() {
-			high := load(r.high.Idx(i, 4))
-			more := signs(exceeds(and(high, constant((cell.MaxSpan-1)*step)), constant(0)))
-			firstBits(more, i, stop, lanes)
-			low := or(and(load(r.low.Idx(i, 4)), constant(^(uint32(cell.Quanta-1)<<(8*a)))), constant(cell.Earlier<<(2*a)))
-			appendKept(table, more, end, column{low, r.low}, column{sub(high, constant(step)), r.high},
-				column{add(stride, r.keys.Idx(i, 4)), r.keys}, column{r.slots.Idx(i, 4), r.slots})
-		})
-		MOVQ(stop, i)
-		jumpIf(JLT, i, end, round)
+	r, end, table := loadRecords(param("r")), param("to"), address(packTable)
+	room := func() Mem { return AllocLocal(4 * (kernel.MaxExpanded + lanes)) }
+	aside, count := records{room(), room(), room(), room()}, zero()
+	tagShift, last, none := bucketBits(broadcast(field(param("t"), unsafe.Offsetof(t.Shift)))), load(constant(cell.Quanta-1)), load(constant(0))
+	finishWords := func(i Register, reach, keys VecVirtual) {
+		// X and Z go to the two halves of a lane, where one subtraction serves both.
+		const field = 1<<kernel.ReachBits - 1
+		xz := and(blendShorts(reach, shr(reach, 2*kernel.ReachBits-16)), constant(field<<16|field))
+		y := and(shr(reach, kernel.ReachBits), constant(field))
+		gaps := or(vec(VPSUBUSW, xz, load(constant((cell.Quanta-1)*0x10001))), shl(vec(VPSUBUSW, y, last), 8))
+		VMOVDQU(or(gaps, tagOf(keys, tagShift)), r.high.Idx(i, 4))
+	}
+	// beyond masks the bits of a reach that count cells on an axis.
+	beyond := func(axis int) uint32 { return (cell.MaxSpan - 1) * cell.Quanta << (kernel.ReachBits * axis) }
+	// reaching returns a bit for each of the records from i up to stop whose reach has any bit of a mask.
+	reaching := func(reach VecVirtual, mask uint32, i, stop Register) GPVirtual {
+		more := signs(exceeds(and(reach, constant(mask)), none))
+		firstBits(more, i, stop, lanes)
+		return more
 	}
 
-	shift := broadcast(field(numbering, unsafe.Offsetof(t.Shift)))
-	i, last := param("from"), load(constant(cell.Quanta-1))
-	loop("words", i, end, lanes, func() {
-		reach := load(r.high.Idx(i, 4))
-		high := tagOf(load(r.keys.Idx(i, 4)), shift)
-		for a := range 3 {
-			far := and(shr(reach, kernel.ReachBits*a), constant(1<<kernel.ReachBits-1))
-			high = or(high, shl(vec(VPSUBUSW, far, last), 8*a))
-		}
-		VMOVDQU(high, r.high.Idx(i, 4))
+	i, reaches := param("from"), load(constant(0))
+	loop("firsts", i, end, lanes, func() {
+		reach, keys := load(r.high.Idx(i, 4)), load(r.keys.Idx(i, 4))
+		VPOR(reach, reaches, reaches)
+		appendKept(table, reaching(reach, beyond(0)|beyond(1)|beyond(2), i, end), count, aside.columns(r.low.Idx(i, 4), reach, keys, r.slots.Idx(i, 4))...)
+		finishWords(i, reach, keys)
 	})
+
+	for a := range 3 {
+		axis, step := fmt.Sprintf("axis%d", a), uint32(cell.Quanta)<<(kernel.ReachBits*a)
+		stride := axisField(param("t"), unsafe.Offsetof(t.Stride), a)
+		spill := func(name string, of records, i, stop Register) {
+			loop(axis+name, i, stop, lanes, func() {
+				reach := load(of.high.Idx(i, 4))
+				low := or(and(load(of.low.Idx(i, 4)), constant(^(uint32(cell.Quanta-1)<<(8*a)))), constant(cell.Earlier<<(2*a)))
+				appendKept(table, reaching(reach, beyond(a), i, stop), end,
+					r.columns(low, sub(reach, constant(step)), add(stride, of.keys.Idx(i, 4)), of.slots.Idx(i, 4))...)
+			})
+		}
+		VPTEST(constant(beyond(a)), reaches)
+		JZ(LabelRef(axis + "_done"))
+		stop := load64(end)
+		spill("_aside", aside, zero(), count)
+		i := param("to")
+		Label(axis + "_round")
+		spill("_copies", r, i, stop)
+		Comment("If any record reaches past its second cell, each round reads the copies that the one before made.")
+		VPTEST(constant(beyond(a)&^step), reaches)
+		JZ(LabelRef(axis + "_done"))
+		MOVQ(stop, i)
+		MOVQ(end, stop)
+		jumpIf(JLT, i, end, axis+"_round")
+		Label(axis + "_done")
+	}
+
+	i = param("to")
+	loop("copies", i, end, lanes, func() { finishWords(i, load(r.high.Idx(i, 4)), load(r.keys.Idx(i, 4))) })
 	finish()
+}
+
+// blendShorts takes the low half of each lane from a, and the high half from b.
+func blendShorts(a, b VecVirtual) VecVirtual {
+	out := YMM()
+	VPBLENDW(U8(0xaa), b, a, out)
+	return out
 }
 
 func count() {

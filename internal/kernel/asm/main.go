@@ -27,8 +27,9 @@ func main() {
 	count()
 	distribute()
 
-	joinBuckets()
-	joinLong()
+	countLater()
+	meet()
+	listMeetings()
 	cross()
 	verify()
 

@@ -17,8 +17,8 @@ var cursor kernel.Cursor
 // not, the next call repeats the steps that were left over.
 const maxNotes = kernel.PairBatch / 2
 
-// pairing is the state of Join or Cross. The entry or record that gives the probe is called the
-// owner, and a step compares it with 16 entries.
+// pairing is the state of Cross. The record that gives the probe is called the owner, and a
+// step compares it with 16 entries.
 //
 // A store whose address depends on a test would hold up the next test. So the main loop writes a
 // note for every step, whatever it met: the bits from sixteen, the first entry, and the owner.
@@ -107,52 +107,6 @@ func (p pairing) finish(owners Register, owner, j GPVirtual, save func()) {
 func raise(r Register, floor Op) {
 	CMPQ(r, floor)
 	CMOVQLT(floor, r)
-}
-
-func joinBuckets() {
-	Implement("joinBucketsAVX2")
-	e, at := newPairing(), param("at")
-	bucket := load64(field(at, unsafe.Offsetof(cursor.Step)))
-	i := load32(element(data("starts"), bucket, 4))
-	raise(i, field(at, unsafe.Offsetof(cursor.Entry)))
-	j := address(field(i, 1))
-	raise(j, field(at, unsafe.Offsetof(cursor.Other)))
-
-	Label("bucket")
-	end := address(field(bucket, 1))
-	jumpIf(JGE, end, length("starts"), "full")
-	MOVL(element(data("starts"), end, 4), end.As32())
-	jumpIf(JGE, j, end, "next_bucket")
-	Comment("Leave a long bucket to the next call, unless this one began there.")
-	jumpIf(JGT, address(field(i, kernel.MinLongBucket)), end, "entry")
-	jumpIf(JNE, bucket, field(param("at"), unsafe.Offsetof(cursor.Step)), "full")
-	Label("entry")
-	prefetchAhead(element(e.words, i, 8), 1)
-	PREFETCHT0(element(e.slots, i, 4))
-	e.pair(probeOf(vec(VPBROADCASTQ, element(e.words, i, 8))), i, j, end)
-	INCQ(i)
-	LEAQ(field(i, 1), j)
-	jumpIf(JLT, j, end, "entry")
-	Label("next_bucket")
-	INCQ(bucket)
-	MOVQ(end, i)
-	LEAQ(field(i, 1), j)
-	JMP(LabelRef("bucket"))
-
-	Label("full")
-	e.finish(e.slots, i, j, func() {
-		Comment("After an overflow, the entry may be in an earlier bucket.")
-		Label("rewind")
-		CMPL(element(data("starts"), bucket, 4), i.As32())
-		JLS(LabelRef("rewound"))
-		DECQ(bucket)
-		JMP(LabelRef("rewind"))
-		Label("rewound")
-		at := param("at")
-		MOVQ(bucket, field(at, unsafe.Offsetof(cursor.Step)))
-		MOVQ(i, field(at, unsafe.Offsetof(cursor.Entry)))
-		MOVQ(j, field(at, unsafe.Offsetof(cursor.Other)))
-	})
 }
 
 func cross() {

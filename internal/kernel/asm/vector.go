@@ -112,6 +112,13 @@ func vec(instruction func(...Op), inputs ...Op) VecVirtual {
 	return out
 }
 
+// half is vec for the first half of a vector.
+func half(instruction func(...Op), inputs ...Op) VecVirtual {
+	out := XMM()
+	instruction(append(inputs, out)...)
+	return out
+}
+
 // vec2 is vec for the instructions that avo gives exactly two inputs.
 func vec2(instruction func(a, b, out Op), a, b Op) VecVirtual {
 	out := YMM()
@@ -132,14 +139,31 @@ func least(a, b Op) VecVirtual                 { return vec(VPMINSD, b, a) }
 func most(a, b Op) VecVirtual                  { return vec(VPMAXSD, b, a) }
 func equal(a, b Op) VecVirtual                 { return vec(VPCMPEQD, b, a) }
 func exceeds(a, b Op) VecVirtual               { return vec(VPCMPGTD, b, a) }
-func shl(a Op, n int) VecVirtual               { return vec(VPSLLD, U8(n), a) }
-func shr(a Op, n int) VecVirtual               { return vec(VPSRLD, U8(n), a) }
+func shl(a VecVirtual, n int) VecVirtual { return shift(VPSLLD, a, n) }
+func shr(a VecVirtual, n int) VecVirtual { return shift(VPSRLD, a, n) }
 func addF(a, b Op) VecVirtual                  { return vec(VADDPS, b, a) }
 func subF(a, b Op) VecVirtual                  { return vec(VSUBPS, b, a) }
 func mulF(a, b Op) VecVirtual                  { return vec(VMULPS, b, a) }
 func leastF(a, b Op) VecVirtual                { return vec(VMINPS, b, a) }
 func mostF(a, b Op) VecVirtual                 { return vec(VMAXPS, b, a) }
 func cmpF(a Op, predicate U8, b Op) VecVirtual { return vec(VCMPPS, predicate, b, a) }
+
+func shift(instruction func(...Op), a VecVirtual, n int) VecVirtual {
+	if n == 0 {
+		return a
+	}
+	return vec(instruction, U8(n), a)
+}
+
+func negF(a Op) VecVirtual { return xor(load(constant(signBit)), a) }
+
+// fold combines v into a running result, which is nil before the first.
+func fold(result *VecVirtual, combine func(a, b Op) VecVirtual, v VecVirtual) {
+	if *result != nil {
+		v = combine(*result, v)
+	}
+	*result = v
+}
 
 // blend takes the lanes named by the bits of fromB from b, and the rest from a.
 func blend(a, b Op, fromB U8) VecVirtual {
@@ -287,21 +311,40 @@ func axisField(base Register, offset uintptr, axis int) VecVirtual {
 	return broadcast(field(base, offset).Offset(4 * axis))
 }
 
-// quantizeWith is cell.Frame.Quantize, given that frame's numbers for each lane.
-func quantizeWith(x, origin, limit, scale Op) VecVirtual {
-	offset := mostF(leastF(subF(x, origin), limit), xor(limit, constant(signBit)))
+// axisFields is axisField for every axis, kept on the stack for a loop to use as operands.
+func axisFields(base Register, offset uintptr) (fields [3]Mem) {
+	for a := range fields {
+		fields[a] = onStack(axisField(base, offset, a))
+	}
+	return fields
+}
+
+// quantize is cell.Frame.Quantize, given that frame's numbers for each lane, and the negated limit.
+func quantize(x, origin, floor, limit, scale Op) VecVirtual {
+	offset := mostF(leastF(subF(x, origin), limit), floor)
 	return vec(VCVTTPS2DQ, vec2(VROUNDPS, roundDown, mulF(offset, scale)))
 }
 
-// quantize is quantizeWith for both ends of eight boxes on an axis.
-func quantize(frame Register, axis int, lo, hi Op) (from, to VecVirtual) {
-	var f cell.Frame
-	origin, limit := axisField(frame, unsafe.Offsetof(f.Origin), axis), axisField(frame, unsafe.Offsetof(f.Limit), axis)
-	scale := axisField(frame, unsafe.Offsetof(f.Scale), axis)
-	return quantizeWith(lo, origin, limit, scale), quantizeWith(hi, origin, limit, scale)
+// frame is a cell.Frame on the stack, with each of its numbers in every lane.
+type frame struct{ origin, floor, limit, scale [3]Mem }
+
+func loadFrame(base Register) frame {
+	var c cell.Frame
+	f := frame{origin: axisFields(base, unsafe.Offsetof(c.Origin)), limit: axisFields(base, unsafe.Offsetof(c.Limit)), scale: axisFields(base, unsafe.Offsetof(c.Scale))}
+	for a, limit := range f.limit {
+		f.floor[a] = onStack(negF(limit))
+	}
+	return f
 }
 
-// tagOf is cell.Table.Tag, in the top byte.
-func tagOf(key, shift Op) VecVirtual {
-	return and(vec(VPSLLVD, sub(load(constant(32)), shift), key), constant(0xff<<24))
+func (f frame) quantize(axis int, x Op) VecVirtual {
+	return quantize(x, f.origin[axis], f.floor[axis], f.limit[axis], f.scale[axis])
 }
+
+// tagOf is cell.Table.Tag, in the top byte. It takes the result of bucketBits.
+func tagOf(key, bucketBits Op) VecVirtual {
+	return and(vec(VPSLLVD, bucketBits, key), constant(0xff<<24))
+}
+
+// bucketBits returns how many bits of a key lie above its tag, given the Shift of its table.
+func bucketBits(shift Op) VecVirtual { return sub(load(constant(32)), shift) }

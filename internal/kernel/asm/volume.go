@@ -19,8 +19,8 @@ func cells() {
 	layout, corners := param("l"), load(constant(0, 1, 2, 3, 4, 5, 5, 5))
 	byAxis := load(constant(0, 1, 2, 0, 1, 2, 2, 2))
 	frame := func(offset uintptr) VecVirtual { return vec(VPERMD, field(layout, offset), byAxis) }
-	q := quantizeWith(vec(VPERMD, field(param("r"), 0), corners),
-		frame(unsafe.Offsetof(l.Origin)), frame(unsafe.Offsetof(l.Limit)), frame(unsafe.Offsetof(l.Scale)))
+	limit := frame(unsafe.Offsetof(l.Limit))
+	q := quantize(vec(VPERMD, field(param("r"), 0), corners), frame(unsafe.Offsetof(l.Origin)), negF(limit), limit, frame(unsafe.Offsetof(l.Scale)))
 	bounds := field(layout, unsafe.Offsetof(l.Bounds))
 	q = blend(most(q, bounds), least(q, bounds), 0b111000)
 
@@ -37,7 +37,7 @@ func cells() {
 		high = or(shl(most(from, constant(0)), 8*a), high)
 	}
 	shift := broadcast(field(layout, unsafe.Offsetof(l.Shift)))
-	high = sub(high, tagOf(key, shift))
+	high = sub(high, tagOf(key, bucketBits(shift)))
 
 	count, probes, buckets := zero(), [2]Mem{AllocLocal(4 * lanes), AllocLocal(4 * lanes)}, AllocLocal(4*lanes)
 	inside := signs(or(outside, empty))

@@ -8,7 +8,7 @@ var passes = []pass{
 	{name: "Tally", forms: avx2, size: "len(blocks)"},
 	{name: "Scatter", forms: avx2 | neon, size: "len(proxies)", part: "items, slots[i:j], proxies[i:j], first+i, ids[i:j], binOf, bins"},
 	{name: "Locate", forms: avx2 | neon, size: "to-from", part: "r, wide, at, items, from+i, from+j, l", eights: true},
-	{name: "Expand", forms: avx2 | neon, size: "to-from", most: "maxExpanded"},
+	{name: "Expand", forms: avx2 | neon, size: "to-from", most: "MaxExpanded"},
 	{name: "Count", forms: avx2, size: "len(keys)", part: "counts, keys[i:j], t"},
 	{name: "Distribute", forms: avx2, size: "to-from", part: "e, cursors, r, from+i, from+j, t"},
 
