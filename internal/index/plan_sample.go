@@ -3,6 +3,7 @@ package index
 import (
 	"math"
 	"math/bits"
+	"slices"
 	"sync"
 
 	"github.com/spatial/spatial/geom"
@@ -107,10 +108,16 @@ func (s *sample) draw(proxies []kernel.Proxy) {
 	size, mostDraws := sampleSize(len(proxies)), len(proxies)/slotsPerDraw+leastDraws
 	var d dice
 	draws := 0
-	for ; len(s.items) < size && draws < mostDraws && len(proxies) > 0; draws++ {
-		if p := &proxies[d.below(len(proxies))]; p.Indexable() {
-			s.add(p)
+	for len(s.items) < size && draws < mostDraws && len(proxies) > 0 {
+		// Copying them all before looking at any lets their cache misses overlap.
+		valid := len(s.items)
+		s.items = reuse.Resize(s.items, valid+min(size-valid, mostDraws-draws))
+		drawn := s.items[valid:]
+		for i := range drawn {
+			drawn[i].Set(&proxies[d.below(len(proxies))], 0)
 		}
+		draws += len(drawn)
+		s.items = s.items[:valid+len(slices.DeleteFunc(drawn, func(item kernel.Item) bool { return !item.Indexable() }))]
 	}
 	s.population = float64(len(proxies)) * float64(len(s.items)) / float64(max(draws, 1))
 }

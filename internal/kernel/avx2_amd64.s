@@ -766,8 +766,9 @@ proxy:
 	VMOVUPS  Y1, 8(R12)
 	MOVL     BX, 40(R12)
 
-	// The CPU's own prefetching cannot follow this many bins.
-	PREFETCHT0 144(R12)
+	// The CPU's own prefetching cannot follow this many bins. The first-level cache has room for little of each.
+	PREFETCHT0 96(R12)
+	PREFETCHT1 384(R12)
 	PREFETCHT0 3072(DX)
 	INCQ       BX
 	ADDQ       $0x28, DX
@@ -1606,8 +1607,8 @@ record:
 	MOVL    R12, (R10)(R13*4)
 
 	// Stores wait for the cache one after another, but prefetches wait together.
-	PREFETCHT0 32(R9)(R13*8)
-	PREFETCHT0 16(R10)(R13*4)
+	PREFETCHT0 256(R9)(R13*8)
+	PREFETCHT0 128(R10)(R13*4)
 	ADDQ       $0x01, R8
 	CMPQ       R8, DI
 	JLT        record
