@@ -295,14 +295,16 @@ func loadBoxes(first Register, stride uintptr) (lo, hi [3]VecVirtual, layers Vec
 	return [3]VecVirtual(front[:3]), [3]VecVirtual(back[:3]), back[3]
 }
 
-// ahead is how far in front of its reads a pass prefetches, in bytes. The CPU's own prefetching
-// stops at the end of each page, which costs a tenth of a rebuild that does not fit the cache.
-const ahead = 3072
+// A pass that reads a long array prefetches it in two stages: from memory into the second-level cache,
+// far ahead of its reads, and from there into the first. The CPU's own prefetching stops at the end
+// of each page, which costs a fifth of a rebuild that does not fit the cache.
+const farAhead, nearAhead = 12 << 10, 1 << 10
 
-// prefetchAhead prefetches some bytes, starting ahead bytes after m.
+// prefetchAhead does that for a step that reads some bytes at m.
 func prefetchAhead(m Mem, bytes uintptr) {
 	for line := 0; line < int(bytes); line += 64 {
-		PREFETCHT0(m.Offset(ahead + line))
+		PREFETCHT1(m.Offset(farAhead + line))
+		PREFETCHT0(m.Offset(nearAhead + line))
 	}
 }
 
