@@ -68,8 +68,15 @@ func (s *sample) plan(c choice, least, most float32) plan {
 	for size := p.CellSize; 2*size <= c.size && p.BlockShift < maxBlockShift; size *= 2 {
 		p.BlockShift++
 	}
+	if s.population <= usualBlock && s.cellsAround(c.size) <= fewCells && !s.crowd {
+		p.BlockShift = maxBlockShift
+	}
 	return p
 }
+
+// A level is not divided into blocks if it has no more proxies than a block of a large scene, and
+// so few cells that a search crosses it in a few steps. That saves a tenth of its tick.
+const usualBlock, fewCells = 2048, 256
 
 // maxBlockShift makes one block as wide as a level can reach.
 const maxBlockShift = 30

@@ -14,8 +14,9 @@ const (
 	// overfull is the most entries that a bucket may have without being looked at. A bucket
 	// of an ordinary level has 30, and the fullest about 200.
 	overfull = 256
-	// checkedPairs is how many pairs of entries are drawn to see what their tests cost.
-	checkedPairs = 128
+	// checkedPairs is the most pairs of entries that are drawn to see what their tests cost. A draw
+	// costs a quarter of a proxy's tick, so a small level gets only one for each proxiesPerCheck.
+	checkedPairs, proxiesPerCheck = 128, 4
 	// redoCost is what it costs for each proxy to give up a level and make two instead, in
 	// the units of work.go.
 	redoCost = 5
@@ -93,8 +94,9 @@ func (b *builder) listCrowds() {
 func (b *builder) drawPairs(crowds []crowdedBucket) (apart, blurred float64) {
 	var d dice
 	e, items := &b.grid.entries, b.grid.items
-	for k := range checkedPairs {
-		c := crowdAt(crowds, k, checkedPairs)
+	draws := min(checkedPairs, 1+len(b.proxies)/proxiesPerCheck)
+	for k := range draws {
+		c := crowdAt(crowds, k, draws)
 		i, j := c.start+d.below(c.count), c.start+d.below(c.count)
 		p, q := &items[e.Slots[i]].Proxy, &items[e.Slots[j]].Proxy
 		if !p.Bounds.Overlaps(q.Bounds) && masksOf(p).pairWith(masksOf(q)) {
@@ -104,7 +106,7 @@ func (b *builder) drawPairs(crowds []crowdedBucket) (apart, blurred float64) {
 			}
 		}
 	}
-	return apart / checkedPairs, blurred / checkedPairs
+	return apart / float64(draws), blurred / float64(draws)
 }
 
 // crowdAt returns the bucket that makes the kth of n evenly spaced tests.

@@ -732,65 +732,201 @@ other:
 // func scatterAVX2(items []Item, slots []int32, proxies []Proxy, first int, ids []int32, binOf []int32, bins []Bin)
 // Requires: AVX, AVX2, MMX+
 TEXT ·scatterAVX2(SB), $0-152
-	MOVQ    items_base+0(FP), AX
-	MOVQ    slots_base+24(FP), CX
-	MOVQ    proxies_base+48(FP), DX
-	MOVQ    first+72(FP), BX
-	MOVQ    ids_base+80(FP), SI
-	MOVQ    binOf_base+104(FP), DI
-	MOVQ    bins_base+128(FP), R8
-	XORL    R9, R9
-	VMOVUPS constant4<>+0(SB), Y0
-	MOVQ    proxies_len+56(FP), R10
-	CMPQ    R9, R10
-	JGE     proxy_done
+	MOVQ items_base+0(FP), AX
+	MOVQ slots_base+24(FP), CX
+	MOVQ proxies_base+48(FP), DX
+	MOVQ first+72(FP), BX
+	MOVQ ids_base+80(FP), SI
+	MOVQ binOf_base+104(FP), DI
+	MOVQ bins_base+128(FP), R8
+	MOVQ proxies_len+56(FP), R9
+	XORL R10, R10
 
-proxy:
-	MOVL   (SI)(R9*4), R11
-	MOVL   (DI)(R11*4), R11
-	IMUL3Q $0x20, R11, R11
-	ADDQ   R8, R11
-	MOVL   28(R11), R12
-	MOVL   R12, (CX)(R9*4)
+group:
+	PREFETCHT1   12288(DX)
+	PREFETCHT0   1024(DX)
+	PREFETCHT1   12352(DX)
+	PREFETCHT0   1088(DX)
+	PREFETCHT1   12416(DX)
+	PREFETCHT0   1152(DX)
+	PREFETCHT1   12480(DX)
+	PREFETCHT0   1216(DX)
+	PREFETCHT1   12544(DX)
+	PREFETCHT0   1280(DX)
+	LEAQ         8(R10), R11
+	CMPQ         R11, R9
+	JGT          last
+	VPBROADCASTD (SI)(R10*4), Y0
+	VPXOR        (SI)(R10*4), Y0, Y0
+	VPTEST       Y0, Y0
+	JNZ          proxy
+	MOVL         (SI)(R10*4), R12
+	MOVL         (DI)(R12*4), R12
+	IMUL3L       $0x20, R12, R12
+	MOVL         28(R8)(R12*1), R13
+	VPBROADCASTD 28(R8)(R12*1), Y0
+	VPADDD       constant4<>+0(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)(R10*4)
+	IMUL3L       $0x30, R13, R13
 
 	// A bin has the lanes of a box and its layers, and then Next.
-	VMOVUPS  8(DX), Y1
-	VMOVUPS  (R11), Y2
-	VMINPS   Y2, Y1, Y3
-	VMAXPS   Y2, Y1, Y4
-	VPBLENDD $0x38, Y4, Y3, Y3
-	VPOR     Y2, Y1, Y4
-	VPADDD   Y0, Y2, Y2
-	VPBLENDD $0x80, Y2, Y4, Y2
-	VPBLENDD $0xc0, Y2, Y3, Y2
-	VMOVUPS  Y2, (R11)
-	IMUL3Q   $0x30, R12, R12
-	ADDQ     AX, R12
-	MOVQ     (DX), R11
-	MOVQ     R11, (R12)
-	VMOVUPS  Y1, 8(R12)
-	MOVL     BX, 40(R12)
+	VMOVUPS    (R8)(R12*1), Y0
+	VMOVUPS    8(DX), Y1
+	VMINPS     Y0, Y1, Y2
+	VMAXPS     Y0, Y1, Y3
+	VPOR       Y0, Y1, Y4
+	MOVQ       (DX), R10
+	MOVQ       R10, (AX)(R13*1)
+	VMOVUPS    Y1, 8(AX)(R13*1)
+	MOVL       BX, 40(AX)(R13*1)
+	INCL       BX
+	PREFETCHT0 96(AX)(R13*1)
+	PREFETCHT1 384(AX)(R13*1)
+	VMOVUPS    48(DX), Y1
+	VMINPS     Y2, Y1, Y2
+	VMAXPS     Y3, Y1, Y3
+	VPOR       Y4, Y1, Y4
+	MOVQ       40(DX), R10
+	MOVQ       R10, 48(AX)(R13*1)
+	VMOVUPS    Y1, 56(AX)(R13*1)
+	MOVL       BX, 88(AX)(R13*1)
+	INCL       BX
+	PREFETCHT0 144(AX)(R13*1)
+	PREFETCHT1 432(AX)(R13*1)
+	VMOVUPS    88(DX), Y1
+	VMINPS     Y2, Y1, Y2
+	VMAXPS     Y3, Y1, Y3
+	VPOR       Y4, Y1, Y4
+	MOVQ       80(DX), R10
+	MOVQ       R10, 96(AX)(R13*1)
+	VMOVUPS    Y1, 104(AX)(R13*1)
+	MOVL       BX, 136(AX)(R13*1)
+	INCL       BX
+	PREFETCHT0 192(AX)(R13*1)
+	PREFETCHT1 480(AX)(R13*1)
+	VMOVUPS    128(DX), Y1
+	VMINPS     Y2, Y1, Y2
+	VMAXPS     Y3, Y1, Y3
+	VPOR       Y4, Y1, Y4
+	MOVQ       120(DX), R10
+	MOVQ       R10, 144(AX)(R13*1)
+	VMOVUPS    Y1, 152(AX)(R13*1)
+	MOVL       BX, 184(AX)(R13*1)
+	INCL       BX
+	PREFETCHT0 240(AX)(R13*1)
+	PREFETCHT1 528(AX)(R13*1)
+	VMOVUPS    168(DX), Y1
+	VMINPS     Y2, Y1, Y2
+	VMAXPS     Y3, Y1, Y3
+	VPOR       Y4, Y1, Y4
+	MOVQ       160(DX), R10
+	MOVQ       R10, 192(AX)(R13*1)
+	VMOVUPS    Y1, 200(AX)(R13*1)
+	MOVL       BX, 232(AX)(R13*1)
+	INCL       BX
+	PREFETCHT0 288(AX)(R13*1)
+	PREFETCHT1 576(AX)(R13*1)
+	VMOVUPS    208(DX), Y1
+	VMINPS     Y2, Y1, Y2
+	VMAXPS     Y3, Y1, Y3
+	VPOR       Y4, Y1, Y4
+	MOVQ       200(DX), R10
+	MOVQ       R10, 240(AX)(R13*1)
+	VMOVUPS    Y1, 248(AX)(R13*1)
+	MOVL       BX, 280(AX)(R13*1)
+	INCL       BX
+	PREFETCHT0 336(AX)(R13*1)
+	PREFETCHT1 624(AX)(R13*1)
+	VMOVUPS    248(DX), Y1
+	VMINPS     Y2, Y1, Y2
+	VMAXPS     Y3, Y1, Y3
+	VPOR       Y4, Y1, Y4
+	MOVQ       240(DX), R10
+	MOVQ       R10, 288(AX)(R13*1)
+	VMOVUPS    Y1, 296(AX)(R13*1)
+	MOVL       BX, 328(AX)(R13*1)
+	INCL       BX
+	PREFETCHT0 384(AX)(R13*1)
+	PREFETCHT1 672(AX)(R13*1)
+	VMOVUPS    288(DX), Y1
+	VMINPS     Y2, Y1, Y2
+	VMAXPS     Y3, Y1, Y3
+	VPOR       Y4, Y1, Y4
+	MOVQ       280(DX), R10
+	MOVQ       R10, 336(AX)(R13*1)
+	VMOVUPS    Y1, 344(AX)(R13*1)
+	MOVL       BX, 376(AX)(R13*1)
+	INCL       BX
+	PREFETCHT0 432(AX)(R13*1)
+	PREFETCHT1 720(AX)(R13*1)
+	VPBLENDD   $0x38, Y3, Y2, Y1
+	VPADDD     constant5<>+0(SB), Y0, Y0
+	VPBLENDD   $0x80, Y0, Y4, Y0
+	VPBLENDD   $0xc0, Y0, Y1, Y0
+	VMOVUPS    Y0, (R8)(R12*1)
+	ADDQ       $0x00000140, DX
+	MOVQ       R11, R10
+	JMP        group
 
-	// The CPU's own prefetching cannot follow this many bins. The first-level cache has room for little of each.
-	PREFETCHT0 96(R12)
-	PREFETCHT1 384(R12)
-	PREFETCHT1 12288(DX)
-	PREFETCHT0 1024(DX)
-	INCQ       BX
-	ADDQ       $0x28, DX
-	ADDQ       $0x01, R9
-	CMPQ       R9, R10
+last:
+	MOVQ R9, R11
+	CMPQ R10, R11
+	JGE  proxy_done
+
+proxy:
+	MOVL   (SI)(R10*4), R12
+	MOVL   (DI)(R12*4), R12
+	IMUL3L $0x20, R12, R12
+	MOVL   28(R8)(R12*1), R13
+	MOVL   R13, (CX)(R10*4)
+	IMUL3L $0x30, R13, R13
+
+	// A bin has the lanes of a box and its layers, and then Next.
+	VMOVUPS    (R8)(R12*1), Y0
+	VMOVUPS    8(DX), Y1
+	VMINPS     Y0, Y1, Y2
+	VMAXPS     Y0, Y1, Y3
+	VPOR       Y0, Y1, Y4
+	MOVQ       (DX), R14
+	MOVQ       R14, (AX)(R13*1)
+	VMOVUPS    Y1, 8(AX)(R13*1)
+	MOVL       BX, 40(AX)(R13*1)
+	INCL       BX
+	PREFETCHT0 96(AX)(R13*1)
+	PREFETCHT1 384(AX)(R13*1)
+	VPBLENDD   $0x38, Y3, Y2, Y1
+	VPADDD     constant6<>+0(SB), Y0, Y0
+	VPBLENDD   $0x80, Y0, Y4, Y0
+	VPBLENDD   $0xc0, Y0, Y1, Y0
+	VMOVUPS    Y0, (R8)(R12*1)
+	ADDQ       $0x00000028, DX
+	ADDQ       $0x01, R10
+	CMPQ       R10, R11
 	JLT        proxy
 
 proxy_done:
+	CMPQ R10, R9
+	JLT  group
 	VZEROUPPER
 	RET
 
-DATA constant4<>+0(SB)/8, $0x0000000100000001
-DATA constant4<>+8(SB)/8, $0x0000000100000001
-DATA constant4<>+16(SB)/8, $0x0000000100000001
-DATA constant4<>+24(SB)/8, $0x0000000100000001
+DATA constant4<>+0(SB)/8, $0x0000000100000000
+DATA constant4<>+8(SB)/8, $0x0000000300000002
+DATA constant4<>+16(SB)/8, $0x0000000500000004
+DATA constant4<>+24(SB)/8, $0x0000000700000006
 GLOBL constant4<>(SB), RODATA|NOPTR, $32
+
+DATA constant5<>+0(SB)/8, $0x0000000800000008
+DATA constant5<>+8(SB)/8, $0x0000000800000008
+DATA constant5<>+16(SB)/8, $0x0000000800000008
+DATA constant5<>+24(SB)/8, $0x0000000800000008
+GLOBL constant5<>(SB), RODATA|NOPTR, $32
+
+DATA constant6<>+0(SB)/8, $0x0000000100000001
+DATA constant6<>+8(SB)/8, $0x0000000100000001
+DATA constant6<>+16(SB)/8, $0x0000000100000001
+DATA constant6<>+24(SB)/8, $0x0000000100000001
+GLOBL constant6<>(SB), RODATA|NOPTR, $32
 
 // func locateAVX2(r *Records, wide []int32, at *Located, items []Item, from int, to int, l *cell.Layout)
 // Requires: AVX, AVX2, MMX+, POPCNT
@@ -821,13 +957,13 @@ TEXT ·locateAVX2(SB), $672-88
 	VMOVUPS      Y0, 224(SP)
 	VPBROADCASTD 20(SI), Y0
 	VMOVUPS      Y0, 256(SP)
-	VMOVUPS      constant5<>+0(SB), Y0
+	VMOVUPS      constant7<>+0(SB), Y0
 	VPXOR        96(SP), Y0, Y0
 	VMOVUPS      Y0, 288(SP)
-	VMOVUPS      constant5<>+0(SB), Y0
+	VMOVUPS      constant7<>+0(SB), Y0
 	VPXOR        128(SP), Y0, Y0
 	VMOVUPS      Y0, 320(SP)
-	VMOVUPS      constant5<>+0(SB), Y0
+	VMOVUPS      constant7<>+0(SB), Y0
 	VPXOR        160(SP), Y0, Y0
 	VMOVUPS      Y0, 352(SP)
 	VPBROADCASTD 48(SI), Y0
@@ -856,7 +992,7 @@ TEXT ·locateAVX2(SB), $672-88
 	VMOVUPS      constant1<>+0(SB), Y0
 	VMOVQ        R9, X1
 	VPBROADCASTD X1, Y1
-	VPADDD       constant6<>+0(SB), Y1, Y1
+	VPADDD       constant4<>+0(SB), Y1, Y1
 	MOVQ         to+72(FP), R12
 	CMPQ         R9, R12
 	JGE          group_done
@@ -924,11 +1060,11 @@ group:
 	VPSRAD         $0x07, Y5, Y8
 	VPMULLD        384(SP), Y8, Y8
 	VPADDD         Y8, Y2, Y2
-	VPAND          constant7<>+0(SB), Y5, Y8
+	VPAND          constant8<>+0(SB), Y5, Y8
 	VPSUBD         Y5, Y7, Y5
 	VPADDD         Y8, Y5, Y7
 	VPSRLD         $0x07, Y7, Y10
-	VPADDD         constant4<>+0(SB), Y10, Y10
+	VPADDD         constant6<>+0(SB), Y10, Y10
 	VSUBPS         32(SP), Y3, Y3
 	VMINPS         128(SP), Y3, Y3
 	VMAXPS         320(SP), Y3, Y3
@@ -946,7 +1082,7 @@ group:
 	VPSRAD         $0x07, Y3, Y11
 	VPMULLD        416(SP), Y11, Y11
 	VPADDD         Y11, Y2, Y2
-	VPAND          constant7<>+0(SB), Y3, Y11
+	VPAND          constant8<>+0(SB), Y3, Y11
 	VPSUBD         Y3, Y4, Y3
 	VPADDD         Y11, Y3, Y4
 	VPOR           Y3, Y5, Y3
@@ -956,7 +1092,7 @@ group:
 	VPOR           Y8, Y7, Y8
 	VPOR           Y4, Y7, Y7
 	VPSRLD         $0x07, Y4, Y4
-	VPADDD         constant4<>+0(SB), Y4, Y4
+	VPADDD         constant6<>+0(SB), Y4, Y4
 	VPMULLD        Y4, Y10, Y4
 	VSUBPS         64(SP), Y6, Y6
 	VMINPS         160(SP), Y6, Y6
@@ -975,7 +1111,7 @@ group:
 	VPSRAD         $0x07, Y6, Y10
 	VPMULLD        448(SP), Y10, Y10
 	VPADDD         Y10, Y2, Y2
-	VPAND          constant7<>+0(SB), Y6, Y10
+	VPAND          constant8<>+0(SB), Y6, Y10
 	VPSUBD         Y6, Y9, Y6
 	VPADDD         Y10, Y6, Y9
 	VPOR           Y6, Y3, Y3
@@ -985,10 +1121,10 @@ group:
 	VPOR           Y6, Y8, Y6
 	VPOR           Y9, Y7, Y7
 	VPSRLD         $0x07, Y9, Y8
-	VPADDD         constant4<>+0(SB), Y8, Y8
+	VPADDD         constant6<>+0(SB), Y8, Y8
 	VPMULLD        Y8, Y4, Y4
 	VPOR           Y3, Y7, Y8
-	VPTEST         constant8<>+0(SB), Y8
+	VPTEST         constant9<>+0(SB), Y8
 	JNZ            misfits
 	VPADDD         Y4, Y0, Y0
 	VMOVDQU        Y5, (CX)(R11*4)
@@ -1031,7 +1167,7 @@ misfits:
 	MOVQ      R14, 16(DI)
 
 next:
-	VPADDD constant9<>+0(SB), Y1, Y1
+	VPADDD constant5<>+0(SB), Y1, Y1
 	ADDQ   $0x00000180, R10
 	ADDQ   $0x08, R9
 	CMPQ   R9, R12
@@ -1050,34 +1186,22 @@ group_done:
 	VZEROUPPER
 	RET
 
-DATA constant5<>+0(SB)/8, $0x8000000080000000
-DATA constant5<>+8(SB)/8, $0x8000000080000000
-DATA constant5<>+16(SB)/8, $0x8000000080000000
-DATA constant5<>+24(SB)/8, $0x8000000080000000
-GLOBL constant5<>(SB), RODATA|NOPTR, $32
-
-DATA constant6<>+0(SB)/8, $0x0000000100000000
-DATA constant6<>+8(SB)/8, $0x0000000300000002
-DATA constant6<>+16(SB)/8, $0x0000000500000004
-DATA constant6<>+24(SB)/8, $0x0000000700000006
-GLOBL constant6<>(SB), RODATA|NOPTR, $32
-
-DATA constant7<>+0(SB)/8, $0x0000007f0000007f
-DATA constant7<>+8(SB)/8, $0x0000007f0000007f
-DATA constant7<>+16(SB)/8, $0x0000007f0000007f
-DATA constant7<>+24(SB)/8, $0x0000007f0000007f
+DATA constant7<>+0(SB)/8, $0x8000000080000000
+DATA constant7<>+8(SB)/8, $0x8000000080000000
+DATA constant7<>+16(SB)/8, $0x8000000080000000
+DATA constant7<>+24(SB)/8, $0x8000000080000000
 GLOBL constant7<>(SB), RODATA|NOPTR, $32
 
-DATA constant8<>+0(SB)/8, $0xfffffc00fffffc00
-DATA constant8<>+8(SB)/8, $0xfffffc00fffffc00
-DATA constant8<>+16(SB)/8, $0xfffffc00fffffc00
-DATA constant8<>+24(SB)/8, $0xfffffc00fffffc00
+DATA constant8<>+0(SB)/8, $0x0000007f0000007f
+DATA constant8<>+8(SB)/8, $0x0000007f0000007f
+DATA constant8<>+16(SB)/8, $0x0000007f0000007f
+DATA constant8<>+24(SB)/8, $0x0000007f0000007f
 GLOBL constant8<>(SB), RODATA|NOPTR, $32
 
-DATA constant9<>+0(SB)/8, $0x0000000800000008
-DATA constant9<>+8(SB)/8, $0x0000000800000008
-DATA constant9<>+16(SB)/8, $0x0000000800000008
-DATA constant9<>+24(SB)/8, $0x0000000800000008
+DATA constant9<>+0(SB)/8, $0xfffffc00fffffc00
+DATA constant9<>+8(SB)/8, $0xfffffc00fffffc00
+DATA constant9<>+16(SB)/8, $0xfffffc00fffffc00
+DATA constant9<>+24(SB)/8, $0xfffffc00fffffc00
 GLOBL constant9<>(SB), RODATA|NOPTR, $32
 
 // func expandAVX2(r *Records, from int, to int, t *cell.Table)
@@ -1095,7 +1219,7 @@ TEXT ·expandAVX2(SB), $4224-32
 	VPBROADCASTD 16(R9), Y0
 	VMOVUPS      constant10<>+0(SB), Y1
 	VPSUBD       Y0, Y1, Y0
-	VMOVUPS      constant7<>+0(SB), Y1
+	VMOVUPS      constant8<>+0(SB), Y1
 	VMOVUPS      constant1<>+0(SB), Y2
 	MOVQ         from+8(FP), R9
 	VMOVUPS      constant1<>+0(SB), Y3
@@ -2763,7 +2887,7 @@ TEXT ·cellsAVX2(SB), $96-65
 	MOVQ         r+8(FP), CX
 	VPERMD       (CX), Y0, Y0
 	VPERMD       (AX), Y1, Y3
-	VMOVUPS      constant5<>+0(SB), Y4
+	VMOVUPS      constant7<>+0(SB), Y4
 	VPXOR        Y2, Y4, Y4
 	VPERMD       12(AX), Y1, Y1
 	VSUBPS       Y3, Y0, Y0
@@ -2795,7 +2919,7 @@ TEXT ·cellsAVX2(SB), $96-65
 	VPOR         constant1<>+0(SB), Y2, Y2
 	VPOR         constant1<>+0(SB), Y4, Y3
 	VPMAXSD      constant1<>+0(SB), Y4, Y6
-	VMOVUPS      constant7<>+0(SB), Y7
+	VMOVUPS      constant8<>+0(SB), Y7
 	VPSUBD       Y4, Y7, Y4
 	VPMAXSD      constant1<>+0(SB), Y4, Y4
 	VPSRLD       $0x1f, Y5, Y7
@@ -2804,7 +2928,7 @@ TEXT ·cellsAVX2(SB), $96-65
 	VPOR         constant1<>+0(SB), Y4, Y4
 	VPMAXSD      constant1<>+0(SB), Y5, Y5
 	VPOR         constant1<>+0(SB), Y5, Y5
-	VMOVUPS      constant4<>+0(SB), Y7
+	VMOVUPS      constant6<>+0(SB), Y7
 	VPERMD       Y0, Y7, Y7
 	VMOVUPS      constant52<>+0(SB), Y8
 	VPERMD       Y0, Y8, Y8
@@ -2822,7 +2946,7 @@ TEXT ·cellsAVX2(SB), $96-65
 	VPOR         Y2, Y7, Y2
 	VPOR         Y3, Y9, Y3
 	VPMAXSD      Y6, Y9, Y6
-	VMOVUPS      constant7<>+0(SB), Y7
+	VMOVUPS      constant8<>+0(SB), Y7
 	VPSUBD       Y9, Y7, Y7
 	VPMAXSD      constant1<>+0(SB), Y7, Y7
 	VPSLLD       $0x08, Y7, Y7
@@ -2851,7 +2975,7 @@ TEXT ·cellsAVX2(SB), $96-65
 	VPOR         Y2, Y0, Y0
 	VPOR         Y3, Y8, Y2
 	VPMAXSD      Y6, Y8, Y3
-	VMOVUPS      constant7<>+0(SB), Y6
+	VMOVUPS      constant8<>+0(SB), Y6
 	VPSUBD       Y8, Y6, Y6
 	VPMAXSD      constant1<>+0(SB), Y6, Y6
 	VPSLLD       $0x10, Y6, Y6
@@ -2908,7 +3032,7 @@ cell:
 
 cell_done:
 	// The last lane is the second cell on every axis.
-	VPCMPGTD  constant7<>+0(SB), Y3, Y1
+	VPCMPGTD  constant8<>+0(SB), Y3, Y1
 	VPANDN    Y1, Y0, Y0
 	VMOVMSKPS Y0, AX
 	SHRL      $0x07, AX
@@ -3242,7 +3366,7 @@ group:
 	XORL           $0x000000ff, R9
 	VMOVQ          CX, X6
 	VPBROADCASTD   X6, Y6
-	VPADDD         constant6<>+0(SB), Y6, Y6
+	VPADDD         constant4<>+0(SB), Y6, Y6
 	VPMOVZXBD      (R8)(R9*8), Y7
 	VPERMD         Y6, Y7, Y6
 	VMOVDQU        Y6, (AX)(DX*4)
@@ -3319,7 +3443,7 @@ TEXT ·guessInSphereAVX2(SB), $736-72
 	// The lanes past the end read slot 0.
 	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
-	VPSUBD       constant6<>+0(SB), Y0, Y0
+	VPSUBD       constant4<>+0(SB), Y0, Y0
 	CMPQ         SI, DX
 	JGE          sphere_locate_done
 
@@ -3328,7 +3452,7 @@ sphere_locate:
 	VPAND    (CX)(SI*4), Y1, Y1
 	VPMULLD  constant61<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant9<>+0(SB), Y0, Y0
+	VPSUBD   constant5<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      sphere_locate
@@ -3406,7 +3530,7 @@ sphere_test:
 	VCMPPS         $0x11, 672(SP), Y1, Y2
 	VCMPPS         $0x1e, 704(SP), Y1, Y1
 	VPOR           Y0, Y1, Y0
-	VMOVUPS        constant5<>+0(SB), Y1
+	VMOVUPS        constant7<>+0(SB), Y1
 	VPOR           Y0, Y2, Y2
 	VPANDN         Y1, Y2, Y1
 	VPOR           (SI)(CX*4), Y1, Y2
@@ -3512,7 +3636,7 @@ TEXT ·guessInConeAVX2(SB), $736-80
 	// The lanes past the end read slot 0.
 	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
-	VPSUBD       constant6<>+0(SB), Y0, Y0
+	VPSUBD       constant4<>+0(SB), Y0, Y0
 	CMPQ         SI, DX
 	JGE          up0_locate_done
 
@@ -3521,7 +3645,7 @@ up0_locate:
 	VPAND    (CX)(SI*4), Y1, Y1
 	VPMULLD  constant61<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant9<>+0(SB), Y0, Y0
+	VPSUBD   constant5<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      up0_locate
@@ -3602,23 +3726,23 @@ up0_test:
 	MOVQ           w+48(FP), DI
 	VPBROADCASTD   (DI), Y3
 	VMULPS         Y2, Y3, Y8
-	VPXOR          constant5<>+0(SB), Y3, Y3
+	VPXOR          constant7<>+0(SB), Y3, Y3
 	VMULPS         Y1, Y3, Y3
 	VMAXPS         Y3, Y8, Y3
 	VPBROADCASTD   4(DI), Y8
 	VMULPS         Y7, Y8, Y9
-	VPXOR          constant5<>+0(SB), Y8, Y8
+	VPXOR          constant7<>+0(SB), Y8, Y8
 	VMULPS         Y4, Y8, Y8
 	VMAXPS         Y8, Y9, Y8
 	VADDPS         Y8, Y3, Y3
 	VPBROADCASTD   8(DI), Y8
 	VMULPS         Y2, Y8, Y9
-	VPXOR          constant5<>+0(SB), Y8, Y8
+	VPXOR          constant7<>+0(SB), Y8, Y8
 	VMULPS         Y1, Y8, Y8
 	VMAXPS         Y8, Y9, Y8
 	VPBROADCASTD   12(DI), Y9
 	VMULPS         Y7, Y9, Y10
-	VPXOR          constant5<>+0(SB), Y9, Y9
+	VPXOR          constant7<>+0(SB), Y9, Y9
 	VMULPS         Y4, Y9, Y9
 	VMAXPS         Y9, Y10, Y9
 	VADDPS         Y9, Y8, Y8
@@ -3651,7 +3775,7 @@ up0_test:
 	VPAND          Y3, Y1, Y1
 	VPAND          Y2, Y6, Y2
 	VPOR           Y1, Y0, Y0
-	VMOVUPS        constant5<>+0(SB), Y1
+	VMOVUPS        constant7<>+0(SB), Y1
 	VPOR           Y0, Y2, Y2
 	VPANDN         Y1, Y2, Y1
 	VPOR           (SI)(CX*4), Y1, Y2
@@ -3708,7 +3832,7 @@ not_up0:
 	// The lanes past the end read slot 0.
 	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
-	VPSUBD       constant6<>+0(SB), Y0, Y0
+	VPSUBD       constant4<>+0(SB), Y0, Y0
 	CMPQ         SI, DX
 	JGE          up1_locate_done
 
@@ -3717,7 +3841,7 @@ up1_locate:
 	VPAND    (CX)(SI*4), Y1, Y1
 	VPMULLD  constant61<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant9<>+0(SB), Y0, Y0
+	VPSUBD   constant5<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      up1_locate
@@ -3798,23 +3922,23 @@ up1_test:
 	MOVQ           w+48(FP), DI
 	VPBROADCASTD   (DI), Y1
 	VMULPS         Y5, Y1, Y8
-	VPXOR          constant5<>+0(SB), Y1, Y1
+	VPXOR          constant7<>+0(SB), Y1, Y1
 	VMULPS         Y3, Y1, Y1
 	VMAXPS         Y1, Y8, Y1
 	VPBROADCASTD   4(DI), Y8
 	VMULPS         Y7, Y8, Y9
-	VPXOR          constant5<>+0(SB), Y8, Y8
+	VPXOR          constant7<>+0(SB), Y8, Y8
 	VMULPS         Y4, Y8, Y8
 	VMAXPS         Y8, Y9, Y8
 	VADDPS         Y8, Y1, Y1
 	VPBROADCASTD   8(DI), Y8
 	VMULPS         Y5, Y8, Y9
-	VPXOR          constant5<>+0(SB), Y8, Y8
+	VPXOR          constant7<>+0(SB), Y8, Y8
 	VMULPS         Y3, Y8, Y8
 	VMAXPS         Y8, Y9, Y8
 	VPBROADCASTD   12(DI), Y9
 	VMULPS         Y7, Y9, Y10
-	VPXOR          constant5<>+0(SB), Y9, Y9
+	VPXOR          constant7<>+0(SB), Y9, Y9
 	VMULPS         Y4, Y9, Y9
 	VMAXPS         Y9, Y10, Y9
 	VADDPS         Y9, Y8, Y8
@@ -3847,7 +3971,7 @@ up1_test:
 	VPAND          Y3, Y1, Y1
 	VPAND          Y4, Y2, Y2
 	VPOR           Y1, Y0, Y0
-	VMOVUPS        constant5<>+0(SB), Y1
+	VMOVUPS        constant7<>+0(SB), Y1
 	VPOR           Y0, Y2, Y2
 	VPANDN         Y1, Y2, Y1
 	VPOR           (SI)(CX*4), Y1, Y2
@@ -3901,7 +4025,7 @@ not_up1:
 	// The lanes past the end read slot 0.
 	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
-	VPSUBD       constant6<>+0(SB), Y0, Y0
+	VPSUBD       constant4<>+0(SB), Y0, Y0
 	CMPQ         SI, DX
 	JGE          up2_locate_done
 
@@ -3910,7 +4034,7 @@ up2_locate:
 	VPAND    (CX)(SI*4), Y1, Y1
 	VPMULLD  constant61<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, (SP)(SI*4)
-	VPSUBD   constant9<>+0(SB), Y0, Y0
+	VPSUBD   constant5<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      up2_locate
@@ -3991,23 +4115,23 @@ up2_test:
 	MOVQ           w+48(FP), DI
 	VPBROADCASTD   (DI), Y4
 	VMULPS         Y5, Y4, Y8
-	VPXOR          constant5<>+0(SB), Y4, Y4
+	VPXOR          constant7<>+0(SB), Y4, Y4
 	VMULPS         Y3, Y4, Y4
 	VMAXPS         Y4, Y8, Y4
 	VPBROADCASTD   4(DI), Y8
 	VMULPS         Y2, Y8, Y9
-	VPXOR          constant5<>+0(SB), Y8, Y8
+	VPXOR          constant7<>+0(SB), Y8, Y8
 	VMULPS         Y1, Y8, Y8
 	VMAXPS         Y8, Y9, Y8
 	VADDPS         Y8, Y4, Y4
 	VPBROADCASTD   8(DI), Y8
 	VMULPS         Y5, Y8, Y9
-	VPXOR          constant5<>+0(SB), Y8, Y8
+	VPXOR          constant7<>+0(SB), Y8, Y8
 	VMULPS         Y3, Y8, Y8
 	VMAXPS         Y8, Y9, Y8
 	VPBROADCASTD   12(DI), Y9
 	VMULPS         Y2, Y9, Y10
-	VPXOR          constant5<>+0(SB), Y9, Y9
+	VPXOR          constant7<>+0(SB), Y9, Y9
 	VMULPS         Y1, Y9, Y9
 	VMAXPS         Y9, Y10, Y9
 	VADDPS         Y9, Y8, Y8
@@ -4040,7 +4164,7 @@ up2_test:
 	VPAND          Y3, Y1, Y1
 	VPAND          Y2, Y7, Y2
 	VPOR           Y1, Y0, Y0
-	VMOVUPS        constant5<>+0(SB), Y1
+	VMOVUPS        constant7<>+0(SB), Y1
 	VPOR           Y0, Y2, Y2
 	VPANDN         Y1, Y2, Y1
 	VPOR           (SI)(CX*4), Y1, Y2
@@ -4162,7 +4286,7 @@ plane_done:
 	// The lanes past the end read slot 0.
 	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
-	VPSUBD       constant6<>+0(SB), Y0, Y0
+	VPSUBD       constant4<>+0(SB), Y0, Y0
 	CMPQ         SI, DX
 	JGE          planes_locate_done
 
@@ -4171,7 +4295,7 @@ planes_locate:
 	VPAND    (CX)(SI*4), Y1, Y1
 	VPMULLD  constant61<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, 960(SP)(SI*4)
-	VPSUBD   constant9<>+0(SB), Y0, Y0
+	VPSUBD   constant5<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      planes_locate
@@ -4413,7 +4537,7 @@ TEXT ·guessInCapsuleAVX2(SB), $992-64
 	// The lanes past the end read slot 0.
 	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
-	VPSUBD       constant6<>+0(SB), Y0, Y0
+	VPSUBD       constant4<>+0(SB), Y0, Y0
 	CMPQ         SI, DX
 	JGE          capsule_locate_done
 
@@ -4422,7 +4546,7 @@ capsule_locate:
 	VPAND    (AX)(SI*4), Y1, Y1
 	VPMULLD  constant61<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, 352(SP)(SI*4)
-	VPSUBD   constant9<>+0(SB), Y0, Y0
+	VPSUBD   constant5<>+0(SB), Y0, Y0
 	ADDQ     $0x08, SI
 	CMPQ     SI, DX
 	JLT      capsule_locate
@@ -4559,7 +4683,7 @@ capsule_test:
 	VADDPS         constant71<>+0(SB), Y2, Y1
 	VMULPS         320(SP), Y1, Y1
 	VCMPPS         $0x1e, Y1, Y0, Y0
-	VMOVUPS        constant5<>+0(SB), Y1
+	VMOVUPS        constant7<>+0(SB), Y1
 	VPOR           Y0, Y3, Y2
 	VPANDN         Y1, Y2, Y1
 	VPOR           (SI)(AX*4), Y1, Y2
@@ -4649,21 +4773,21 @@ TEXT ·guessInSlabsAVX2(SB), $1312-72
 	VPERMD  Y0, Y2, Y2
 	VMOVUPS Y2, (SP)
 	VMOVUPS Y3, 32(SP)
-	VPXOR   constant5<>+0(SB), Y3, Y2
+	VPXOR   constant7<>+0(SB), Y3, Y2
 	VMOVUPS Y2, 64(SP)
-	VMOVUPS constant4<>+0(SB), Y2
+	VMOVUPS constant6<>+0(SB), Y2
 	VPERMD  Y1, Y2, Y3
 	VPERMD  Y0, Y2, Y2
 	VMOVUPS Y2, 96(SP)
 	VMOVUPS Y3, 128(SP)
-	VPXOR   constant5<>+0(SB), Y3, Y2
+	VPXOR   constant7<>+0(SB), Y3, Y2
 	VMOVUPS Y2, 160(SP)
 	VMOVUPS constant53<>+0(SB), Y2
 	VPERMD  Y1, Y2, Y3
 	VPERMD  Y0, Y2, Y2
 	VMOVUPS Y2, 192(SP)
 	VMOVUPS Y3, 224(SP)
-	VPXOR   constant5<>+0(SB), Y3, Y2
+	VPXOR   constant7<>+0(SB), Y3, Y2
 	VMOVUPS Y2, 256(SP)
 	XORL    AX, AX
 	MOVQ    o+40(FP), DX
@@ -4705,7 +4829,7 @@ slab_done:
 	// The lanes past the end read slot 0.
 	VMOVQ        BX, X0
 	VPBROADCASTD X0, Y0
-	VPSUBD       constant6<>+0(SB), Y0, Y0
+	VPSUBD       constant4<>+0(SB), Y0, Y0
 	CMPQ         DI, BX
 	JGE          slabs_locate_done
 
@@ -4714,7 +4838,7 @@ slabs_locate:
 	VPAND    (DX)(DI*4), Y1, Y1
 	VPMULLD  constant61<>+0(SB), Y1, Y1
 	VMOVDQU  Y1, 672(SP)(DI*4)
-	VPSUBD   constant9<>+0(SB), Y0, Y0
+	VPSUBD   constant5<>+0(SB), Y0, Y0
 	ADDQ     $0x08, DI
 	CMPQ     DI, BX
 	JLT      slabs_locate
@@ -4826,7 +4950,7 @@ slabs_each:
 	JLT          slabs_each
 
 slabs_each_done:
-	VMOVUPS   constant5<>+0(SB), Y0
+	VMOVUPS   constant7<>+0(SB), Y0
 	VPOR      Y7, Y4, Y1
 	VPANDN    Y0, Y1, Y0
 	VPOR      (DI)(DX*4), Y0, Y1
@@ -4968,7 +5092,7 @@ started:
 	VMOVUPS      constant85<>+0(SB), Y8
 	VPERMD       48(DX), Y8, Y8
 	VPAND        constant86<>+0(SB), Y8, Y8
-	VPOR         constant4<>+0(SB), Y3, Y9
+	VPOR         constant6<>+0(SB), Y3, Y9
 	VPSIGND      Y9, Y8, Y9
 	VPOR         constant87<>+0(SB), Y9, Y9
 	VMOVDQU      Y9, 40(AX)
@@ -5015,7 +5139,7 @@ started:
 	VMOVUPS      constant94<>+0(SB), Y2
 	VPERMD       Y3, Y2, Y2
 	VPSRLD       $0x1d, Y2, Y2
-	VPOR         constant6<>+0(SB), Y2, Y2
+	VPOR         constant4<>+0(SB), Y2, Y2
 	VPBLENDD     $0x08, constant19<>+0(SB), Y2, Y2
 	VMOVUPS      constant95<>+0(SB), Y3
 	VDIVPD       Y5, Y3, Y3
@@ -5052,7 +5176,7 @@ started:
 	VPACKUSDW  Y9, Y2, Y2
 	VPERMQ     $0xd8, Y2, Y2
 	VMOVDQU    Y2, 168(AX)
-	VPADDD     constant4<>+0(SB), Y8, Y2
+	VPADDD     constant6<>+0(SB), Y8, Y2
 	VPSLLD     $0x10, Y2, Y2
 	VPSIGND    constant0<>+0(SB), Y6, Y6
 	VPAND      constant44<>+0(SB), Y6, Y6
@@ -5270,7 +5394,7 @@ prefetch_done:
 	VPOR         constant102<>+0(SB), Y5, Y5
 	VPBROADCASTQ 24(DI), Y6
 	VPSRLQ       $0x0d, Y6, Y6
-	VPADDD       constant4<>+0(SB), Y6, Y6
+	VPADDD       constant6<>+0(SB), Y6, Y6
 	VPBLENDD     $0x40, Y6, Y0, Y6
 	VPADDD       200(DI), Y6, Y6
 	MOVQ         cells_base+16(FP), R8
@@ -5556,7 +5680,7 @@ TEXT ·estimateAVX2(SB), $0-56
 	MOVL         limit+40(FP), SI
 	VMOVQ        SI, X0
 	VPBROADCASTD X0, Y0
-	VPADDD       constant4<>+0(SB), Y0, Y0
+	VPADDD       constant6<>+0(SB), Y0, Y0
 	MOVQ         8192(BX), SI
 	MOVQ         cells_base+16(FP), DI
 	XORL         R8, R8
@@ -5784,7 +5908,7 @@ step_done:
 	SUBQ         DX, CX
 	VMOVQ        CX, X2
 	VPBROADCASTD X2, Y2
-	VPCMPGTD     constant6<>+0(SB), Y2, Y2
+	VPCMPGTD     constant4<>+0(SB), Y2, Y2
 	VMOVUPS      constant3<>+0(SB), Y3
 	VBLENDVPS    Y2, (AX)(DX*4), Y3, Y2
 	VPMAXSD      Y2, Y0, Y3
@@ -5938,7 +6062,7 @@ step_done:
 	SUBQ         DI, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
-	VPCMPGTD     constant6<>+0(SB), Y2, Y2
+	VPCMPGTD     constant4<>+0(SB), Y2, Y2
 	VMOVUPS      constant3<>+0(SB), Y3
 	VBLENDVPS    Y2, (CX)(DI*4), Y3, Y2
 	VPCMPGTD     Y0, Y2, Y0
@@ -6337,8 +6461,8 @@ drop:
 	JZ           drop
 	VMOVUPS      192(R8), Y3
 	VPAND        constant111<>+0(SB), Y1, Y1
-	VPOR         constant6<>+0(SB), Y1, Y1
-	VPAND        constant5<>+0(SB), Y3, Y4
+	VPOR         constant4<>+0(SB), Y1, Y1
+	VPAND        constant7<>+0(SB), Y3, Y4
 	VPOR         Y4, Y1, Y1
 	VPOR         Y2, Y1, Y1
 	VPSHUFD      $0xb1, Y1, Y4
@@ -6382,7 +6506,7 @@ drop:
 	SUBQ         R8, DX
 	VMOVUPS      constant112<>+0(SB), Y2
 	VPERMD       Y1, Y2, Y1
-	VPXOR        constant5<>+0(SB), Y1, Y1
+	VPXOR        constant7<>+0(SB), Y1, Y1
 	VPMINUD      constant3<>+0(SB), Y1, Y1
 	VPBROADCASTD 72(AX), Y2
 	VPADDD       Y2, Y1, Y1
@@ -6478,8 +6602,8 @@ open:
 	VPOR         Y3, Y2, Y2
 	VMOVUPS      192(R10), Y3
 	VPAND        constant111<>+0(SB), Y1, Y1
-	VPOR         constant6<>+0(SB), Y1, Y1
-	VPAND        constant5<>+0(SB), Y3, Y4
+	VPOR         constant4<>+0(SB), Y1, Y1
+	VPAND        constant7<>+0(SB), Y3, Y4
 	VPOR         Y4, Y1, Y1
 	VPOR         Y2, Y1, Y1
 	VPSHUFD      $0xb1, Y1, Y4
@@ -6525,7 +6649,7 @@ open:
 	MOVQ         R9, 96(DI)
 	VMOVUPS      constant112<>+0(SB), Y2
 	VPERMD       Y1, Y2, Y1
-	VPXOR        constant5<>+0(SB), Y1, Y1
+	VPXOR        constant7<>+0(SB), Y1, Y1
 	VPMINUD      constant3<>+0(SB), Y1, Y1
 	VPBROADCASTD 72(DI), Y2
 	VPADDD       Y2, Y1, Y1
@@ -6726,8 +6850,8 @@ drop:
 	JZ         drop
 	VMOVUPS    192(R8), Y4
 	VPAND      constant111<>+0(SB), Y2, Y2
-	VPOR       constant6<>+0(SB), Y2, Y2
-	VPAND      constant5<>+0(SB), Y4, Y5
+	VPOR       constant4<>+0(SB), Y2, Y2
+	VPAND      constant7<>+0(SB), Y4, Y5
 	VPOR       Y5, Y2, Y2
 	VPOR       Y3, Y2, Y2
 	VPSHUFD    $0xb1, Y2, Y5
@@ -6773,7 +6897,7 @@ drop:
 	JEQ        lowered
 
 	// The lesser of a rising and a falling vector holds the least eight, and three stages sort it.
-	VPXOR        constant5<>+0(SB), Y2, Y2
+	VPXOR        constant7<>+0(SB), Y2, Y2
 	VPMINUD      Y1, Y2, Y1
 	VPERM2I128   $0x01, Y1, Y1, Y2
 	VPMINSD      Y2, Y1, Y3
@@ -6789,7 +6913,7 @@ drop:
 	VPBLENDD     $0xaa, Y1, Y3, Y1
 	VMOVDQU      Y1, Y1
 	VPBROADCASTD 16(AX), Y2
-	VPSUBD       constant4<>+0(SB), Y2, Y2
+	VPSUBD       constant6<>+0(SB), Y2, Y2
 	VPERMD       Y1, Y2, Y2
 	VPADDD       constant10<>+0(SB), Y2, Y2
 	VPMINSD      Y2, Y0, Y0
@@ -6898,7 +7022,7 @@ next:
 	VPOR           Y2, Y4, Y2
 	VMOVQ          R9, X4
 	VPBROADCASTD   X4, Y4
-	VPADDD         constant6<>+0(SB), Y4, Y4
+	VPADDD         constant4<>+0(SB), Y4, Y4
 	VMOVQ          R8, X5
 	VPBROADCASTD   X5, Y5
 	VPCMPGTD       Y4, Y5, Y5
@@ -6911,11 +7035,11 @@ next:
 	VMOVMSKPS      Y2, R9
 	POPCNTL        R9, R9
 	JZ             next
-	VPOR           constant5<>+0(SB), Y4, Y4
+	VPOR           constant7<>+0(SB), Y4, Y4
 	VPXOR          constant0<>+0(SB), Y2, Y2
 	VPAND          constant111<>+0(SB), Y3, Y3
-	VPOR           constant6<>+0(SB), Y3, Y3
-	VPAND          constant5<>+0(SB), Y4, Y5
+	VPOR           constant4<>+0(SB), Y3, Y3
+	VPAND          constant7<>+0(SB), Y4, Y5
 	VPOR           Y5, Y3, Y3
 	VPOR           Y2, Y3, Y2
 	VPSHUFD        $0xb1, Y2, Y3
@@ -6951,7 +7075,7 @@ next:
 	JEQ            lowered
 
 	// The lesser of a rising and a falling vector holds the least eight, and three stages sort it.
-	VPXOR        constant5<>+0(SB), Y2, Y2
+	VPXOR        constant7<>+0(SB), Y2, Y2
 	VPMINUD      Y1, Y2, Y1
 	VPERM2I128   $0x01, Y1, Y1, Y2
 	VPMINSD      Y2, Y1, Y3
@@ -6967,7 +7091,7 @@ next:
 	VPBLENDD     $0xaa, Y1, Y3, Y1
 	VMOVDQU      Y1, Y1
 	VPBROADCASTD 16(AX), Y2
-	VPSUBD       constant4<>+0(SB), Y2, Y2
+	VPSUBD       constant6<>+0(SB), Y2, Y2
 	VPERMD       Y1, Y2, Y2
 	VPADDD       constant10<>+0(SB), Y2, Y2
 	VPMINSD      Y2, Y0, Y0

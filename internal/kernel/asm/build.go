@@ -125,35 +125,57 @@ func tally() {
 	finish(i)
 }
 
+// scatter takes eight proxies at a time if they are all in one block, as those of a small level or of
+// a mesh mostly are. One by one, each would wait for the one before to store their bin.
 func scatter() {
 	Implement("scatterAVX2")
 	items, slots, proxy, index := data("items"), data("slots"), data("proxies"), param("first")
-	ids, binOf, bins, i := data("ids"), data("binOf"), data("bins"), zero()
-	one := load(constant(1))
-	loop("proxy", i, length("proxies"), 1, func() {
+	ids, binOf, bins, count, i := data("ids"), data("binOf"), data("bins"), length("proxies"), zero()
+	// place copies n proxies of one block to its bin.
+	place := func(n int) {
 		bin := load32(element(binOf, load32(element(ids, i, 4)), 4))
-		IMUL3Q(U8(unsafe.Sizeof(kernel.Bin{})), bin, bin)
-		ADDQ(bins, bin)
-		slot := load32(field(bin, unsafe.Offsetof(kernel.Bin{}.Next)))
-		MOVL(slot.As32(), element(slots, i, 4))
+		IMUL3L(U8(unsafe.Sizeof(kernel.Bin{})), bin.As32(), bin.As32())
+		next := element(bins, bin, 1).Offset(int(unsafe.Offsetof(kernel.Bin{}.Next)))
+		slot := load32(next)
+		if n == 1 {
+			MOVL(slot.As32(), element(slots, i, 4))
+		} else {
+			VMOVDQU(add(broadcast(next), laneNumbers()), element(slots, i, 4))
+		}
+		IMUL3L(U8(itemSize), slot.As32(), slot.As32())
 
 		Comment("A bin has the lanes of a box and its layers, and then Next.")
-		box, old := load(field(proxy, boxOffset)), load(field(bin, 0))
-		bounds := blend(leastF(box, old), mostF(box, old), 0b00111000)
-		VMOVUPS(blend(bounds, blend(or(box, old), add(old, one), 0b10000000), 0b11000000), field(bin, 0))
-
-		IMUL3Q(U8(itemSize), slot, slot)
-		ADDQ(items, slot)
-		MOVQ(load64(field(proxy, 0)), field(slot, 0))
-		VMOVUPS(box, field(slot, boxOffset))
-		MOVL(index.As32(), field(slot, unsafe.Offsetof(kernel.Item{}.Index)))
-		Comment("The CPU's own prefetching cannot follow this many bins. The first-level cache has room for little of each.")
-		PREFETCHT0(field(slot, 2*itemSize))
-		PREFETCHT1(field(slot, 8*itemSize))
-		prefetchAhead(field(proxy, 0), proxySize)
-		INCQ(index)
-		ADDQ(U8(proxySize), proxy)
-	})
+		old := load(element(bins, bin, 1))
+		lo, hi, layers := old, old, old
+		for k := range uintptr(n) {
+			from, to := field(proxy, k*proxySize), element(items, slot, 1).Offset(int(k*itemSize))
+			box := load(from.Offset(int(boxOffset)))
+			lo, hi, layers = leastF(box, lo), mostF(box, hi), or(box, layers)
+			MOVQ(load64(from), to)
+			VMOVUPS(box, to.Offset(int(boxOffset)))
+			MOVL(index.As32(), to.Offset(int(unsafe.Offsetof(kernel.Item{}.Index))))
+			INCL(index.As32())
+			// The CPU's own prefetching cannot follow so many bins, and the first-level cache has room for little of each.
+			PREFETCHT0(to.Offset(2 * int(itemSize)))
+			PREFETCHT1(to.Offset(8 * int(itemSize)))
+		}
+		VMOVUPS(blend(blend(lo, hi, 0b00111000), blend(layers, add(old, constant(uint32(n))), 0b10000000), 0b11000000), element(bins, bin, 1))
+		ADDQ(U32(uintptr(n)*proxySize), proxy)
+	}
+	Label("group")
+	prefetchAhead(field(proxy, 0), lanes*proxySize)
+	end := address(field(i, lanes))
+	jumpIf(JGT, end, count, "last")
+	mixed := xor(broadcast(element(ids, i, 4)), element(ids, i, 4))
+	VPTEST(mixed, mixed)
+	JNZ(LabelRef("proxy"))
+	place(lanes)
+	MOVQ(end, i)
+	JMP(LabelRef("group"))
+	Label("last")
+	MOVQ(count, end)
+	loop("proxy", i, end, 1, func() { place(1) })
+	jumpIf(JLT, i, count, "group")
 	finish()
 }
 
