@@ -171,6 +171,7 @@ type builder struct {
 	taken      []kernel.Tally // the blocks of the level
 	binOf      []int32        // each block of the census
 	workers    []worker
+	fullest    uint32 // the most entries in any bucket of the level
 	crowds     []crowdedBucket
 	sorter     groupSorter
 

@@ -142,18 +142,44 @@ func (b *builder) fill(mostBuckets int) bool {
 		return false
 	}
 
-	next := uint32(max(len(e.Words)-kernel.Padding, 0))
-	for bucket := range buckets {
-		l.starts[bucket] = next
-		for i := range b.workers {
-			cursor := &b.workers[i].cursors[bucket]
-			*cursor, next = next, next+*cursor
-		}
-	}
-	l.starts[buckets] = next
+	next := b.openBuckets(uint32(max(len(e.Words)-kernel.Padding, 0)))
 	e.Words, e.Slots = reuse.Resize(e.Words, int(next)+kernel.Padding), reuse.Resize(e.Slots, int(next)+kernel.Padding)
 	b.each((*builder).fillEntries)
 	return true
+}
+
+// openBuckets turns the workers' counts into cursors, each of which starts where that of the worker
+// before will end. It sets the level's starts, from an entry on, and returns the entry after them.
+func (b *builder) openBuckets(first uint32) (end uint32) {
+	starts, last := b.level.starts, len(b.workers)-1
+	for i := range last {
+		addTo(b.workers[i+1].cursors, b.workers[i+1].cursors, b.workers[i].cursors)
+	}
+	end, b.fullest = prefixSum(starts, b.workers[last].cursors, first)
+	for i := last; i > 0; i-- {
+		addTo(b.workers[i].cursors, starts, b.workers[i-1].cursors)
+	}
+	copy(b.workers[0].cursors, starts)
+	return end
+}
+
+// addTo sets each of sums to the sum of the elements of a and b at its position.
+func addTo(sums, a, b []uint32) {
+	for i := range sums {
+		sums[i] = a[i] + b[i]
+	}
+}
+
+// prefixSum sets starts[i] to first plus the counts before i. It also returns the last of those, and
+// the largest count.
+func prefixSum(starts, counts []uint32, first uint32) (end, largest uint32) {
+	end, starts[0] = first, first
+	ends := starts[1:][:len(counts)]
+	for i, count := range counts {
+		end += count
+		ends[i], largest = end, max(largest, count)
+	}
+	return end, largest
 }
 
 // countEntries makes a worker's records. It stops early if they alone are over budget.
