@@ -66,16 +66,17 @@ func (g *Grid) footprint(proxies int) int {
 // storeInOrder makes a grid of a few proxies that has no cells. The valid ones get the first
 // slots, and are its only level.
 func (g *Grid) storeInOrder(proxies []kernel.Proxy) {
-	var invalid [fewProxies]int32 // 0 or 1, which is also the bin
-	g.kept = len(proxies)
+	const valid, invalid = 0, 1 // the bins
+	g.kept = 0
 	for i := range proxies {
-		if !proxies[i].Indexable() {
-			invalid[i] = 1
-			g.kept--
+		g.slots[i] = invalid
+		if proxies[i].Indexable() {
+			g.slots[i] = valid
+			g.kept++
 		}
 	}
 	bins := [2]kernel.Bin{kernel.NewBin(0), kernel.NewBin(int32(g.kept))}
-	kernel.Best.Scatter(g.items, g.slots, proxies, 0, invalid[:len(proxies)], []int32{0, 1}, bins[:])
+	kernel.Best.Scatter(g.items, g.slots, proxies, 0, []int32{valid, invalid}, bins[:])
 	if g.kept > 0 {
 		list := g.nextList()
 		list.tree = append(list.tree[:0], node{Bounds: bins[0].Bounds, Layers: bins[0].Layers, To: int32(g.kept), Size: 1})
@@ -156,13 +157,14 @@ type builder struct {
 	team     *parallel.Team // nil without workers
 	teamSize int
 
-	// The proxies that no level has taken yet. After the first level they are a
-	// copy, in rest.
-	proxies  []kernel.Proxy
-	blockIDs []int32 // of each of those, in the census of its worker
-	rest     struct {
-		proxies []kernel.Proxy
-		indices []int32
+	// The proxies that no level has taken yet, and the slot of each. Until it has a slot, the element is
+	// the ID of its block in the census of its worker. At first these are the caller's proxies and the
+	// grid's slots, and after the first level they are in rest.
+	proxies []kernel.Proxy
+	slots   []int32
+	rest    struct {
+		proxies        []kernel.Proxy
+		indices, slots []int32
 	}
 
 	level      *level
@@ -191,7 +193,7 @@ type worker struct {
 }
 
 func (b *builder) begin(g *Grid, proxies []kernel.Proxy) {
-	b.grid, b.proxies, b.rest.indices = g, proxies, b.rest.indices[:0]
+	b.grid, b.proxies, b.slots, b.rest.indices = g, proxies, g.slots, b.rest.indices[:0]
 	b.work = Work{}
 	b.teamSize = workersFor(len(proxies), g.options.Workers)
 	if b.teamSize > 1 {
@@ -239,7 +241,8 @@ func (b *builder) takeRest(items []kernel.Item) {
 	for i := range items {
 		r.proxies[i], r.indices[i] = items[i].Proxy, items[i].Index
 	}
-	b.proxies = r.proxies
+	r.slots = reuse.Resize(r.slots[:0], len(items))
+	b.proxies, b.slots = r.proxies, r.slots
 }
 
 // each runs a step on every worker.
@@ -252,7 +255,7 @@ func (b *builder) each(step func(b *builder, part share)) {
 }
 
 func (b *builder) bytes() int {
-	total := reuse.Bytes(b.rest.proxies) + reuse.Bytes(b.rest.indices) + reuse.Bytes(b.blockIDs) +
+	total := reuse.Bytes(b.rest.proxies) + reuse.Bytes(b.rest.indices) + reuse.Bytes(b.rest.slots) +
 		b.census.Bytes() + reuse.Bytes(b.taken) + reuse.Bytes(b.binOf) + reuse.Bytes(b.workers) + reuse.Bytes(b.crowds) +
 		b.sorter.classes.Bytes() + reuse.Bytes(b.sorter.entries)
 	for _, w := range b.workers[:cap(b.workers)] {

@@ -12,7 +12,6 @@ import (
 // the proxies that it passes on, and the invalid ones. It returns how many the
 // level took, and how many it passes on.
 func (b *builder) gather(from int) (took, passed int) {
-	b.blockIDs = reuse.Resize(b.blockIDs[:0], len(b.proxies))
 	b.each((*builder).countBlocks)
 	census := &b.workers[0].census
 	if len(b.workers) > 1 {
@@ -57,7 +56,7 @@ func (b *builder) countBlocks(part share) {
 	for from, end := part.of(0, len(b.proxies)); from < end; from += batchSize {
 		to := min(from+batchSize, end)
 		kernel.Best.Classify(found[:to-from], b.proxies[from:to], &b.classifier)
-		census.Add(b.blockIDs[from:to], found[:to-from])
+		census.Add(b.slots[from:to], found[:to-from])
 	}
 }
 
@@ -89,23 +88,15 @@ func (b *builder) openBins(census *census, firstPassed, firstInvalid int) {
 
 func (b *builder) scatter(part share) {
 	g, w := b.grid, &b.workers[part.index]
-	isCopy := len(b.rest.indices) > 0
-	var slotsOfCopy [batchSize]int32
-	for from, end := part.of(0, len(b.proxies)); from < end; from += batchSize {
-		to := min(from+batchSize, end)
-		slots := g.slots[from:to]
-		if isCopy {
-			slots = slotsOfCopy[:to-from]
-		}
-		kernel.Best.Scatter(g.items, slots, b.proxies[from:to], from, b.blockIDs[from:to], w.binOf, w.bins)
-		if !isCopy {
-			continue
-		}
-		// Scatter numbered the items by their place in the copy. Give them the caller's indices.
-		for i, slot := range slots {
-			index := b.rest.indices[from+i]
-			g.items[slot].Index, g.slots[index] = index, slot
-		}
+	from, to := part.of(0, len(b.proxies))
+	kernel.Best.Scatter(g.items, b.slots[from:to], b.proxies[from:to], from, w.binOf, w.bins)
+	if len(b.rest.indices) == 0 {
+		return
+	}
+	// Scatter numbered the items by their place in the copy. Give them the caller's indices.
+	for i, slot := range b.slots[from:to] {
+		index := b.rest.indices[from+i]
+		g.items[slot].Index, g.slots[index] = index, slot
 	}
 }
 

@@ -729,18 +729,17 @@ other:
 	VZEROUPPER
 	RET
 
-// func scatterAVX2(items []Item, slots []int32, proxies []Proxy, first int, ids []int32, binOf []int32, bins []Bin)
+// func scatterAVX2(items []Item, slots []int32, proxies []Proxy, first int, binOf []int32, bins []Bin)
 // Requires: AVX, AVX2, MMX+
-TEXT ·scatterAVX2(SB), $0-152
+TEXT ·scatterAVX2(SB), $0-128
 	MOVQ items_base+0(FP), AX
 	MOVQ slots_base+24(FP), CX
 	MOVQ proxies_base+48(FP), DX
 	MOVQ first+72(FP), BX
-	MOVQ ids_base+80(FP), SI
-	MOVQ binOf_base+104(FP), DI
-	MOVQ bins_base+128(FP), R8
-	MOVQ proxies_len+56(FP), R9
-	XORL R10, R10
+	MOVQ binOf_base+80(FP), SI
+	MOVQ bins_base+104(FP), DI
+	MOVQ proxies_len+56(FP), R8
+	XORL R9, R9
 
 group:
 	PREFETCHT1   12288(DX)
@@ -753,159 +752,159 @@ group:
 	PREFETCHT0   1216(DX)
 	PREFETCHT1   12544(DX)
 	PREFETCHT0   1280(DX)
-	LEAQ         8(R10), R11
-	CMPQ         R11, R9
+	LEAQ         8(R9), R10
+	CMPQ         R10, R8
 	JGT          last
-	VPBROADCASTD (SI)(R10*4), Y0
-	VPXOR        (SI)(R10*4), Y0, Y0
+	VPBROADCASTD (CX)(R9*4), Y0
+	VPXOR        (CX)(R9*4), Y0, Y0
 	VPTEST       Y0, Y0
 	JNZ          proxy
-	MOVL         (SI)(R10*4), R12
-	MOVL         (DI)(R12*4), R12
-	IMUL3L       $0x20, R12, R12
-	MOVL         28(R8)(R12*1), R13
-	VPBROADCASTD 28(R8)(R12*1), Y0
+	MOVL         (CX)(R9*4), R11
+	MOVL         (SI)(R11*4), R11
+	IMUL3L       $0x20, R11, R11
+	MOVL         28(DI)(R11*1), R12
+	VPBROADCASTD 28(DI)(R11*1), Y0
 	VPADDD       constant4<>+0(SB), Y0, Y0
-	VMOVDQU      Y0, (CX)(R10*4)
-	IMUL3L       $0x30, R13, R13
+	VMOVDQU      Y0, (CX)(R9*4)
+	IMUL3L       $0x30, R12, R12
 
 	// A bin has the lanes of a box and its layers, and then Next.
-	VMOVUPS    (R8)(R12*1), Y0
+	VMOVUPS    (DI)(R11*1), Y0
 	VMOVUPS    8(DX), Y1
 	VMINPS     Y0, Y1, Y2
 	VMAXPS     Y0, Y1, Y3
 	VPOR       Y0, Y1, Y4
-	MOVQ       (DX), R10
-	MOVQ       R10, (AX)(R13*1)
-	VMOVUPS    Y1, 8(AX)(R13*1)
-	MOVL       BX, 40(AX)(R13*1)
+	MOVQ       (DX), R9
+	MOVQ       R9, (AX)(R12*1)
+	VMOVUPS    Y1, 8(AX)(R12*1)
+	MOVL       BX, 40(AX)(R12*1)
 	INCL       BX
-	PREFETCHT0 96(AX)(R13*1)
-	PREFETCHT1 384(AX)(R13*1)
+	PREFETCHT0 96(AX)(R12*1)
+	PREFETCHT1 384(AX)(R12*1)
 	VMOVUPS    48(DX), Y1
 	VMINPS     Y2, Y1, Y2
 	VMAXPS     Y3, Y1, Y3
 	VPOR       Y4, Y1, Y4
-	MOVQ       40(DX), R10
-	MOVQ       R10, 48(AX)(R13*1)
-	VMOVUPS    Y1, 56(AX)(R13*1)
-	MOVL       BX, 88(AX)(R13*1)
+	MOVQ       40(DX), R9
+	MOVQ       R9, 48(AX)(R12*1)
+	VMOVUPS    Y1, 56(AX)(R12*1)
+	MOVL       BX, 88(AX)(R12*1)
 	INCL       BX
-	PREFETCHT0 144(AX)(R13*1)
-	PREFETCHT1 432(AX)(R13*1)
+	PREFETCHT0 144(AX)(R12*1)
+	PREFETCHT1 432(AX)(R12*1)
 	VMOVUPS    88(DX), Y1
 	VMINPS     Y2, Y1, Y2
 	VMAXPS     Y3, Y1, Y3
 	VPOR       Y4, Y1, Y4
-	MOVQ       80(DX), R10
-	MOVQ       R10, 96(AX)(R13*1)
-	VMOVUPS    Y1, 104(AX)(R13*1)
-	MOVL       BX, 136(AX)(R13*1)
+	MOVQ       80(DX), R9
+	MOVQ       R9, 96(AX)(R12*1)
+	VMOVUPS    Y1, 104(AX)(R12*1)
+	MOVL       BX, 136(AX)(R12*1)
 	INCL       BX
-	PREFETCHT0 192(AX)(R13*1)
-	PREFETCHT1 480(AX)(R13*1)
+	PREFETCHT0 192(AX)(R12*1)
+	PREFETCHT1 480(AX)(R12*1)
 	VMOVUPS    128(DX), Y1
 	VMINPS     Y2, Y1, Y2
 	VMAXPS     Y3, Y1, Y3
 	VPOR       Y4, Y1, Y4
-	MOVQ       120(DX), R10
-	MOVQ       R10, 144(AX)(R13*1)
-	VMOVUPS    Y1, 152(AX)(R13*1)
-	MOVL       BX, 184(AX)(R13*1)
+	MOVQ       120(DX), R9
+	MOVQ       R9, 144(AX)(R12*1)
+	VMOVUPS    Y1, 152(AX)(R12*1)
+	MOVL       BX, 184(AX)(R12*1)
 	INCL       BX
-	PREFETCHT0 240(AX)(R13*1)
-	PREFETCHT1 528(AX)(R13*1)
+	PREFETCHT0 240(AX)(R12*1)
+	PREFETCHT1 528(AX)(R12*1)
 	VMOVUPS    168(DX), Y1
 	VMINPS     Y2, Y1, Y2
 	VMAXPS     Y3, Y1, Y3
 	VPOR       Y4, Y1, Y4
-	MOVQ       160(DX), R10
-	MOVQ       R10, 192(AX)(R13*1)
-	VMOVUPS    Y1, 200(AX)(R13*1)
-	MOVL       BX, 232(AX)(R13*1)
+	MOVQ       160(DX), R9
+	MOVQ       R9, 192(AX)(R12*1)
+	VMOVUPS    Y1, 200(AX)(R12*1)
+	MOVL       BX, 232(AX)(R12*1)
 	INCL       BX
-	PREFETCHT0 288(AX)(R13*1)
-	PREFETCHT1 576(AX)(R13*1)
+	PREFETCHT0 288(AX)(R12*1)
+	PREFETCHT1 576(AX)(R12*1)
 	VMOVUPS    208(DX), Y1
 	VMINPS     Y2, Y1, Y2
 	VMAXPS     Y3, Y1, Y3
 	VPOR       Y4, Y1, Y4
-	MOVQ       200(DX), R10
-	MOVQ       R10, 240(AX)(R13*1)
-	VMOVUPS    Y1, 248(AX)(R13*1)
-	MOVL       BX, 280(AX)(R13*1)
+	MOVQ       200(DX), R9
+	MOVQ       R9, 240(AX)(R12*1)
+	VMOVUPS    Y1, 248(AX)(R12*1)
+	MOVL       BX, 280(AX)(R12*1)
 	INCL       BX
-	PREFETCHT0 336(AX)(R13*1)
-	PREFETCHT1 624(AX)(R13*1)
+	PREFETCHT0 336(AX)(R12*1)
+	PREFETCHT1 624(AX)(R12*1)
 	VMOVUPS    248(DX), Y1
 	VMINPS     Y2, Y1, Y2
 	VMAXPS     Y3, Y1, Y3
 	VPOR       Y4, Y1, Y4
-	MOVQ       240(DX), R10
-	MOVQ       R10, 288(AX)(R13*1)
-	VMOVUPS    Y1, 296(AX)(R13*1)
-	MOVL       BX, 328(AX)(R13*1)
+	MOVQ       240(DX), R9
+	MOVQ       R9, 288(AX)(R12*1)
+	VMOVUPS    Y1, 296(AX)(R12*1)
+	MOVL       BX, 328(AX)(R12*1)
 	INCL       BX
-	PREFETCHT0 384(AX)(R13*1)
-	PREFETCHT1 672(AX)(R13*1)
+	PREFETCHT0 384(AX)(R12*1)
+	PREFETCHT1 672(AX)(R12*1)
 	VMOVUPS    288(DX), Y1
 	VMINPS     Y2, Y1, Y2
 	VMAXPS     Y3, Y1, Y3
 	VPOR       Y4, Y1, Y4
-	MOVQ       280(DX), R10
-	MOVQ       R10, 336(AX)(R13*1)
-	VMOVUPS    Y1, 344(AX)(R13*1)
-	MOVL       BX, 376(AX)(R13*1)
+	MOVQ       280(DX), R9
+	MOVQ       R9, 336(AX)(R12*1)
+	VMOVUPS    Y1, 344(AX)(R12*1)
+	MOVL       BX, 376(AX)(R12*1)
 	INCL       BX
-	PREFETCHT0 432(AX)(R13*1)
-	PREFETCHT1 720(AX)(R13*1)
+	PREFETCHT0 432(AX)(R12*1)
+	PREFETCHT1 720(AX)(R12*1)
 	VPBLENDD   $0x38, Y3, Y2, Y1
 	VPADDD     constant5<>+0(SB), Y0, Y0
 	VPBLENDD   $0x80, Y0, Y4, Y0
 	VPBLENDD   $0xc0, Y0, Y1, Y0
-	VMOVUPS    Y0, (R8)(R12*1)
+	VMOVUPS    Y0, (DI)(R11*1)
 	ADDQ       $0x00000140, DX
-	MOVQ       R11, R10
+	MOVQ       R10, R9
 	JMP        group
 
 last:
-	MOVQ R9, R11
-	CMPQ R10, R11
+	MOVQ R8, R10
+	CMPQ R9, R10
 	JGE  proxy_done
 
 proxy:
-	MOVL   (SI)(R10*4), R12
-	MOVL   (DI)(R12*4), R12
-	IMUL3L $0x20, R12, R12
-	MOVL   28(R8)(R12*1), R13
-	MOVL   R13, (CX)(R10*4)
-	IMUL3L $0x30, R13, R13
+	MOVL   (CX)(R9*4), R11
+	MOVL   (SI)(R11*4), R11
+	IMUL3L $0x20, R11, R11
+	MOVL   28(DI)(R11*1), R12
+	MOVL   R12, (CX)(R9*4)
+	IMUL3L $0x30, R12, R12
 
 	// A bin has the lanes of a box and its layers, and then Next.
-	VMOVUPS    (R8)(R12*1), Y0
+	VMOVUPS    (DI)(R11*1), Y0
 	VMOVUPS    8(DX), Y1
 	VMINPS     Y0, Y1, Y2
 	VMAXPS     Y0, Y1, Y3
 	VPOR       Y0, Y1, Y4
-	MOVQ       (DX), R14
-	MOVQ       R14, (AX)(R13*1)
-	VMOVUPS    Y1, 8(AX)(R13*1)
-	MOVL       BX, 40(AX)(R13*1)
+	MOVQ       (DX), R13
+	MOVQ       R13, (AX)(R12*1)
+	VMOVUPS    Y1, 8(AX)(R12*1)
+	MOVL       BX, 40(AX)(R12*1)
 	INCL       BX
-	PREFETCHT0 96(AX)(R13*1)
-	PREFETCHT1 384(AX)(R13*1)
+	PREFETCHT0 96(AX)(R12*1)
+	PREFETCHT1 384(AX)(R12*1)
 	VPBLENDD   $0x38, Y3, Y2, Y1
 	VPADDD     constant6<>+0(SB), Y0, Y0
 	VPBLENDD   $0x80, Y0, Y4, Y0
 	VPBLENDD   $0xc0, Y0, Y1, Y0
-	VMOVUPS    Y0, (R8)(R12*1)
+	VMOVUPS    Y0, (DI)(R11*1)
 	ADDQ       $0x00000028, DX
-	ADDQ       $0x01, R10
-	CMPQ       R10, R11
+	ADDQ       $0x01, R9
+	CMPQ       R9, R10
 	JLT        proxy
 
 proxy_done:
-	CMPQ R10, R9
+	CMPQ R9, R8
 	JLT  group
 	VZEROUPPER
 	RET
@@ -1697,6 +1696,24 @@ TEXT ·countAVX2(SB), $0-56
 	XORL BX, BX
 	MOVQ t+48(FP), SI
 	MOVL 16(SI), SI
+	LEAQ -3(DX), DI
+	CMPQ BX, DI
+	JGE  keys_done
+
+keys:
+	SHRXL SI, (CX)(BX*4), R8
+	INCL  (AX)(R8*4)
+	SHRXL SI, 4(CX)(BX*4), R8
+	INCL  (AX)(R8*4)
+	SHRXL SI, 8(CX)(BX*4), R8
+	INCL  (AX)(R8*4)
+	SHRXL SI, 12(CX)(BX*4), R8
+	INCL  (AX)(R8*4)
+	ADDQ  $0x04, BX
+	CMPQ  BX, DI
+	JLT   keys
+
+keys_done:
 	CMPQ BX, DX
 	JGE  key_done
 
@@ -1728,6 +1745,68 @@ TEXT ·distributeAVX2(SB), $0-64
 	MOVQ 24(R10), R10
 	MOVQ t+56(FP), R11
 	MOVL 16(R11), R11
+	LEAQ -3(DI), R12
+	CMPQ R8, R12
+	JGE  records_done
+
+records:
+	SHRXL   R11, (BX)(R8*4), R13
+	MOVL    (SI)(R13*4), R14
+	LEAQ    1(R14), R15
+	MOVL    R15, (SI)(R13*4)
+	VMOVD   (CX)(R8*4), X0
+	VPINSRD $0x01, (DX)(R8*4), X0, X0
+	VMOVQ   X0, (R9)(R14*8)
+	MOVL    (AX)(R8*4), R13
+	MOVL    R13, (R10)(R14*4)
+
+	// Stores wait for the cache one after another, but prefetches wait together.
+	PREFETCHT0 32(R9)(R14*8)
+	PREFETCHT0 16(R10)(R14*4)
+	SHRXL      R11, 4(BX)(R8*4), R13
+	MOVL       (SI)(R13*4), R14
+	LEAQ       1(R14), R15
+	MOVL       R15, (SI)(R13*4)
+	VMOVD      4(CX)(R8*4), X0
+	VPINSRD    $0x01, 4(DX)(R8*4), X0, X0
+	VMOVQ      X0, (R9)(R14*8)
+	MOVL       4(AX)(R8*4), R13
+	MOVL       R13, (R10)(R14*4)
+
+	// Stores wait for the cache one after another, but prefetches wait together.
+	PREFETCHT0 32(R9)(R14*8)
+	PREFETCHT0 16(R10)(R14*4)
+	SHRXL      R11, 8(BX)(R8*4), R13
+	MOVL       (SI)(R13*4), R14
+	LEAQ       1(R14), R15
+	MOVL       R15, (SI)(R13*4)
+	VMOVD      8(CX)(R8*4), X0
+	VPINSRD    $0x01, 8(DX)(R8*4), X0, X0
+	VMOVQ      X0, (R9)(R14*8)
+	MOVL       8(AX)(R8*4), R13
+	MOVL       R13, (R10)(R14*4)
+
+	// Stores wait for the cache one after another, but prefetches wait together.
+	PREFETCHT0 32(R9)(R14*8)
+	PREFETCHT0 16(R10)(R14*4)
+	SHRXL      R11, 12(BX)(R8*4), R13
+	MOVL       (SI)(R13*4), R14
+	LEAQ       1(R14), R15
+	MOVL       R15, (SI)(R13*4)
+	VMOVD      12(CX)(R8*4), X0
+	VPINSRD    $0x01, 12(DX)(R8*4), X0, X0
+	VMOVQ      X0, (R9)(R14*8)
+	MOVL       12(AX)(R8*4), R13
+	MOVL       R13, (R10)(R14*4)
+
+	// Stores wait for the cache one after another, but prefetches wait together.
+	PREFETCHT0 32(R9)(R14*8)
+	PREFETCHT0 16(R10)(R14*4)
+	ADDQ       $0x04, R8
+	CMPQ       R8, R12
+	JLT        records
+
+records_done:
 	CMPQ R8, DI
 	JGE  record_done
 

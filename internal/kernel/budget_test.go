@@ -55,7 +55,7 @@ func fruitlessSearches(t testing.TB, n int) []fruitless {
 			none(kernel.Best.Join(&pairs, &emptyAt, e, empty))
 			return emptyAt.Step, emptyAt.Step == n
 		}},
-		{"Join", "one bucket", crowd * (crowd - 1) / 2, perCall, func() (int, bool) {
+		{"Join", "one bucket", crowd * (crowd - 1) / 2, kernel.MaxElements * kernel.Band, func() (int, bool) {
 			none(kernel.Best.Join(&pairs, &crowdedAt, e, []uint32{0, uint32(crowd)}))
 			if crowdedAt.Step == 1 {
 				return crowd * (crowd - 1) / 2, true

@@ -177,7 +177,6 @@ done:
 #define rPart     R7
 #define rItems    R8
 #define rIndex    R9
-#define rIDs      R10
 #define rBinOf    R11
 #define rBins     R12
 #define rBin      R13
@@ -196,23 +195,22 @@ done:
 #define vNew      13
 #define vOld      14
 
-// func scatterNEON(items []Item, slots []int32, proxies []Proxy, first int, ids, binOf []int32, bins []Bin)
-TEXT ·scatterNEON(SB), NOSPLIT, $0-152
+// func scatterNEON(items []Item, slots []int32, proxies []Proxy, first int, binOf []int32, bins []Bin)
+TEXT ·scatterNEON(SB), NOSPLIT, $0-128
 	MOVD  items_base+0(FP), rItems
 	MOVD  slots_base+24(FP), rSlotOf
 	MOVD  proxies_base+48(FP), rProxy
 	MOVD  proxies_len+56(FP), rLeft
 	MOVD  first+72(FP), rIndex
-	MOVD  ids_base+80(FP), rIDs
-	MOVD  binOf_base+104(FP), rBinOf
-	MOVD  bins_base+128(FP), rBins
+	MOVD  binOf_base+80(FP), rBinOf
+	MOVD  bins_base+104(FP), rBins
 	CBZ   rLeft, done
 	MOVD  $Item__size, rItemSize
 	MOVD  $Bin__size, rBinSize
 	VMOVQ $0, $0x8000000000000000, V(vFlip) // negates Max.X
 
 proxy:
-	MOVW.P 4(rIDs), rBin
+	MOVW   (rSlotOf), rBin
 	MOVW   (rBinOf)(rBin<<2), rBin
 	MADD   rBinSize, rBins, rBin, rBin
 	LDPW   Bin_Layers(rBin), (rPart, rSlot) // and Next

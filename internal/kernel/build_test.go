@@ -116,6 +116,9 @@ func TestScatterEqualsItsTwin(t *testing.T) {
 		counts := make([]int32, 1+r.Below(5))
 		binOf := times(1+r.Below(9), func() int32 { return int32(r.Below(len(counts))) })
 		ids := times(n, func() int32 { return int32(r.Below(len(binOf))) })
+		if r.OneIn(2) { // runs of proxies in one block
+			slices.Sort(ids)
+		}
 		for _, id := range ids {
 			counts[binOf[id]]++
 		}
@@ -125,8 +128,8 @@ func TestScatterEqualsItsTwin(t *testing.T) {
 			bins, next = append(bins, kernel.NewBin(next)), next+count
 		}
 		return func(k passes, m *memory) []uint32 {
-			items, slots, bins := output[kernel.Item](m, n), output[int32](m, n), guarded(m, bins)
-			k.Scatter(items, slots, guarded(m, proxies), first, guarded(m, ids), guarded(m, binOf), bins)
+			items, slots, bins := output[kernel.Item](m, n), guarded(m, ids), guarded(m, bins)
+			k.Scatter(items, slots, guarded(m, proxies), first, guarded(m, binOf), bins)
 			all := slices.Concat(bitsOf(slots...), bitsOf(bins...))
 			for _, item := range items {
 				all = append(append(all, bitsOf(item.Proxy)...), uint32(item.Index))

@@ -60,23 +60,23 @@ func (best native) Tally(ids []int32, blocks []Block, d *BlockTable) (done int) 
 func tallyAVX2(ids []int32, blocks []Block, d *BlockTable) (done int)
 
 //go:noinline
-func (best native) Scatter(items []Item, slots []int32, proxies []Proxy, first int, ids []int32, binOf []int32, bins []Bin) {
+func (best native) Scatter(items []Item, slots []int32, proxies []Proxy, first int, binOf []int32, bins []Bin) {
 	if !hasAVX2 {
-		best.Portable.Scatter(items, slots, proxies, first, ids, binOf, bins)
+		best.Portable.Scatter(items, slots, proxies, first, binOf, bins)
 		return
 	}
 	if size := len(proxies); size > MaxElements {
 		for i := 0; i < size; i += MaxElements {
 			j := min(i+MaxElements, size)
-			best.Scatter(items, slots[i:j], proxies[i:j], first+i, ids[i:j], binOf, bins)
+			best.Scatter(items, slots[i:j], proxies[i:j], first+i, binOf, bins)
 		}
 		return
 	}
-	scatterAVX2(items, slots, proxies, first, ids, binOf, bins)
+	scatterAVX2(items, slots, proxies, first, binOf, bins)
 }
 
 //go:noescape
-func scatterAVX2(items []Item, slots []int32, proxies []Proxy, first int, ids []int32, binOf []int32, bins []Bin)
+func scatterAVX2(items []Item, slots []int32, proxies []Proxy, first int, binOf []int32, bins []Bin)
 
 //go:noinline
 func (best native) Locate(r *Records, wide []int32, at *Located, items []Item, from int, to int, l *cell.Layout) {

@@ -39,19 +39,19 @@ func (best native) Classify(blocks []Block, proxies []Proxy, s *Classifier) {
 func classifyNEON(blocks []Block, proxies []Proxy, s *Classifier)
 
 //go:noinline
-func (best native) Scatter(items []Item, slots []int32, proxies []Proxy, first int, ids []int32, binOf []int32, bins []Bin) {
+func (best native) Scatter(items []Item, slots []int32, proxies []Proxy, first int, binOf []int32, bins []Bin) {
 	if size := len(proxies); size > MaxElements {
 		for i := 0; i < size; i += MaxElements {
 			j := min(i+MaxElements, size)
-			best.Scatter(items, slots[i:j], proxies[i:j], first+i, ids[i:j], binOf, bins)
+			best.Scatter(items, slots[i:j], proxies[i:j], first+i, binOf, bins)
 		}
 		return
 	}
-	scatterNEON(items, slots, proxies, first, ids, binOf, bins)
+	scatterNEON(items, slots, proxies, first, binOf, bins)
 }
 
 //go:noescape
-func scatterNEON(items []Item, slots []int32, proxies []Proxy, first int, ids []int32, binOf []int32, bins []Bin)
+func scatterNEON(items []Item, slots []int32, proxies []Proxy, first int, binOf []int32, bins []Bin)
 
 //go:noinline
 func (best native) Locate(r *Records, wide []int32, at *Located, items []Item, from int, to int, l *cell.Layout) {

@@ -46,7 +46,7 @@ type Passes interface {
 	PairNeighbors(out []Pair, owners []int32, lists []ParticleList, pages [][]int32)
 	Prefetch(items []Item, slots []int32)
 	Scan(out []int32, items []Item, from int, to int, r *Region) (n int)
-	Scatter(items []Item, slots []int32, proxies []Proxy, first int, ids []int32, binOf []int32, bins []Bin)
+	Scatter(items []Item, slots []int32, proxies []Proxy, first int, binOf []int32, bins []Bin)
 	Select(out *[EstimateBatch]int32, e *Estimates, above Square, upTo Square) (n int)
 	Tally(ids []int32, blocks []Block, d *BlockTable) (done int)
 	Verify(out []Pair, a []int32, b []int32, itemsA []Item, itemsB []Item, lowFirst bool) (n int)

@@ -9,9 +9,12 @@ import "github.com/spatial/spatial/internal/cell"
 // band, and then lists what they met, which may take several calls.
 func joinAVX2(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int) {
 	m := &out.meetings
-	for owners := 0; at.Step < len(starts)-1 && n <= PairBatch/2 && owners < maxOwnersInCall; {
+	for range MaxElements / MaxOwners {
+		if at.Step >= len(starts)-1 || n > enoughCandidates {
+			break
+		}
 		if at.listed == 0 {
-			owners += MaxOwners/8 + m.compare(*at, e, starts) // few owners still cost something
+			m.compare(*at, e, starts)
 		}
 		n, at.listed = listMeetingsAVX2(out, n, at.listed, e.Slots[m.first:], m.skip)
 		if at.listed < m.Count {
@@ -22,14 +25,16 @@ func joinAVX2(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int) 
 	return n
 }
 
-// maxOwnersInCall keeps a call to about MaxSteps·Padding comparisons, since each owner makes up to Band.
-const maxOwnersInCall = MaxSteps*Padding/Band - MaxOwners
+// enoughCandidates is how many make a call return. Verify is quicker with many, since it waits for its
+// first items to come from memory.
+const enoughCandidates = PairBatch * 3 / 4
 
-// compare fills m for the owners that begin at a cursor, and returns how many they are.
-func (m *Meetings) compare(at Cursor, e *Entries, starts []uint32) (owners int) {
+// compare fills m for the owners that begin at a cursor.
+func (m *Meetings) compare(at Cursor, e *Entries, starts []uint32) {
 	buckets := countLaterAVX2(&m.later, starts[at.Step:], &countdown[len(countdown)-Band])
 	start, end := int(starts[at.Step]), int(starts[at.Step+max(buckets, 1)])
 	m.first, m.skip = at.resume(start)
+	var owners int
 	var later *uint8
 	if buckets > 0 {
 		owners, later = end-start, &m.later[0]
@@ -41,7 +46,6 @@ func (m *Meetings) compare(at Cursor, e *Entries, starts []uint32) (owners int) 
 	}
 	words := e.Words[m.first:end]
 	meetAVX2(m, words[:owners], words[m.skip:min(m.skip+owners+Band, len(words))], later)
-	return owners
 }
 
 // countdown has, for the entries of a very long bucket, how many others lie in the band after each.

@@ -130,10 +130,10 @@ func tally() {
 func scatter() {
 	Implement("scatterAVX2")
 	items, slots, proxy, index := data("items"), data("slots"), data("proxies"), param("first")
-	ids, binOf, bins, count, i := data("ids"), data("binOf"), data("bins"), length("proxies"), zero()
+	binOf, bins, count, i := data("binOf"), data("bins"), length("proxies"), zero()
 	// place copies n proxies of one block to its bin.
 	place := func(n int) {
-		bin := load32(element(binOf, load32(element(ids, i, 4)), 4))
+		bin := load32(element(binOf, load32(element(slots, i, 4)), 4))
 		IMUL3L(U8(unsafe.Sizeof(kernel.Bin{})), bin.As32(), bin.As32())
 		next := element(bins, bin, 1).Offset(int(unsafe.Offsetof(kernel.Bin{}.Next)))
 		slot := load32(next)
@@ -166,7 +166,7 @@ func scatter() {
 	prefetchAhead(field(proxy, 0), lanes*proxySize)
 	end := address(field(i, lanes))
 	jumpIf(JGT, end, count, "last")
-	mixed := xor(broadcast(element(ids, i, 4)), element(ids, i, 4))
+	mixed := xor(broadcast(element(slots, i, 4)), element(slots, i, 4))
 	VPTEST(mixed, mixed)
 	JNZ(LabelRef("proxy"))
 	place(lanes)
@@ -337,9 +337,9 @@ func count() {
 	Implement("countAVX2")
 	counts, keys, n, i := data("counts"), data("keys"), length("keys"), zero()
 	shift := load32(field(param("t"), unsafe.Offsetof(cell.Table{}.Shift)))
-	loop("key", i, n, 1, func() {
+	unrolled("key", i, n, func(k int) {
 		bucket := GP64()
-		SHRXL(shift.As32(), element(keys, i, 4), bucket.As32())
+		SHRXL(shift.As32(), element(keys, i, 4).Offset(4*k), bucket.As32())
 		INCL(element(counts, bucket, 4))
 	})
 	finish()
@@ -351,16 +351,17 @@ func distribute() {
 	r, cursors, end, i := loadRecords(param("r")), data("cursors"), param("to"), param("from")
 	words, slots := load64(field(param("e"), unsafe.Offsetof(e.Words))), load64(field(param("e"), unsafe.Offsetof(e.Slots)))
 	shift := load32(field(param("t"), unsafe.Offsetof(cell.Table{}.Shift)))
-	loop("record", i, end, 1, func() {
+	unrolled("record", i, end, func(k int) {
+		of := func(array Mem) Mem { return array.Idx(i, 4).Offset(4 * k) }
 		bucket := GP64()
-		SHRXL(shift.As32(), r.keys.Idx(i, 4), bucket.As32())
+		SHRXL(shift.As32(), of(r.keys), bucket.As32())
 		at := load32(element(cursors, bucket, 4))
 		MOVL(address(field(at, 1)).As32(), element(cursors, bucket, 4))
 		word := XMM()
-		VMOVD(r.low.Idx(i, 4), word)
-		VPINSRD(U8(1), r.high.Idx(i, 4), word, word)
+		VMOVD(of(r.low), word)
+		VPINSRD(U8(1), of(r.high), word, word)
 		VMOVQ(word, element(words, at, 8))
-		MOVL(load32(r.slots.Idx(i, 4)).As32(), element(slots, at, 4))
+		MOVL(load32(of(r.slots)).As32(), element(slots, at, 4))
 		Comment("Stores wait for the cache one after another, but prefetches wait together.")
 		PREFETCHT0(element(words, at, 8).Offset(32))
 		PREFETCHT0(element(slots, at, 4).Offset(16))

@@ -79,6 +79,18 @@ func loop(name string, i Register, end Op, step int, body func()) {
 	Label(name + "_done")
 }
 
+// unrolled is loop with a step of 1, for a body so short that the loop's own instructions matter. Each
+// call of body handles element i+k.
+func unrolled(name string, i, end Register, body func(k int)) {
+	const copies = 4
+	loop(name+"s", i, address(field(end, 0).Offset(1-copies)), copies, func() {
+		for k := range copies {
+			body(k)
+		}
+	})
+	loop(name, i, end, 1, func() { body(0) })
+}
+
 // finish stores the results and returns.
 func finish(results ...Register) {
 	for i, r := range results {

@@ -6,7 +6,7 @@ var passes = []pass{
 	{name: "Gaps", forms: avx2 | neon, size: "len(others)"},
 	{name: "Classify", forms: avx2 | neon, size: "len(proxies)", part: "blocks[i:j], proxies[i:j], s", eights: true},
 	{name: "Tally", forms: avx2, size: "len(blocks)"},
-	{name: "Scatter", forms: avx2 | neon, size: "len(proxies)", part: "items, slots[i:j], proxies[i:j], first+i, ids[i:j], binOf, bins"},
+	{name: "Scatter", forms: avx2 | neon, size: "len(proxies)", part: "items, slots[i:j], proxies[i:j], first+i, binOf, bins"},
 	{name: "Locate", forms: avx2 | neon, size: "to-from", part: "r, wide, at, items, from+i, from+j, l", eights: true},
 	{name: "Expand", forms: avx2 | neon, size: "to-from", most: "MaxExpanded"},
 	{name: "Count", forms: avx2, size: "len(keys)", part: "counts, keys[i:j], t"},
