@@ -9,12 +9,11 @@ import (
 // outside. These are the parts that they look at.
 
 type (
-	Census    = census
-	Tree      = tree
-	Node      = node
-	Plan      = plan
-	Center    = center
-	SliceRoom = sliceRoom
+	Census = census
+	Tree   = tree
+	Node   = node
+	Plan   = plan
+	Center = center
 )
 
 const FirstID, InvalidID, UnfitID = firstID, invalidID, unfitID

@@ -1,7 +1,7 @@
 package index
 
 import (
-	"math/bits"
+	"math"
 	"sync"
 
 	"github.com/spatial/spatial/geom"
@@ -44,8 +44,8 @@ func (l List) Neighbor(r kernel.Ranked) Neighbor {
 // were tuned on.
 const (
 	// If the bound reaches at most cellsAtOnce cells, they are all visited at once. More are visited
-	// ring by ring, since each ring can lower the bound. Past maxRingCells, the tree is quicker.
-	cellsAtOnce, maxRingCells = 64, 512
+	// ring by ring, since each ring can lower the bound. Past kernel.MaxNearCells, the tree is quicker.
+	cellsAtOnce = 64
 	// The search gives up on rings when it has visited more than cellsPerFind cells for each item
 	// that the last ring found. It is then in nearly empty space, which the tree crosses faster.
 	cellsPerFind = 2
@@ -66,11 +66,6 @@ const (
 	takenPerWanted = 16
 )
 
-// firstReach is how many quanta a search first looks on each side of its point, indexed by
-// bits.Len(k). With the usual 25 or so items to a cell, that is a little past the kth nearest. It errs
-// on the long side, because a second look costs as much as several more cells.
-var firstReach = [...]int32{1: 30, 38, 48, 58, 68, 84, 108, 144}
-
 // nearestSearch offers a ranking every item that could be among the nearest to a point.
 type nearestSearch struct {
 	target  kernel.Target
@@ -82,11 +77,10 @@ type nearestSearch struct {
 	effort  effort
 }
 
-// nearestScratch comes from a pool. On the stack, Go would clear its 20 KB for every search.
+// nearestScratch comes from a pool. On the stack, Go would clear its 30 KB for every search.
 type nearestScratch struct {
 	levels    [maxLevels + 1]levelSearch
-	slices    [3]sliceRoom
-	nearCells [2 * maxSlices]kernel.NearCell
+	nearCells kernel.NearCells
 	estimates kernel.Estimates
 	slots     [kernel.EstimateBatch]int32
 	measured  [measureBatch + fewRanked]kernel.Ranked
@@ -98,10 +92,9 @@ var nearestScratches = sync.Pool{New: func() any { return new(nearestScratch) }}
 type levelSearch struct {
 	center
 	level   int
-	begun   bool     // it has looked in the cells next to the point
-	byCells bool     // it may look in more cells; otherwise it only scans leaves
-	found   int      // how many items its last visit offered
-	seen    cell.Box // the cells that it has visited
+	begun   bool // it has looked in the cells next to the point
+	byCells bool // it may look in more cells; otherwise it only scans leaves
+	found   int  // how many items its last visit offered
 }
 
 // search goes through the parts of a list, the largest first.
@@ -159,39 +152,72 @@ func (s *nearestSearch) searchLevels() {
 	}
 }
 
-// begin visits the cells of l that are next to the point. It is done with the level if those are
-// all that the bound reached.
+// begin visits the cells of l that are next to the point, and reports whether that was enough.
+//
+// If the point's cell is well filled, it first looks only within the radius that is likely to hold the
+// nearest. That spares most of the entries in a crowd, and is a waste for about one search in fifty.
 func (s *nearestSearch) begin(l *level, f *levelSearch) (done bool) {
-	var reach, first cell.Box
-	f.begun = true
+	var reach cell.Box
+	f.begun, f.Seen = true, noCells
 	if !f.Reach(&reach, &l.Bounds, s.ranking.bound) {
 		return true
 	}
-	f.Around(&first, &reach, firstReach[min(bits.Len(uint(s.ranking.k)), len(firstReach)-1)])
-	f.seen = noCells
-	s.visit(l, f, &first)
-	f.seen = first
-	return f.byCells && covers(&first, &reach)
+	wanted := float32(s.ranking.k) + float32(s.ranking.passed)
+	if radius := likelyRadius(wanted, l.entriesNear(&f.Point)) + float32(f.Outside(&l.Bounds)); radius < cell.Quanta {
+		f.Around(&f.Cells, &reach, int32(radius)+1)
+		s.visit(l, f, squared(radius))
+		if !f.byCells || f.Limit(s.ranking.bound) <= squared(radius) {
+			return f.byCells
+		}
+	}
+	f.Around(&f.Cells, &reach, int32(min(likelyRadius(wanted, usualEntries), mostFirstReach)))
+	s.visit(l, f, kernel.Endless)
+	f.Seen = f.Cells
+	return f.byCells && covers(&f.Cells, &reach)
+}
+
+// A well-planned cell has about usualEntries. A first look goes no further than mostFirstReach quanta,
+// which is three or four cells on each axis.
+const usualEntries, mostFirstReach = 25, 144
+
+// likelyRadius returns the quanta within which a point is likely to have the wanted number of items, if
+// each cell has so many entries. It errs on the long side, because a second look costs as much as the first.
+func likelyRadius(wanted float32, entries uint32) float32 {
+	const unitBall = 4 * math.Pi / 3 / (cell.Quanta * cell.Quanta * cell.Quanta) // as a share of a cell
+	// A count varies by its square root. From 1 to 30, this line is about two of those above the number wanted.
+	expected := float32(1.5*wanted) + 3
+	return roughCubeRoot(expected / float32(unitBall*float32(entries)))
+}
+
+// roughCubeRoot is within 6%. It divides the float's exponent by three, and the fraction with it.
+func roughCubeRoot(x float32) float32 {
+	return math.Float32frombits(math.Float32bits(x)/3 + math.Float32bits(1)/3*2)
+}
+
+// entriesNear returns the size of the bucket for the cell of l that is nearest to a position in quanta.
+func (l *level) entriesNear(at *[3]int32) uint32 {
+	nearest := func(a int) int32 { return min(max(at[a], l.Bounds.Min[a]), l.Bounds.Max[a]) >> cell.Bits }
+	bucket := l.Bucket(l.Key(nearest(0), nearest(1), nearest(2)))
+	return l.starts[bucket+1] - l.starts[bucket]
 }
 
 // spread visits ring after ring of cells, and is done when the bound reaches no more of them. It
 // gives up if they are too many or nearly empty, or if the point is far outside the level.
 func (s *nearestSearch) spread(l *level, f *levelSearch) (done bool) {
-	var next cell.Box
-	for ; f.byCells; f.seen = next {
-		if !f.Reach(&next, &l.Bounds, s.ranking.bound) || covers(&f.seen, &next) {
+	for next := &f.Cells; f.byCells; f.Seen = *next {
+		if !f.Reach(next, &l.Bounds, s.ranking.bound) || covers(&f.Seen, next) {
 			return true
 		}
-		if !atMost(&next, cellsAtOnce) {
-			thin := f.seen.Cells() > cellsPerFind*float64(f.found)
+		if next.Cells() > cellsAtOnce {
+			thin := f.Seen.Cells() > cellsPerFind*float64(f.found)
 			if thin || s.target.Distance(&l.root().Bounds) > farCells*l.cellSize {
 				return false
 			}
-			if ring := grown(&f.seen); !next.Clip(&ring) || !atMost(&next, maxRingCells) {
+			if ring := grown(&f.Seen); !next.Clip(&ring) || next.Cells() > kernel.MaxNearCells {
 				return false
 			}
 		}
-		s.visit(l, f, &next)
+		s.visit(l, f, kernel.Endless)
 	}
 	return false
 }
@@ -279,15 +305,15 @@ func (s *nearestSearch) searchLeaf(d *kernel.NearDescent, l *level, f *levelSear
 
 // visitLeaf searches the cells of a leaf, unless it is quicker to scan so many items.
 func (s *nearestSearch) visitLeaf(l *level, f *levelSearch, n *node, items int) (done bool) {
-	var bounds, reach cell.Box
+	var bounds cell.Box
 	l.Cover(&bounds, &n.Bounds)
-	if !f.Reach(&reach, &bounds, s.ranking.bound) {
+	if !f.Reach(&f.Cells, &bounds, s.ranking.bound) {
 		return true
 	}
-	if !atMost(&reach, float64(items)/itemsPerCell) {
+	if f.Cells.Cells() > float64(min(items/itemsPerCell, kernel.MaxNearCells)) {
 		return false
 	}
-	s.visit(l, f, &reach)
+	s.visit(l, f, kernel.Endless)
 	return f.byCells
 }
 

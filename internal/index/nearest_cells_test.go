@@ -36,16 +36,15 @@ func TestAPointIsWithinTheReachAndLimitOfItsOwnDistance(t *testing.T) {
 			t.Fatalf("%v is out of reach of %v in %+v", to, from, frame)
 		}
 
-		var patch kernel.NearCell
 		var word cell.Word
-		var room index.SliceRoom
 		for a, at := range q.Min {
-			slice := c.Cut(&room, a, &q, &index.NoCells)[0]
-			patch.Point, patch.Outside[a], patch.To = patch.Point|slice.Point, slice.Outside, 1
 			word |= (cell.Word(at&(cell.Quanta-1)) | cell.Word(^at&(cell.Quanta-1))<<32) << (8 * a)
 		}
+		var cells kernel.NearCells
 		var out kernel.Estimates
-		kernel.Portable{}.Estimate(&out, &kernel.Entries{Words: []cell.Word{word}, Slots: []int32{0}}, []kernel.NearCell{patch}, c.Limit(distance))
+		c.Cells, c.Seen = q, index.NoCells
+		n, _ := kernel.Portable{}.ListNearCells(&cells, &c.Vicinity, c.Limit(distance), &cell.Table{}, []uint32{0, 1})
+		kernel.Portable{}.Estimate(&out, &kernel.Entries{Words: []cell.Word{word}, Slots: []int32{0}}, cells[:n], c.Limit(distance))
 		if out.Len != 1 {
 			t.Fatalf("%v is past the limit of %v in %+v", to, from, frame)
 		}

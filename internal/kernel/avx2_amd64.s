@@ -5745,6 +5745,324 @@ DATA constant104<>+16(SB)/8, $0x7ff0000000000000
 DATA constant104<>+24(SB)/8, $0x7ff0000000000000
 GLOBL constant104<>(SB), RODATA|NOPTR, $32
 
+// func listNearCellsAVX2(out *NearCells, v *Vicinity, limit int32, t *cell.Table, starts []uint32) (n int, entries int)
+// Requires: AVX, AVX2, CMOV
+TEXT ·listNearCellsAVX2(SB), $64-72
+	MOVQ    v+8(FP), AX
+	MOVQ    t+24(FP), CX
+	MOVQ    starts_base+32(FP), DX
+	MOVQ    out+0(FP), BX
+	XORL    SI, SI
+	MOVL    $0x00000001, DI
+	MOVL    24(AX), R8
+	SARL    $0x07, R8
+	MOVL    12(AX), R9
+	SARL    $0x07, R9
+	SUBL    R9, R8
+	INCL    R8
+	IMULL   R8, DI
+	MOVL    28(AX), R8
+	SARL    $0x07, R8
+	MOVL    16(AX), R9
+	SARL    $0x07, R9
+	SUBL    R9, R8
+	INCL    R8
+	IMULL   R8, DI
+	MOVL    32(AX), R8
+	SARL    $0x07, R8
+	MOVL    20(AX), R9
+	SARL    $0x07, R9
+	SUBL    R9, R8
+	INCL    R8
+	IMULL   R8, DI
+	VMOVUPS constant4<>+0(SB), Y0
+	VMOVUPS constant1<>+0(SB), Y1
+	XORL    R8, R8
+	CMPQ    R8, DI
+	JGE     group_done
+
+group:
+	VPBROADCASTD 24(AX), Y2
+	VPSRAD       $0x07, Y2, Y2
+	VPBROADCASTD 12(AX), Y3
+	VPSRAD       $0x07, Y3, Y3
+	VPSUBD       Y3, Y2, Y2
+	VPADDD       constant6<>+0(SB), Y2, Y2
+	VPBROADCASTD 28(AX), Y3
+	VPSRAD       $0x07, Y3, Y3
+	VPBROADCASTD 16(AX), Y4
+	VPSRAD       $0x07, Y4, Y4
+	VPSUBD       Y4, Y3, Y3
+	VPADDD       constant6<>+0(SB), Y3, Y3
+	VCVTDQ2PS    Y2, Y4
+	VRCPPS       Y4, Y4
+	VCVTDQ2PS    Y0, Y5
+	VADDPS       constant73<>+0(SB), Y5, Y5
+	VMULPS       Y4, Y5, Y4
+	VCVTTPS2DQ   Y4, Y4
+	VPMULLD      Y3, Y2, Y5
+	VCVTDQ2PS    Y5, Y5
+	VRCPPS       Y5, Y5
+	VCVTDQ2PS    Y0, Y6
+	VADDPS       constant73<>+0(SB), Y6, Y6
+	VMULPS       Y5, Y6, Y5
+	VCVTTPS2DQ   Y5, Y5
+	VPBROADCASTD 12(CX), Y6
+	VPMULLD      Y2, Y4, Y2
+	VPSUBD       Y2, Y0, Y2
+	VPMULLD      Y3, Y5, Y3
+	VPSUBD       Y3, Y4, Y3
+	VPBROADCASTD 12(AX), Y4
+	VPSRAD       $0x07, Y4, Y4
+	VPADDD       Y4, Y2, Y2
+	VPBROADCASTD (AX), Y4
+	VPSLLD       $0x07, Y2, Y7
+	VPSUBD       Y7, Y4, Y4
+	VPMAXSD      Y1, Y4, Y7
+	VPMINSD      constant8<>+0(SB), Y7, Y7
+	VPSUBD       Y7, Y4, Y8
+	VPABSD       Y8, Y8
+	VPBROADCASTD (CX), Y9
+	VPMULLD      Y9, Y2, Y9
+	VPADDD       Y9, Y6, Y6
+	VCVTDQ2PS    Y8, Y9
+	VMULPS       Y9, Y9, Y9
+	VPSRLD       $0x1f, Y4, Y4
+	VPSLLD       $0x18, Y4, Y4
+	VPBROADCASTD 36(AX), Y10
+	VPSRAD       $0x07, Y10, Y10
+	VPSUBD       Y10, Y2, Y10
+	VPBROADCASTD 48(AX), Y11
+	VPSRAD       $0x07, Y11, Y11
+	VPSUBD       Y2, Y11, Y2
+	VPOR         Y2, Y10, Y2
+	VPBROADCASTD 16(AX), Y10
+	VPSRAD       $0x07, Y10, Y10
+	VPADDD       Y10, Y3, Y3
+	VPBROADCASTD 4(AX), Y10
+	VPSLLD       $0x07, Y3, Y11
+	VPSUBD       Y11, Y10, Y10
+	VPMAXSD      Y1, Y10, Y11
+	VPMINSD      constant8<>+0(SB), Y11, Y11
+	VPSUBD       Y11, Y10, Y12
+	VPABSD       Y12, Y12
+	VPBROADCASTD 4(CX), Y13
+	VPMULLD      Y13, Y3, Y13
+	VPADDD       Y13, Y6, Y6
+	VCVTDQ2PS    Y12, Y13
+	VMULPS       Y13, Y13, Y13
+	VADDPS       Y13, Y9, Y9
+	VPSLLD       $0x08, Y11, Y11
+	VPOR         Y11, Y7, Y7
+	VPSRLD       $0x1f, Y10, Y10
+	VPSLLD       $0x1a, Y10, Y10
+	VPOR         Y10, Y4, Y4
+	VPBROADCASTD 40(AX), Y10
+	VPSRAD       $0x07, Y10, Y10
+	VPSUBD       Y10, Y3, Y10
+	VPBROADCASTD 52(AX), Y11
+	VPSRAD       $0x07, Y11, Y11
+	VPSUBD       Y3, Y11, Y3
+	VPOR         Y3, Y10, Y3
+	VPOR         Y3, Y2, Y2
+	VPBROADCASTD 20(AX), Y3
+	VPSRAD       $0x07, Y3, Y3
+	VPADDD       Y3, Y5, Y3
+	VPBROADCASTD 8(AX), Y5
+	VPSLLD       $0x07, Y3, Y10
+	VPSUBD       Y10, Y5, Y5
+	VPMAXSD      Y1, Y5, Y10
+	VPMINSD      constant8<>+0(SB), Y10, Y10
+	VPSUBD       Y10, Y5, Y11
+	VPABSD       Y11, Y11
+	VPBROADCASTD 8(CX), Y13
+	VPMULLD      Y13, Y3, Y13
+	VPADDD       Y13, Y6, Y6
+	VCVTDQ2PS    Y11, Y13
+	VMULPS       Y13, Y13, Y13
+	VADDPS       Y13, Y9, Y9
+	VPSLLD       $0x10, Y10, Y10
+	VPOR         Y10, Y7, Y7
+	VPSRLD       $0x1f, Y5, Y5
+	VPSLLD       $0x1c, Y5, Y5
+	VPOR         Y5, Y4, Y4
+	VPBROADCASTD 44(AX), Y5
+	VPSRAD       $0x07, Y5, Y5
+	VPSUBD       Y5, Y3, Y5
+	VPBROADCASTD 56(AX), Y10
+	VPSRAD       $0x07, Y10, Y10
+	VPSUBD       Y3, Y10, Y3
+	VPOR         Y3, Y5, Y3
+	VPOR         Y3, Y2, Y2
+
+	// A lane that is not wanted gets the first bucket, which is safe to read.
+	VMOVQ        DI, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     Y0, Y3, Y3
+	VPCMPGTD     Y2, Y1, Y2
+	VPAND        Y2, Y3, Y2
+	VPBROADCASTD limit+16(FP), Y3
+	VPCMPGTD     Y3, Y9, Y3
+	VPANDN       Y2, Y3, Y2
+	VPBROADCASTD 16(CX), Y3
+	VPSRLVD      Y3, Y6, Y5
+	VPAND        Y2, Y5, Y5
+	VMOVDQU      Y5, (SP)
+	VMOVDQU      Y11, 32(SP)
+	VPADDD       constant5<>+0(SB), Y0, Y0
+	VMOVMSKPS    Y2, R9
+	TESTL        R9, R9
+	JZ           next
+	VPOR         Y4, Y7, Y2
+	VPXOR        constant32<>+0(SB), Y7, Y4
+	VMOVUPS      constant10<>+0(SB), Y5
+	VPSUBD       Y3, Y5, Y3
+	VPSLLVD      Y3, Y6, Y3
+	VPAND        constant15<>+0(SB), Y3, Y3
+	VPOR         Y3, Y4, Y3
+	VUNPCKLPS    Y3, Y2, Y4
+	VUNPCKHPS    Y3, Y2, Y2
+	VUNPCKLPS    Y12, Y8, Y3
+	VUNPCKHPS    Y12, Y8, Y5
+	VUNPCKLPD    Y3, Y4, Y6
+	VUNPCKHPD    Y3, Y4, Y3
+	VUNPCKLPD    Y5, Y2, Y4
+	VUNPCKHPD    Y5, Y2, Y2
+	VMOVDQU      X6, (BX)
+	MOVL         32(SP), R10
+	MOVL         R10, 16(BX)
+	MOVL         (SP), R10
+	MOVL         (DX)(R10*4), R11
+	MOVL         4(DX)(R10*4), R10
+	MOVL         R11, 20(BX)
+	MOVL         R10, 24(BX)
+	SUBL         R11, R10
+	SHRL         $0x01, R9
+	SBBL         R11, R11
+	LEAQ         32(BX), R12
+	ANDL         R11, R10
+	CMOVQNE      R12, BX
+	ADDQ         R10, SI
+	VMOVDQU      X3, (BX)
+	MOVL         36(SP), R10
+	MOVL         R10, 16(BX)
+	MOVL         4(SP), R10
+	MOVL         (DX)(R10*4), R11
+	MOVL         4(DX)(R10*4), R10
+	MOVL         R11, 20(BX)
+	MOVL         R10, 24(BX)
+	SUBL         R11, R10
+	SHRL         $0x01, R9
+	SBBL         R11, R11
+	LEAQ         32(BX), R12
+	ANDL         R11, R10
+	CMOVQNE      R12, BX
+	ADDQ         R10, SI
+	VMOVDQU      X4, (BX)
+	MOVL         40(SP), R10
+	MOVL         R10, 16(BX)
+	MOVL         8(SP), R10
+	MOVL         (DX)(R10*4), R11
+	MOVL         4(DX)(R10*4), R10
+	MOVL         R11, 20(BX)
+	MOVL         R10, 24(BX)
+	SUBL         R11, R10
+	SHRL         $0x01, R9
+	SBBL         R11, R11
+	LEAQ         32(BX), R12
+	ANDL         R11, R10
+	CMOVQNE      R12, BX
+	ADDQ         R10, SI
+	VMOVDQU      X2, (BX)
+	MOVL         44(SP), R10
+	MOVL         R10, 16(BX)
+	MOVL         12(SP), R10
+	MOVL         (DX)(R10*4), R11
+	MOVL         4(DX)(R10*4), R10
+	MOVL         R11, 20(BX)
+	MOVL         R10, 24(BX)
+	SUBL         R11, R10
+	SHRL         $0x01, R9
+	SBBL         R11, R11
+	LEAQ         32(BX), R12
+	ANDL         R11, R10
+	CMOVQNE      R12, BX
+	ADDQ         R10, SI
+	VEXTRACTI128 $0x01, Y6, (BX)
+	MOVL         48(SP), R10
+	MOVL         R10, 16(BX)
+	MOVL         16(SP), R10
+	MOVL         (DX)(R10*4), R11
+	MOVL         4(DX)(R10*4), R10
+	MOVL         R11, 20(BX)
+	MOVL         R10, 24(BX)
+	SUBL         R11, R10
+	SHRL         $0x01, R9
+	SBBL         R11, R11
+	LEAQ         32(BX), R12
+	ANDL         R11, R10
+	CMOVQNE      R12, BX
+	ADDQ         R10, SI
+	VEXTRACTI128 $0x01, Y3, (BX)
+	MOVL         52(SP), R10
+	MOVL         R10, 16(BX)
+	MOVL         20(SP), R10
+	MOVL         (DX)(R10*4), R11
+	MOVL         4(DX)(R10*4), R10
+	MOVL         R11, 20(BX)
+	MOVL         R10, 24(BX)
+	SUBL         R11, R10
+	SHRL         $0x01, R9
+	SBBL         R11, R11
+	LEAQ         32(BX), R12
+	ANDL         R11, R10
+	CMOVQNE      R12, BX
+	ADDQ         R10, SI
+	VEXTRACTI128 $0x01, Y4, (BX)
+	MOVL         56(SP), R10
+	MOVL         R10, 16(BX)
+	MOVL         24(SP), R10
+	MOVL         (DX)(R10*4), R11
+	MOVL         4(DX)(R10*4), R10
+	MOVL         R11, 20(BX)
+	MOVL         R10, 24(BX)
+	SUBL         R11, R10
+	SHRL         $0x01, R9
+	SBBL         R11, R11
+	LEAQ         32(BX), R12
+	ANDL         R11, R10
+	CMOVQNE      R12, BX
+	ADDQ         R10, SI
+	VEXTRACTI128 $0x01, Y2, (BX)
+	MOVL         60(SP), R10
+	MOVL         R10, 16(BX)
+	MOVL         28(SP), R10
+	MOVL         (DX)(R10*4), R11
+	MOVL         4(DX)(R10*4), R10
+	MOVL         R11, 20(BX)
+	MOVL         R10, 24(BX)
+	SUBL         R11, R10
+	SHRL         $0x01, R9
+	SBBL         R9, R9
+	LEAQ         32(BX), R11
+	ANDL         R9, R10
+	CMOVQNE      R11, BX
+	ADDQ         R10, SI
+
+next:
+	ADDQ $0x08, R8
+	CMPQ R8, DI
+	JLT  group
+
+group_done:
+	MOVQ out+0(FP), AX
+	SUBQ AX, BX
+	SHRQ $0x05, BX
+	MOVQ BX, n+56(FP)
+	MOVQ SI, entries+64(FP)
+	VZEROUPPER
+	RET
+
 // func estimateAVX2(out *Estimates, e *Entries, cells []NearCell, limit int32) (done int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
 TEXT ·estimateAVX2(SB), $0-56

@@ -307,6 +307,16 @@ func (best native) Intersect(out []Ranked, slots []int32, items []Item, c *Cast,
 //go:noescape
 func intersectAVX2(out []Ranked, slots []int32, items []Item, c *Cast, maxT float32) (n int, closest int)
 
+func (best native) ListNearCells(out *NearCells, v *Vicinity, limit Square, t *cell.Table, starts []uint32) (n int, entries int) {
+	if !hasAVX2 {
+		return best.Portable.ListNearCells(out, v, limit, t, starts)
+	}
+	return listNearCellsAVX2(out, v, int32(limit), t, starts)
+}
+
+//go:noescape
+func listNearCellsAVX2(out *NearCells, v *Vicinity, limit int32, t *cell.Table, starts []uint32) (n int, entries int)
+
 //go:noinline
 func (best native) Estimate(out *Estimates, e *Entries, cells []NearCell, limit Square) (done int) {
 	if !hasAVX2 {

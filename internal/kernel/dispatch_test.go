@@ -35,6 +35,7 @@ type Passes interface {
 	KeepInFrustum(found *Slots, n int, items []Item, f *geom.Frustum, within *geom.AABB) (kept int)
 	KeepInSlabs(found *Slots, n int, items []Item, o *exact.OrientedBox, slabs exact.SlabSet) (kept int)
 	KeepInSphere(found *Slots, n int, items []Item, s *geom.Sphere, mask layers.Mask) (kept int)
+	ListNearCells(out *NearCells, v *Vicinity, limit Square, t *cell.Table, starts []uint32) (n int, entries int)
 	ListNeighbors(out []int32, ends []uint32, p *Particles, first int, s *ParticleSearch)
 	Locate(r *Records, wide []int32, at *Located, items []Item, from int, to int, l *cell.Layout)
 	LocateChunks(x []int32, y []int32, z []int32, proxies []Proxy, width float32)
@@ -79,6 +80,7 @@ var VectorPasses = map[string]map[string]bool{
 		"Aim":             false,
 		"MatchBeam":       false,
 		"Intersect":       true,
+		"ListNearCells":   false,
 		"Estimate":        false,
 		"Cutoff":          false,
 		"Select":          false,

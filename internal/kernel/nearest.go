@@ -50,6 +50,54 @@ type NearCell struct {
 	From, To uint32    // the bucket's entries
 }
 
+// MaxNearCells is the most cells that a nearest search visits at once.
+const MaxNearCells = 512
+
+// NearCells has room for those, and for one step of a vector pass.
+type NearCells [MaxNearCells + Padding]NearCell
+
+// Vicinity is some cells around a point, all in the quanta of one level.
+type Vicinity struct {
+	Point [3]int32
+	Cells cell.Box // at most MaxNearCells, all within the level's bounds
+	Seen  cell.Box // the cells to leave out
+}
+
+// ListNearCells lists the cells of v that are within limit of its point, and whose buckets are not empty.
+// X changes fastest. It returns how many it listed, and how many entries those have.
+func (Portable) ListNearCells(out *NearCells, v *Vicinity, limit Square, t *cell.Table, starts []uint32) (n, entries int) {
+	lo, hi := &v.Cells.Min, &v.Cells.Max
+	for z := lo[2] >> cell.Bits; z <= hi[2]>>cell.Bits; z++ {
+		pointZ, outsideZ, unseenZ := v.slice(2, z)
+		for y := lo[1] >> cell.Bits; y <= hi[1]>>cell.Bits; y++ {
+			pointY, outsideY, unseenY := v.slice(1, y)
+			for x := lo[0] >> cell.Bits; x <= hi[0]>>cell.Bits; x++ {
+				pointX, outsideX, unseenX := v.slice(0, x)
+				key, c := t.Key(x, y, z), &out[n]
+				c.Point, c.From, c.To = pointX|pointY|pointZ|cell.TagWord(t.Tag(key)), starts[t.Bucket(key)], starts[t.Bucket(key)+1]
+				c.Outside[0], c.Outside[1], c.Outside[2] = outsideX, outsideY, outsideZ
+				keep := bit(unseenX|unseenY|unseenZ < 0) & bit(squareOf(outsideX, outsideY, outsideZ) <= limit) & bit(c.From != c.To)
+				n, entries = n+keep, entries+keep*int(c.To-c.From)
+			}
+		}
+	}
+	return n, entries
+}
+
+// slice describes the cells that have one coordinate on an axis. It returns that axis's bytes of the Point
+// of their NearCell, its element of Outside, and a number that is negative if they lie outside v.Seen.
+func (v *Vicinity) slice(axis uint, at int32) (point cell.Word, outside, unseen int32) {
+	offset := v.Point[axis] - at<<cell.Bits
+	inside := min(max(offset, 0), within)
+	point = (cell.Word(inside)|cell.Word(within-inside)<<32)<<(8*axis) | cell.Word(uint32(offset)>>31)*cell.Earlier<<(2*axis)
+	return point, max(offset-inside, inside-offset), (at - v.Seen.Min[axis]>>cell.Bits) | (v.Seen.Max[axis]>>cell.Bits - at)
+}
+
+// squareOf returns the Square of a distance, given its quanta on each axis.
+func squareOf(x, y, z int32) Square {
+	return SquareOf(float32(float32(x)*float32(x)) + float32(float32(y)*float32(y)) + float32(float32(z)*float32(z)))
+}
+
 // Estimate appends to out the entries of each cell that are within limit of the point. It skips an
 // entry if, on some axis, both its box and the point reach below the cell. That box has a nearer
 // entry in the cell below.
@@ -77,8 +125,7 @@ func (e *Estimates) add(words []cell.Word, slots []int32, p *NearCell, limit Squ
 	for j, w := range words[:len(slots)] {
 		gaps := excess(uint64(w), point)
 		gaps |= gaps >> 32
-		x, y, z := float32(int32(uint8(gaps))+p.Outside[0]), float32(int32(uint8(gaps>>8))+p.Outside[1]), float32(int32(uint8(gaps>>16))+p.Outside[2])
-		square := SquareOf(float32(x*x) + float32(y*y) + float32(z*z))
+		square := squareOf(int32(uint8(gaps))+p.Outside[0], int32(uint8(gaps>>8))+p.Outside[1], int32(uint8(gaps>>16))+p.Outside[2])
 		e.Squares[n], e.Slots[n] = square, slots[j]
 		n += bit(square <= limit) & bit(uint64(w)&heeded == tag)
 	}

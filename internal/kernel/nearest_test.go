@@ -12,6 +12,33 @@ import (
 	"github.com/spatial/spatial/internal/testkit/gen"
 )
 
+func TestListNearCellsEqualsItsTwin(t *testing.T) {
+	checkTwins(t, func(r gen.Rand, n int) trial {
+		// The cells are a row, a sheet or a block, and are at most as many as the pass takes.
+		var v kernel.Vicinity
+		left, first := gen.Pick(r, 8, 27, kernel.MaxNearCells), r.Below(3)
+		for i := range 3 {
+			a, span := (first+i)%3, 1+gen.Pick(r, left-1, r.Below(left), r.Below(min(left, 8)), r.Below(min(left, 3)))
+			left /= span
+			corner := gen.Pick(r, 0, -3, cell.Horizon/cell.Quanta-span, -cell.Horizon/cell.Quanta) * cell.Quanta
+			v.Cells.Min[a], v.Cells.Max[a] = int32(corner+r.Below(cell.Quanta)), int32(corner+span*cell.Quanta-1)
+			v.Point[a] = int32(gen.Pick(r, corner, corner-1, corner+r.Below(span*cell.Quanta), cell.Horizon, -cell.Horizon))
+			v.Seen.Min[a], v.Seen.Max[a] = int32(corner+r.Below(2*cell.Quanta)), int32(corner+r.Below(span*cell.Quanta))
+		}
+		table, buckets := cell.NewTable(&v.Cells, gen.Pick(r, 0, kernel.MaxNearCells))
+		starts, limit := drawStarts(r, 10*n, buckets), gen.Pick(r, 0, kernel.Endless, kernel.Endless, kernel.SquareOf(float32(r.Below(1<<16))))
+		return func(k passes, m *memory) []uint32 {
+			out := &output[kernel.NearCells](m, 1)[0]
+			count, entries := k.ListNearCells(out, guardedOne(m, v), limit, guardedOne(m, table), guarded(m, starts))
+			all := []uint32{uint32(entries)}
+			for _, c := range out[:count] {
+				all = slices.Concat(all, bitsOf(c.Point), bitsOf(c.Outside), []uint32{c.From, c.To})
+			}
+			return all
+		}
+	})
+}
+
 func TestEstimateEqualsItsTwin(t *testing.T) {
 	gen.Check(t, func(t *rapid.T, r gen.Rand) {
 		var e kernel.Entries

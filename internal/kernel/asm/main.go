@@ -47,6 +47,7 @@ func main() {
 	matchBeam()
 	intersect()
 
+	listNearCells()
 	estimate()
 	cutoff()
 	selectEstimates()

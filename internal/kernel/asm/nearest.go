@@ -2,6 +2,7 @@ package main
 
 import (
 	"math"
+	"math/bits"
 	"unsafe"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -30,6 +31,94 @@ func spreadParam(name string) VecVirtual {
 func zeroExtended(v Op, i uint32) VecVirtual {
 	const zeros = 0x80808000
 	return vec(VPSHUFB, constant(zeros|i, zeros|(4+i), zeros|(8+i), zeros|(12+i)), v)
+}
+
+// listNearCells has one cell in each lane.
+func listNearCells() {
+	Implement("listNearCellsAVX2")
+	var v kernel.Vicinity
+	var t cell.Table
+	var c kernel.NearCell
+	vicinity, table, starts, out, entries := param("v"), param("t"), data("starts"), param("out"), zero()
+	cellOf := func(corner uintptr, axis int) VecVirtual {
+		return vec(VPSRAD, U8(cell.Bits), axisField(vicinity, corner, axis))
+	}
+	const first, last = unsafe.Offsetof(cell.Box{}.Min), unsafe.Offsetof(cell.Box{}.Max)
+	count := load32(U32(1))
+	for a := range 3 {
+		corner := func(offset uintptr) GPVirtual {
+			r := load32(field(vicinity, unsafe.Offsetof(v.Cells)+offset).Offset(4 * a))
+			SARL(U8(cell.Bits), r.As32())
+			return r
+		}
+		span := corner(last)
+		SUBL(corner(first).As32(), span.As32())
+		INCL(span.As32())
+		IMULL(span.As32(), count.As32())
+	}
+	// quotient divides a cell's number. The reciprocal is rough, but adding a half keeps the result exact.
+	numbers := load(laneNumbers())
+	quotient := func(by VecVirtual) VecVirtual {
+		reciprocal := YMM()
+		VRCPPS(vec(VCVTDQ2PS, by), reciprocal)
+		return vec(VCVTTPS2DQ, mulF(addF(vec(VCVTDQ2PS, numbers), constantF(0.5)), reciprocal))
+	}
+	none, buckets, lastOutsides := load(constant(0)), AllocLocal(4*lanes), AllocLocal(4*lanes)
+	loop("group", zero(), count, lanes, func() {
+		var spans [2]VecVirtual
+		for a := range spans {
+			spans[a] = add(sub(cellOf(unsafe.Offsetof(v.Cells)+last, a), cellOf(unsafe.Offsetof(v.Cells)+first, a)), constant(1))
+		}
+		row, z := quotient(spans[0]), quotient(mul(spans[0], spans[1]))
+		key := broadcast(field(table, unsafe.Offsetof(t.Base)))
+		var insides, earlier, square, unseen VecVirtual
+		var outside [3]VecVirtual
+		for a, step := range []VecVirtual{sub(numbers, mul(row, spans[0])), sub(row, mul(z, spans[1])), z} {
+			at := add(step, cellOf(unsafe.Offsetof(v.Cells)+first, a))
+			offset := sub(axisField(vicinity, unsafe.Offsetof(v.Point), a), shl(at, cell.Bits))
+			inside := least(most(offset, none), constant(cell.Quanta-1))
+			outside[a] = vec(VPABSD, sub(offset, inside))
+			key = add(key, mul(at, axisField(table, unsafe.Offsetof(t.Stride), a)))
+			gap := vec(VCVTDQ2PS, outside[a])
+			fold(&square, addF, mulF(gap, gap))
+			fold(&insides, or, shl(inside, 8*a))
+			fold(&earlier, or, shl(shr(offset, 31), 24+2*a))
+			fold(&unseen, or, or(sub(at, cellOf(unsafe.Offsetof(v.Seen)+first, a)), sub(cellOf(unsafe.Offsetof(v.Seen)+last, a), at)))
+		}
+		Comment("A lane that is not wanted gets the first bucket, which is safe to read.")
+		wanted := without(and(exceeds(spread(count), numbers), exceeds(none, unseen)), exceeds(square, broadcast(argument("limit"))))
+		shift := broadcast(field(table, unsafe.Offsetof(t.Shift)))
+		VMOVDQU(and(vec(VPSRLVD, shift, key), wanted), buckets)
+		VMOVDQU(outside[2], lastOutsides)
+		VPADDD(constant(lanes), numbers, numbers)
+		keep := signs(wanted)
+		TESTL(keep.As32(), keep.As32())
+		JZ(LabelRef("next"))
+		fronts := transposeRows([4]VecVirtual{or(insides, earlier), or(xor(insides, constant(flipFaces)), tagOf(key, bucketBits(shift))), outside[0], outside[1]})
+		for lane := range lanes {
+			if lane < 4 {
+				VMOVDQU(fronts[lane].AsX(), field(out, 0))
+			} else {
+				VEXTRACTI128(U8(1), fronts[lane-4], field(out, 0))
+			}
+			MOVL(load32(lastOutsides.Offset(4*lane)).As32(), field(out, unsafe.Offsetof(c.Outside)).Offset(8))
+			start := element(starts, load32(buckets.Offset(4*lane)), 4)
+			from, size, isWanted := load32(start), load32(start.Offset(4)), GP64()
+			MOVL(from.As32(), field(out, unsafe.Offsetof(c.From)))
+			MOVL(size.As32(), field(out, unsafe.Offsetof(c.To)))
+			SUBL(from.As32(), size.As32())
+			SHRL(U8(1), keep.As32())
+			SBBL(isWanted.As32(), isWanted.As32())
+			next := address(field(out, unsafe.Sizeof(c)))
+			ANDL(isWanted.As32(), size.As32())
+			CMOVQNE(next, out)
+			ADDQ(size, entries)
+		}
+		Label("next")
+	})
+	SUBQ(param("out"), out)
+	SHRQ(U8(bits.TrailingZeros(uint(unsafe.Sizeof(c)))), out)
+	finish(out, entries)
 }
 
 // exactOutside limits the shortcut in Estimate. If a cell is nearer than this on every axis, its
@@ -188,10 +277,10 @@ func measure() {
 		VPINSRQ(U8(unsafe.Offsetof(r.Slot)/8), slot, key, key)
 		VMOVDQU(key, field(result, 0))
 
-		bits := GP64()
-		VMOVQ(key, bits)
-		jumpIf(JHI, bits, most, "next")
-		jumpIf(JCS, bits, least, "next")
+		rank := GP64()
+		VMOVQ(key, rank)
+		jumpIf(JHI, rank, most, "next")
+		jumpIf(JCS, rank, least, "next")
 		INCQ(n)
 		Label("next")
 	})

@@ -40,7 +40,7 @@ func countLater() {
 // begins anywhere in its first half can then be read without crossing a line.
 const (
 	wordSize    = 8
-	lineSize     = 2 * vectorSize
+	lineSize    = 2 * vectorSize
 	tileSize    = wordSize * lineSize
 	earlierByte = 3
 	tagByte     = 7

@@ -151,8 +151,8 @@ func least(a, b Op) VecVirtual                 { return vec(VPMINSD, b, a) }
 func most(a, b Op) VecVirtual                  { return vec(VPMAXSD, b, a) }
 func equal(a, b Op) VecVirtual                 { return vec(VPCMPEQD, b, a) }
 func exceeds(a, b Op) VecVirtual               { return vec(VPCMPGTD, b, a) }
-func shl(a VecVirtual, n int) VecVirtual { return shift(VPSLLD, a, n) }
-func shr(a VecVirtual, n int) VecVirtual { return shift(VPSRLD, a, n) }
+func shl(a VecVirtual, n int) VecVirtual       { return shift(VPSLLD, a, n) }
+func shr(a VecVirtual, n int) VecVirtual       { return shift(VPSRLD, a, n) }
 func addF(a, b Op) VecVirtual                  { return vec(VADDPS, b, a) }
 func subF(a, b Op) VecVirtual                  { return vec(VSUBPS, b, a) }
 func mulF(a, b Op) VecVirtual                  { return vec(VMULPS, b, a) }

@@ -34,6 +34,7 @@ var passes = []pass{
 	{name: "Intersect", forms: avx2 | neon, size: "len(slots)"},
 
 	// nearest
+	{name: "ListNearCells", forms: avx2, fixed: true},
 	{name: "Estimate", forms: avx2 | neon, resumes: "out, e, cells[:min(len(cells), maxRuns)], limit"},
 	{name: "Cutoff", forms: avx2 | neon, fixed: true},
 	{name: "Select", forms: avx2 | neon, fixed: true},
