@@ -13,6 +13,9 @@ import (
 // them all than to choose among them.
 const spareEstimates = 4
 
+// prefetchedPerWanted covers the estimates of a first look, which are about twice as many as are wanted.
+const prefetchedPerWanted = 3
+
 // visit offers the items in the cells of f that it has not seen, if their estimates are within limit.
 // It estimates their distances from the words, which are close together in memory, and reads only the
 // items that may be the nearest. If one of the cells is a heap, it gives up on the level's cells.
@@ -24,7 +27,7 @@ func (s *nearestSearch) visit(l *level, f *levelSearch, limit kernel.Square) {
 	if entries > heapEntries && slices.ContainsFunc(cells, func(c kernel.NearCell) bool { return c.To-c.From > heapEntries }) {
 		f.byCells, cells, entries = false, nil, 0
 	}
-	s.effort += nearStartEffort + nearCellEffort*effort(n) + entryEffort*effort(entries)
+	s.effort += nearStartEffort + nearListEffort*effort(f.Cells.Cells()) + nearCellEffort*effort(n) + entryEffort*effort(entries)
 	for len(cells) > 0 {
 		cells = cells[kernel.Best.Estimate(e, &s.part.Grid.entries, cells, limit):]
 		limit = s.settle(l, f, limit)
@@ -48,6 +51,10 @@ func (s *nearestSearch) settle(l *level, f *levelSearch, limit kernel.Square) ke
 		s.measure(e.Slots[:e.Len])
 		e.Len = 0
 		return min(limit, f.Limit(s.ranking.bound))
+	}
+	// If the estimates are few, it pays to ask for all their items while the least are being chosen.
+	if e.Len <= prefetchedPerWanted*want {
+		kernel.Best.Prefetch(s.part.Grid.items, e.Slots[:e.Len])
 	}
 	for done := kernel.Square(-1); done < limit; want *= 4 {
 		cutoff := limit

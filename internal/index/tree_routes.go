@@ -81,7 +81,8 @@ const (
 	castItemEffort  effort = 6
 
 	nearStartEffort effort = 200 // listing some cells, and choosing among their entries
-	nearCellEffort  effort = 28
+	nearListEffort  effort = 6   // looking up one cell
+	nearCellEffort  effort = 14  // beginning on one that has entries
 	nearNodeEffort  effort = 66
 	nearCallEffort  effort = 38
 	nearItemEffort  effort = 32 // measuring and ranking one

@@ -11,7 +11,9 @@ import (
 
 // hashComparable stands in for [maphash.Comparable], which under this build tag allocates, and
 // panics on a nil interface.
-func hashComparable[K comparable](key K) uint32 { return uint32(mixValue(start, reflect.ValueOf(&key).Elem())) }
+func hashComparable[K comparable](key K) uint32 {
+	return uint32(mixValue(start, reflect.ValueOf(&key).Elem()))
+}
 
 var start = maphash.String(seed, "start")
 

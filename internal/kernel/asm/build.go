@@ -67,6 +67,7 @@ func classify() {
 	reach, shift := onStack(vec(VCVTDQ2PS, broadcast(field(classifier, unsafe.Offsetof(s.Reach))))), broadcast(field(classifier, unsafe.Offsetof(s.Shift)))
 	none := load(constant(0))
 	loop("group", i, length("blocks"), lanes, func() {
+		prefetchFar(field(proxy, 0), lanes*proxySize)
 		lo, hi, layers := loadBoxes(proxy, proxySize)
 		invalid := equal(layers, none)
 		var unfit VecVirtual
@@ -209,6 +210,7 @@ func locate() {
 	ADDQ(data("items"), item)
 	end, total, slots := load64(field(progress, unsafe.Offsetof(at.End))), load(constant(0)), add(spread(slot), laneNumbers())
 	loop("group", slot, param("to"), lanes, func() {
+		prefetchFar(field(item, 0), lanes*itemSize)
 		lo, hi, _ := loadBoxes(item, itemSize)
 		key := broadcast(field(layout, unsafe.Offsetof(l.Base)))
 		var low, reach, all, slack, cells VecVirtual

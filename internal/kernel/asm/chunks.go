@@ -13,6 +13,7 @@ func locateChunks() {
 	out, proxy, i := [3]Register{data("x"), data("y"), data("z")}, data("proxies"), zero()
 	width, half := vec(VBROADCASTSS, argument("width")), load(constant(math.Float32bits(0.5)))
 	loop("group", i, length("proxies"), lanes, func() {
+		prefetchFar(field(proxy, 0), lanes*proxySize)
 		lo, hi, _ := loadBoxes(proxy, proxySize)
 		for a := range 3 {
 			// The conversion gives NoChunk for whatever does not fit.

@@ -299,9 +299,10 @@ func transposeRows(r [4]VecVirtual) [4]VecVirtual {
 	return [4]VecVirtual{vec(VUNPCKLPD, c, a), vec(VUNPCKHPD, c, a), vec(VUNPCKLPD, d, b), vec(VUNPCKHPD, d, b)}
 }
 
-// loadBoxes loads the corners and layers of eight proxies, stride bytes apart.
+// loadBoxes loads the corners and layers of eight proxies, stride bytes apart. It prefetches those that
+// lie nearAhead after them.
 func loadBoxes(first Register, stride uintptr) (lo, hi [3]VecVirtual, layers VecVirtual) {
-	prefetchAhead(field(first, 0), lanes*stride)
+	prefetchNear(field(first, 0), lanes*stride)
 	front := transpose(func(i int) Mem { return field(first, uintptr(i)*stride+boxOffset) })
 	back := transpose(func(i int) Mem { return field(first, uintptr(i)*stride+boxOffset+12) })
 	return [3]VecVirtual(front[:3]), [3]VecVirtual(back[:3]), back[3]
@@ -312,11 +313,20 @@ func loadBoxes(first Register, stride uintptr) (lo, hi [3]VecVirtual, layers Vec
 // of each page, which costs a fifth of a rebuild that does not fit the cache.
 const farAhead, nearAhead = 12 << 10, 1 << 10
 
-// prefetchAhead does that for a step that reads some bytes at m.
+// prefetchFar and prefetchNear are those stages, for a step that reads some bytes at m. A pass that
+// reads only a leaf of a tree needs only the second.
+func prefetchFar(m Mem, bytes uintptr)  { eachLine(PREFETCHT1, m.Offset(farAhead), bytes) }
+func prefetchNear(m Mem, bytes uintptr) { eachLine(PREFETCHT0, m.Offset(nearAhead), bytes) }
+
+// prefetchAhead is both.
 func prefetchAhead(m Mem, bytes uintptr) {
+	prefetchFar(m, bytes)
+	prefetchNear(m, bytes)
+}
+
+func eachLine(prefetch func(Op), m Mem, bytes uintptr) {
 	for line := 0; line < int(bytes); line += 64 {
-		PREFETCHT1(m.Offset(farAhead + line))
-		PREFETCHT0(m.Offset(nearAhead + line))
+		prefetch(m.Offset(line))
 	}
 }
 
