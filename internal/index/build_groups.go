@@ -200,15 +200,18 @@ func (s *groupSorter) sort(words []cell.Word, slots []int32, items []kernel.Item
 func (s *groupSorter) byMasks(words []cell.Word, slots []int32, items []kernel.Item) []groupCount {
 	s.classes.Reset(0)
 	groups := s.groups[:0]
+	var group int32
+	var last masks // of the entry before, which are often the same; no item has these
 	for i, slot := range slots {
-		m := masksOf(&items[slot].Proxy)
-		hash := hashtable.Hash(uint64(m.on)<<32 | uint64(m.accepts))
-		group := s.classes.Find(m, hash)
-		if group < 0 {
-			if len(groups) == mostGroups(len(slots)) {
-				return nil
+		if m := masksOf(&items[slot].Proxy); m != last {
+			hash := hashtable.Hash(uint64(m.on)<<32 | uint64(m.accepts))
+			last, group = m, s.classes.Find(m, hash)
+			if group < 0 {
+				if len(groups) == mostGroups(len(slots)) {
+					return nil
+				}
+				group, groups = s.classes.Add(m, hash), append(groups, groupCount{masks: m})
 			}
-			group, groups = s.classes.Add(m, hash), append(groups, groupCount{masks: m})
 		}
 		groups[group].count++
 		s.entries[i] = groupedEntry{words[i], slot, group}

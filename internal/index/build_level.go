@@ -183,7 +183,7 @@ func (b *builder) countEntries(part share) {
 	var wide [kernel.Padding]int32 // a level's own items never are
 	for from, end := part.of(int(l.root().From), int(l.root().To)); from < end && w.count <= budget; from += batchSize {
 		first := w.count
-		w.count, _ = l.appendRecords(&w.records, first, wide[:], b.grid.items, from, min(from+batchSize, end))
+		w.count = l.expand(&w.records, first, l.locate(&w.records, first, wide[:], b.grid.items, from, min(from+batchSize, end)))
 		kernel.Best.Count(cursors, w.records.Keys[first:w.count], &l.Table)
 	}
 }
@@ -193,14 +193,19 @@ func (b *builder) fillEntries(part share) {
 	kernel.Best.Distribute(&b.grid.entries, w.cursors, &w.records, 0, w.count, &b.level.Table)
 }
 
-// appendRecords adds to the first n of r a record for each cell of l that each of
-// items[from:to] covers, and returns the new count. The items that cover too many
-// go to wide instead.
-func (l *level) appendRecords(r *kernel.Records, n int, wide []int32, items []kernel.Item, from, to int) (count int, wides []int32) {
-	at := kernel.Located{End: n}
+// locate adds to the first n of r a record for the first cell of l that each of items[from:to] covers.
+// The items that cover too many go to wide instead.
+func (l *level) locate(r *kernel.Records, n int, wide []int32, items []kernel.Item, from, to int) kernel.Located {
+	at := kernel.Located{End: n, Cells: n}
 	r.Reserve(n + to - from)
 	kernel.Best.Locate(r, wide, &at, items, from, to, &l.Layout)
-	r.Reserve(n + at.Cells)
+	return at
+}
+
+// expand adds the records for the other cells of the items that locate put after the first n. It
+// returns the new count.
+func (l *level) expand(r *kernel.Records, n int, at kernel.Located) int {
+	r.Reserve(at.Cells)
 	kernel.Best.Expand(r, n, at.End, &l.Table)
-	return n + at.Cells, wide[:at.Wide]
+	return at.Cells
 }

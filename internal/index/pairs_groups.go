@@ -92,21 +92,26 @@ func (s *pairSearch) joinAcrossGroups(from, end uint32, verify func(n int) bool)
 	return s.finishLookups(verify)
 }
 
+// dropIgnored removes the records, as locate left them, of the items that can pair with nothing in the
+// target. That spares making one for each of their cells.
+func (s *pairSearch) dropIgnored(at *kernel.Located) {
+	r, items, target := &s.records, s.probe.Grid.items, s.target.anyMasks()
+	slots := r.Slots[:at.End]
+	at.End, at.Cells = 0, 0
+	for i, slot := range slots {
+		if masksOf(&items[slot].Proxy).pairWith(target) {
+			r.Low[at.End], r.High[at.End], r.Keys[at.End], slots[at.End] = r.Low[i], r.High[i], r.Keys[i], slot
+			at.End, at.Cells = at.End+1, at.Cells+kernel.CellsOfReach(r.High[i])
+		}
+	}
+}
+
 // probeGroups looks up each of the first count records in the groups that it can pair with.
 func (s *pairSearch) probeGroups(count int, verify func(n int) bool) bool {
 	t, r, items := s.target.level, &s.records, s.probe.Grid.items
 	g := &t.groups
 	for i, slot := range r.Slots[:count] {
 		m, bucket := masksOf(&items[slot].Proxy), t.Bucket(r.Keys[i])
-		if !m.pairWith(t.anyMasks()) {
-			continue
-		}
-		if !g.exist() {
-			if !s.lookUp(r.Word(i), slot, t.starts[bucket], t.starts[bucket+1], verify) {
-				return false
-			}
-			continue
-		}
 		end := g.first[bucket+1]
 		for first, after := g.nextPartners(m, g.first[bucket], end); first < end; first, after = g.nextPartners(m, after, end) {
 			if !s.lookUp(r.Word(i), slot, g.starts[first], g.starts[after], verify) {

@@ -150,12 +150,16 @@ func (s *pairSearch) probeBatch(from, to int, verify func(n int) bool) bool {
 		}
 		return s.probeWide(s.wide[:to-from], verify)
 	}
-	count, wide := t.appendRecords(&s.records, 0, s.wide[:], s.probe.Grid.items, from, to)
+	at := t.locate(&s.records, 0, s.wide[:], s.probe.Grid.items, from, to)
+	if s.byMasks {
+		s.dropIgnored(&at)
+	}
+	count, wide := t.expand(&s.records, 0, at), s.wide[:at.Wide]
 	if s.work != nil {
 		s.work.Located += to - from
 	}
 	var more bool
-	if s.byMasks {
+	if s.byMasks && t.groups.exist() {
 		more = s.probeGroups(count, verify)
 	} else {
 		more = s.cross(t.starts, &t.Table, &s.records, count, verify)

@@ -279,6 +279,12 @@ type Records struct {
 // ReachBits is the width of one axis of a reach, which is at most cell.MaxSpan cells.
 const ReachBits = cell.Bits + 3
 
+// CellsOfReach returns how many cells an item covers, given the High that Locate made for it.
+func CellsOfReach(reach uint32) int {
+	span := func(axis int) uint32 { return reach>>(axis*ReachBits+cell.Bits)%cell.MaxSpan + 1 }
+	return int(span(0) * span(1) * span(2))
+}
+
 // Reserve makes room for n records and Padding, keeping those that r holds.
 func (r *Records) Reserve(n int) {
 	if n += Padding; n > len(r.Low) {
@@ -308,7 +314,7 @@ func (r *Records) Word(i int) cell.Word { return cell.Word(r.Low[i]) | cell.Word
 // Located holds the running totals of Locate.
 type Located struct {
 	End   int // the number of records
-	Cells int // how many cells the new records cover, which is their number after Expand
+	Cells int // how many cells they cover, which is their number after Expand
 	Wide  int // how many items got no record, because they span more than cell.MaxSpan cells
 }
 
@@ -366,7 +372,7 @@ func clip(boxes []cell.Box, items []Item, l *cell.Layout) {
 // from first. It stops at a box that reaches too far, and returns how many came before that one.
 func (r *Records) appendFirstCells(at *Located, boxes []cell.Box, first int, t *cell.Table) (done int) {
 	lows, highs := r.Low[at.End:][:len(boxes)], r.High[at.End:][:len(boxes)]
-	var cells uint32
+	cells := 0
 	for ; done < len(boxes); done++ {
 		q := &boxes[done]
 		x0, y0, z0 := q.Min[0], q.Min[1], q.Min[2]
@@ -377,14 +383,14 @@ func (r *Records) appendFirstCells(at *Located, boxes []cell.Box, first int, t *
 			break
 		}
 		highs[done] = x | y<<ReachBits | z<<(2*ReachBits)
-		cells += (x>>cell.Bits + 1) * (y>>cell.Bits + 1) * (z>>cell.Bits + 1)
+		cells += CellsOfReach(highs[done])
 	}
 	keys, slots := r.Keys[at.End:][:done], r.Slots[at.End:][:done]
 	for i := range keys {
 		q := &boxes[i]
 		keys[i], slots[i] = t.Key(q.Min[0]>>cell.Bits, q.Min[1]>>cell.Bits, q.Min[2]>>cell.Bits), int32(first+i)
 	}
-	at.End, at.Cells = at.End+done, at.Cells+int(cells)
+	at.End, at.Cells = at.End+done, at.Cells+cells
 	return done
 }
 
