@@ -12,7 +12,7 @@ import (
 
 const (
 	// fewProxies is the most that are quicker to scan than to give cells.
-	fewProxies = 64
+	fewProxies = kernel.MaxOverlaps
 	// fewLeftOver is the most that cost a query less to scan than one more level.
 	fewLeftOver = 16
 	// maxLevels bounds the time of a rebuild. A level spans a factor of ten or so
@@ -41,9 +41,11 @@ func (g *Grid) Rebuild(proxies []kernel.Proxy, o Options) {
 		var inCells int
 		inCells, g.kept = g.buildLevels(proxies)
 		if inCells < g.kept {
-			list := g.nextList()
-			list.tree = singleLeaf(list.tree, g.items, inCells, g.kept)
-			list.findIgnored(g.items)
+			all := kernel.NewBin(int32(inCells))
+			for slot := inCells; slot < g.kept; slot++ {
+				all.Add(&g.items[slot].Proxy)
+			}
+			g.addList(inCells, &all)
 		}
 	}
 	g.widenLevels()
@@ -67,22 +69,24 @@ func (g *Grid) footprint(proxies int) int {
 // slots, and are its only level.
 func (g *Grid) storeInOrder(proxies []kernel.Proxy) {
 	const valid, invalid = 0, 1 // the bins
-	g.kept = 0
+	bins, slots := emptyBins, g.slots[:len(proxies)]
+	g.kept = len(proxies)
 	for i := range proxies {
-		g.slots[i] = invalid
-		if proxies[i].Indexable() {
-			g.slots[i] = valid
-			g.kept++
+		slots[i] = valid
+		if !proxies[i].Indexable() {
+			slots[i] = invalid
+			g.kept--
 		}
 	}
-	bins := [2]kernel.Bin{kernel.NewBin(0), kernel.NewBin(int32(g.kept))}
+	bins[invalid].Next = int32(g.kept)
 	kernel.Best.Scatter(g.items, g.slots, proxies, 0, []int32{valid, invalid}, bins[:])
 	if g.kept > 0 {
-		list := g.nextList()
-		list.tree = append(list.tree[:0], node{Bounds: bins[0].Bounds, Layers: bins[0].Layers, To: int32(g.kept), Size: 1})
-		list.findIgnored(g.items)
+		g.addList(0, &bins[valid])
 	}
 }
+
+// Copying these is quicker than making them.
+var emptyBins = [2]kernel.Bin{kernel.NewBin(0), kernel.NewBin(0)}
 
 // buildLevels makes a level of the proxies that suit the finest cells, another of those
 // that suit the finest cells for the rest, and so on. The levels get the slots up to
@@ -131,11 +135,13 @@ func (s *storage) nextLevel() *level {
 	return l
 }
 
-// nextList adds a level that has no cells.
-func (s *storage) nextList() *level {
+// addList adds a level that has no cells. It has the items of a bin, which began at the slot from.
+func (s *storage) addList(from int, bin *kernel.Bin) {
 	l := s.nextLevel()
-	l.starts = l.starts[:0]
-	return l
+	l.starts, l.tree = l.starts[:0], reuse.Resize(l.tree[:0], 1)
+	leaf := l.root()
+	leaf.Bounds, leaf.Layers, leaf.From, leaf.To, leaf.Size = bin.Bounds, bin.Layers, int32(from), bin.Next, 1
+	l.findIgnored(s.items)
 }
 
 // dropLevel takes back the last level and its entries.

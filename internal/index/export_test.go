@@ -20,11 +20,13 @@ const FirstID, InvalidID, UnfitID = firstID, invalidID, unfitID
 
 var (
 	AppendCrowded = appendCrowded
-	SingleLeaf    = singleLeaf
 	ChoosePlan    = choosePlan
 	Grown         = grown
 	NoCells       = noCells
 )
+
+// LastTree returns the tree of the last level.
+func (g *Grid) LastTree() Tree { return g.levels[len(g.levels)-1].tree }
 
 // TakeTree makes every search of an optimized grid go down its tree, or none.
 func (g *Grid) TakeTree(always bool) {

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/spatial/spatial/internal/kernel"
@@ -17,7 +18,7 @@ func (p Part) AppendPairs(dst []Pair) []Pair { return p.AppendSiftedPairs(dst, n
 // AppendSiftedPairs is AppendPairs that appends what sift makes of each batch, unless sift
 // is nil. Several workers may call sift at once, and it may overwrite its batch.
 func (p Part) AppendSiftedPairs(dst []Pair, sift func([]Pair) []Pair) []Pair {
-	if g := p.Grid; g.scanned() && g.kept <= fewToLoop && sift == nil {
+	if g := p.Grid; g.scanned() && sift == nil {
 		first := len(dst)
 		dst = appendEveryPair(dst, g.items[:g.kept])
 		return dst[:first+len(livePairs(dst[first:], p.Dead, p.Dead))]
@@ -29,19 +30,14 @@ func (p Part) AppendSiftedPairs(dst []Pair, sift func([]Pair) []Pair) []Pair {
 	return dst
 }
 
-// fewToLoop is the most items whose pairs a plain loop finds before the kernels could start.
-const fewToLoop = 24
-
-// appendEveryPair appends the pairs of some items, which are in order of index. They come in
-// the order that joinList gives them.
+// appendEveryPair appends the pairs of a grid that has no cells, in less time than a join takes to
+// start. They come in the order that joinList gives them.
 func appendEveryPair(dst []Pair, items []kernel.Item) []Pair {
-	for i := range items {
-		p, later := &items[i], items[i+1:]
-		lo, hi := p.Bounds.Min, p.Bounds.Max
-		for k := range later {
-			q := &later[k]
-			if b := &q.Bounds; lo.X <= b.Max.X && b.Min.X <= hi.X && lo.Y <= b.Max.Y && b.Min.Y <= hi.Y && lo.Z <= b.Max.Z && b.Min.Z <= hi.Z &&
-				masksOf(&p.Proxy).pairWith(masksOf(&q.Proxy)) {
+	var sets [fewProxies]uint64
+	kernel.Best.Overlaps(&sets, items)
+	for i, later := range sets[:len(items)] {
+		for p := &items[i]; later != 0; later &= later - 1 {
+			if q := &items[bits.TrailingZeros64(later)]; masksOf(&p.Proxy).pairWith(masksOf(&q.Proxy)) {
 				dst = append(dst, Pair{A: p.Index, B: q.Index})
 			}
 		}

@@ -114,12 +114,3 @@ func (t tree) Refit() {
 		}
 	}
 }
-
-// singleLeaf makes items[from:to], which is not empty, a tree of one leaf. It reuses t.
-func singleLeaf(t tree, items []kernel.Item, from, to int) tree {
-	all := kernel.NewBin(int32(from))
-	for slot := from; slot < to; slot++ {
-		all.Add(&items[slot].Proxy)
-	}
-	return append(t[:0], node{Bounds: all.Bounds, Layers: all.Layers, From: int32(from), To: int32(to), Size: 1})
-}

@@ -77,19 +77,23 @@ func TestEffortCountsTheNodesTestedAndTheProxiesReached(t *testing.T) {
 	}
 }
 
-func TestASingleLeafIsAroundItsItemsAlone(t *testing.T) {
-	item := func(b geom.AABB, layer int) kernel.Item {
-		return kernel.Item{Proxy: kernel.Proxy{Bounds: b, Layers: layers.Of(layer)}}
-	}
-	floor := geom.AABB{Min: geom.V(-gen.Inf, -1, 0), Max: geom.V(gen.Inf, 0, 9)}
-	outside := item(geom.Point(geom.V(0, 99, -99)), 0)
-	items := []kernel.Item{outside, item(floor, 1), item(geom.Point(geom.V(1, 2, 3)), 5), outside}
-
-	old := make(index.Tree, 3)
-	got := index.SingleLeaf(old, items, 1, 3)
-	want := index.Tree{{Bounds: geom.AABB{Min: floor.Min, Max: geom.V(gen.Inf, 2, 9)}, Layers: layers.Of(1, 5), From: 1, To: 3, Size: 1}}
-	if !slices.Equal(got, want) || &got[0] != &old[0] {
-		t.Errorf("got %+v, want %+v in the same array", got, want)
+func TestALevelWithoutCellsIsOneLeafAroundItsItemsAlone(t *testing.T) {
+	floor := kernel.Proxy{Bounds: geom.AABB{Min: geom.V(-gen.Inf, -1, 0), Max: geom.V(gen.Inf, 0, 9)}, Layers: layers.Of(1)}
+	pole := kernel.Proxy{Bounds: geom.AABB{Min: geom.V(1, 2, 3), Max: geom.V(1, gen.Inf, 3)}, Layers: layers.Of(5)}
+	onNoLayer := kernel.Proxy{Bounds: geom.Point(geom.V(0, -99, 99))}
+	// With no crates the grid is scanned. With many, the floor and the pole are the oversized list.
+	for _, crates := range []int32{0, 1000} {
+		proxies := []kernel.Proxy{onNoLayer, floor, pole}
+		for i := range crates {
+			at := geom.V(float32(i%10), float32(i/10%10), float32(i/100-99))
+			proxies = append(proxies, kernel.Proxy{Bounds: geom.Box(at, geom.V(0.4, 0.4, 0.4)), Layers: layers.Of(0)})
+		}
+		var g index.Grid
+		g.Rebuild(proxies, index.Options{})
+		want := index.Tree{{Bounds: floor.Bounds.Union(pole.Bounds), Layers: layers.Of(1, 5), From: crates, To: crates + 2, Size: 1}}
+		if got := g.LastTree(); !slices.Equal(got, want) {
+			t.Errorf("with %d crates, got %+v, want %+v", crates, got, want)
+		}
 	}
 }
 

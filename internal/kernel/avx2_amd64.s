@@ -2627,6 +2627,101 @@ DATA constant40<>+16(SB)/8, $0xff01010101010101
 DATA constant40<>+24(SB)/8, $0xff01010101010101
 GLOBL constant40<>(SB), RODATA|NOPTR, $32
 
+// func overlapsAVX2(sets *[64]uint64, items []Item)
+// Requires: AVX, AVX2, BMI2, CMOV, MMX+
+TEXT ·overlapsAVX2(SB), $0-32
+	MOVQ sets+0(FP), AX
+	MOVQ items_base+8(FP), CX
+	MOVQ items_len+16(FP), DX
+
+group:
+	SUBQ           $0x08, DX
+	XORL           BX, BX
+	CMPQ           DX, BX
+	CMOVQLT        BX, DX
+	MOVL           DX, BX
+	IMUL3Q         $0x30, BX, BX
+	ADDQ           CX, BX
+	PREFETCHT0     1024(BX)
+	PREFETCHT0     1088(BX)
+	PREFETCHT0     1152(BX)
+	PREFETCHT0     1216(BX)
+	PREFETCHT0     1280(BX)
+	PREFETCHT0     1344(BX)
+	VBROADCASTF128 8(BX), Y0
+	VINSERTF128    $0x01, 200(BX), Y0, Y0
+	VBROADCASTF128 56(BX), Y1
+	VINSERTF128    $0x01, 248(BX), Y1, Y1
+	VBROADCASTF128 104(BX), Y2
+	VINSERTF128    $0x01, 296(BX), Y2, Y2
+	VBROADCASTF128 152(BX), Y3
+	VINSERTF128    $0x01, 344(BX), Y3, Y3
+	VUNPCKLPS      Y1, Y0, Y4
+	VUNPCKHPS      Y1, Y0, Y0
+	VUNPCKLPS      Y3, Y2, Y1
+	VUNPCKHPS      Y3, Y2, Y2
+	VUNPCKLPD      Y1, Y4, Y3
+	VUNPCKHPD      Y1, Y4, Y1
+	VUNPCKLPD      Y2, Y0, Y4
+	VUNPCKHPD      Y2, Y0, Y0
+	VBROADCASTF128 20(BX), Y0
+	VINSERTF128    $0x01, 212(BX), Y0, Y0
+	VBROADCASTF128 68(BX), Y2
+	VINSERTF128    $0x01, 260(BX), Y2, Y2
+	VBROADCASTF128 116(BX), Y5
+	VINSERTF128    $0x01, 308(BX), Y5, Y5
+	VBROADCASTF128 164(BX), Y6
+	VINSERTF128    $0x01, 356(BX), Y6, Y6
+	VUNPCKLPS      Y2, Y0, Y7
+	VUNPCKHPS      Y2, Y0, Y0
+	VUNPCKLPS      Y6, Y5, Y2
+	VUNPCKHPS      Y6, Y5, Y5
+	VUNPCKLPD      Y2, Y7, Y6
+	VUNPCKHPD      Y2, Y7, Y2
+	VUNPCKLPD      Y5, Y0, Y7
+	VUNPCKHPD      Y5, Y0, Y0
+	MOVQ           CX, BX
+	MOVQ           $-2, SI
+	XORL           DI, DI
+	LEAQ           7(DX), R8
+	CMPQ           DI, R8
+	JGE            item_done
+
+item:
+	VPBROADCASTD 20(BX), Y0
+	VCMPPS       $0x1e, Y0, Y3, Y0
+	VPBROADCASTD 8(BX), Y5
+	VCMPPS       $0x11, Y5, Y6, Y5
+	VPOR         Y5, Y0, Y0
+	VPBROADCASTD 24(BX), Y5
+	VCMPPS       $0x1e, Y5, Y1, Y5
+	VPBROADCASTD 12(BX), Y8
+	VCMPPS       $0x11, Y8, Y2, Y8
+	VPOR         Y8, Y5, Y5
+	VPOR         Y5, Y0, Y0
+	VPBROADCASTD 28(BX), Y5
+	VCMPPS       $0x1e, Y5, Y4, Y5
+	VPBROADCASTD 16(BX), Y8
+	VCMPPS       $0x11, Y8, Y7, Y8
+	VPOR         Y8, Y5, Y5
+	VPOR         Y5, Y0, Y0
+	VMOVMSKPS    Y0, R9
+	XORL         $0x000000ff, R9
+	SHLXQ        DX, R9, R9
+	ANDQ         SI, R9
+	ORQ          R9, (AX)(DI*8)
+	ADDQ         SI, SI
+	ADDQ         $0x30, BX
+	ADDQ         $0x01, DI
+	CMPQ         DI, R8
+	JLT          item
+
+item_done:
+	CMPQ DX, $0x01
+	JGT  group
+	VZEROUPPER
+	RET
+
 // func verifyAVX2(out []Pair, a []int32, b []int32, itemsA []Item, itemsB []Item, lowFirst bool) (n int)
 // Requires: AVX, AVX2, CMOV, MMX+, POPCNT
 TEXT ·verifyAVX2(SB), $0-136

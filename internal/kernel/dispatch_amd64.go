@@ -173,6 +173,18 @@ func (best native) Cross(out *Candidates, at *Cursor, e *Entries, starts []uint3
 func crossAVX2(out *Candidates, at *Cursor, e *Entries, starts []uint32, t *cell.Table, r *Records, count int) (n int)
 
 //go:noinline
+func (best native) Overlaps(sets *[MaxOverlaps]uint64, items []Item) {
+	if !hasAVX2 || len(items) < Group || len(items) > MaxOverlaps {
+		best.Portable.Overlaps(sets, items)
+		return
+	}
+	overlapsAVX2(sets, items)
+}
+
+//go:noescape
+func overlapsAVX2(sets *[MaxOverlaps]uint64, items []Item)
+
+//go:noinline
 func (best native) Verify(out []Pair, a []int32, b []int32, itemsA []Item, itemsB []Item, lowFirst bool) (n int) {
 	if !hasAVX2 {
 		return best.Portable.Verify(out, a, b, itemsA, itemsB, lowFirst)

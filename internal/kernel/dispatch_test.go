@@ -44,6 +44,7 @@ type Passes interface {
 	MatchBeam(out *[CastBatch]int32, e *Entries, cells []BeamCell, b *Beam) (n int, done int)
 	Measure(out []Ranked, slots []int32, items []Item, t *Target, least uint64, most uint64) (n int)
 	Order(results []Ranked) (n int)
+	Overlaps(sets *[MaxOverlaps]uint64, items []Item)
 	PairNeighbors(out []Pair, owners []int32, lists []ParticleList, pages [][]int32)
 	Prefetch(items []Item, slots []int32)
 	Scan(out []int32, items []Item, from int, to int, r *Region) (n int)
@@ -67,6 +68,7 @@ var VectorPasses = map[string]map[string]bool{
 		"Distribute":      true,
 		"Join":            false,
 		"Cross":           false,
+		"Overlaps":        true,
 		"Verify":          true,
 		"Cells":           false,
 		"Match":           false,

@@ -130,6 +130,22 @@ func (c *Candidates) add(n int, slot int32, slots []int32, from int, met uint64)
 	}
 }
 
+// MaxOverlaps is the most items that Overlaps takes: one for each bit of a set.
+const MaxOverlaps = 64
+
+// Overlaps compares every two items. It sets bit j of sets[i] if j is after i and their boxes overlap,
+// whatever their layers. The sets must be empty.
+func (Portable) Overlaps(sets *[MaxOverlaps]uint64, items []Item) {
+	for i := range items {
+		lo, hi := items[i].Bounds.Min, items[i].Bounds.Max
+		for j := i + 1; j < len(items); j++ {
+			if b := &items[j].Bounds; lo.X <= b.Max.X && b.Min.X <= hi.X && lo.Y <= b.Max.Y && b.Min.Y <= hi.Y && lo.Z <= b.Max.Z && b.Min.Z <= hi.Z {
+				sets[i] |= 1 << (j % MaxOverlaps)
+			}
+		}
+	}
+}
+
 // Verify tests each candidate pair, itemsA[a[i]] and itemsB[b[i]], on its real boxes and layers.
 // It writes the indices of those that overlap and do not ignore each other, and returns how many
 // there are. With lowFirst, the lower index is A. There must be room in out for every candidate.

@@ -87,6 +87,17 @@ func TestCrossEqualsItsTwin(t *testing.T) {
 	})
 }
 
+func TestOverlapsEqualsItsTwin(t *testing.T) {
+	checkTwins(t, func(r gen.Rand, n int) trial {
+		_, items := drawItems(r, min(n, kernel.MaxOverlaps))
+		return func(k passes, m *memory) []uint32 {
+			sets := guardedOne(m, [kernel.MaxOverlaps]uint64{})
+			k.Overlaps(sets, guarded(m, items))
+			return bitsOf(sets[:]...)
+		}
+	})
+}
+
 func TestVerifyEqualsItsTwin(t *testing.T) {
 	checkTwins(t, func(r gen.Rand, n int) trial {
 		_, items := drawItems(r, 2+r.Below(30))

@@ -31,6 +31,7 @@ func main() {
 	meet()
 	listMeetings()
 	cross()
+	overlaps()
 	verify()
 
 	cells()

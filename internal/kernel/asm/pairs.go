@@ -141,6 +141,33 @@ func cross() {
 	})
 }
 
+// overlaps holds eight items in its vectors, and compares each earlier item with them. It takes the last
+// eight first, so that any that are taken twice are those with the fewest before them.
+func overlaps() {
+	Implement("overlapsAVX2")
+	sets, items, first := param("sets"), data("items"), load64(length("items"))
+	Label("group")
+	SUBQ(U8(lanes), first)
+	raise(first, zero())
+	lo, hi, _ := loadBoxes(itemAt(items, first.As32()), itemSize)
+	item, later, i := load64(items), load64(I32(-2)), zero()
+	loop("item", i, address(field(first, lanes-1)), 1, func() {
+		var apart VecVirtual
+		for a := range 3 {
+			fold(&apart, or, or(cmpF(lo[a], greater, axisField(item, boxOffset+12, a)), cmpF(hi[a], less, axisField(item, boxOffset, a))))
+		}
+		met := signs(apart)
+		XORL(U32(1<<lanes-1), met.As32())
+		SHLXQ(first, met, met)
+		ANDQ(later, met)
+		ORQ(met, element(sets, i, 8))
+		ADDQ(later, later)
+		ADDQ(U8(itemSize), item)
+	})
+	jumpIf(JGT, first, U8(1), "group")
+	finish()
+}
+
 // verifyAhead is how many pairs ahead Verify prefetches, which is about a wait for memory.
 const verifyAhead = 96
 

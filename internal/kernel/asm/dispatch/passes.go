@@ -15,6 +15,7 @@ var passes = []pass{
 	// pairs
 	{name: "Join", forms: avx2 | neon, resumes: "out, at, e, starts[:min(len(starts), at.Step+MaxElements)]"},
 	{name: "Cross", forms: avx2 | neon, resumes: "out, at, e, starts, t, r, min(count, at.Step+MaxElements)"},
+	{name: "Overlaps", forms: avx2, size: "len(items)", least: "Group", most: "MaxOverlaps"},
 	{name: "Verify", forms: avx2 | neon, size: "len(a)", part: "out[n:], a[i:j], b[i:j], itemsA, itemsB, lowFirst"},
 
 	// volume
