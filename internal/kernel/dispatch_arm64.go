@@ -285,6 +285,21 @@ func (best native) Gather(d *NearDescent, nodes []Node, items []Item) {
 func gatherNEON(d *NearDescent, nodes []Node, items []Item)
 
 //go:noinline
+func (best native) LocateChunks(x []int32, y []int32, z []int32, proxies []Proxy, width float32) {
+	if size := len(proxies); size > MaxElements {
+		for i := 0; i < size; i += MaxElements {
+			j := min(i+MaxElements, size)
+			best.LocateChunks(x[i:j], y[i:j], z[i:j], proxies[i:j], width)
+		}
+		return
+	}
+	locateChunksNEON(x, y, z, proxies, width)
+}
+
+//go:noescape
+func locateChunksNEON(x []int32, y []int32, z []int32, proxies []Proxy, width float32)
+
+//go:noinline
 func (best native) GatherParticles(dst *Particles, src *Particles, runs []ParticleRun, count int) {
 	if len(runs)+count/particlesPerElement > MaxElements {
 		best.Portable.GatherParticles(dst, src, runs, count)

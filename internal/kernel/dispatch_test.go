@@ -131,6 +131,7 @@ var VectorPasses = map[string]map[string]bool{
 		"DescendEach":     true,
 		"GatherItems":     true,
 		"Gather":          false,
+		"LocateChunks":    true,
 		"GatherParticles": true,
 		"ListNeighbors":   true,
 		"PairNeighbors":   true,

@@ -33,6 +33,7 @@
 #define FMAXV4(n, d)     ENCODE(0x6E30F800, 0, n, d)
 #define FCMGE4(m, n, d)  ENCODE(0x6E20E400, m, n, d)
 #define FCMGT4(m, n, d)  ENCODE(0x6EA0E400, m, n, d)
+#define FACGT4(m, n, d)  ENCODE(0x6EA0EC00, m, n, d) // compares magnitudes
 #define FCMGEZ4(n, d)    ENCODE(0x6EA0C800, 0, n, d) // n >= 0
 #define FNEG4(n, d)      ENCODE(0x6EA0F800, 0, n, d)
 #define FCVTMS4(n, d)    ENCODE(0x4E21B800, 0, n, d) // floor, as an integer
@@ -87,6 +88,7 @@
 #define ORN4(m, n, d)     ENCODE(0x4EE01C00, m, n, d) // n | ^m
 #define EOR4(m, n, d)     ENCODE(0x6E201C00, m, n, d)
 #define BIT4(m, n, d)     ENCODE(0x6EA01C00, m, n, d) // copies n where m is set
+#define BIF4(m, n, d)     ENCODE(0x6EE01C00, m, n, d) // and where it is clear
 #define ZERO4(d)          ENCODE(0x4F000400, 0, 0, d)
 
 // Instructions on two, eight and sixteen integers.

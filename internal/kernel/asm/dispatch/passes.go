@@ -51,7 +51,7 @@ var passes = []pass{
 	{name: "Prefetch", forms: avx2, size: "len(slots)"},
 
 	// chunks
-	{name: "LocateChunks", forms: avx2, size: "len(proxies)", part: "x[i:j], y[i:j], z[i:j], proxies[i:j], width", eights: true},
+	{name: "LocateChunks", forms: avx2 | neon, size: "len(proxies)", part: "x[i:j], y[i:j], z[i:j], proxies[i:j], width", eights: true},
 
 	// particles
 	{name: "BoundParticles", forms: avx2, size: "len(points)", part: "box, points[i:j]", eights: true},
