@@ -5990,7 +5990,9 @@ group:
 	VPCMPGTD     Y0, Y3, Y3
 	VPCMPGTD     Y2, Y1, Y2
 	VPAND        Y2, Y3, Y2
-	VPBROADCASTD limit+16(FP), Y3
+	MOVL         limit+16(FP), R9
+	VMOVQ        R9, X3
+	VPBROADCASTD X3, Y3
 	VPCMPGTD     Y3, Y9, Y3
 	VPANDN       Y2, Y3, Y2
 	VPBROADCASTD 16(CX), Y3

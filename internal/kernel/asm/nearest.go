@@ -86,7 +86,7 @@ func listNearCells() {
 			fold(&unseen, or, or(sub(at, cellOf(unsafe.Offsetof(v.Seen)+first, a)), sub(cellOf(unsafe.Offsetof(v.Seen)+last, a), at)))
 		}
 		Comment("A lane that is not wanted gets the first bucket, which is safe to read.")
-		wanted := without(and(exceeds(spread(count), numbers), exceeds(none, unseen)), exceeds(square, broadcast(argument("limit"))))
+		wanted := without(and(exceeds(spread(count), numbers), exceeds(none, unseen)), exceeds(square, spreadParam("limit")))
 		shift := broadcast(field(table, unsafe.Offsetof(t.Shift)))
 		VMOVDQU(and(vec(VPSRLVD, shift, key), wanted), buckets)
 		VMOVDQU(outside[2], lastOutsides)
