@@ -21,7 +21,8 @@
 //     the item's box clipped to that cell, in quanta, packed into 64 bits.
 //   - A bucket is a run of entries: those of one cell, or of the cells that hash alike.
 //     A word's tag tells those cells apart.
-//   - A group is the entries of a crowded bucket that have the same layers and ignore the same.
+//   - A group is the entries of a crowded bucket that have like masks. See build_groups.go.
+//   - A band is up to 64 consecutive entries of a bucket, with which an earlier one is compared.
 //   - A join finds the pairs within one level, or between two.
 //   - A record is an entry that is not yet in its bucket.
 //   - A probe is a query's box, packed so that one addition compares it with a word.
@@ -31,7 +32,6 @@
 //   - A wide tree has up to eight children in a node, each in a lane of a vector, so that one test
 //     covers them all. Each level has a wide copy of its tree.
 //   - The optimized tree is a wide tree over the whole grid, in which each item is a leaf.
-//   - A group is the entries of one bucket that have like masks. See build_groups.go.
 //   - A batch is some items, cells or rays that go through the kernels together.
 //   - A share is one worker's consecutive part of a job.
 //   - A part is a grid and its tombstones, which mark the proxies that have died since it
@@ -83,7 +83,7 @@
 // # The nearest
 //
 // [List.RankNearest] also goes through parts and levels. In a level it visits the cells next to
-// the point, and estimates each entry's distance from its word. Only the items with the least
+// the point, as far out as the size of its own cell's bucket suggests. It estimates each entry's distance from its word. Only the items with the least
 // estimates are read, measured exactly and offered to the ranking. Once the ranking is full, its
 // bound says which further cells could matter. They are visited ring by ring, or, if they are many
 // or empty, found through the wide tree. Its leaves are scanned eight items at a time.

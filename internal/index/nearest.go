@@ -1,7 +1,6 @@
 package index
 
 import (
-	"math"
 	"sync"
 
 	"github.com/spatial/spatial/geom"
@@ -174,31 +173,6 @@ func (s *nearestSearch) begin(l *level, f *levelSearch) (done bool) {
 	s.visit(l, f, kernel.Endless)
 	f.Seen = f.Cells
 	return f.byCells && covers(&f.Cells, &reach)
-}
-
-// A well-planned cell has about usualEntries. A first look goes no further than mostFirstReach quanta,
-// which is three or four cells on each axis.
-const usualEntries, mostFirstReach = 25, 144
-
-// likelyRadius returns the quanta within which a point is likely to have the wanted number of items, if
-// each cell has so many entries. It errs on the long side, because a second look costs as much as the first.
-func likelyRadius(wanted float32, entries uint32) float32 {
-	const unitBall = 4 * math.Pi / 3 / (cell.Quanta * cell.Quanta * cell.Quanta) // as a share of a cell
-	// A count varies by its square root. From 1 to 30, this line is about two of those above the number wanted.
-	expected := float32(1.5*wanted) + 3
-	return roughCubeRoot(expected / float32(unitBall*float32(entries)))
-}
-
-// roughCubeRoot is within 6%. It divides the float's exponent by three, and the fraction with it.
-func roughCubeRoot(x float32) float32 {
-	return math.Float32frombits(math.Float32bits(x)/3 + math.Float32bits(1)/3*2)
-}
-
-// entriesNear returns the size of the bucket for the cell of l that is nearest to a position in quanta.
-func (l *level) entriesNear(at *[3]int32) uint32 {
-	nearest := func(a int) int32 { return min(max(at[a], l.Bounds.Min[a]), l.Bounds.Max[a]) >> cell.Bits }
-	bucket := l.Bucket(l.Key(nearest(0), nearest(1), nearest(2)))
-	return l.starts[bucket+1] - l.starts[bucket]
 }
 
 // spread visits ring after ring of cells, and is done when the bound reaches no more of them. It

@@ -30,9 +30,11 @@ type tree []node
 
 // Children returns the subtrees of a root that is not a leaf.
 func (t tree) Children() (first, second tree) {
-	split := 1 + t[1].Size
-	return t[1:split], t[split:]
+	return t[1:t.second()], t[t.second():]
 }
+
+// second returns the position of the root's second child. The first is at 1.
+func (t tree) second() int32 { return 1 + t[1].Size }
 
 // Effort returns how many nodes a search for a box tests, and how many proxies are in
 // the leaves that it reaches.

@@ -65,7 +65,7 @@ func (w *widener) add(at int32) kernel.Child {
 		subtrees[largest], areas[largest] = subtrees[count], areas[count]
 		switch n := &w.tree[at]; {
 		case !n.Leaf() && free > 0:
-			for _, child := range [2]int32{at + 1, at + 1 + w.tree[at+1].Size} {
+			for _, child := range [2]int32{at + 1, at + w.tree[at:].second()} {
 				subtrees[count], areas[count] = child, area(&w.tree[child].Bounds)
 				count++
 			}

@@ -10,30 +10,14 @@ import (
 // and those of the results stay in the first-level cache.
 const PairBatch = 1024
 
-// Band is how many of the entries after it an entry is compared with in one turn. A bucket that
-// has more entries than that is long.
+// Band is the most entries that Join compares one entry with before it goes on to the next. Those are
+// called a band of that entry. A bucket is long if it has more than Band entries.
 const Band = maskBits
 
 // Candidates are pairs of slots whose words met, so that their boxes may overlap.
 type Candidates struct {
-	meetings Meetings
+	Meetings // scratch
 	A, B     [PairBatch]int32
-}
-
-// MaxOwners is how many entries the AVX2 form of Join compares with their bands at once.
-const MaxOwners = 512
-
-// Meetings is where the AVX2 form of Join keeps what those entries met, until it has listed it all.
-type Meetings struct {
-	// Bit b of Met[r][i] says that owner i met the entry at position 8r+b of its band.
-	Met [Band / 8][MaxOwners]uint8
-	// The notes list the bytes of Met that are not zero, owner by owner, each as r·MaxOwners + i.
-	Notes [Band/8*MaxOwners + Padding]uint16
-	Count int // of notes
-
-	first, skip int    // the first owner, and how many entries lie between an owner and its band
-	next        Cursor // for when the notes have been listed
-	later       [MaxOwners + Band]uint8
 }
 
 // Cursor tells Join or Cross where to go on. Each call does part of the work, and may return
@@ -44,7 +28,7 @@ type Cursor struct {
 	Entry int // the entry that Join is comparing with those after it
 	Other int // the next entry to compare it with; a value before the first means the first
 
-	listed int // how many notes of the Meetings are done, or 0 if none are waiting
+	Listed int // how many notes of the Meetings are done, or 0 if none are waiting
 }
 
 // resume returns the next entry to compare in the bucket that begins at start, and how many entries

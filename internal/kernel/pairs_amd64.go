@@ -4,23 +4,23 @@ package kernel
 
 import "github.com/spatial/spatial/internal/cell"
 
-// joinAVX2 works on a few hundred consecutive entries at a time, which it calls the owners. They
-// are either some whole short buckets, or part of a long one. It compares each owner with one
-// band, and then lists what they met, which may take several calls.
+// joinAVX2 takes up to MaxOwners consecutive entries at a time as its owners: either some whole short
+// buckets, or part of a long one. It compares each owner with one band, and then lists what they met.
+// If that fills the output, the next call lists the rest.
 func joinAVX2(out *Candidates, at *Cursor, e *Entries, starts []uint32) (n int) {
-	m := &out.meetings
+	m := &out.Meetings
 	for range MaxElements / MaxOwners {
 		if at.Step >= len(starts)-1 || n > enoughCandidates {
 			break
 		}
-		if at.listed == 0 {
+		if at.Listed == 0 {
 			m.compare(*at, e, starts)
 		}
-		n, at.listed = listMeetingsAVX2(out, n, at.listed, e.Slots[m.first:], m.skip)
-		if at.listed < m.Count {
+		n, at.Listed = listMeetingsAVX2(out, n, at.Listed, e.Slots[m.First:], m.Skip)
+		if at.Listed < m.Count {
 			break
 		}
-		*at = m.next
+		*at = m.Next
 	}
 	return n
 }
@@ -31,21 +31,21 @@ const enoughCandidates = PairBatch * 3 / 4
 
 // compare fills m for the owners that begin at a cursor.
 func (m *Meetings) compare(at Cursor, e *Entries, starts []uint32) {
-	buckets := countLaterAVX2(&m.later, starts[at.Step:], &countdown[len(countdown)-Band])
+	buckets := countLaterAVX2(&m.Later, starts[at.Step:], &countdown[len(countdown)-Band])
 	start, end := int(starts[at.Step]), int(starts[at.Step+max(buckets, 1)])
-	m.first, m.skip = at.resume(start)
+	m.First, m.Skip = at.resume(start)
 	var owners int
 	var later *uint8
 	if buckets > 0 {
-		owners, later = end-start, &m.later[0]
-		m.next = Cursor{Step: at.Step + buckets}
+		owners, later = end-start, &m.Later[0]
+		m.Next = Cursor{Step: at.Step + buckets}
 	} else {
-		left := end - m.first - m.skip - 1
+		left := end - m.First - m.Skip - 1
 		owners, later = min(left, MaxOwners), &countdown[max(len(countdown)-Band-1-left, 0)]
-		m.next = at.after(m.first+owners, m.skip, start, end)
+		m.Next = at.after(m.First+owners, m.Skip, start, end)
 	}
-	words := e.Words[m.first:end]
-	meetAVX2(m, words[:owners], words[m.skip:min(m.skip+owners+Band, len(words))], later)
+	words := e.Words[m.First:end]
+	meetAVX2(m, words[:owners], words[m.Skip:min(m.Skip+owners+Band, len(words))], later)
 }
 
 // countdown has, for the entries of a very long bucket, how many others lie in the band after each.
