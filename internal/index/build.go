@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	// fewProxies is the most that are quicker to scan than to give cells.
+	// fewProxies is the most that are quicker to scan than to give cells. It must not exceed what
+	// the pass Overlaps takes.
 	fewProxies = kernel.MaxOverlaps
 	// fewLeftOver is the most that cost a query less to scan than one more level.
 	fewLeftOver = 16
@@ -85,7 +86,7 @@ func (g *Grid) storeInOrder(proxies []kernel.Proxy) {
 	}
 }
 
-// Copying these is quicker than making them.
+// emptyBins is copied by storeInOrder, which is quicker than calling NewBin twice.
 var emptyBins = [2]kernel.Bin{kernel.NewBin(0), kernel.NewBin(0)}
 
 // buildLevels makes a level of the proxies that suit the finest cells, another of those
@@ -163,9 +164,9 @@ type builder struct {
 	team     *parallel.Team // nil without workers
 	teamSize int
 
-	// The proxies that no level has taken yet, and the slot of each. Until it has a slot, the element is
-	// the ID of its block in the census of its worker. At first these are the caller's proxies and the
-	// grid's slots, and after the first level they are in rest.
+	// These are the proxies that no level has taken yet. slots[i] holds the ID of the block of proxies[i],
+	// in the census of its worker, until scatter replaces it with the slot. For the first level they are
+	// the caller's proxies and the grid's slots, and for later ones they are in rest.
 	proxies []kernel.Proxy
 	slots   []int32
 	rest    struct {

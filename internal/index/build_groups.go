@@ -201,7 +201,7 @@ func (s *groupSorter) byMasks(words []cell.Word, slots []int32, items []kernel.I
 	s.classes.Reset(0)
 	groups := s.groups[:0]
 	var group int32
-	var last masks // of the entry before, which are often the same; no item has these
+	var last masks // of the previous entry, which often repeat; no item has the zero value
 	for i, slot := range slots {
 		if m := masksOf(&items[slot].Proxy); m != last {
 			hash := hashtable.Hash(uint64(m.on)<<32 | uint64(m.accepts))

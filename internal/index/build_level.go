@@ -140,7 +140,7 @@ func (b *builder) fill(mostBuckets int) bool {
 }
 
 // openBuckets turns the workers' counts into cursors, each of which starts where that of the worker
-// before will end. It sets the level's starts, from an entry on, and returns the entry after them.
+// before will end. The level's entries begin at first. It fills in their starts, and returns where they end.
 func (b *builder) openBuckets(first uint32) (end uint32) {
 	starts, last := b.level.starts, len(b.workers)-1
 	for i := range last {
@@ -161,7 +161,7 @@ func addTo(sums, a, b []uint32) {
 	}
 }
 
-// prefixSum sets starts[i] to first plus the counts before i. It also returns the last of those, and
+// prefixSum sets starts[i] to first plus the counts before i. It returns first plus all the counts, and
 // the largest count.
 func prefixSum(starts, counts []uint32, first uint32) (end, largest uint32) {
 	end, starts[0] = first, first

@@ -83,11 +83,11 @@
 // # The nearest
 //
 // [List.RankNearest] also goes through parts and levels. In a level it visits the cells next to
-// the point, as far out as the size of its own cell's bucket suggests. It estimates each entry's distance from its word. Only the items with the least
-// estimates are read, measured exactly and offered to the ranking. Once the ranking is full, its
-// bound says which further cells could matter. They are visited ring by ring, or, if they are many
-// or empty, found through the wide tree. Its leaves are scanned eight items at a time.
-// Again, an optimized grid may take its own tree instead.
+// the point. The fuller the point's cell, the less far it looks. It estimates each entry's
+// distance from its word. Only the items with the least estimates are read, measured exactly and
+// offered to the ranking. Once the ranking is full, its bound says which further cells could matter.
+// They are visited ring by ring, or, if they are many or empty, found through the wide tree. Its leaves
+// are scanned eight items at a time. Again, an optimized grid may take its own tree instead.
 //
 // An item can be met in several cells and by several routes. The ranking keeps it once, so a
 // search may repeat an item, but must never skip one that is within the bound.

@@ -169,7 +169,7 @@ func (s *nearestSearch) begin(l *level, f *levelSearch) (done bool) {
 			return f.byCells
 		}
 	}
-	f.Around(&f.Cells, &reach, int32(min(likelyRadius(wanted, usualEntries), mostFirstReach)))
+	f.Around(&f.Cells, &reach, int32(min(likelyRadius(wanted, usualEntries), mostUsualReach)))
 	s.visit(l, f, kernel.Endless)
 	f.Seen = f.Cells
 	return f.byCells && covers(&f.Cells, &reach)

@@ -13,7 +13,8 @@ import (
 // them all than to choose among them.
 const spareEstimates = 4
 
-// prefetchedPerWanted covers the estimates of a first look, which are about twice as many as are wanted.
+// Items are prefetched only if there are at most prefetchedPerWanted estimates for each that is wanted. A
+// look within the likely radius finds about two.
 const prefetchedPerWanted = 3
 
 // visit offers the items in the cells of f that it has not seen, if their estimates are within limit.

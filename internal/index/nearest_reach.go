@@ -8,15 +8,15 @@ import (
 
 // This file guesses how far a nearest search must look. A wrong guess only costs time.
 
-// A well-planned cell has about usualEntries. A first look goes no further than mostFirstReach quanta,
+// A well-planned cell has about usualEntries. A radius that assumes so is cut down to mostUsualReach quanta,
 // which is three or four cells on each axis.
-const usualEntries, mostFirstReach = 25, 144
+const usualEntries, mostUsualReach = 25, 144
 
 // likelyRadius returns the quanta within which a point is likely to have the wanted number of items, if
 // each cell has so many entries. It errs on the long side, because a second look costs as much as the first.
 func likelyRadius(wanted float32, entries uint32) float32 {
 	const unitBall = 4 * math.Pi / 3 / (cell.Quanta * cell.Quanta * cell.Quanta) // as a share of a cell
-	// A count varies by its square root. From 1 to 30, this line is about two of those above the number wanted.
+	// A random count has a standard deviation of its square root. For 1 to 30 wanted, this adds about two.
 	expected := float32(1.5*wanted) + 3
 	return roughCubeRoot(expected / float32(unitBall*float32(entries)))
 }

@@ -30,8 +30,8 @@ func (p Part) AppendSiftedPairs(dst []Pair, sift func([]Pair) []Pair) []Pair {
 	return dst
 }
 
-// appendEveryPair appends the pairs of a grid that has no cells, in less time than a join takes to
-// start. They come in the order that joinList gives them.
+// appendEveryPair appends the pairs of at most fewProxies items, which are in order of index, in less
+// time than a join takes to start. They come in the order that joinList gives them.
 func appendEveryPair(dst []Pair, items []kernel.Item) []Pair {
 	var sets [fewProxies]uint64
 	kernel.Best.Overlaps(&sets, items)

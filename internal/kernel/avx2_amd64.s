@@ -1311,7 +1311,7 @@ axis0_aside:
 axis0_aside_done:
 	MOVQ to+16(FP), R10
 
-axis0_round:
+axis0_again:
 	CMPQ R10, R9
 	JGE  axis0_copies_done
 
@@ -1347,13 +1347,13 @@ axis0_copies:
 	JLT       axis0_copies
 
 axis0_copies_done:
-	// If any record reaches past its second cell, each round reads the copies that the one before made.
+	// If any record reaches past its second cell, it goes on with the copies that it has just made.
 	VPTEST constant20<>+0(SB), Y3
 	JZ     axis0_done
 	MOVQ   R9, R10
 	MOVQ   SI, R9
 	CMPQ   R10, SI
-	JLT    axis0_round
+	JLT    axis0_again
 
 axis0_done:
 	MOVQ         t+24(FP), R9
@@ -1399,7 +1399,7 @@ axis1_aside:
 axis1_aside_done:
 	MOVQ to+16(FP), R10
 
-axis1_round:
+axis1_again:
 	CMPQ R10, R9
 	JGE  axis1_copies_done
 
@@ -1435,13 +1435,13 @@ axis1_copies:
 	JLT       axis1_copies
 
 axis1_copies_done:
-	// If any record reaches past its second cell, each round reads the copies that the one before made.
+	// If any record reaches past its second cell, it goes on with the copies that it has just made.
 	VPTEST constant25<>+0(SB), Y3
 	JZ     axis1_done
 	MOVQ   R9, R10
 	MOVQ   SI, R9
 	CMPQ   R10, SI
-	JLT    axis1_round
+	JLT    axis1_again
 
 axis1_done:
 	MOVQ         t+24(FP), R9
@@ -1487,7 +1487,7 @@ axis2_aside:
 axis2_aside_done:
 	MOVQ to+16(FP), R8
 
-axis2_round:
+axis2_again:
 	CMPQ R8, R9
 	JGE  axis2_copies_done
 
@@ -1523,13 +1523,13 @@ axis2_copies:
 	JLT       axis2_copies
 
 axis2_copies_done:
-	// If any record reaches past its second cell, each round reads the copies that the one before made.
+	// If any record reaches past its second cell, it goes on with the copies that it has just made.
 	VPTEST constant30<>+0(SB), Y3
 	JZ     axis2_done
 	MOVQ   R9, R8
 	MOVQ   SI, R9
 	CMPQ   R8, SI
-	JLT    axis2_round
+	JLT    axis2_again
 
 axis2_done:
 	MOVQ to+16(FP), AX
@@ -2080,7 +2080,7 @@ owners:
 
 owners_done:
 filled:
-	// Bit r of an owner's byte in rounds says that round r met something. The owners that have any are listed in lucky.
+	// Bit r of an owner's byte in summaries says that Met[r] has something for it.
 	MOVQ    m+0(FP), DX
 	MOVQ    later+56(FP), BX
 	LEAQ    packTable<>+0(SB), SI
@@ -2112,7 +2112,7 @@ tile:
 	MOVQ    AX, R10
 	LEAQ    (DX)(R8*1), R11
 
-round:
+eight_steps:
 	VPAND    193(R10), Y4, Y12
 	VPXOR    449(R10), Y8, Y13
 	VPOR     Y13, Y12, Y12
@@ -2265,7 +2265,7 @@ round:
 	ANDQ         $-481, R10
 	VPSUBUSB     constant35<>+0(SB), Y9, Y9
 	VPTEST       Y9, Y9
-	JNZ          round
+	JNZ          eight_steps
 	VMOVDQU      Y11, 20480(SP)(R8*1)
 	VPCMPEQB     Y0, Y11, Y1
 	VPMOVMSKB    Y1, R10
@@ -2420,194 +2420,204 @@ note_done:
 
 // func crossAVX2(out *Candidates, at *Cursor, e *Entries, starts []uint32, t *cell.Table, r *Records, count int) (n int)
 // Requires: AVX, AVX2, BMI2, CMOV, POPCNT
-TEXT ·crossAVX2(SB), $6272-80
-	MOVQ    e+16(FP), AX
-	MOVQ    (AX), CX
-	MOVQ    24(AX), AX
-	LEAQ    packTable<>+0(SB), DX
-	MOVQ    out+0(FP), DX
-	XORL    DX, DX
-	VMOVUPS constant38<>+0(SB), Y0
-	VMOVUPS constant1<>+0(SB), Y1
-	LEAQ    firstsTable<>+0(SB), BX
-	MOVQ    at+8(FP), SI
-	MOVQ    (SI), DI
-	MOVQ    16(SI), SI
-	XORL    R8, R8
+TEXT ·crossAVX2(SB), $6336-80
+	XORL AX, AX
+	MOVQ at+8(FP), CX
+	MOVQ (CX), CX
+	MOVQ at+8(FP), DX
+	MOVQ 16(DX), BX
+	MOVQ r+56(FP), DX
+	MOVQ 48(DX), SI
+	MOVQ starts_base+24(FP), DI
+	MOVQ t+48(FP), DX
+	MOVL 16(DX), R8
+	CMPQ CX, count+64(FP)
+	JGE  record_done
 
 record:
-	XORL         R8, R8
-	MOVQ         count+64(FP), R9
-	CMPQ         DI, R9
-	JGE          full
-	MOVQ         t+48(FP), R8
-	MOVL         16(R8), R9
-	MOVQ         starts_base+24(FP), R10
-	MOVQ         r+56(FP), R8
-	MOVQ         48(R8), R8
-	SHRXL        R9, (R8)(DI*4), R9
-	MOVL         (R10)(R9*4), R8
-	MOVL         4(R10)(R9*4), R9
-	CMPQ         R8, SI
-	CMOVQLT      SI, R8
-	XORL         SI, SI
-	CMPQ         R8, R9
-	JGE          next
-	MOVQ         r+56(FP), R10
-	MOVQ         (R10), R10
-	VPBROADCASTD (R10)(DI*4), Y2
-	MOVQ         r+56(FP), R10
-	MOVQ         24(R10), R10
-	VPBROADCASTD (R10)(DI*4), Y3
-	VPBLENDD     $0xaa, Y3, Y2, Y2
-	VPSHUFB      constant39<>+0(SB), Y2, Y2
-	VPSIGNB      constant40<>+0(SB), Y2, Y2
-	SUBQ         R8, R9
-	CMPQ         R9, $0x10
-	JLE          last_step
+	SHRXL   R8, (SI)(CX*4), R9
+	MOVL    (DI)(R9*4), DX
+	CMPQ    DX, BX
+	CMOVQLT BX, DX
+	XORL    BX, BX
+	MOVL    4(DI)(R9*4), R9
+
+steps:
+	CMPQ AX, $0x00000200
+	JGE  noted
+
+	// A note counts only if its step has entries. Until the step is taken, it holds the end of the bucket in place of its bits.
+	MOVL CX, (SP)(AX*4)
+	MOVL DX, 2112(SP)(AX*4)
+	MOVL R9, 4224(SP)(AX*4)
+	CMPQ DX, R9
+	ADCQ $0x00, AX
+	ADDQ $0x10, DX
+	MOVL CX, (SP)(AX*4)
+	MOVL DX, 2112(SP)(AX*4)
+	MOVL R9, 4224(SP)(AX*4)
+	CMPQ DX, R9
+	ADCQ $0x00, AX
+	ADDQ $0x10, DX
+	MOVL CX, (SP)(AX*4)
+	MOVL DX, 2112(SP)(AX*4)
+	MOVL R9, 4224(SP)(AX*4)
+	CMPQ DX, R9
+	ADCQ $0x00, AX
+	ADDQ $0x10, DX
+	CMPQ DX, R9
+	JLT  steps
+	ADDQ $0x01, CX
+	CMPQ CX, count+64(FP)
+	JLT  record
+
+record_done:
+	XORL DX, DX
+
+noted:
+	MOVQ    at+8(FP), BX
+	MOVQ    CX, (BX)
+	MOVQ    at+8(FP), CX
+	MOVQ    DX, 16(CX)
+	MOVQ    e+16(FP), CX
+	MOVQ    (CX), DX
+	MOVQ    24(CX), CX
+	LEAQ    packTable<>+0(SB), BX
+	MOVQ    out+0(FP), BX
+	XORL    BX, BX
+	VMOVUPS constant38<>+0(SB), Y0
+	VMOVUPS constant1<>+0(SB), Y1
+	XORL    BX, BX
+	MOVQ    r+56(FP), SI
+	MOVQ    (SI), SI
+	MOVQ    r+56(FP), DI
+	MOVQ    24(DI), DI
+	LEAQ    firstsTable<>+0(SB), R8
+	MOVL    $0x00000010, R9
+	CMPQ    BX, AX
+	JGE     step_done
 
 step:
-	CMPQ DX, $0x00000200
-	JEQ  full
+	MOVL         (SP)(BX*4), R10
+	MOVL         2112(SP)(BX*4), R11
+	MOVL         4224(SP)(BX*4), R12
+	VPBROADCASTD (SI)(R10*4), Y2
+	VPBROADCASTD (DI)(R10*4), Y3
+	VPBLENDD     $0xaa, Y3, Y2, Y2
+	SUBQ         R11, R12
+	CMPQ         R12, R9
+	CMOVQGT      R9, R12
+	VPSHUFB      constant39<>+0(SB), Y2, Y2
+	VPSIGNB      constant40<>+0(SB), Y2, Y2
 
 	// Saturation keeps a failed word nonzero as it shrinks.
-	VPADDQ    (CX)(R8*8), Y2, Y3
+	VPADDQ    (DX)(R11*8), Y2, Y3
 	VPAND     Y0, Y3, Y3
-	VPADDQ    32(CX)(R8*8), Y2, Y4
+	VPADDQ    32(DX)(R11*8), Y2, Y4
 	VPAND     Y0, Y4, Y4
 	VPACKSSDW Y4, Y3, Y3
-	VPADDQ    64(CX)(R8*8), Y2, Y4
+	VPADDQ    64(DX)(R11*8), Y2, Y4
 	VPAND     Y0, Y4, Y4
-	VPADDQ    96(CX)(R8*8), Y2, Y5
-	VPAND     Y0, Y5, Y5
-	VPACKSSDW Y5, Y4, Y4
-	VPACKSSDW Y4, Y3, Y3
-	VPCMPEQW  Y1, Y3, Y3
-	VPMOVMSKB Y3, R10
-	MOVL      R10, (SP)(DX*4)
-	MOVL      R8, 2112(SP)(DX*4)
-	MOVL      DI, 4224(SP)(DX*4)
-	INCQ      DX
-	ADDQ      $0x10, R8
-	SUBQ      $0x10, R9
-	CMPQ      R9, $0x10
-	JGT       step
-
-last_step:
-	CMPQ DX, $0x00000200
-	JEQ  full
-
-	// Saturation keeps a failed word nonzero as it shrinks.
-	VPADDQ    (CX)(R8*8), Y2, Y3
-	VPAND     Y0, Y3, Y3
-	VPADDQ    32(CX)(R8*8), Y2, Y4
-	VPAND     Y0, Y4, Y4
-	VPACKSSDW Y4, Y3, Y3
-	VPADDQ    64(CX)(R8*8), Y2, Y4
-	VPAND     Y0, Y4, Y4
-	VPADDQ    96(CX)(R8*8), Y2, Y2
+	VPADDQ    96(DX)(R11*8), Y2, Y2
 	VPAND     Y0, Y2, Y2
 	VPACKSSDW Y2, Y4, Y2
 	VPACKSSDW Y2, Y3, Y2
 	VPCMPEQW  Y1, Y2, Y2
 	VPMOVMSKB Y2, R10
-	ANDL      (BX)(R9*4), R10
-	MOVL      R10, (SP)(DX*4)
-	MOVL      R8, 2112(SP)(DX*4)
-	MOVL      DI, 4224(SP)(DX*4)
-	INCQ      DX
+	ANDL      (R8)(R12*4), R10
+	MOVL      R10, 4224(SP)(BX*4)
+	ADDQ      $0x01, BX
+	CMPQ      BX, AX
+	JLT       step
 
-next:
-	INCQ DI
-	JMP  record
-
-full:
-	MOVQ r+56(FP), CX
-	MOVQ 72(CX), CX
-
-	// These are loaded again, which frees their registers for the main loop.
-	MOVQ out+0(FP), BX
-	LEAQ packTable<>+0(SB), SI
-	XORL R9, R9
-	XORL R10, R10
-	CMPQ R10, DX
+step_done:
+	// These are loaded again, which frees their registers for the loop above.
+	MOVQ out+0(FP), DX
+	LEAQ packTable<>+0(SB), BX
+	XORL SI, SI
+	XORL DI, DI
+	CMPQ DI, AX
 	JGE  drop_done
 
 drop:
-	VMOVUPS   (SP)(R10*4), Y0
+	VMOVUPS   4224(SP)(DI*4), Y0
 	VPCMPEQD  Y1, Y0, Y2
-	VMOVMSKPS Y2, R11
-	NOTL      R11
-	MOVQ      DX, R12
-	MOVL      $0x00000008, R13
-	SUBQ      R10, R12
-	CMPQ      R12, R13
-	CMOVQGT   R13, R12
-	BZHIL     R12, R11, R11
-	VPMOVZXBD (SI)(R11*8), Y2
+	VMOVMSKPS Y2, R8
+	NOTL      R8
+	MOVQ      AX, R9
+	MOVL      $0x00000008, R10
+	SUBQ      DI, R9
+	CMPQ      R9, R10
+	CMOVQGT   R10, R9
+	BZHIL     R9, R8, R8
+	VPMOVZXBD (BX)(R8*8), Y2
 	VPERMD    Y0, Y2, Y0
-	VMOVDQU   Y0, (SP)(R9*4)
-	VPERMD    2112(SP)(R10*4), Y2, Y0
-	VMOVDQU   Y0, 2112(SP)(R9*4)
-	VPERMD    4224(SP)(R10*4), Y2, Y0
-	VMOVDQU   Y0, 4224(SP)(R9*4)
-	POPCNTL   R11, R11
-	ADDQ      R11, R9
-	ADDQ      $0x08, R10
-	CMPQ      R10, DX
+	VMOVDQU   Y0, 4224(SP)(SI*4)
+	VPERMD    2112(SP)(DI*4), Y2, Y0
+	VMOVDQU   Y0, 2112(SP)(SI*4)
+	VPERMD    (SP)(DI*4), Y2, Y0
+	VMOVDQU   Y0, (SP)(SI*4)
+	POPCNTL   R8, R8
+	ADDQ      R8, SI
+	ADDQ      $0x08, DI
+	CMPQ      DI, AX
 	JLT       drop
 
 drop_done:
-	XORL DX, DX
-	XORL R10, R10
-	CMPQ R10, R9
+	XORL AX, AX
+	XORL DI, DI
+	MOVQ r+56(FP), R8
+	MOVQ 72(R8), R8
+	CMPQ DI, SI
 	JGE  note_done
 
 note:
-	CMPQ         DX, $0x000003f0
+	CMPQ         AX, $0x000003f0
 	JGT          overflow
-	MOVL         4224(SP)(R10*4), R11
-	VPBROADCASTD (CX)(R11*4), Y0
-	MOVL         (SP)(R10*4), R11
-	MOVL         R11, R12
-	SHRL         $0x0f, R12
-	ANDL         $0x0000cccc, R12
-	SHRL         $0x01, R11
-	ANDL         $0x00003333, R11
-	ORL          R12, R11
-	MOVL         2112(SP)(R10*4), R12
-	MOVL         R11, R13
-	MOVBLZX      R11, R11
-	SHRL         $0x08, R13
-	VMOVDQU      Y0, 12952(BX)(DX*4)
-	VPMOVZXBD    (SI)(R11*8), Y1
-	VPERMD       (AX)(R12*4), Y1, Y1
-	VMOVDQU      Y1, 17048(BX)(DX*4)
+	MOVL         (SP)(DI*4), R9
+	VPBROADCASTD (R8)(R9*4), Y0
+	MOVL         4224(SP)(DI*4), R9
+	MOVL         R9, R10
+	SHRL         $0x0f, R10
+	ANDL         $0x0000cccc, R10
+	SHRL         $0x01, R9
+	ANDL         $0x00003333, R9
+	ORL          R10, R9
+	MOVL         2112(SP)(DI*4), R10
+	MOVL         R9, R11
+	MOVBLZX      R9, R9
+	SHRL         $0x08, R11
+	VMOVDQU      Y0, 12952(DX)(AX*4)
+	VPMOVZXBD    (BX)(R9*8), Y1
+	VPERMD       (CX)(R10*4), Y1, Y1
+	VMOVDQU      Y1, 17048(DX)(AX*4)
+	POPCNTL      R9, R9
+	ADDQ         R9, AX
+	VMOVDQU      Y0, 12952(DX)(AX*4)
+	VPMOVZXBD    (BX)(R11*8), Y0
+	VPERMD       32(CX)(R10*4), Y0, Y0
+	VMOVDQU      Y0, 17048(DX)(AX*4)
 	POPCNTL      R11, R11
-	ADDQ         R11, DX
-	VMOVDQU      Y0, 12952(BX)(DX*4)
-	VPMOVZXBD    (SI)(R13*8), Y0
-	VPERMD       32(AX)(R12*4), Y0, Y0
-	VMOVDQU      Y0, 17048(BX)(DX*4)
-	POPCNTL      R13, R13
-	ADDQ         R13, DX
-	ADDQ         $0x01, R10
-	CMPQ         R10, R9
+	ADDQ         R11, AX
+	ADDQ         $0x01, DI
+	CMPQ         DI, SI
 	JLT          note
 
 note_done:
-save:
-	MOVQ at+8(FP), AX
-	MOVQ DI, (AX)
-	MOVQ R8, 16(AX)
-	MOVQ DX, n+72(FP)
+	MOVQ AX, n+72(FP)
 	VZEROUPPER
 	RET
 
 overflow:
-	MOVL 4224(SP)(R10*4), DI
-	MOVL 2112(SP)(R10*4), R8
-	JMP  save
+	MOVL (SP)(DI*4), CX
+	MOVL 2112(SP)(DI*4), DX
+	MOVQ at+8(FP), BX
+	MOVQ CX, (BX)
+	MOVQ at+8(FP), CX
+	MOVQ DX, 16(CX)
+	MOVQ AX, n+72(FP)
+	VZEROUPPER
+	RET
 
 DATA constant38<>+0(SB)/8, $0xff8080802a808080
 DATA constant38<>+8(SB)/8, $0xff8080802a808080

@@ -68,11 +68,11 @@ type Vicinity struct {
 func (Portable) ListNearCells(out *NearCells, v *Vicinity, limit Square, t *cell.Table, starts []uint32) (n, entries int) {
 	lo, hi := &v.Cells.Min, &v.Cells.Max
 	for z := lo[2] >> cell.Bits; z <= hi[2]>>cell.Bits; z++ {
-		pointZ, outsideZ, unseenZ := v.slice(2, z)
+		pointZ, outsideZ, unseenZ := v.onAxis(2, z)
 		for y := lo[1] >> cell.Bits; y <= hi[1]>>cell.Bits; y++ {
-			pointY, outsideY, unseenY := v.slice(1, y)
+			pointY, outsideY, unseenY := v.onAxis(1, y)
 			for x := lo[0] >> cell.Bits; x <= hi[0]>>cell.Bits; x++ {
-				pointX, outsideX, unseenX := v.slice(0, x)
+				pointX, outsideX, unseenX := v.onAxis(0, x)
 				key, c := t.Key(x, y, z), &out[n]
 				c.Point, c.From, c.To = pointX|pointY|pointZ|cell.TagWord(t.Tag(key)), starts[t.Bucket(key)], starts[t.Bucket(key)+1]
 				c.Outside[0], c.Outside[1], c.Outside[2] = outsideX, outsideY, outsideZ
@@ -84,9 +84,9 @@ func (Portable) ListNearCells(out *NearCells, v *Vicinity, limit Square, t *cell
 	return n, entries
 }
 
-// slice describes the cells that have one coordinate on an axis. It returns that axis's bytes of the Point
+// onAxis describes the cells that have one coordinate on an axis. It returns that axis's bytes of the Point
 // of their NearCell, its element of Outside, and a number that is negative if they lie outside v.Seen.
-func (v *Vicinity) slice(axis uint, at int32) (point cell.Word, outside, unseen int32) {
+func (v *Vicinity) onAxis(axis uint, at int32) (point cell.Word, outside, unseen int32) {
 	offset := v.Point[axis] - at<<cell.Bits
 	inside := min(max(offset, 0), within)
 	point = (cell.Word(inside)|cell.Word(within-inside)<<32)<<(8*axis) | cell.Word(uint32(offset)>>31)*cell.Earlier<<(2*axis)

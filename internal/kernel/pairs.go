@@ -10,8 +10,8 @@ import (
 // and those of the results stay in the first-level cache.
 const PairBatch = 1024
 
-// Band is the most entries that Join compares one entry with before it goes on to the next. Those are
-// called a band of that entry. A bucket is long if it has more than Band entries.
+// Join compares an entry with up to Band later ones, its band, before it moves to the next entry. A bucket
+// is long if it has more than Band entries.
 const Band = maskBits
 
 // Candidates are pairs of slots whose words met, so that their boxes may overlap.

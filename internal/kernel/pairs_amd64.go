@@ -48,8 +48,8 @@ func (m *Meetings) compare(at Cursor, e *Entries, starts []uint32) {
 	meetAVX2(m, words[:owners], words[m.Skip:min(m.Skip+owners+Band, len(words))], later)
 }
 
-// countdown has, for the entries of a very long bucket, how many others lie in the band after each.
-// It ends with Band zeros that belong to no entry.
+// countdown is Band, …, Band, Band-1, …, 1, 0, and then Band more zeros. The part of it that ends at the
+// first 0 gives the size of each entry's band, in a bucket of any length.
 var countdown = func() (later [MaxOwners + 2*Band]uint8) {
 	for i := range later {
 		later[i] = uint8(min(max(len(later)-Band-1-i, 0), Band))
@@ -59,7 +59,7 @@ var countdown = func() (later [MaxOwners + 2*Band]uint8) {
 
 // countLaterAVX2 takes buckets until it comes to a long one or has MaxOwners entries, and returns
 // how many it took. For each of their entries, it sets an element of later to the number that follow
-// in the same bucket. It copies those numbers from the countdown, whose entries end at end.
+// in the same bucket. It copies those numbers from the countdown, and end points just past its first 0.
 //
 //go:noescape
 func countLaterAVX2(later *[MaxOwners + Band]uint8, starts []uint32, end *uint8) (buckets int)

@@ -4,7 +4,7 @@ package kernel
 // them the owners.
 const MaxOwners = 512
 
-// Meetings is where that form keeps what the owners met, until it has listed it all as candidates.
+// Meetings is where the AVX2 Join keeps what the owners met, until it has listed it all as candidates.
 // It is declared on every architecture, because the generator needs its layout.
 type Meetings struct {
 	// Bit b of Met[r][i] says that owner i met the entry at position 8r+b of its band.

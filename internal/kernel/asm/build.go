@@ -312,14 +312,14 @@ func expand() {
 		stop := load64(end)
 		spill("_aside", aside, zero(), count)
 		i := param("to")
-		Label(axis + "_round")
+		Label(axis + "_again")
 		spill("_copies", r, i, stop)
-		Comment("If any record reaches past its second cell, each round reads the copies that the one before made.")
+		Comment("If any record reaches past its second cell, it goes on with the copies that it has just made.")
 		VPTEST(constant(beyond(a)&^step), reaches)
 		JZ(LabelRef(axis + "_done"))
 		MOVQ(stop, i)
 		MOVQ(end, stop)
-		jumpIf(JLT, i, end, axis+"_round")
+		jumpIf(JLT, i, end, axis+"_again")
 		Label(axis + "_done")
 	}
 

@@ -11,25 +11,11 @@ import (
 	"github.com/spatial/spatial/internal/kernel"
 )
 
-var cursor kernel.Cursor
-
-// maxNotes is how many steps one call takes. Their pairs usually fit the output. If they do
+// maxNotes is how many steps one call of Cross takes. Their pairs usually fit the output. If they do
 // not, the next call repeats the steps that were left over.
 const maxNotes = kernel.PairBatch / 2
 
-// pairing is the state of Cross. The record that gives the probe is called the owner, and a
-// step compares it with 16 entries.
-//
-// A store whose address depends on a test would hold up the next test. So the main loop writes a
-// note for every step, whatever it met: the bits from sixteen, the first entry, and the owner.
-// Afterwards, finish drops the notes that met nothing, and writes the pairs of the others.
-type pairing struct {
-	entries
-	met, at, owner Mem
-	firsts         Register // firsts[n] masks the first n entries in a result of sixteen
-}
-
-var firstsTable Mem
+var firstsTable Mem // element n masks the first n entries in a result of sixteen
 
 func newFirstsTable() Mem {
 	table, bits := GLOBL("firstsTable", RODATA|NOPTR), uint32(0)
@@ -40,109 +26,100 @@ func newFirstsTable() Mem {
 	return table
 }
 
-func newPairing() pairing {
-	return pairing{loadEntries(), AllocLocal(4*maxNotes + 64), AllocLocal(4*maxNotes + 64), AllocLocal(4 * maxNotes), address(firstsTable)}
-}
-
-// pair compares a probe with the entries in [j, end), which must not be empty. When there is
-// no room for another note, it jumps to "full".
-func (p pairing) pair(probe Op, owner, j GPVirtual, end Register) {
-	left := load64(end)
-	step := func(last bool) {
-		jumpIf(JEQ, p.found, U32(maxNotes), "full")
-		met := p.sixteen(p.meets(probe), j)
-		if last {
-			ANDL(element(p.firsts, left, 4), met.As32())
-		}
-		MOVL(met.As32(), p.met.Idx(p.found, 4))
-		MOVL(j.As32(), p.at.Idx(p.found, 4))
-		MOVL(owner.As32(), p.owner.Idx(p.found, 4))
-		INCQ(p.found)
-	}
-	SUBQ(j, left)
-	jumpIf(JLE, left, U8(kernel.Padding), "last_step")
-	Label("step")
-	step(false)
-	ADDQ(U8(kernel.Padding), j)
-	SUBQ(U8(kernel.Padding), left)
-	jumpIf(JGT, left, U8(kernel.Padding), "step")
-	Label("last_step")
-	step(true)
-}
-
-// finish turns the notes into pairs, whose A is owners[owner]. Then it calls save to store the
-// cursor from the registers owner and j. If the output fills first, it has set them back to the
-// first note that did not fit.
-func (p pairing) finish(owners Register, owner, j GPVirtual, save func()) {
-	var c kernel.Candidates
-	Comment("These are loaded again, which frees their registers for the main loop.")
-	p.out, p.table = param("out"), address(packTable)
-	notes, i := zero(), zero()
-	loop("drop", i, p.found, lanes, func() {
-		met := load(p.met.Idx(i, 4))
-		keep := signs(equal(met, p.zero))
-		NOTL(keep.As32())
-		firstBits(keep, i, p.found, lanes)
-		appendKept(p.table, keep, notes, column{met, p.met}, column{p.at.Idx(i, 4), p.at}, column{p.owner.Idx(i, 4), p.owner})
-	})
-	n, i := zero(), zero()
-	loop("note", i, notes, 1, func() {
-		jumpIf(JGT, n, U32(kernel.PairBatch-kernel.Padding), "overflow")
-		slot := broadcast(element(owners, load32(p.owner.Idx(i, 4)), 4))
-		p.appendMet(unpack(load32(p.met.Idx(i, 4))), load32(p.at.Idx(i, 4)), n, field(p.out, unsafe.Offsetof(c.B)), func() {
-			VMOVDQU(slot, field(p.out, unsafe.Offsetof(c.A)).Idx(n, 4))
-		})
-	})
-	Label("save")
-	save()
-	finish(n)
-
-	Label("overflow")
-	MOVL(p.owner.Idx(i, 4), owner.As32())
-	MOVL(p.at.Idx(i, 4), j.As32())
-	JMP(LabelRef("save"))
-}
-
 // raise makes r at least floor.
 func raise(r Register, floor Op) {
 	CMPQ(r, floor)
 	CMOVQLT(floor, r)
 }
 
+// cross works in four loops, so that none has a branch that depends on the size of a usual bucket or on
+// a test. A step compares a record with 16 entries, and has a note: the record, the first entry, and
+// the bits of the entries that it met. The loops write the notes, take the steps, drop the notes that
+// met nothing, and write the pairs of the others.
 func cross() {
 	Implement("crossAVX2")
 	var r kernel.Records
-	e, at := newPairing(), param("at")
-	i, resume := load64(field(at, unsafe.Offsetof(cursor.Step))), load64(field(at, unsafe.Offsetof(cursor.Other)))
-	j, end := zero(), GP64()
-	record := func(array uintptr) Mem { return element(load64(field(param("r"), array)), i, 4) }
+	var c kernel.Candidates
+	var cursor kernel.Cursor
+	room := func() Mem { return AllocLocal(4 * (maxNotes + 2*lanes)) }
+	records, firsts, mets, notes := room(), room(), room(), zero()
+	array := func(offset uintptr) Register { return load64(field(param("r"), offset)) }
 
-	Label("record")
-	XORL(j.As32(), j.As32()) // The next call must not skip entries of the next record.
-	jumpIf(JGE, i, param("count"), "full")
-	bucket, starts := load32(field(param("t"), unsafe.Offsetof(cell.Table{}.Shift))), data("starts")
-	SHRXL(bucket.As32(), record(unsafe.Offsetof(r.Keys)), bucket.As32())
-	MOVL(element(starts, bucket, 4), j.As32())
-	MOVL(element(starts, bucket, 4).Offset(4), end.As32())
-	raise(j, resume)
-	XORL(resume.As32(), resume.As32())
-	jumpIf(JGE, j, end, "next")
-	word := blend(broadcast(record(unsafe.Offsetof(r.Low))), broadcast(record(unsafe.Offsetof(r.High))), 0b10101010)
-	e.pair(probeOf(word), i, j, end)
-	Label("next")
-	INCQ(i)
-	JMP(LabelRef("record"))
-
-	Label("full")
-	e.finish(load64(field(param("r"), unsafe.Offsetof(r.Slots))), i, j, func() {
-		at := param("at")
-		MOVQ(i, field(at, unsafe.Offsetof(cursor.Step)))
-		MOVQ(j, field(at, unsafe.Offsetof(cursor.Other)))
+	record, j := load64(field(param("at"), unsafe.Offsetof(cursor.Step))), GP64()
+	resume := load64(field(param("at"), unsafe.Offsetof(cursor.Other)))
+	keys, starts, shift := array(unsafe.Offsetof(r.Keys)), data("starts"), load32(field(param("t"), unsafe.Offsetof(cell.Table{}.Shift)))
+	loop("record", record, argument("count"), 1, func() {
+		bucket := GP64()
+		SHRXL(shift.As32(), element(keys, record, 4), bucket.As32())
+		MOVL(element(starts, bucket, 4), j.As32())
+		raise(j, resume)
+		XORL(resume.As32(), resume.As32())
+		end := load32(element(starts, bucket, 4).Offset(4))
+		Label("steps")
+		jumpIf(JGE, notes, U32(maxNotes), "noted")
+		Comment("A note counts only if its step has entries. Until the step is taken, it holds the end of the bucket in place of its bits.")
+		for range usualSteps {
+			MOVL(record.As32(), records.Idx(notes, 4))
+			MOVL(j.As32(), firsts.Idx(notes, 4))
+			MOVL(end.As32(), mets.Idx(notes, 4))
+			CMPQ(j, end)
+			ADCQ(U8(0), notes)
+			ADDQ(U8(kernel.Padding), j)
+		}
+		jumpIf(JLT, j, end, "steps")
 	})
+	XORL(j.As32(), j.As32()) // The next call must not skip entries of the next record.
+	Label("noted")
+	save := func(record, j Register) {
+		MOVQ(record, field(param("at"), unsafe.Offsetof(cursor.Step)))
+		MOVQ(j, field(param("at"), unsafe.Offsetof(cursor.Other)))
+	}
+	save(record, j)
+
+	e, i := loadEntries(), zero()
+	lows, highs, masks, most := array(unsafe.Offsetof(r.Low)), array(unsafe.Offsetof(r.High)), address(firstsTable), load32(U32(kernel.Padding))
+	loop("step", i, notes, 1, func() {
+		record, j, left := load32(records.Idx(i, 4)), load32(firsts.Idx(i, 4)), load32(mets.Idx(i, 4))
+		word := blend(broadcast(element(lows, record, 4)), broadcast(element(highs, record, 4)), 0b10101010)
+		SUBQ(j, left)
+		CMPQ(left, most)
+		CMOVQGT(most, left)
+		met := e.sixteen(e.meets(probeOf(word)), j)
+		ANDL(element(masks, left, 4), met.As32())
+		MOVL(met.As32(), mets.Idx(i, 4))
+	})
+
+	Comment("These are loaded again, which frees their registers for the loop above.")
+	e.out, e.table = param("out"), address(packTable)
+	fruitful, i := zero(), zero()
+	loop("drop", i, notes, lanes, func() {
+		met := load(mets.Idx(i, 4))
+		keep := signs(equal(met, e.zero))
+		NOTL(keep.As32())
+		firstBits(keep, i, notes, lanes)
+		appendKept(e.table, keep, fruitful, column{met, mets}, column{firsts.Idx(i, 4), firsts}, column{records.Idx(i, 4), records})
+	})
+
+	n, i, slots := zero(), zero(), array(unsafe.Offsetof(r.Slots))
+	loop("note", i, fruitful, 1, func() {
+		jumpIf(JGT, n, U32(kernel.PairBatch-kernel.Padding), "overflow")
+		slot := broadcast(element(slots, load32(records.Idx(i, 4)), 4))
+		e.appendMet(unpack(load32(mets.Idx(i, 4))), load32(firsts.Idx(i, 4)), n, field(e.out, unsafe.Offsetof(c.B)), func() {
+			VMOVDQU(slot, field(e.out, unsafe.Offsetof(c.A)).Idx(n, 4))
+		})
+	})
+	finish(n)
+
+	Label("overflow")
+	save(load32(records.Idx(i, 4)), load32(firsts.Idx(i, 4)))
+	finish(n)
 }
 
-// overlaps holds eight items in its vectors, and compares each earlier item with them. It takes the last
-// eight first, so that any that are taken twice are those with the fewest before them.
+// usualSteps is enough for a bucket of 48 entries, which few exceed.
+const usualSteps = 3
+
+// overlaps holds eight items in its vectors, and compares each earlier item with them. It works back from the
+// end, so that a short last group overlaps the one before at the front, where that costs least.
 func overlaps() {
 	Implement("overlapsAVX2")
 	sets, items, first := param("sets"), data("items"), load64(length("items"))

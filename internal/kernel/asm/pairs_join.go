@@ -71,7 +71,7 @@ func fillTiles(tiles Register, words string) {
 			two := halves(element(first, i, wordSize).Offset(2*wordSize*k), element(first, second, wordSize).Offset(2*wordSize*k))
 			rows[k] = vec(VPSHUFB, constant(0x09010800, 0x0b030a02, 0x0d050c04, 0x0f070e06), xor(two, constant(flipFaces)))
 		}
-		// Each round interleaves neighboring rows in units twice as wide, which reverses the bits of a row's number.
+		// Each stage interleaves neighboring rows in units twice as wide, which reverses the bits of a row's number.
 		for _, unpack := range [][2]func(...Op){{VPUNPCKLWD, VPUNPCKHWD}, {VPUNPCKLDQ, VPUNPCKHDQ}, {VPUNPCKLQDQ, VPUNPCKHQDQ}} {
 			old := rows
 			for k := range wordSize / 2 {
@@ -88,8 +88,8 @@ func fillTiles(tiles Register, words string) {
 
 // meet has an owner in each byte of a vector. A step compares every owner with the word that is
 // some distance after it, which is in the same rows, shifted by that distance. So it takes no notice of
-// where buckets end, and has no branch for them to mispredict. A round is eight steps. It makes a byte
-// of results for each owner, and clears the bits of the words that lie past the owner's bucket.
+// where buckets end, and has no branch for them to mispredict. Each eight steps make a byte of
+// results for each owner, in which it clears the bits of the words that lie past the owner's bucket.
 func meet() {
 	Implement("meetAVX2")
 	var m kernel.Meetings
@@ -101,8 +101,8 @@ func meet() {
 	fillTiles(owners, "owners")
 	Label("filled")
 
-	Comment("Bit r of an owner's byte in rounds says that round r met something. The owners that have any are listed in lucky.")
-	rounds, lucky := AllocLocal(kernel.MaxOwners), AllocLocal(2*(kernel.MaxOwners+lanes))
+	Comment("Bit r of an owner's byte in summaries says that Met[r] has something for it.")
+	summaries, ownersThatMet := AllocLocal(kernel.MaxOwners), AllocLocal(2*(kernel.MaxOwners+lanes))
 	meetings, later, table, count, i := param("m"), param("later"), address(packTable), zero(), zero()
 	none := load(constant(0))
 	loop("tile", i, length("owners"), vectorSize, func() {
@@ -113,9 +113,9 @@ func meet() {
 				own[b] = xor(own[b], bytes(cell.Quanta-1))
 			}
 		}
-		left, roundBit, any := load(element(later, i, 1)), load(bytes(1)), load(constant(0))
+		left, summaryBit, summary := load(element(later, i, 1)), load(bytes(1)), load(constant(0))
 		row, out := load64(others), address(element(meetings, i, 1))
-		Label("round")
+		Label("eight_steps")
 		met := none
 		for step := 1; step <= 8; step++ {
 			other := func(b int) Mem { return field(row, 0).Offset(b*lineSize + step) }
@@ -128,25 +128,25 @@ func meet() {
 		}
 		met = and(met, vec(VPSHUFB, vec(VPMINUB, bytes(8), left), load(constant(0x07030100, 0x7f3f1f0f, 0xff, 0))))
 		VMOVDQU(met, field(out, unsafe.Offsetof(m.Met)))
-		VPOR(without(roundBit, vec(VPCMPEQB, none, met)), any, any)
-		VPADDB(roundBit, roundBit, roundBit)
+		VPOR(without(summaryBit, vec(VPCMPEQB, none, met)), summary, summary)
+		VPADDB(summaryBit, summaryBit, summaryBit)
 		ADDQ(U32(kernel.MaxOwners), out)
 		Comment("Past the first half of a row, the addition carries into the next tile.")
 		ADDQ(U32(tileSize-vectorSize+8), row)
 		ANDQ(I32(^(tileSize - vectorSize)), row)
 		VPSUBUSB(bytes(8), left, left)
 		VPTEST(left, left)
-		JNZ(LabelRef("round"))
+		JNZ(LabelRef("eight_steps"))
 
-		VMOVDQU(any, rounds.Idx(i, 1))
+		VMOVDQU(summary, summaries.Idx(i, 1))
 		found := GP64()
-		VPMOVMSKB(vec(VPCMPEQB, none, any), found.As32())
+		VPMOVMSKB(vec(VPCMPEQB, none, summary), found.As32())
 		NOTL(found.As32())
 		first := half(VPBROADCASTW, spread(i).AsX())
 		for range vectorSize / 8 {
 			keep := GP64()
 			MOVBLZX(found.As8(), keep.As32())
-			appendShorts(half(VPADDW, first, half(VPMOVZXBW, element(table, keep, 8))), keep, lucky, count)
+			appendShorts(half(VPADDW, first, half(VPMOVZXBW, element(table, keep, 8))), keep, ownersThatMet, count)
 			first = half(VPADDW, constant(0x00080008), first)
 			SHRL(U8(8), found.As32())
 		}
@@ -157,10 +157,10 @@ func meet() {
 	notes, i := zero(), zero()
 	loop("note", i, count, 1, func() {
 		owner, keep := GP64(), GP64()
-		MOVWLZX(lucky.Idx(i, 2), owner.As32())
-		MOVBLZX(rounds.Idx(owner, 1), keep.As32())
-		rows := half(VPSLLW, U8(ownerBits), half(VPMOVZXBW, element(table, keep, 8)))
-		appendShorts(half(VPADDW, rows, half(VPBROADCASTW, lucky.Idx(i, 2))), keep, field(meetings, unsafe.Offsetof(m.Notes)), notes)
+		MOVWLZX(ownersThatMet.Idx(i, 2), owner.As32())
+		MOVBLZX(summaries.Idx(owner, 1), keep.As32())
+		places := half(VPSLLW, U8(ownerBits), half(VPMOVZXBW, element(table, keep, 8)))
+		appendShorts(half(VPADDW, places, half(VPBROADCASTW, ownersThatMet.Idx(i, 2))), keep, field(meetings, unsafe.Offsetof(m.Notes)), notes)
 	})
 	MOVQ(notes, field(meetings, unsafe.Offsetof(m.Count)))
 	finish()
