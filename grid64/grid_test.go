@@ -66,6 +66,20 @@ func scanPairs(a, b []Proxy) (pairs []Pair) {
 	return pairs
 }
 
+// samePairs rebuilds g, and checks its pairs with itself and its own pairs against a scan. It returns its own.
+func samePairs(t rapid.TB, scene any, g *Grid, proxies []Proxy) []Pair {
+	t.Helper()
+	mustRebuild(t, g, proxies)
+	want := scanPairs(proxies, proxies)
+	got := g.AppendPairsWith(nil, g)
+	hashgrid.SortPairs(got)
+	same(t, scene, got, want)
+	got = g.AppendPairs(nil)
+	hashgrid.SortPairs(got)
+	same(t, scene, got, slices.DeleteFunc(want, func(p Pair) bool { return p.A >= p.B }))
+	return got
+}
+
 // sameSequence checks all of a sequence, and that it stops when asked to.
 func sameSequence[T comparable](t rapid.TB, w *world, results iter.Seq[T], want []T) {
 	t.Helper()
@@ -469,14 +483,7 @@ func TestSliversGetRegionsOfTheirOwnAndMatchAScan(t *testing.T) {
 		}
 		proxies = append(proxies, proxies[0], Proxy{Bounds: Box(V(1e12, 0, 0), V(1e9, 1, 30)), Layers: layers.Of(0)})
 		var g Grid
-		mustRebuild(t, &g, proxies)
-		want := scanPairs(proxies, proxies)
-		got := g.AppendPairsWith(nil, &g)
-		hashgrid.SortPairs(got)
-		same(t, name, got, want)
-		got = g.AppendPairs(nil)
-		hashgrid.SortPairs(got)
-		same(t, name, got, slices.DeleteFunc(want, func(p Pair) bool { return p.A >= p.B }))
+		got := samePairs(t, name, &g, proxies)
 		if n := candidates(&g); n > len(got)+len(proxies) {
 			t.Errorf("%s: %d candidates for %d pairs", name, n, len(got))
 		}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/spatial/spatial/hashgrid"
 	"github.com/spatial/spatial/internal/testkit/gen"
 	"github.com/spatial/spatial/layers"
 )
@@ -111,14 +110,7 @@ func TestRegionsOfManyKindsMatchAScan(t *testing.T) {
 			proxies[i].Ignores = layers.FromBits(uint32(kind.Below(1<<16)) * 0x10001)
 		}
 		var g Grid
-		mustRebuild(t, &g, proxies)
-		want := scanPairs(proxies, proxies)
-		got := g.AppendPairsWith(nil, &g)
-		hashgrid.SortPairs(got)
-		same(t, kinds, got, want)
-		got = g.AppendPairs(nil)
-		hashgrid.SortPairs(got)
-		same(t, kinds, got, slices.DeleteFunc(want, func(p Pair) bool { return p.A >= p.B }))
+		got := samePairs(t, kinds, &g, proxies)
 		if len(g.regions.S) < 3 || len(got) == 0 {
 			t.Errorf("%d kinds: %d pairs in %d regions", kinds, len(got), len(g.regions.S))
 		}

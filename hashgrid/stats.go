@@ -27,7 +27,7 @@ type LevelStats struct {
 	Sides geom.Vec3
 }
 
-// Stats describes the last rebuild. It reads every bucket, and allocates Levels.
+// Stats describes the last rebuild. It allocates Levels.
 func (g *Grid) Stats() Stats { return Stats(index.Describe[LevelStats](index.List{g.part()})) }
 
 // LevelOf returns the position in Stats.Levels of the level that holds the proxy at index.

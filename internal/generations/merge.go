@@ -245,13 +245,7 @@ func (p *Part[K]) wasteful() bool {
 func (p *Part[K]) mayHoldDeadHeap() bool {
 	const testsPerBuild = 64 // a heap of n makes n²/2 tests, and 32 cost about what building a proxy does
 	tooMany := func(n int) bool { return int64(n)*int64(n) > testsPerBuild*int64(len(p.Keys)) }
-	if !tooMany(p.buried) {
-		return false
-	}
-	if p.fullest == 0 {
-		p.fullest = max(1, p.generation.Value.grid.FullestBucket())
-	}
-	return tooMany(p.fullest)
+	return tooMany(p.buried) && tooMany(p.generation.Value.grid.FullestBucket())
 }
 
 // mergeParts replaces the older parts from a position on with one generation of their bodies.

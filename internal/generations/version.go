@@ -73,7 +73,6 @@ type Part[K comparable] struct {
 	optimized bool  // which a merge would undo
 	untidy    int   // for the hot part: how many builds in a row have found its table untidy
 	buried    int   // how many tombstones it has
-	fullest   int   // the most entries in a bucket of its grid, or 0 until that is needed
 	rent      int64 // for the others: how many proxies have been built to avoid merging into it
 }
 

@@ -139,7 +139,7 @@ func (s *storage) nextLevel() *level {
 // addList adds a level that has no cells. It has the items of a bin, which began at the slot from.
 func (s *storage) addList(from int, bin *kernel.Bin) {
 	l := s.nextLevel()
-	l.starts, l.tree = l.starts[:0], reuse.Resize(l.tree[:0], 1)
+	l.starts, l.fullest, l.tree = l.starts[:0], 0, reuse.Resize(l.tree[:0], 1)
 	leaf := l.root()
 	leaf.Bounds, leaf.Layers, leaf.From, leaf.To, leaf.Size = bin.Bounds, bin.Layers, int32(from), bin.Next, 1
 	l.findIgnored(s.items)
@@ -180,7 +180,6 @@ type builder struct {
 	taken      []kernel.Tally // the blocks of the level
 	binOf      []int32        // each block of the census
 	workers    []worker
-	fullest    uint32 // the most entries in any bucket of the level
 	crowds     []crowdedBucket
 	sorter     groupSorter
 

@@ -88,15 +88,17 @@ func (b *builder) openBins(census *census, firstPassed, firstInvalid int) {
 
 func (b *builder) scatter(part share) {
 	g, w := b.grid, &b.workers[part.index]
-	from, to := part.of(0, len(b.proxies))
-	kernel.Best.Scatter(g.items, b.slots[from:to], b.proxies[from:to], from, w.binOf, w.bins)
-	if len(b.rest.indices) == 0 {
-		return
-	}
-	// Scatter numbered the items by their place in the copy. Give them the caller's indices.
-	for i, slot := range b.slots[from:to] {
-		index := b.rest.indices[from+i]
-		g.items[slot].Index, g.slots[index] = index, slot
+	for from, end := part.of(0, len(b.proxies)); from < end; from += batchSize {
+		to := min(from+batchSize, end)
+		kernel.Best.Scatter(g.items, b.slots[from:to], b.proxies[from:to], from, w.binOf, w.bins)
+		if len(b.rest.indices) == 0 {
+			continue
+		}
+		// Scatter numbered the items by their place in the copy. Give them the caller's indices.
+		for i, slot := range b.slots[from:to] {
+			index := b.rest.indices[from+i]
+			g.items[slot].Index, g.slots[index] = index, slot
+		}
 	}
 }
 
@@ -146,7 +148,7 @@ func (b *builder) openBuckets(first uint32) (end uint32) {
 	for i := range last {
 		addTo(b.workers[i+1].cursors, b.workers[i+1].cursors, b.workers[i].cursors)
 	}
-	end, b.fullest = prefixSum(starts, b.workers[last].cursors, first)
+	end, b.level.fullest = prefixSum(starts, b.workers[last].cursors, first)
 	for i := last; i > 0; i-- {
 		addTo(b.workers[i].cursors, starts, b.workers[i-1].cursors)
 	}

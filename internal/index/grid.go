@@ -51,6 +51,7 @@ type level struct {
 	cellSize float32      // the shortest side of a cell
 	sides    geom.Vec3    // of a cell
 	starts   []uint32     // the first entry of each bucket, and the end of the last
+	fullest  uint32       // the most entries in one bucket
 	ignored  uint32       // the layers that all its items ignore
 	groups   groups       // of the entries in each bucket; none unless the masks rule out many pairs
 	tree     tree         // over the items

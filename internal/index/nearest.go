@@ -154,7 +154,8 @@ func (s *nearestSearch) searchLevels() {
 // begin visits the cells of l that are next to the point, and reports whether that was enough.
 //
 // If the point's cell is well filled, it first looks only within the radius that is likely to hold the
-// nearest. That spares most of the entries in a crowd, and is a waste for about one search in fifty.
+// nearest. That spares most of the entries in a crowd. Where boxes fill a volume, it is a waste for
+// about one search in fifty.
 func (s *nearestSearch) begin(l *level, f *levelSearch) (done bool) {
 	var reach cell.Box
 	f.begun, f.Seen = true, noCells

@@ -76,7 +76,7 @@ func (b *builder) listCrowds() {
 	// make c²/2 tests of real boxes.
 	most := uint32(min(overfull, math.Sqrt(2*redoCost/boxTestCost*float64(len(b.proxies)))))
 	b.crowds = b.crowds[:0]
-	if b.fullest <= most {
+	if b.level.fullest <= most {
 		return
 	}
 	var next crowdedBucket

@@ -26,7 +26,7 @@ type levelStats = struct {
 	Sides    geom.Vec3
 }
 
-// Describe sums up the grids of a list, dead proxies included. It reads every bucket.
+// Describe sums up the grids of a list, dead proxies included.
 func Describe[L ~levelStats](list List) Stats[L] {
 	s := Stats[L]{Kernel: kernel.Name()}
 	for _, part := range list {
@@ -52,10 +52,7 @@ func Describe[L ~levelStats](list List) Stats[L] {
 // FullestBucket returns the most entries in one bucket.
 func (g *Grid) FullestBucket() (entries int) {
 	for i := range g.levels {
-		starts := g.levels[i].starts
-		for bucket := 1; bucket < len(starts); bucket++ {
-			entries = max(entries, int(starts[bucket]-starts[bucket-1]))
-		}
+		entries = max(entries, int(g.levels[i].fullest))
 	}
 	return entries
 }

@@ -228,19 +228,8 @@ func stretch(lo, hi *float32, from, to float32) {
 // On entry, slots[i] is the ID of its block, and so its bin is bins[binOf[slots[i]]]. On return,
 // slots[i] is its slot.
 func (Portable) Scatter(items []Item, slots []int32, proxies []Proxy, first int, binOf []int32, bins []Bin) {
-	const batch = 256 // so that the items are still in the first-level cache when they are stored
-	for i := 0; i < len(proxies); i += batch {
-		j := min(i+batch, len(proxies))
-		fillBins(bins, binOf, slots[i:j], proxies[i:j])
-		// A store that misses the cache holds up those after it, but reads wait together.
-		prefetch(items, slots[i:j])
-		store(items, slots[i:j], proxies[i:j], int32(first+i))
-	}
-}
-
-// fillBins adds each proxy to its bin, and replaces the ID of its block with its slot.
-func fillBins(bins []Bin, binOf, slots []int32, proxies []Proxy) {
-	for i, id := range slots[:len(proxies)] {
+	slots = slots[:len(proxies)]
+	for i, id := range slots {
 		p, b := &proxies[i], &bins[binOf[id]]
 		// Most proxies lie within the bounds that their bin already has.
 		lo, hi := p.Bounds.Min, p.Bounds.Max
@@ -252,6 +241,9 @@ func fillBins(bins []Bin, binOf, slots []int32, proxies []Proxy) {
 		slots[i] = b.Next
 		b.Next++
 	}
+	// A store that misses the cache holds up those after it, but reads wait together.
+	prefetch(items, slots)
+	store(items, slots, proxies, int32(first))
 }
 
 // store copies proxies[i] to items[slots[i]], with the index first+i.

@@ -201,11 +201,7 @@ slot:
 	ORR   rAxis<<28, rSlot
 
 	FCVTDS F(vEnter), F(vSpare)
-	FMOVS  F(vSpare), rTemp
-	MOVWU  Item_Index(rItem), rKey
-	ORR    rTemp<<32, rKey
-	ADD    rCount<<4, rOut, rTemp
-	STP    (rKey, rSlot), (rTemp)
+	STORE_RESULT(vSpare, rKey)
 
 	MOVWU  Proxy_Layers(rItem), rLayers
 	TSTW   rMask, rLayers

@@ -258,11 +258,7 @@ slot:
 	MOVWU.P 4(rSlots), rSlot
 	MADD    rItemSize, rItems, rSlot, rItem
 	DISTANCE
-	FMOVS   F(vItemLo), rTemp
-	MOVWU   Item_Index(rItem), rKey
-	ORR     rTemp<<32, rKey
-	ADD     rCount<<4, rOut, rTemp
-	STP     (rKey, rSlot), (rTemp)
+	STORE_RESULT(vItemLo, rKey)
 	MOVWU   Proxy_Layers(rItem), rLayers
 	TSTW    rMask, rLayers
 	CCMP    NE, rKey, rLeast, $FLAG_LO

@@ -139,6 +139,15 @@
 	FSQRTD F(vItemLo), F(vItemLo)                   \
 	FCVTDS F(vItemLo), F(vItemLo)
 
+// STORE_RESULT writes the key of rItem, and rSlot, after the rCount results at rOut. The key is the
+// float32 in v above the item's index, and stays in the register key.
+#define STORE_RESULT(v, key) \
+	FMOVS F(v), rTemp            \
+	MOVWU Item_Index(rItem), key \
+	ORR   rTemp<<32, key         \
+	ADD   rCount<<4, rOut, rTemp \
+	STP   (key, rSlot), (rTemp)
+
 // BEGIN_KEEPING prepares to narrow down the slots in rSlots, in place.
 #define BEGIN_KEEPING \
 	MOVD rSlots, rOut           \
